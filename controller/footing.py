@@ -1,0 +1,125 @@
+"""What can be stood on.
+
+The body's round base is lowered onto the pieces under it. The contact's normal says where it rests; the normal of
+the face that it touches says whether that is ground. The edge of a stair gives a steep contact on a level face.
+"""
+
+from __future__ import annotations
+
+from math import hypot, radians, sin
+from typing import NamedTuple
+
+from .body import Body
+from .pieces import Piece
+from .solver import nearest_free
+from .surroundings import Collider, Contact, Rest
+from .vec import Vec, Z, flat, length, scale, sub, unit
+
+_TIE = 1e-7
+_TREAD = 0.1  # A ledge shallower than this is no step: a wall of loosely stacked boxes isn't a staircase.
+_STEEPEST_CONTACT = 0.005
+
+
+class Footing(NamedTuple):
+    height: float  # of the feet
+    normal: Vec  # of the contact
+    surface: Vec  # the normal of the plane to walk along
+    point: Vec
+    piece: Piece
+    on_edge: bool = False
+    wedged: bool = False
+
+
+def slope_along(normal: Vec, way: Vec) -> float:
+    """How much a plane rises over a horizontal move."""
+    return -(normal[0] * way[0] + normal[1] * way[1]) / normal[2]
+
+
+def step_between(low: Vec, low_surface: Vec, high: Vec, high_surface: Vec) -> float:
+    """How much higher one point is than another, beyond what the slope of either's ground explains."""
+    way = sub(high, low)
+    return way[2] - max(0.0, slope_along(low_surface, way), slope_along(high_surface, way))
+
+
+def footing_under(body: Body, x: float, y: float, top: float, bottom: float, *, walking: bool) -> Footing | None:
+    """The highest footing for feet between two heights. When `walking`, only within a step of the last one."""
+    lift = body.standing.low
+    rests = body.near.rests(x, y, top + lift, bottom + lift, body.radius, _TIE)
+    if not rests:
+        return None
+    # A crest's edge belongs to two faces. The steeper walkable one tells it from the edge of a step.
+    best, best_face = None, Z
+    for rest in rests:
+        face = rest.piece.face(rest.normal, rest.point)
+        if face[2] >= body.level and (best is None or face[2] < best_face[2]):
+            best, best_face = rest, face
+    if best and best.normal[2] >= body.level:
+        footing = _footing(body, best, best_face)
+        if not walking or _within_a_step(body, footing):
+            return footing
+    return _among_steps(body, x, y, top + lift, bottom + lift, walking)
+
+
+def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walking: bool) -> Footing | None:
+    rests = body.near.rests(x, y, top, bottom - body.step - body.radius, body.radius)
+    faces = [rest.piece.face(rest.normal, rest.point) for rest in rests]
+    grounds = [(rest, face) for rest, face in zip(rests, faces, strict=True) if face[2] >= body.level]
+    for rest, face in zip(rests, faces, strict=True):
+        if rest.height < bottom or rest.normal[2] < _STEEPEST_CONTACT:
+            continue
+        footing = _footing(body, rest, face)
+        if walking and not _within_a_step(body, footing):
+            continue
+        if min(rest.normal[2], face[2]) >= body.level or _is_step(body, rest, face, grounds):
+            return footing
+    return None
+
+
+def _footing(body: Body, rest: Rest, face: Vec) -> Footing:
+    normal = rest.normal
+    on_edge = normal is not face and length(sub(normal, face)) > 1e-6
+    surface = Z if face[2] < body.level else normal if normal[2] >= face[2] else face
+    return Footing(rest.height - body.standing.low, normal, surface, rest.point, rest.piece, on_edge)
+
+
+def _within_a_step(body: Body, footing: Footing) -> bool:
+    last, surface = body.state.foothold, body.state.normal
+    if abs(footing.point[2] - last[2]) <= body.step:
+        return True
+    if footing.point[2] < last[2]:
+        return step_between(footing.point, footing.surface, last, surface) <= body.step
+    # A slope that starts at the top of a riser must not explain the riser away.
+    return step_between(last, surface, footing.point, footing.surface if footing.normal[2] >= body.level else Z) <= body.step
+
+
+def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]]) -> bool:
+    """Whether a steep contact is part of a step: there is ground close below, and the obstacle ends within a
+    step's height of that ground."""
+    point = rest.point
+    below = [
+        other.point[2] + max(0.0, slope_along(other_face, sub(point, other.point)))
+        for other, other_face in grounds
+        if length(sub(other.point, point)) > 1e-4 and other.point[2] <= point[2] + 0.01 and other.height <= rest.height
+    ]
+    if not below or (highest := max(below) + body.step) < point[2]:
+        return False
+    ahead = _TREAD / 2
+    if face[2] >= body.level:
+        highest = max(highest, point[2] + _TREAD * body.grade)
+    else:  # A bevel: look where it would pass the step height if it went on.
+        ahead += (highest - point[2]) * abs(face[2]) / hypot(face[0], face[1])
+    way = scale(unit(flat(rest.normal)), -ahead)
+    pole = Collider(_TREAD / 2, _TREAD / 2 + body.radius, _TREAD / 2)
+    return not body.near.contacts((point[0] + way[0], point[1] + way[1], highest), pole, 0.0)
+
+
+def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing | None:
+    """Footing from steep faces that hold the body up between them, along a crease that is well within the limit."""
+    if len(contacts) < 2:
+        return None
+    slip = nearest_free((0.0, 0.0, -1.0), [(contact.normal, 0.0) for contact in contacts])
+    if slip is None or length(slip) > sin(radians(body.settings.slope.limit * 2 / 3)) + 1e-6:
+        return None
+    normal = unit((slip[0], slip[1], slip[2] + 1))
+    lowest = max(contacts, key=lambda contact: contact.normal[2])
+    return Footing(position[2], normal, normal, lowest.point, lowest.piece, wedged=True)

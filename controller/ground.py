@@ -1,0 +1,188 @@
+"""A tick on the ground: speed up, stride, and keep to the ground or take off."""
+
+from __future__ import annotations
+
+from math import atan, ceil, degrees, dist, hypot, sqrt
+
+from .body import Body
+from .footing import Footing, footing_under, slope_along, step_between, wedge_among
+from .slide import slide
+from .solver import Plane, nearest_free
+from .state import Mode
+from .stride import Stride, stride
+from .surroundings import TOUCH, distinct
+from .vec import ZERO, Vec, add, along, capped, cross, dot, flat, length, lerp, scale, sub, toward, unit
+
+
+def walk(body: Body, wish: Vec, sprint: bool) -> None:
+    """`wish` is the horizontal direction wanted, at a length of up to 1."""
+    state, settings = body.state, body.settings.move
+    before = state.run
+    if wish == ZERO:
+        state.run = toward(before, ZERO, settings.deceleration * body.dt)
+    else:
+        state.run = toward(before, _wanted(body, wish, sprint), settings.acceleration * body.dt)
+    if length(state.run) + length(state.carry) > settings.max_speed:
+        state.run = _under_the_cap(body, state.run)
+        before = _under_the_cap(body, before)
+    travel(body, lerp(before, state.run, 0.5), body.dt)
+
+
+def _under_the_cap(body: Body, run: Vec) -> Vec:
+    """A platform may be faster than the cap, but running on it adds nothing then."""
+    carry = flat(body.state.carry)
+    return sub(capped(add(run, carry), max(body.settings.move.max_speed, length(carry))), carry)
+
+
+def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
+    state, move, slope = body.state, body.settings.move, body.settings.slope
+    speed = move.speed * (move.crouch_factor if state.crouched else move.sprint_factor if sprint else 1.0)
+    way = wish
+    if state.walls:
+        way = nearest_free(wish, [(wall, 0.0) for wall in state.walls]) or ZERO
+        if way != ZERO and move.wall_slide:
+            boost = min(2.0, length(wish) / length(way))
+            wish = along(wish, way, move.wall_slide * (boost - 1))
+    if state.normal[2] < 1 and slope.limit:
+        share = degrees(atan(slope_along(state.normal, unit(way)))) / slope.limit
+        speed *= 1 + ((slope.uphill_speed if share > 0 else slope.downhill_speed) - 1) * min(1.0, abs(share))
+    return scale(wish, speed)
+
+
+def on_surface(normal: Vec, run: Vec) -> Vec:
+    """The velocity along a plane that has the heading and the length of `run`."""
+    rise = slope_along(normal, run)
+    return scale((run[0], run[1], rise), length(run) / hypot(run[0], run[1], rise)) if rise else run
+
+
+def stand_on(body: Body, position: Vec, footing: Footing) -> None:
+    state = body.state
+    state.position, state.mode = position, Mode.GROUND
+    state.normal, state.foothold, state.wedged = footing.surface, footing.point, footing.wedged
+    if footing.piece.solid.id != state.anchor or footing.piece.offset != state.anchor_offset:
+        # From one deck to the next the world velocity is kept, and then blends into the new deck's.
+        kept = scale(state.carry, body.settings.platform.keep_velocity)
+        body.attach(footing.piece, position)
+        state.run = add(state.run, flat(sub(kept, state.carry)))
+
+
+def travel(body: Body, run: Vec, seconds: float) -> None:
+    """Go along the ground, in strides too short to pass through anything."""
+    state = body.state
+    state.walls = ()
+    count = min(ceil(length(run) * seconds / (0.6 * body.radius)), 1000) or 1
+    for done in range(1, count + 1):
+        move = scale(on_surface(state.normal, run), seconds / count)
+        planes = _one_stride(body, body.less_push(flat(move)), length(move))
+        if state.mode is not Mode.GROUND:
+            state.position = slide(body, scale(sub(state.velocity, body.inherited), seconds * (1 - done / count)))[0]
+            return
+        if planes:
+            state.run = nearest_free(state.run, planes) or ZERO
+            run = nearest_free(run, planes) or ZERO
+    state.velocity = add(on_surface(state.normal, state.run), state.carry)
+
+
+def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
+    """Returns the limits that walls put on the velocity."""
+    state = body.state
+    start = state.position
+    end = stride(body, move)
+    if state.wedged and not (end and end.footing):
+        _follow_crease(body, move)
+        return []
+    if end and end.footing and not end.walls and end.footing.normal[2] >= body.level:
+        # Onto another slope, the same horizontal move is a different distance.
+        covered = dist(start, end.position)
+        if distance * 1.04 < covered < distance * 1.5 and not end.footing.on_edge:
+            end = stride(body, scale(move, distance / covered)) or end
+    walls = end.walls if end else []
+    if end is None or (walls and dot(sub(end.position, start), move) < 1e-3 * dot(move, move)):
+        # Without headway, stay put: linearised curves would otherwise nudge the body to and fro.
+        if end is None:
+            state.run = ZERO
+        end = stride(body, ZERO)
+    if end is None:
+        body.take_off(ZERO)
+        return []
+    state.walls += tuple(outward for outward, _ in walls)
+    planes = [wall_limit(body, outward, body.near.velocity_of(c.piece, c.point)) for outward, c in walls]
+    if end.footing and not _takes_off(body, end, end.footing):
+        stand_on(body, end.position, end.footing)
+    else:
+        _leave(body, end, planes)
+    return planes
+
+
+def wall_limit(body: Body, outward: Vec, wall_velocity: Vec) -> Plane:
+    """The plane that keeps the run from going into a wall that may itself be moving."""
+    return outward, dot(outward, sub(wall_velocity, body.state.carry))
+
+
+def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
+    """Go straight on, off the ground."""
+    state = body.state
+    x, y, z = end.position
+    straight = state.position[2] + slope_along(state.normal, sub(end.position, state.position))
+    state.position = (x, y, straight) if straight > z and body.near.fits((x, y, straight), body.capsule) else end.position
+    body.take_off(on_surface(state.normal, nearest_free(state.run, planes) or ZERO))
+
+
+def _takes_off(body: Body, end: Stride, footing: Footing) -> bool:
+    """Whether the ground drops away here in a way that the body should not follow."""
+    state, slope = body.state, body.settings.slope
+    move = sub(end.position, state.position)
+    sag = slope_along(state.normal, move) - move[2]
+    way = unit(flat(move))
+    if sag < 1e-9 or way == ZERO:
+        return False
+    if not slope.stick:
+        return sag > 0.5 * body.flight.fall_gravity * body.dt**2
+
+    def gentle(surface: Vec) -> bool:
+        return degrees(atan(slope_along(state.normal, way)) - atan(slope_along(surface, way))) <= slope.launch_angle
+
+    if not footing.on_edge:
+        return not gentle(footing.surface)
+    beyond = unit(flat(sub(footing.normal, state.normal)))
+    # Too slow a body would only fall back onto the edge, so it rolls round it.
+    if dot(state.run, beyond) < sqrt(body.flight.fall_gravity * body.radius * footing.normal[2]):
+        return False
+    surfaces = _ground_beyond(body, footing, beyond)
+    return not any(map(gentle, surfaces)) if surfaces else slope.launch_off_ledges
+
+
+def _ground_beyond(body: Body, edge: Footing, beyond: Vec) -> list[Vec]:
+    """The normals of ground within a step of an edge, up to the body's width on: a crack is no cliff."""
+    radius = body.radius
+    x, y, z = along(edge.point, beyond, 0.9 * radius)
+    reach = body.step + radius * min(body.grade, 3.0)
+    line = unit(cross(edge.normal, body.state.normal))  # The edge itself is no ground beyond the edge.
+    found = []
+    for rest in body.near.rests(x, y, z + radius + body.step, z - reach, radius):
+        face, away = rest.piece.face(rest.normal, rest.point), sub(rest.point, edge.point)
+        past = dot(along(away, line, -dot(away, line)), beyond) > 0.004
+        if past and face[2] >= body.level and step_between(rest.point, face, edge.point, face) <= body.step:
+            found.append(face)
+    return found
+
+
+def _follow_crease(body: Body, move: Vec) -> None:
+    """Walk while wedged: slide, then sink back between the faces."""
+    state, near = body.state, body.near
+    start = state.position
+    moved = slide(body, (move[0], move[1], slope_along(state.normal, move)))[0]
+    sunk = slide(body, (0.0, 0.0, -4 * length(move) - TOUCH), moved)[0]
+    headway = flat(sub(sunk, start))
+    if dot(headway, move) <= 0.01 * dot(move, move):
+        sunk, headway = start, ZERO
+    state.run = scale(unit(headway), dot(state.run, unit(headway)))
+    x, y, z = sunk
+    footing = footing_under(body, x, y, z + TOUCH, z - TOUCH, walking=False) or wedge_among(
+        body, sunk, distinct(near.contacts(sunk, body.capsule, TOUCH))
+    )
+    if footing:
+        stand_on(body, sunk, footing)
+    else:
+        state.position = moved
+        body.take_off(on_surface(state.normal, state.run))

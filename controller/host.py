@@ -1,0 +1,144 @@
+"""The bodies of a game's own `BulletWorld`, seen as solids."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from panda3d.bullet import (
+    BulletBoxShape,
+    BulletCapsuleShape,
+    BulletGhostNode,
+    BulletRigidBodyNode,
+    BulletShape,
+    BulletSphereShape,
+    BulletWorld,
+)
+from panda3d.core import BitMask32, GeomVertexReader, NodePath, PandaNode, TransformState
+
+from .broadphase import Probe, static_body
+from .foreign import Foreign
+from .pose import IDENTITY, Pose
+from .shapes import Box, Capsule, Mesh, Sphere
+from .solid import Form, Solid
+from .vec import ZERO, X, Y, Z, cross, scale, unit, vec
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+def _pose_of(transform: TransformState) -> Pose:
+    matrix = transform.get_mat()
+    z = unit(vec(matrix.get_row3(2)))
+    x = unit(cross(vec(matrix.get_row3(1)), z))
+    return Pose(vec(matrix.get_row3(3)), x, cross(z, x), z)
+
+
+@dataclass
+class _Tracker:
+    """The motion of one shape of a body that the game moves: a line between the last two ticks."""
+
+    world: World
+    path: NodePath[BulletRigidBodyNode]
+    local: Pose
+    seen: float = -1.0
+    before: Pose = IDENTITY
+    now: Pose = IDENTITY
+
+    def __call__(self, time: float) -> Pose:
+        world = self.world
+        if self.seen != world.time:
+            pose = _pose_of(self.path.get_net_transform()).holding(self.local)
+            self.before = self.now if abs(world.time - world.dt - self.seen) < 1e-9 else pose
+            self.now, self.seen = pose, world.time
+        if time >= world.time or self.before == self.now:
+            return self.now
+        return self.before.blended(self.now, max(0.0, 1 - (world.time - time) / world.dt))
+
+
+def _triangles_of(model: NodePath[PandaNode], body: NodePath[BulletRigidBodyNode]) -> NDArray[np.float64]:
+    corners: list[tuple[float, ...]] = []
+    for path in model.find_all_matches("**/+GeomNode"):
+        matrix = path.get_mat(body)
+        for geom in path.node().get_geoms():
+            reader = GeomVertexReader(geom.get_vertex_data(), "vertex")
+            for primitive in geom.decompose().get_primitives():
+                for row in primitive.get_vertex_list() if primitive.get_num_vertices_per_primitive() == 3 else ():
+                    reader.set_row(row)
+                    corners.append(tuple(matrix.xform_point(reader.get_data3())))
+    return np.array(corners)
+
+
+class Host:
+    """Makes solids for a game's rigid bodies as characters come near them. Ghosts are not solid.
+
+    A body's shapes and scale are read once. The tag `climbable` on its node makes it so.
+    """
+
+    def __init__(self, world: World, bullet: BulletWorld, mask: BitMask32 | None) -> None:
+        self._world, self._bullet = world, bullet
+        self._mask = BitMask32.all_on() if mask is None else mask
+        self._solids: dict[BulletRigidBodyNode, list[Solid]] = {}
+        self._meshes: dict[BulletRigidBodyNode, Mesh] = {}
+        self._sweep_at = 256
+
+    def near(self, probe: BulletGhostNode) -> list[Solid]:
+        found: list[Solid] = []
+        for node in dict.fromkeys(contact.node1 for contact in self._bullet.contact_test(probe).get_contacts()):
+            if isinstance(node, BulletRigidBodyNode) and node.get_into_collide_mask().has_bits_in_common(self._mask):
+                if node not in self._solids:
+                    self._forget_removed()
+                    self._solids[node] = self._adopt(node)
+                found += self._solids[node]
+        return found
+
+    def use_geometry(self, body: NodePath[BulletRigidBodyNode], geometry: NodePath[PandaNode] | ArrayLike) -> None:
+        triangles = _triangles_of(geometry, body) if isinstance(geometry, NodePath) else np.asarray(geometry, float)
+        self._forget(body.node())
+        self._meshes[body.node()] = Mesh(triangles * vec(body.get_net_transform().get_scale()))
+
+    def _forget(self, node: BulletRigidBodyNode) -> None:
+        self._meshes.pop(node, None)
+        for solid in self._solids.pop(node, ()):
+            self._world.remove(solid)
+
+    def _forget_removed(self) -> None:
+        """Let go of bodies that have left the game's world, whenever the number known has doubled."""
+        if len(self._solids) >= self._sweep_at:
+            for node in self._solids.keys() - set(self._bullet.get_rigid_bodies()):
+                self._forget(node)
+            self._sweep_at = 2 * len(self._solids) + 256
+
+    def _adopt(self, node: BulletRigidBodyNode) -> list[Solid]:
+        path = NodePath.any_path(node)
+        parts: list[tuple[Form, Pose]] = []
+        if node in self._meshes:
+            parts = [(self._meshes[node], IDENTITY)]
+        else:
+            size = path.get_net_transform().get_scale()[0]
+            for i, shape in enumerate(node.get_shapes()):
+                form, turn = _exact(shape, size)
+                parts.append((form or Foreign(shape), _pose_of(node.get_shape_transform(i)).holding(turn)))
+        world, climbable = self._world, node.has_tag("climbable")
+        return [
+            world._add_live(form, _Tracker(world, path, local), node, followed=False, climbable=climbable)
+            for form, local in parts
+        ]
+
+
+def _exact(shape: BulletShape, size: float) -> tuple[Form | None, Pose]:
+    """Our own shape for one of Bullet's, if there is one, and the turn that it needs."""
+    if isinstance(shape, BulletBoxShape):
+        return Box(scale(vec(shape.get_half_extents_with_margin()), 2)), IDENTITY
+    if isinstance(shape, BulletSphereShape):
+        return Sphere(shape.get_radius() * size), IDENTITY
+    if isinstance(shape, BulletCapsuleShape):
+        radius, half = shape.get_radius() * size, shape.get_half_height() * size
+        # The binding doesn't say which way a capsule lies, so feel for its tip.
+        body, probe, bullet = static_body(shape, IDENTITY), Probe(), BulletWorld()
+        for turn in (Pose(ZERO, Y, Z, X), Pose(ZERO, Z, X, Y), IDENTITY):
+            if bullet.contact_test_pair(probe.at(scale(turn.z, half + radius), 0.0), body).get_num_contacts():
+                return Capsule(radius, 2 * (half + radius)), turn
+    return None, IDENTITY

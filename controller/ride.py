@@ -1,0 +1,143 @@
+"""What the world does to the body before it moves itself: carrying it, pushing it aside, or crushing it."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import ceil, dist
+
+from .body import Body
+from .footing import footing_under
+from .ground import on_surface, stand_on, wall_limit
+from .solver import nearest_free
+from .state import Event, Mode
+from .stride import stride
+from .surroundings import SKIN, SLOP
+from .vec import ZERO, Vec, add, along, direction, flat, heading_of, scale, sub, unit, vec, wrap_angle
+
+_MOST_PARTS = 64
+_WAYS_OUT = sorted((unit(vec(way)) for way in product((1, 0, -1), repeat=3) if any(way)), key=lambda way: -way[2])
+
+
+def ride(body: Body) -> bool:
+    """Bring the moving solids from the last tick to this one. Returns False if the body is crushed.
+
+    Fast ones move in several parts, so that none can pass through the body between two looks.
+    """
+    state, near, world = body.state, body.near, body.near.world
+    start = world.time - world.dt
+    pivot = _pivot(body)
+    movers = near.movers
+    anchor = world.solids.get(state.anchor)
+    if anchor and anchor.moves:
+        movers = [*movers, (anchor, state.anchor_offset)]
+    if not movers:
+        return state.mode is Mode.GROUND or _make_way(body) or _escape(body)
+
+    furthest = max(dist(pivot, near.carried(solid, offset, pivot, start, world.time)) for solid, offset in movers)
+    parts = min(_MOST_PARTS, ceil(furthest / (0.6 * body.collider.radius))) or 1
+    facing = state.facing
+    for part in range(1, parts + 1):
+        before, now = start + world.dt * (part - 1) / parts, world.time - world.dt * (parts - part) / parts
+        if parts > 1:
+            near.refresh(now)
+        anchor = world.solids.get(state.anchor)
+        if anchor and anchor.moves:
+            state.carry = scale(_carry(body, before, now), parts / world.dt)
+        if not _make_way(body):
+            near.refresh(world.time)
+            return not _is_squeezed(body) and _escape(body)
+    body.turned = wrap_angle(state.facing - facing)
+    if not (body.settings.platform.turn_body or body.climbing):
+        state.facing = facing
+    return True
+
+
+def _pivot(body: Body) -> Vec:
+    """The centre of the sphere that touches what carries the body."""
+    x, y, z = body.state.position
+    return (x, y, z + body.collider.low)
+
+
+def _carry(body: Body, start: float, end: float) -> Vec:
+    """Follow the change of the anchor's transform: following its velocity would spiral off a turntable."""
+    state, near = body.state, body.near
+    solid = near.world.solids[state.anchor]
+    before, after = solid.pose_at(start), solid.pose_at(end)
+    pivot = _pivot(body)
+    move = sub(near.carried(solid, state.anchor_offset, pivot, start, end), pivot)
+    state.position = add(state.position, move)
+    state.foothold = near.carried(solid, state.anchor_offset, state.foothold, start, end)
+    if before[1:] != after[1:]:
+
+        def turned(way: Vec) -> Vec:
+            return near.frame.unrotate(after.rotate(before.unrotate(near.frame.rotate(way))))
+
+        normal = turned(state.normal)
+        if body.climbing or normal[2] > 0.01:
+            state.normal = normal
+        state.mantle_way = turned(state.mantle_way)
+        state.facing = heading_of(turned(direction(state.facing)))
+    return move
+
+
+def _make_way(body: Body) -> bool:
+    """Get out of whatever overlaps the body: along the ground if it stands, or else by the shortest way."""
+    state, near = body.state, body.near
+    start = state.position
+    overlaps = near.contacts(start, body.collider, -2 * SLOP)
+    if not overlaps:
+        return True
+    end = stride(body, ZERO) if state.mode is Mode.GROUND else None
+    if end and end.footing:
+        stand_on(body, end.position, end.footing)
+        limits = [wall_limit(body, outward, near.velocity_of(c.piece, c.point)) for outward, c in end.walls]
+        state.run = nearest_free(state.run, limits) or ZERO
+        body.pushed = add(body.pushed, flat(sub(end.position, start)))
+        return True
+    # A long way out of a shallow overlap is the mouth of a closing wedge, which would shoot the body away.
+    free = near.pushed_out(start, body.collider, body.radius - 2 * overlaps[0].gap)
+    if free is None:
+        return near.fits(start, body.collider) or _duck(body)
+    state.position = free
+    body.pushed = add(body.pushed, sub(free, start))
+    if state.mode is Mode.GROUND and not state.wedged:
+        x, y, z = free
+        if footing := footing_under(body, x, y, z + SKIN, z - 0.02, walking=False):
+            stand_on(body, free, footing)
+        else:
+            body.take_off(on_surface(state.normal, state.run))
+    return True
+
+
+def _duck(body: Body) -> bool:
+    """A climber's sphere gives way down to the body's own radius."""
+    state = body.state
+    if not body.climbing or state.grip_radius <= body.radius:
+        return False
+    state.grip_radius = body.radius
+    return _make_way(body)
+
+
+def _is_squeezed(body: Body) -> bool:
+    """Whether a moving solid is among the things that hold the body, and not just a bad place to have been put."""
+    touching = body.near.contacts(body.state.position, body.collider, body.radius)
+    if any(body.near.velocity_of(contact.piece, contact.point) != ZERO for contact in touching):
+        body.events.append(Event.CRUSH)
+        return True
+    return False
+
+
+def _escape(body: Body) -> bool:
+    """For a body that was put inside the scenery: crouch if that is enough, or go to the nearest free place."""
+    state, near = body.state, body.near
+    body.take_off(ZERO)
+    if free := near.pushed_out(state.position, body.crouching, body.radius):
+        state.position, state.crouched = free, True
+        return True
+    for ring, way in product(range(16), _WAYS_OUT):
+        spot = along(state.position, way, body.radius * 1.5**ring)
+        if free := near.pushed_out(spot, body.capsule, body.radius):
+            state.position = free
+            return True
+    body.events.append(Event.CRUSH)
+    return False

@@ -1,0 +1,66 @@
+"""Moving a body that is on the ground.
+
+A stride is solved in the horizontal plane, and the height follows from the footing there. So walking into a
+wall or a steep slope gains no height, a slope never bends the heading, and a body at rest stays exactly still.
+"""
+
+from __future__ import annotations
+
+from math import hypot
+from typing import NamedTuple
+
+from .body import Body
+from .footing import Footing, footing_under, slope_along
+from .solver import Plane, nearest_free
+from .surroundings import SLOP, Contact
+from .vec import Vec, Z, dot, flat, length, sub
+
+
+class Stride(NamedTuple):
+    position: Vec
+    footing: Footing | None
+    walls: list[tuple[Vec, Contact]]  # what was in the way, each with its horizontal normal
+
+
+def stride(body: Body, move: Vec) -> Stride | None:
+    """Where a short horizontal move ends, or None if there is no way to stay clear of everything."""
+    # Where there is no headroom on a step, the step is a wall.
+    return _attempt(body, move, step_up=True) or _attempt(body, move, step_up=False)
+
+
+def _attempt(body: Body, move: Vec, *, step_up: bool) -> Stride | None:
+    state, near, capsule = body.state, body.near, body.capsule
+    x0, y0, z0 = state.position
+    foothold = state.foothold[2]
+    planes: list[Plane] = []
+    walls: list[tuple[Vec, Contact]] = []
+    way = move
+    for _ in range(8):
+        x, y, z = x0 + way[0], y0 + way[1], z0 + slope_along(state.normal, way)
+        slack = hypot(way[0], way[1]) * min(body.grade, 3.0) + 0.01
+        top = max(z0, foothold) + body.step + slack if step_up else z0 + 1e-6
+        # Most ticks find their footing just under the body, from far fewer pieces than a whole step down takes.
+        footing = footing_under(body, x, y, top, min(z, top) - 0.04, walking=True) or footing_under(
+            body, x, y, top, min(z0, foothold - body.radius) - body.step - slack, walking=True
+        )
+        if footing:
+            z = footing.height
+        overlaps = near.contacts((x, y, z), capsule, -SLOP)
+        if not overlaps:
+            return Stride((x, y, z), footing, walls)
+
+        # How the gap changes with a move along the ground: a ceiling closes in as the floor rises.
+        gap, normal, _, _ = contact = overlaps[0]
+        ground = footing.normal if footing else Z
+        nx, ny = normal[0] - normal[2] * ground[0] / ground[2], normal[1] - normal[2] * ground[1] / ground[2]
+        rate = hypot(nx, ny)
+        if rate < 0.01:
+            return None
+        outward = (nx / rate, ny / rate, 0.0)
+        planes.append((outward, dot(outward, way) - gap / rate))
+        walls.append((outward, contact))
+        solved = nearest_free(move, planes)
+        if solved is None or length(sub(solved, move)) > length(move) + body.radius:
+            return None
+        way = flat(solved)
+    return None
