@@ -151,7 +151,9 @@ class Character:
         """Put the body somewhere else, at rest. If that is inside something, the next tick gets it out."""
         old = self._body.state
         self._body.state = State(
-            self._frame.unrotate(vec(position)), facing=old.facing if facing is None else facing, jump_held=old.jump_held
+            self._frame.unrotate(vec(position)),
+            facing=old.facing if facing is None else facing,
+            jump_held=old.jump_held,
         )
 
     def touching(self, within: float = 0.01) -> list[Solid]:

@@ -89,7 +89,10 @@ def _within_a_step(body: Body, footing: Footing) -> bool:
     if footing.point[2] < last[2]:
         return step_between(footing.point, footing.surface, last, surface) <= body.step
     # A slope that starts at the top of a riser must not explain the riser away.
-    return step_between(last, surface, footing.point, footing.surface if footing.normal[2] >= body.level else Z) <= body.step
+    return (
+        step_between(last, surface, footing.point, footing.surface if footing.normal[2] >= body.level else Z)
+        <= body.step
+    )
 
 
 def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]]) -> bool:

@@ -124,7 +124,9 @@ def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
     state = body.state
     x, y, z = end.position
     straight = state.position[2] + slope_along(state.normal, sub(end.position, state.position))
-    state.position = (x, y, straight) if straight > z and body.near.fits((x, y, straight), body.capsule) else end.position
+    state.position = (
+        (x, y, straight) if straight > z and body.near.fits((x, y, straight), body.capsule) else end.position
+    )
     body.take_off(on_surface(state.normal, nearest_free(state.run, planes) or ZERO))
 
 

@@ -78,7 +78,9 @@ class MoveSettings(Group):
 class SlopeSettings(Group):
     limit: float = setting(45.0, "The steepest ground. Anything steeper gives no footing and no jump.", "°", 0, 89)
     uphill_speed: float = setting(0.8, "Speed straight up the steepest ground, over that on the level.", "x", 0.05, 5)
-    downhill_speed: float = setting(1.0, "Speed straight down the steepest ground, over that on the level.", "x", 0.05, 5)
+    downhill_speed: float = setting(
+        1.0, "Speed straight down the steepest ground, over that on the level.", "x", 0.05, 5
+    )
     stick: bool = setting(True, "Keep to the ground over gentle crests and down steps. Off: every bump is a hop.")
     launch_angle: float = setting(
         50.0, "Take off where the ground ahead bends down by more than this. At 180, never.", "°", 0, 180
@@ -114,7 +116,9 @@ class ClimbSettings(Group):
     acceleration: float = setting(30.0, "Starting and stopping on a wall. Low: sluggish.", "m/s²", 0.1, 10000)
     radius: float = setting(0.45, "The sphere at the chest that is the collider while climbing.", "m", 0.05, 3)
     center_height: float = setting(1.1, "That sphere's centre, over the feet.", "m", 0.05, 8)
-    max_angle: float = setting(140.0, "The steepest overhang, from the floor: 90 is a wall, 180 a ceiling.", "°", 0, 180)
+    max_angle: float = setting(
+        140.0, "The steepest overhang, from the floor: 90 is a wall, 180 a ceiling.", "°", 0, 180
+    )
     reach: float = setting(0.35, "How far beyond the sphere a wall is grabbed. High: magnetic.", "m", 0, 2)
     mantle_time: float = setting(0.42, "How long the pull onto a ledge takes.", "s", 0.1, 5)
     jump_speed: float = setting(4.5, "Speed away from the wall on jumping off.", "m/s", 0, 50)

@@ -125,7 +125,9 @@ class World:
             self._moving_meshes[solid.id] = static_body(shape.bullet_shape, IDENTITY)
         return solid
 
-    def _add_live(self, shape: Form, motion: Motion, owner: object, *, followed: bool, climbable: bool = False) -> Solid:
+    def _add_live(
+        self, shape: Form, motion: Motion, owner: object, *, followed: bool, climbable: bool = False
+    ) -> Solid:
         solid = self._register(LiveSolid, shape, motion, climbable, owner)
         if followed:
             self._followed.append(solid)

@@ -1,0 +1,149 @@
+"""Random worlds, settings and play, for soaking the controller. The same seed gives the same result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from itertools import repeat
+from math import cos, exp, hypot, log, pi
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from controller import Box, Capsule, Cylinder, Hull, Intent, Mesh, Pose, Settings, Sphere, World
+from controller.shapes import Shape
+from controller.vec import ZERO, Vec, Z, length, scale, unit, vec
+
+_HALF = 12.0  # of the yard's width
+_CLEARING = 2.2  # round the spawn: room for the widest body
+_WEDGE_FACES = [(0, 1, 2), (0, 2, 3), (0, 1, 5), (0, 5, 4), (2, 3, 4), (2, 4, 5), (0, 3, 4), (1, 2, 5)]
+
+
+def clutter(rng: Random) -> tuple[World, Vec]:
+    """A yard full of solids of every shape, and a place in it where a body of any size is free.
+
+    The yard is fenced, or it repeats. A body can still get out over the fence, and then falls for ever.
+    """
+    period = vec(size * (rng.random() < 0.15) for size in (2 * _HALF, 2 * _HALF, 60.0))
+    world = World(period=period)
+    _lay_floor(rng, world, holed=bool(period[2]))
+    for axis in (0, 1):
+        for side in () if period[axis] else (-1, 1):
+            place = Pose.at(vec(np.roll((side * _HALF, 0), axis).tolist() + [6]), (90 * axis, 0, 0))
+            world.add(Box((rng.choice((0.02, 0.5)), 2 * _HALF, 16)), place, climbable=rng.random() < 0.3)
+    moving_share = rng.choice((0.0, 0.1, 0.3))
+    for _ in range(rng.randint(20, 70)):
+        _scatter(rng, world, moves=rng.random() < moving_share)
+    return world, (0.0, 0.0, 0.02)
+
+
+def _lay_floor(rng: Random, world: World, *, holed: bool) -> None:
+    kind = rng.choice(("slab", "tiles", "terrain"))
+    if kind == "tiles" or holed:
+        crack = rng.choice((0.0, 0.0, 0.05, 0.2))
+        for x in range(-3, 3):
+            for y in range(-3, 3):
+                if not holed or max(abs(x + 0.5), abs(y + 0.5)) < 1 or rng.random() < 0.8:
+                    sunk = rng.choice((0.0, 0.0, rng.uniform(0, 0.5)))
+                    world.add(Box((4 - crack, 4 - crack, 1)), Pose.at((4 * x + 2, 4 * y + 2, -0.5 - sunk)))
+    elif kind == "slab":
+        world.add(Box((2 * _HALF, 2 * _HALF, 0.1)), Pose.at((0, 0, -0.05)))
+    else:
+        world.add(_sheet(rng, _HALF, rng.choice((12, 24, 40)), rng.choice((0.1, 0.4, 1.3))))
+
+
+def _sheet(rng: Random, half: float, cells: int, depth: float) -> Mesh:
+    """A square of bumps that lie under Z = 0."""
+    x, y = np.meshgrid(*[np.linspace(-half, half, cells + 1)] * 2)
+    grid = np.stack([x, y, np.reshape([-depth * rng.random() for _ in range(x.size)], x.shape)], -1)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return Mesh([np.stack((a, b, c), 2), np.stack((a, c, d), 2)])
+
+
+def _shape(rng: Random) -> Shape:
+    x, y, z = (rng.uniform(0.2, 4) for _ in range(3))
+    match rng.randrange(9):
+        case 0:
+            return Sphere(x / 2)
+        case 1:
+            return Capsule(x / 4, x / 2 + z)
+        case 2:
+            return Cylinder(x / 2, z, rng.choice((None, None, 0.0, y / 2)))
+        case 3:
+            corners = np.array([(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1), (-1, 1, 1), (1, 1, 1)])
+            return Hull((corners * (x, y, z) / 2)[_WEDGE_FACES])
+        case 4:
+            return _sheet(rng, x / 2 + 0.5, rng.randint(1, 4), rng.random())
+        case 5:
+            return Box((x + 1, y + 1, rng.choice((0.01, 0.1, 0.6))))
+        case _:
+            return Box((x, y, z))
+
+
+def _scatter(rng: Random, world: World, *, moves: bool) -> None:
+    shape = _shape(rng)
+    origin = (rng.uniform(-_HALF, _HALF), rng.uniform(-_HALF, _HALF), rng.choice((0, rng.uniform(-0.5, 4))))
+    tilt = rng.choice((0, 0, 15, 90))
+    pose = Pose.at(origin, (rng.uniform(-180, 180), rng.uniform(-tilt, tilt), rng.uniform(-tilt, tilt)))
+    climbable = rng.random() < 0.5
+    if hypot(origin[0], origin[1]) < _CLEARING + length(shape.extent):
+        return
+    if not moves:
+        world.add(shape, pose, climbable=climbable)
+        return
+    way = scale(rng.choice((Z, _direction(rng, 0), _direction(rng, 1))), rng.choice((0, rng.uniform(1, 8))))
+    seconds = rng.uniform(0.6, 6)
+    axis, spin = rng.choice((Z, _direction(rng, 1))), rng.choice((0, rng.uniform(-150, 150)))
+    eased = rng.random() < 0.5
+
+    def motion(time: float) -> Pose:
+        share = (1 - cos(pi * time / seconds)) / 2 if eased else 1 - abs(time / seconds % 2 - 1)
+        return pose.turned(axis, spin * time).moved(scale(way, share))
+
+    world.add(shape, motion, travel=rng.choice((None, length(way))), climbable=climbable)
+
+
+def _direction(rng: Random, steepness: float) -> Vec:
+    way = unit((rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, steepness)))
+    return Z if way == ZERO else way
+
+
+def random_settings(rng: Random) -> Settings:
+    """Legal settings: mostly within a factor of two of the defaults, and now and then anywhere in their range."""
+    defaults, wild = Settings(), rng.choice((0.0, 0.0, 0.05, 0.3))
+    groups = {}
+    for group in fields(defaults):
+        usual = getattr(defaults, group.name)
+        values = {
+            entry.name: _vary(rng, getattr(usual, entry.name), entry.metadata["about"], wild) for entry in fields(usual)
+        }
+        if group.name == "body":
+            values["height"] = max(values["height"], 2 * values["radius"])
+        groups[group.name] = replace(usual, **values)
+    return Settings(**groups)
+
+
+def _vary(rng: Random, default: Any, about: Any, wild: float) -> Any:
+    if isinstance(default, bool):
+        return default if rng.random() < 0.85 else not default
+    if rng.random() < wild:
+        spread = exp(rng.uniform(log(max(about.low, about.high / 1000)), log(about.high)))
+        value = rng.choice((about.low, about.high, spread, spread))
+    elif default is None or rng.random() < 0.4:
+        return default
+    else:
+        value = default * 2 ** rng.uniform(-1, 1)
+    return min(about.high, max(about.low, value))
+
+
+def random_intents(rng: Random, tick_rate: float) -> Iterator[Intent]:
+    """Endless play: controls that are held for anything from one tick to two seconds."""
+    heading, climb = 0.0, False
+    while True:
+        heading = rng.choice((heading, heading + rng.gauss(0, 30), rng.uniform(-180, 180)))
+        climb ^= rng.random() < 0.25
+        stick = (rng.uniform(-1, 1), rng.uniform(-1, 1))
+        move = rng.choices(((0.0, 1.0), (0.0, 0.0), (1.0, 0.0), (0.0, -1.0), stick), (6, 1, 1, 0.5, 2))[0]
+        intent = Intent(move, heading, rng.random() < 0.3, climb, rng.random() < 0.3, rng.random() < 0.12)
+        yield from repeat(intent, 1 + int(tick_rate * rng.choice((0.1, 0.5, 0.5, 2.0)) * rng.random()))
