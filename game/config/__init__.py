@@ -1,0 +1,1 @@
+"""Settings: their declaration, and reading and writing config files."""

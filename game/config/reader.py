@@ -1,0 +1,88 @@
+"""Reading settings from a config file, a preset or a recording."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from ..errors import shown, suggestion
+from ..files import MEGABYTE
+from ..paths import ASSETS
+from ..table import Table
+from .schema import ENTRIES, FEEL_KEYS, Binding, Config, Entry, F, Feel, changed
+
+FORMAT = 1
+LARGEST_FILE = MEGABYTE
+
+
+def read_config(path: Path) -> Config:
+    return config_from(Table.read(path, LARGEST_FILE))
+
+
+def config_from(table: Table) -> Config:
+    table.check_format(FORMAT)
+    table.values.pop("format", None)
+    return apply_settings(table, Config(), ENTRIES)
+
+
+def read_presets() -> dict[str, Feel]:
+    paths = sorted((ASSETS / "presets").glob("*.toml"))
+    return {path.stem.replace("_", " ").capitalize(): read_config(path).feel for path in paths}
+
+
+def apply_settings(table: Table, base: F, keys: Collection[str] = FEEL_KEYS) -> F:
+    """`base`, with the values that the table sets."""
+    groups = dict.fromkeys(ENTRIES[key].group for key in keys)
+    values: dict[str, Any] = {}
+    for name, content in table.values.items():
+        if name not in groups:
+            hint = suggestion(name, groups) if isinstance(content, dict) else _nearest(name, name, keys)
+            table.fail(name, f"is not a known setting or group. {hint}")
+        group = table.table(name)
+        for field in group.values:
+            key = f"{name}.{field}"
+            if key not in keys:
+                group.fail(field, f"is not a known setting. {_nearest(key, field, keys)}")
+            values[key] = _value(group, ENTRIES[key])
+    if "jump.duration" in values and "jump.distance" in values:
+        table.fail("jump.duration", "and jump.distance are both set; keep one of them.")
+    try:
+        return changed(base, values)
+    except ValueError as error:
+        key, problem = str(error).split(" ", 1)
+        table.fail(key, f"{problem}.")
+
+
+def _nearest(key: str, field: str, keys: Collection[str]) -> str:
+    """A right name under the wrong heading is as likely as a slip of the finger."""
+    misplaced = [known for known in keys if ENTRIES[known].name == field]
+    siblings = [known for known in keys if known.startswith(key.removesuffix(field))]
+    slips = get_close_matches(field[:80], [ENTRIES[known].name for known in siblings], 1)
+    if misplaced or slips:
+        return suggestion(key, get_close_matches(key, misplaced or [k for k in siblings if k.endswith(f".{slips[0]}")], 1, 0))
+    return suggestion(key, siblings)
+
+
+def _value(group: Table, entry: Entry) -> Any:
+    name, about = entry.name, entry.about
+    match entry.default:
+        case bool():
+            return group.flag(name)
+        case str():
+            return group.choice(name, about.choices)
+        case tuple():
+            return _binding(group, name, about.choices)
+        case int():
+            return group.whole(name, None, int(about.low), int(about.high))
+    return group.number(name, None, about.low, about.high)
+
+
+def _binding(group: Table, name: str, known: tuple[str, ...]) -> Binding:
+    value = group.values[name]
+    items = value if isinstance(value, list) else [value]
+    for item in items:
+        if not isinstance(item, str) or item.lower() not in known:
+            group.fail(name, f"has {shown(item)}, which names no key or button. {suggestion(shown(item).strip(chr(34)).lower(), known)}")
+    return tuple(dict.fromkeys(item.lower() for item in items))

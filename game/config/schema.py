@@ -1,0 +1,194 @@
+"""The game's own settings, on top of the controller's, and all of them listed by dotted key."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from string import ascii_lowercase, digits
+from typing import Any, NamedTuple, TypeVar
+
+from controller import Settings
+from controller.settings import About, Group, setting
+
+_NAMED_KEYS = """space tab enter escape backspace delete insert home end page_up page_down caps_lock lshift rshift
+lcontrol rcontrol lalt ralt arrow_up arrow_down arrow_left arrow_right mouse1 mouse2 mouse3 mouse4 mouse5 wheel_up
+wheel_down"""
+KEY_NAMES = (*_NAMED_KEYS.split(), *ascii_lowercase, *digits, *"`-=[];',./\\", *(f"f{n}" for n in range(1, 13)))
+_BUTTONS = """face_a face_b face_x face_y lshoulder rshoulder ltrigger rtrigger lstick rstick back start dpad_up dpad_down
+dpad_left dpad_right"""
+BUTTON_NAMES = tuple(_BUTTONS.split())
+
+Binding = tuple[str, ...]
+
+
+def _keys(help: str, *names: str) -> Binding:
+    return setting(names, help, choices=KEY_NAMES)
+
+
+def _buttons(help: str, *names: str) -> Binding:
+    return setting(names, help, choices=BUTTON_NAMES)
+
+
+@dataclass(frozen=True)
+class SimulationSettings(Group):
+    tick_rate: float = setting(60.0, "The feel does not depend on it. High: quicker response, more work.", "1/s", 30, 240)
+
+
+@dataclass(frozen=True)
+class CameraSettings(Group):
+    view: str = setting("third", "The view to start in.", choices=("first", "third"))
+    field_of_view: float = setting(65.0, "From the top of the picture to its bottom. High: feels faster.", "°", 40, 110)
+    distance: float = setting(5.5, "Behind the body in third person, before zooming.", "m", 1, 20)
+    follow_time: float = setting(0.1, "How far the third-person view lags in height. 0 is rigid.", "s", 0, 1)
+    step_time: float = setting(0.07, "How long the eye takes over a step or a crouch. 0 is a jolt.", "s", 0, 1)
+    return_time: float = setting(0.45, "How slowly the camera backs out after a wall pushed it in.", "s", 0, 5)
+    turn_with_platform: bool = setting(True, "The view turns with a turntable.")
+    motion_effects: bool = setting(True, "The dip on landing and the wider view at speed.")
+
+
+@dataclass(frozen=True)
+class ControlSettings(Group):
+    sensitivity: float = setting(0.14, "How far the mouse turns the view.", "°/pixel", 0.01, 1)
+    invert_look: bool = setting(False, "Pushing forward looks down.")
+    look_speed: float = setting(170.0, "How fast keys and the right stick turn the view.", "°/s", 10, 720)
+    dead_zone: float = setting(0.18, "The share of a stick's travel that does nothing. Low: drift.", "", 0, 0.9)
+    swap_sticks: bool = setting(False, "Move with the right stick and look with the left.")
+    sprint: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
+    crouch: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
+    climb: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
+
+
+@dataclass(frozen=True)
+class GraphicsSettings(Group):
+    quality: str = setting(
+        "auto",
+        "Low has no sun shadows; high has sharper ones and smooth edges. Auto is low in software, or else high.",
+        choices=("auto", "low", "medium", "high"),
+    )
+    full_screen: bool = setting(False, "Fill the screen.")
+    width: int = setting(1280, "Of the window, and of screenshots.", "pixels", 320, 7680)
+    height: int = setting(720, "Of the window, and of screenshots.", "pixels", 240, 4320)
+    ghost: bool = setting(True, "Show the ghost of your best run.")
+
+
+@dataclass(frozen=True)
+class AudioSettings(Group):
+    volume: float = setting(0.8, "Of everything. 0 is silent.", "", 0, 1)
+    ambience: float = setting(0.6, "Of the background, within that.", "", 0, 1)
+
+
+@dataclass(frozen=True)
+class KeySettings(Group):
+    forward: Binding = _keys("Run forward, or climb up.", "w")
+    back: Binding = _keys("Run back, or climb down.", "s")
+    left: Binding = _keys("Run or climb left.", "a")
+    right: Binding = _keys("Run or climb right.", "d")
+    jump: Binding = _keys("Jump.", "space")
+    sprint: Binding = _keys("Sprint.", "lshift")
+    crouch: Binding = _keys("Crouch.", "c", "lcontrol")
+    climb: Binding = _keys("Grab a wall and hold on.", "e", "mouse3")
+    look_left: Binding = _keys("Turn the view left.", "arrow_left")
+    look_right: Binding = _keys("Turn the view right.", "arrow_right")
+    look_up: Binding = _keys("Turn the view up.", "arrow_up")
+    look_down: Binding = _keys("Turn the view down.", "arrow_down")
+    zoom_in: Binding = _keys("Bring the camera closer.", "wheel_up", "=")
+    zoom_out: Binding = _keys("Take the camera further off.", "wheel_down", "-")
+    view: Binding = _keys("Switch between first and third person.", "v")
+    respawn: Binding = _keys("Go back to the checkpoint.", "r")
+    restart: Binding = _keys("Start the level again.", "backspace")
+    menu: Binding = _keys("Pause, and free the mouse.", "escape")
+    help: Binding = _keys("List all the controls.", "f1")
+    tune: Binding = _keys("Open the tuning panel.", "f2", "tab")
+    debug: Binding = _keys("Switch the debug view.", "f3")
+    compare: Binding = _keys("Flip between settings A and B.", "b")
+    fly: Binding = _keys("Start free flight, or leave it.", "f")
+    drop: Binding = _keys("In free flight: drop me here.", "g")
+    freeze: Binding = _keys("Stop time, or let it run.", "p")
+    step: Binding = _keys("Play a single tick.", ".")
+    slow: Binding = _keys("Switch slow motion.", ",")
+    rewind: Binding = _keys("Hold to rewind.", "z")
+    report: Binding = _keys("Save the last 30 seconds as a bug report.", "f8")
+
+
+@dataclass(frozen=True)
+class GamepadSettings(Group):
+    jump: Binding = _buttons("Jump.", "face_a")
+    sprint: Binding = _buttons("Sprint.", "face_x", "ltrigger")
+    crouch: Binding = _buttons("Crouch.", "face_b")
+    climb: Binding = _buttons("Grab a wall and hold on.", "rtrigger", "rshoulder")
+    zoom_in: Binding = _buttons("Bring the camera closer.", "dpad_up")
+    zoom_out: Binding = _buttons("Take the camera further off.", "dpad_down")
+    view: Binding = _buttons("Switch between first and third person.", "face_y")
+    respawn: Binding = _buttons("Go back to the checkpoint.", "back")
+    menu: Binding = _buttons("Pause.", "start")
+    rewind: Binding = _buttons("Hold to rewind.", "lshoulder")
+
+
+@dataclass(frozen=True)
+class Feel(Settings):
+    """All that the simulation depends on."""
+
+    simulation: SimulationSettings = SimulationSettings()
+
+
+@dataclass(frozen=True)
+class Config(Feel):
+    camera: CameraSettings = CameraSettings()
+    controls: ControlSettings = ControlSettings()
+    graphics: GraphicsSettings = GraphicsSettings()
+    audio: AudioSettings = AudioSettings()
+    keys: KeySettings = KeySettings()
+    gamepad: GamepadSettings = GamepadSettings()
+
+    @property
+    def feel(self) -> Feel:
+        return Feel(**{group.name: getattr(self, group.name) for group in fields(Feel)})
+
+
+class Entry(NamedTuple):
+    group: str
+    name: str
+    default: Any
+    about: About
+
+
+ENTRIES = {
+    f"{group.name}.{field.name}": Entry(group.name, field.name, field.default, field.metadata["about"])
+    for group in fields(Config)
+    for field in fields(getattr(Config, group.name))
+}
+FEEL_KEYS = tuple(key for key, entry in ENTRIES.items() if hasattr(Feel, entry.group))
+
+F = TypeVar("F", bound=Feel)
+
+
+def values_of(config: Feel) -> dict[str, Any]:
+    """By dotted key. Of the jump's duration and distance, only the one in force is there."""
+    values = {
+        key: getattr(getattr(config, entry.group), entry.name)
+        for key, entry in ENTRIES.items()
+        if hasattr(config, entry.group)
+    }
+    del values["jump.distance" if config.jump.distance is None else "jump.duration"]
+    return values
+
+
+def changes(old: Feel, new: Feel) -> dict[str, Any]:
+    """What `changed` needs to get from one to the other."""
+    before = values_of(old)
+    return {key: value for key, value in values_of(new).items() if before.get(key) != value}
+
+
+def changed(config: F, values: Mapping[str, Any]) -> F:
+    """Raises ValueError, which starts with the key, where the values don't go together."""
+    groups: dict[str, dict[str, Any]] = {}
+    for key, value in values.items():
+        groups.setdefault(ENTRIES[key].group, {})[ENTRIES[key].name] = value
+    if "jump.duration" in values:
+        groups["jump"]["distance"] = None
+    for name, fresh in groups.items():
+        try:
+            config = replace(config, **{name: replace(getattr(config, name), **fresh)})
+        except ValueError as error:
+            raise ValueError(f"{name}.{error}") from None
+    return config

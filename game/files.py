@@ -1,0 +1,126 @@
+"""Reading files as people really save them, and saving files so that nothing is ever half written."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import re
+import shutil
+import stat
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .errors import BadInput
+
+MEGABYTE = 1_000_000
+
+_HINTS = (
+    (r"[“”‘’„]", 'It has curly quotes; use straight ones, as in "text".'),
+    (r"=\s*[-+]?\d+,\d", "It has a decimal comma; use a point, as in 1.5."),
+    (r"=\s*(True|False|TRUE|FALSE|yes|no|on|off)\b", "Write true or false, in small letters."),
+    (r"[\u2212\u2013\u2014]\d", "It has a dash for a minus sign; use -."),
+    (r"[\u00a0\u200b\u202f\ufeff]", "It has an invisible or non-breaking space; retype its spaces."),
+    (r"=\s*\"[^\"]*\\", "Write paths with / instead of \\."),
+    (r"[=\[,]\s*-?\.\d", "Put a digit before the point, as in 0.5."),
+    (r"=\s*[-\d.]+\s*[A-Za-z°%]", "Leave the unit out; write the number alone."),
+    (r"=\s*[A-Za-z]", 'Text needs quotes, as in "text".'),
+)
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){32}""")  # tomllib needs quadratic memory for these
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise BadInput(f"{path}: this is a folder; a file is needed.")
+        if status.st_size <= limit:
+            with path.open("rb") as file:
+                data = file.read(status.st_size + 1 if stat.S_ISREG(status.st_mode) else limit + 1)
+            if len(data) <= limit:
+                return data
+    except FileNotFoundError:
+        raise BadInput(f"{path}: there is no such file.") from None
+    except (OSError, ValueError) as error:
+        raise BadInput(f"{path}: it can't be read: {getattr(error, 'strerror', None) or error}.") from None
+    raise BadInput(f"{path}: the file is too large; the limit is {limit // MEGABYTE} MB.")
+
+
+def encoding_of(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in data[:2] and data[:2] != b"\0\0":
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252"  # what Notepad calls ANSI
+    return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+
+
+def decode(data: bytes, path: Path) -> str:
+    """Text with plain line ends, whatever the encoding."""
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise BadInput(f"{path}: this is not a text file, or it is damaged. Save it as UTF-8.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    try:
+        if _ENDLESS_KEY.search(text):
+            raise RecursionError
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInput(f"{path}: tables or lists are nested far too deeply.") from None
+    except ValueError as error:
+        place = re.search(r" \(at (?:line (\d+).*|end of document)\)$", str(error))
+        lines = text.rstrip("\n").split("\n")
+        number = min(len(lines), int(place[1]) if place and place[1] else len(lines))
+        line = lines[number - 1][:120]
+        cause = str(error)[: place.start() if place else 120][:120].replace("Cannot overwrite a value", "Set twice")
+        hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line)), "Lines read key = value.")
+        raise BadInput(f"{path}, line {number}: not valid TOML ({cause}). {hint}\n    {line.strip()}") from None
+
+
+def toml_value(value: object) -> str:
+    """Floats keep every digit, so that they read back exactly."""
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{key} = {toml_value(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(map(toml_value, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def save(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step. Whatever goes wrong, the old one stays whole."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise OSError("it is not a plain file")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise BadInput(f"{path}: it can't be saved: {error.strerror or error}. Nothing was changed.") from None
+
+
+def check_savable(path: Path) -> None:
+    """Refuse before a long job what `save` would refuse after it."""
+    folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
+    if os.path.isdir(path) or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise BadInput(f"{path}: it can't be saved there. Name a file in a folder that can be written to.")

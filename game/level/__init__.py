@@ -1,0 +1,1 @@
+"""Levels: what they hold, and reading them from level files and 3D models."""

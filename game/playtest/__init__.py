@@ -1,0 +1,1 @@
+"""Bots that play levels with no window, and what they report."""

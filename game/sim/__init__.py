@@ -1,0 +1,1 @@
+"""The simulation and its records: it knows nothing of the screen."""

@@ -1,0 +1,169 @@
+"""Input files: written by hand or recorded, they are the orders for a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, fields
+from itertools import repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from controller import Intent, Mode, State
+from controller.vec import ZERO, length
+
+from ..config.reader import apply_settings
+from ..config.schema import Feel, changes, values_of
+from ..errors import BadInput
+from ..files import MEGABYTE, toml_value
+from ..level.model import Level
+from ..level.reader import find_level, read_level, reference_to
+from ..table import Table
+from .simulation import Order, Progress, Snapshot
+
+FORMAT = 1
+LARGEST_FILE = 64 * MEGABYTE
+LONGEST_INPUT = 24 * 3600.0
+_BUTTONS = ("jump", "climb", "sprint", "crouch")
+_KEYS = ("seconds", "move", "heading", *_BUTTONS, "impulse", "pitch", "respawn", "teleport", "level", "settings", "state")
+_HUGE = 1e7
+
+
+class Recording(NamedTuple):
+    feel: Feel
+    holds: list[tuple[Order, int]]  # each with its ticks
+
+    def orders(self) -> Iterator[Order]:
+        """One for each tick. What a hold of no ticks does is done in the next tick."""
+        pending = Order()
+        for order, ticks in self.holds:
+            pending = merged(pending, order)
+            if ticks:
+                yield pending
+                yield from repeat(order.held(), ticks - 1)
+                pending = Order()
+
+
+def merged(first: Order, then: Order) -> Order:
+    """One order that does what both do."""
+    if then.level or then.state:
+        first = Order(level=first.level, feel=first.feel)
+    elif then.teleport:
+        first = first._replace(impulse=None)
+    if first.impulse and then.impulse:
+        (a, b, c), (x, y, z) = first.impulse, then.impulse
+        then = then._replace(impulse=(a + x, b + y, c + z))
+    both: list[Any] = [new or old for old, new in zip(first[1:-1], then[1:-1], strict=True)]
+    return Order._make([then.intent, *both, then.pitch])
+
+
+def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
+    """With `own_settings`, the settings in the file go on top of `feel`. Without, they are only checked."""
+    table = Table.read(path, LARGEST_FILE)
+    table.check_format(FORMAT)
+    table.allow("format", "settings", "input")
+    recorded = apply_settings(table.table("settings"), feel if own_settings else Feel())
+    start = feel = recorded if own_settings else feel
+    levels: dict[str, Level] = {}
+    holds, total = [], 0.0
+    for hold in table.tables("input", 2_000_000):
+        hold.allow(*_KEYS)
+        order = _order(hold, levels)
+        if "settings" in hold:
+            recorded = apply_settings(hold.table("settings"), recorded)
+            if own_settings:
+                feel, order = recorded, order._replace(feel=recorded)
+        seconds = hold.number("seconds", 0, 0, LONGEST_INPUT)
+        total += seconds
+        if total > LONGEST_INPUT:
+            hold.fail("seconds", f"takes the input past the limit of {LONGEST_INPUT / 3600:g} hours.")
+        holds.append((order, round(seconds * feel.simulation.tick_rate)))
+    return Recording(start, holds)
+
+
+def _order(hold: Table, levels: dict[str, Level]) -> Order:
+    right, forward = hold.numbers("move", 2, (0, 0), -_HUGE, _HUGE)
+    name = hold.text("level", "")
+    if name and name not in levels:
+        try:
+            levels[name] = read_level(find_level(name, hold.path.parent))
+        except BadInput as error:
+            hold.fail("level", f"can't be used. {error}")
+    return Order(
+        Intent((right, forward), hold.number("heading", 0, -_HUGE, _HUGE), *map(hold.flag, _BUTTONS)),
+        level=levels.get(name),
+        state=_snapshot(hold.table("state")) if "state" in hold else None,
+        teleport=hold.vec("teleport") if "teleport" in hold else None,
+        respawn=hold.flag("respawn"),
+        impulse=hold.vec("impulse", None, -10_000, 10_000) if "impulse" in hold else None,
+        pitch=hold.number("pitch", None, -90, 90) if "pitch" in hold else None,
+    )
+
+
+def _snapshot(table: Table) -> Snapshot:
+    table.allow("time", "body", "progress")
+    body = table.table("body").allow(*(field.name for field in fields(State)))
+    progress = table.table("progress").allow(*Progress._fields)
+    state = State(**{key: _like(body, key, usual) for key, usual in asdict(State()).items()})
+    if not abs(length(state.normal) - 1) < 1e-3 or (state.mode is Mode.GROUND and state.normal[2] < 0.005):
+        body.fail("normal", "must be a unit vector, and point up where the body stands.")
+    if state.mode in (Mode.CLIMB, Mode.MANTLE):
+        body.number("grip_radius", None, 0.01, 10)
+    for key in ("velocity", "carry", "run", "knock", "mantle_way"):
+        body.vec(key, ZERO, -20_000, 20_000)
+    collected = progress.values.get("collected", [])
+    count = len(collected) if isinstance(collected, list) else 1
+    done = {key: _like(progress, key, usual) for key, usual in Progress()._asdict().items() if key != "collected"}
+    numbers = tuple(map(int, progress.numbers("collected", count, (), 0, _HUGE)))
+    return Snapshot(table.number("time", 0, 0, _HUGE), state, Progress(collected=numbers, **done))
+
+
+def _like(table: Table, key: str, usual: Any) -> Any:
+    """A value of the same type as its default."""
+    match usual:
+        case Mode():
+            return Mode(table.choice(key, Mode, usual))
+        case bool():
+            return table.flag(key, usual)
+        case int():
+            return table.whole(key, usual, -1, 10**9)
+        case float():
+            return table.number(key, usual, -_HUGE, _HUGE)
+        case ():
+            return table.vecs(key, 10_000)
+    return table.vec(key, usual, -_HUGE, _HUGE)
+
+
+def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
+    """An input file that replays these orders, one for each tick, exactly."""
+    holds: list[tuple[Order, int]] = []
+    for order in orders:
+        if holds and order == holds[-1][0].held():
+            holds[-1] = (holds[-1][0], holds[-1][1] + 1)
+        else:
+            holds.append((order, 1))
+    blocks = [f"format = {FORMAT}\n", _block("[settings]", values_of(feel))]
+    for order, ticks in holds:
+        settings = changes(feel, order.feel) if order.feel else {}
+        feel = order.feel or feel
+        values = {
+            "seconds": round(ticks / feel.simulation.tick_rate, 6),
+            **order.intent._asdict(),
+            "move": any(order.intent.move) and order.intent.move,
+            "level": order.level and reference_to(order.level),
+            "settings": settings,
+            "teleport": order.teleport,
+            "respawn": order.respawn,
+            "impulse": order.impulse,
+        }
+        values = {key: value for key, value in values.items() if value}
+        if order.pitch is not None:
+            values["pitch"] = order.pitch
+        if order.state:
+            time, body, progress = order.state
+            values["state"] = {"time": time, "body": asdict(body), "progress": progress._asdict()}
+        blocks.append(_block("[[input]]", values))
+    return "\n".join(blocks)
+
+
+def _block(header: str, values: dict[str, Any]) -> str:
+    return header + "\n" + "".join(f"{key} = {toml_value(value)}\n" for key, value in values.items())

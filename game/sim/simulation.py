@@ -1,0 +1,174 @@
+"""One tick of the game: move the solids, step the controller, fire the triggers."""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import NamedTuple
+
+from controller import Character, Flight, Intent, Mode, State
+from controller.vec import ZERO, Vec, add, sub
+
+from ..config.schema import Feel
+from ..level.model import Level, Pad, Part
+from .triggers import Trigger, Triggers
+
+DYING_TIME = 0.3
+
+
+class Progress(NamedTuple):
+    checkpoint: int = -1
+    collected: tuple[int, ...] = ()
+    clock: float = 0.0  # It starts with the first move, and stops at the goal.
+    finished: bool = False
+    respawns: int = 0
+    dying: float = 0.0  # seconds until a respawn
+    pad: int = -1  # the one that is being touched
+
+
+class Snapshot(NamedTuple):
+    time: float
+    body: State
+    progress: Progress
+
+
+class Order(NamedTuple):
+    """All that is done to the simulation in one tick. The same orders always give the same trace."""
+
+    intent: Intent = Intent()
+    level: Level | None = None  # start it afresh
+    feel: Feel | None = None
+    state: Snapshot | None = None
+    teleport: Vec | None = None
+    respawn: bool = False
+    impulse: Vec | None = None
+    pitch: float | None = None  # of the view; the simulation ignores it
+
+    def held(self) -> Order:
+        """The order for the ticks after the first."""
+        return Order(self.intent, pitch=self.pitch)
+
+
+class Simulation:
+    def __init__(self, level: Level, feel: Feel) -> None:
+        self.feel = feel
+        self.events: list[str] = []
+        self.gate = -1
+        """The gate that the body was in during the last tick."""
+        self._start(level)
+
+    def _start(self, level: Level) -> None:
+        self.level, self.world = level, level.make_world()
+        self.hero = Character(self.world, level.spawn.position, self.feel, facing=level.spawn.heading)
+        self.progress = Progress()
+        self._triggers = Triggers(level, self.world)
+        self._has_hazards = any(part.finish.deadly for part in level.parts)
+
+    @property
+    def dt(self) -> float:
+        return 1 / self.feel.simulation.tick_rate
+
+    def prepare(self, order: Order) -> None:
+        """The part of an order that comes before its tick."""
+        if order.feel:
+            self.feel = self.hero.settings = order.feel
+        if order.level:
+            self._start(order.level)
+        if order.state:
+            self.restore(order.state)
+        if order.teleport:
+            self.hero.teleport(order.teleport, order.intent.heading)
+            self.progress = self.progress._replace(dying=0.0)
+        if order.impulse:
+            self.hero.push(order.impulse)
+
+    def play(self, order: Order) -> None:
+        self.prepare(order)
+        self.step(order.intent, respawn=order.respawn)
+
+    def step(self, intent: Intent, *, respawn: bool = False) -> None:
+        hero, dt = self.hero, self.dt
+        self.events, self.gate = [], -1
+        self.world.step(dt)
+        self._run_clock(intent, dt)
+        if self.progress.dying > dt and not respawn:
+            self.progress = self.progress._replace(dying=self.progress.dying - dt)
+            return
+        if respawn or self.progress.dying or hero.position[2] < self.level.floor:
+            self._respawn()
+        start = hero.position
+        self.events += hero.step(intent)
+        if "crush" in self.events or (self._has_hazards and self._burnt()):
+            self.progress = self.progress._replace(dying=DYING_TIME)
+            return
+        passed = self._triggers.passed(add(start, hero.wrap_shift), hero.position, self.feel.body.radius, hero.height)
+        if passed or self.progress.pad >= 0:
+            self._fire(passed)
+
+    def _run_clock(self, intent: Intent, dt: float) -> None:
+        progress = self.progress
+        if not progress.finished and (progress.clock or intent.jump or any(intent.move)):
+            self.progress = Progress(*progress[:2], progress.clock + dt, *progress[3:])
+
+    def _respawn(self) -> None:
+        progress = self.progress
+        spot = self.level.checkpoints[progress.checkpoint] if progress.checkpoint >= 0 else self.level.spawn
+        self.hero.teleport(add(spot.position, self.world.shift_home(spot.position)), spot.heading)
+        self.progress = progress._replace(dying=0.0, respawns=progress.respawns + 1)
+        self.events.append("respawn")
+
+    def _burnt(self) -> bool:
+        if any(isinstance(solid.owner, Part) and solid.owner.finish.deadly for solid in self.hero.touching()):
+            self.events.append("burn")
+            return True
+        return False
+
+    def _fire(self, passed: list[Trigger]) -> None:
+        progress, pad = self.progress, -1
+        for kind, number, _, _ in passed:
+            if kind == "pad":
+                pad = number
+                if number == progress.pad and self.hero.mode is not Mode.GROUND:
+                    continue
+                self.hero.push(sub(self._launch(self.level.pads[number]), self.hero.own_velocity))
+            elif kind == "checkpoint" and number != progress.checkpoint:
+                progress = progress._replace(checkpoint=number)
+            elif kind == "collect" and number not in progress.collected:
+                progress = progress._replace(collected=(*progress.collected, number))
+            elif kind == "goal" and not progress.finished:
+                progress = progress._replace(finished=True)
+            elif kind == "gate":
+                self.gate = number
+            else:
+                continue
+            self.events.append(kind)
+        self.progress = progress._replace(pad=pad)
+
+    def _launch(self, pad: Pad) -> Vec:
+        if pad.target is None:
+            return pad.velocity
+        flight, here = Flight.of(self.feel), self.level.nearest_copy(self.hero.position, pad.position)
+        x, y, z = sub(pad.target, here)
+        apex = max(0.0, z) + pad.height
+        seconds = sqrt(2 * apex / flight.rise_gravity) + fall_time(flight, apex - z)
+        return (x / seconds, y / seconds, sqrt(2 * apex * flight.rise_gravity))
+
+    def save(self) -> Snapshot:
+        return Snapshot(self.world.time, self.hero.save(), self.progress)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """A snapshot of another version of the level may name markers that are gone; those are dropped."""
+        self.world.time, progress = snapshot.time, snapshot.progress
+        self.hero.restore(snapshot.body)
+        self.hero.wrap_shift, self.events = ZERO, []
+        self.progress = progress._replace(
+            checkpoint=progress.checkpoint if progress.checkpoint < len(self.level.checkpoints) else -1,
+            collected=tuple(n for n in progress.collected if n < len(self.level.collectibles)),
+        )
+
+
+def fall_time(flight: Flight, drop: float, speed: float = 0.0) -> float:
+    """Seconds to fall this far, from a downward speed."""
+    gravity, terminal = flight.fall_gravity, flight.terminal_speed
+    speed = min(speed, terminal)
+    gaining = min(drop, (terminal**2 - speed**2) / (2 * gravity))
+    return (sqrt(speed**2 + 2 * gravity * gaining) - speed) / gravity + (drop - gaining) / terminal

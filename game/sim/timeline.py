@@ -1,0 +1,112 @@
+"""The recent past of a run, for rewinding and bug reports, and the whole of it where it is being recorded."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from controller import Mode, State
+from controller.vec import ZERO
+
+from ..config.schema import Feel
+from ..level.model import Level
+from .recording import recording_text
+from .simulation import Order, Simulation, Snapshot
+from .trace import trace_line
+
+MEMORY = 30.0
+
+
+class Moment(NamedTuple):
+    before: Snapshot
+    order: Order  # with the feel that was in force
+
+
+class Timeline:
+    """Everything that changes the simulation in the window goes through here."""
+
+    def __init__(self, sim: Simulation, *, record: bool = False, trace: bool = False) -> None:
+        self.sim = sim
+        self.recent: deque[Moment] = deque()
+        self._orders: list[Order] | None = [] if record else None
+        self._trace: list[str] | None = [] if trace else None
+        self._first_level = sim.level.path
+        self._pending = Order()  # what has been done since the last tick, and goes on record with the next
+
+    def tick(self, order: Order) -> None:
+        sim = self.sim
+        if order.level or order.state:
+            sim.prepare(Order(level=order.level, feel=order.feel, state=order.state))
+            self.recent.clear()
+            self._pending = Order(level=order.level or self._pending.level, state=order.state)
+        before, order = sim.save(), order._replace(level=None, state=None)
+        sim.play(order)
+        self.recent.append(Moment(before, order._replace(feel=sim.feel)))
+        while sim.world.time - self.recent[0].before.time > MEMORY + 1e-6:
+            self.recent.popleft()
+        if self._orders is not None:
+            self._orders.append(order._replace(feel=sim.feel, level=self._pending.level, state=self._pending.state))
+        if self._trace is not None:
+            self._trace.append(trace_line(sim))
+        self._pending = Order()
+
+    def start(self, level: Level) -> None:
+        self.sim.prepare(Order(level=level))
+        self.recent.clear()
+        self._pending = Order(level=level)
+
+    def reload(self, level: Level) -> None:
+        """Swap in a new version of the level round the player. The old one is gone, so a recording starts anew."""
+        sim, (time, old, progress) = self.sim, self.sim.save()
+        body = State(old.position, old.velocity, old.facing, Mode.AIR, old.crouched, jump_held=old.jump_held)
+        support = sim.hero.support
+        self.start(level)
+        # Solids are known by number, so the footing is kept only where the same one is still under the body.
+        twin = support and sim.world.solids.get(support.id)
+        if support and twin and twin.pose_at(time) == support.pose_at(time):
+            body = old
+        elif old.mode is Mode.GROUND:
+            body.velocity = ZERO
+        sim.restore(Snapshot(time, body, progress))
+        self._pending = Order(level=None if level.path == self._first_level else level, state=sim.save())
+        for kept in (self._orders, self._trace):
+            if kept:
+                kept.clear()
+
+    def rewind(self) -> Order | None:
+        """Undo the last tick, as if it had never been, and return its order. The settings stay as they are now."""
+        if not self.recent:
+            return None
+        before, order = self.recent.pop()
+        self.sim.restore(before)
+        if self._orders:
+            undone = self._orders.pop()
+            self._pending = Order(level=undone.level, state=undone.state)
+        if self._trace:
+            self._trace.pop()
+        return order
+
+    def recording(self) -> str:
+        return _text(self._orders or [], self.sim.feel)
+
+    def trace(self) -> str:
+        return "".join(self._trace or ())
+
+    def bug_report(self) -> str:
+        """The last 30 seconds, as an input file for the current level."""
+        orders = [moment.order for moment in self.recent]
+        if orders:
+            orders[0] = orders[0]._replace(state=self.recent[0].before)
+        return _text(orders, self.sim.feel)
+
+
+def _text(orders: list[Order], otherwise: Feel) -> str:
+    feel = (orders and orders[0].feel) or otherwise
+    return recording_text(feel, _feel_only_where_it_changes(orders, feel))
+
+
+def _feel_only_where_it_changes(orders: Iterable[Order], feel: Feel | None) -> Iterator[Order]:
+    for order in orders:
+        yield order._replace(feel=None) if order.feel is feel else order
+        feel = order.feel
