@@ -11,7 +11,7 @@ from .slide import slide
 from .solver import nearest_free
 from .state import Event, Mode
 from .surroundings import TOUCH, Contact, distinct
-from .vec import ZERO, Vec, add, along, capped, dot, flat, length, scale, sub, unit
+from .vec import ZERO, Vec, Z, add, along, capped, dot, flat, length, scale, sub, unit
 
 _LEANS_BACK = 0.02  # the least Z of a normal that belongs to a slope and not to a wall
 
@@ -30,7 +30,9 @@ def jump_if_able(body: Body) -> None:
     if state.mode is Mode.GROUND:
         jump(body, on_surface(state.normal, state.run))
     elif state.coyote >= 0:
-        jump(body, (state.velocity[0], state.velocity[1], state.velocity[2] - body.flight.take_off_speed / 2))
+        (x, y, z), lift = state.velocity, state.lift
+        jump(body, (x, y, z - lift - body.flight.take_off_speed / 2))
+        state.velocity = along(state.velocity, Z, lift)
 
 
 def fly(body: Body, wish: Vec) -> None:
@@ -146,4 +148,5 @@ def _land(body: Body, footing: Footing, seconds_left: float) -> None:
     body.events.append(Event.LAND)
     state.velocity = add(on_surface(state.normal, state.run), state.carry)
     state.coyote = body.settings.jump.coyote_time
-    travel(body, state.run, seconds_left)
+    # The deck is already where this tick leaves it, so the rest of the move is the one through the world.
+    travel(body, flat(sub(velocity, body.inherited)), seconds_left)

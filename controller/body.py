@@ -33,6 +33,9 @@ class Body:
         # The margins keep a slope or a step that is exactly at its limit on the right side of rounding.
         self.level = cos(radians(settings.slope.limit + 0.001))  # the least Z of a walkable normal
         self.grade = tan(radians(settings.slope.limit + 0.001))
+        self.overhang = cos(radians(min(180.0, settings.climb.max_angle + 0.001))) - 1e-9  # and of a climbable one
+        stoop = max(0.0, settings.climb.center_height - self.radius) * self.level
+        self.arm = settings.climb.radius + settings.climb.reach + stoop  # the furthest from the chest that a hold can be
         self.step = size.step_height + 0.0002
 
     @property
@@ -63,7 +66,7 @@ class Body:
         self.inherited = scale(state.carry, self.settings.platform.keep_velocity)
         state.velocity = add(velocity, self.inherited)
         state.mode, state.anchor, state.wedged, state.jump_speed = Mode.AIR, -1, False, 0.0
-        state.carry = state.run = ZERO
+        state.carry, state.run, state.lift = ZERO, ZERO, self.inherited[2]
 
     def less_push(self, move: Vec) -> Vec:
         """A move, less the part of it that a moving solid has already pushed the body through in this tick."""

@@ -14,7 +14,7 @@ from .pieces import CapsulePiece, Piece
 from .pose import Pose, upright_frame
 from .ride import ride
 from .settings import Settings
-from .solid import Solid
+from .solid import LiveSolid, Solid
 from .state import Event, Intent, Mode, State
 from .surroundings import Surroundings
 from .vec import ZERO, Vec, Z, add, dot, flat, heading_of, length, sub, turn_toward, vec
@@ -44,9 +44,10 @@ class Character:
         self._stepped = world.time
         self.wrap_shift: Vec = ZERO
         """What was added to the position in the last tick to bring it back into the home cell."""
-        self.solid: Solid = world._add_live(_Outline(self._body), self._pose_at, self, followed=True)
+        self.solid: Solid = world.index.create(LiveSolid, _Outline(self._body), self._pose_at, False, self)
         """The body as other characters meet it. Remove it from the world to take the character out."""
         self._body.near.ignore = self.solid
+        world.index.follow(self.solid)
         self.teleport(position, facing)
 
     def step(self, intent: Intent) -> tuple[Event, ...]:

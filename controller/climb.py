@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from math import ceil, cos, dist, radians
+from math import ceil, dist
 
 from .air import jump
 from .body import Body
-from .footing import Footing, footing_under
+from .grip import Grip, cling, floor_at, grip_at, wall_normal
 from .ground import stand_on
 from .mantle import begin_mantle
 from .slide import slide
-from .solver import nearest_free
 from .state import Event, Intent, Mode
-from .surroundings import SKIN, SLOP, Collider, Contact, distinct
+from .surroundings import SKIN, SLOP, Collider, Contact
 from .vec import (
     ZERO,
     Vec,
@@ -34,36 +33,26 @@ from .vec import (
     unit,
 )
 
-_BLEND = 0.15  # A second wall starts to turn the body from this far off.
 _PULL_SPEED = 2.5  # toward a wall that has been grabbed
 _SWELL_SPEED = 1.5  # of the sphere, from the body's radius to the climbing one
 _ROOM_SPEED = 3.5  # away from the wall, to make room for the capsule
 _REGRAB_TIME = 0.3
 
 
-def _holds(body: Body, position: Vec, collider: Collider, reach: float) -> list[Contact]:
-    """The contacts within reach that are marked climbable and lean neither too little nor too much."""
-    steepest = cos(radians(min(180.0, body.settings.climb.max_angle + 0.001)))
-    return [
-        contact
-        for contact in body.near.contacts(position, collider, reach)
-        if contact.piece.solid.climbable and steepest - 1e-9 <= contact.normal[2] < body.level
-    ]
-
-
 def grab(body: Body, wish: Vec, intent: Intent) -> None:
     """Take hold of the nearest wall in reach, unless the player is heading away from it."""
-    state, climb = body.state, body.settings.climb
+    state, near, climb = body.state, body.near, body.settings.climb
     if state.grab_wait > 0 or (state.mode is Mode.GROUND and intent.move[1] < -0.3):
         return
-    sphere = Collider(climb.center_height, climb.center_height, min(body.radius, climb.radius + SKIN))
-    holds = _holds(body, state.position, sphere, climb.radius + climb.reach - sphere.radius)
-    if not holds or not body.near.fits(state.position, sphere):
+    near.cover(along(state.position, Z, climb.center_height), climb.radius + climb.reach)
+    if not any(piece.solid.climbable for piece in near.pieces):
         return
-    for hold in distinct(holds):
-        # Whatever is met first on the way there must be the hold: nothing is grabbed through an unmarked wall.
-        blocked = body.near.sweep(state.position, scale(hold.normal, SLOP - max(hold.gap, SLOP)), sphere)
-        if dot(wish, hold.normal) < 0.3 and not (blocked and not blocked[1].piece.solid.climbable):
+    sphere = Collider(climb.center_height, climb.center_height, min(body.radius, climb.radius + SKIN))
+    grip = grip_at(body, state.position, sphere)
+    if grip is None or grip.contacts[0].gap < -SKIN:
+        return
+    for hold in grip.holds:
+        if dot(wish, hold.normal) < 0.3 and _can_reach(body, sphere, hold):
             state.mode, state.normal, state.grip_radius = Mode.CLIMB, hold.normal, sphere.radius
             state.run, state.walls, state.coyote, state.jump_wanted, state.jump_speed = ZERO, (), -1.0, -1.0, 0.0
             state.crouched, state.wedged, state.leaping, state.knock = False, False, False, ZERO
@@ -72,28 +61,39 @@ def grab(body: Body, wish: Vec, intent: Intent) -> None:
             return
 
 
+def _can_reach(body: Body, sphere: Collider, hold: Contact) -> bool:
+    climb = body.settings.climb
+    # The feet stop at a steep slope while the chest is still far from it.
+    lean = hold.piece.face(hold.normal, hold.point)[2]
+    stoop = max(0.0, min(lean, hold.normal[2]) * (climb.center_height - body.radius)) if lean < body.level else 0.0
+    if hold.normal[2] >= body.level or hold.gap + sphere.radius > climb.radius + climb.reach + stoop:
+        return False
+    # Whatever is met first on the way there must be the hold: nothing is grabbed through an unmarked wall.
+    blocked = body.near.sweep(body.state.position, scale(hold.normal, SLOP - max(hold.gap, SLOP)), sphere)
+    return not blocked or blocked[1].piece.solid.climbable
+
+
 def climb(body: Body, intent: Intent) -> None:
     state, settings, dt = body.state, body.settings.climb, body.dt
     start = state.position
     state.leaping = state.leaping or state.jump_wanted >= 0
-    reach = settings.radius + settings.reach + _BLEND - state.grip_radius
-    holds = _holds(body, start, body.collider, reach)
-    if (state.leaping or state.knock != ZERO or not intent.climb or not holds) and _let_go(body, intent):
+    grip = grip_at(body, start, body.collider)
+    if (state.leaping or state.knock != ZERO or not intent.climb or not grip) and _let_go(body, intent):
         return
-    state.leaping, state.knock = False, ZERO
+    state.leaping, state.knock, state.crouched = False, ZERO, False
 
     before = state.run
     wish = capped((intent.move[0], intent.move[1], 0.0), 1.0)
     state.run = toward(before, scale(wish, settings.speed), settings.acceleration * dt)
     run = lerp(before, state.run, 0.5)
-    if holds and wish[1] > 0.3 and begin_mantle(body):
-        return
-    count = ceil(length(run) * dt / (0.4 * state.grip_radius)) or 1
-    for _ in range(count if holds else 0):
-        holds = _crawl(body, holds, run, dt / count, reach)
+    if grip:
+        if wish[1] > 0.3 and begin_mantle(body):
+            return
+        count = ceil(length(run) * dt / (0.4 * state.grip_radius)) or 1
+        for _ in range(count):
+            grip = _crawl(body, grip, run, dt / count)
 
-    floor = _floor(body, state.position)
-    if floor and wish[1] < -0.3 and body.near.fits(state.position, body.standing):
+    if wish[1] < -0.3 and (floor := floor_at(body, state.position)) and body.near.fits(state.position, body.standing):
         state.run = ZERO
         stand_on(body, state.position, floor)
         body.events.append(Event.RELEASE)
@@ -103,76 +103,38 @@ def climb(body: Body, intent: Intent) -> None:
         state.facing = turn_toward(state.facing, heading_of(scale(state.normal, -1)), rate * dt)
 
 
-def _wall_normal(body: Body, holds: list[Contact]) -> Vec:
-    """The nearest hold's normal, blended with the other walls of an inner corner."""
-    first, *others = distinct(holds)
-    total = first.normal
-    for other in others:
-        # The faces of a crevice average to a floor's normal, or to none: there, keep to one of them.
-        both = add(first.normal, other.normal)
-        if length(flat(both)) > 0.15 and unit(both)[2] < body.level:
-            total = along(total, other.normal, max(0.0, 1 - (other.gap - first.gap) / _BLEND))
-    return unit(total)
-
-
-def _crawl(body: Body, holds: list[Contact], run: Vec, seconds: float, reach: float) -> list[Contact]:
-    """One short move along the wall. Returns the holds where it ends."""
-    state = body.state
-    # Between two walls that are equally near, keep to the one already held.
-    holds.sort(key=lambda hold: hold.gap - 1e-5 * dot(hold.normal, state.normal))
-    normal = state.normal = _wall_normal(body, holds)
-    body.attach(holds[0].piece, holds[0].point)
+def _crawl(body: Body, grip: Grip, run: Vec, seconds: float) -> Grip:
+    """One short move along the wall. Returns the grip where it ends."""
+    state, hold = body.state, grip.holds[0]
+    normal = state.normal = wall_normal(body, grip)
+    body.attach(hold.piece, hold.point)
     right = unit(cross(Z, normal)) if abs(normal[2]) < 0.98 else direction(state.facing - 90)
-    upward = unit(cross(normal, right))
+    across, upward = scale(right, run[0] * seconds), scale(unit(cross(normal, right)), run[1] * seconds)
+    wanted = add(across, upward)
 
-    full = body.settings.climb.radius + SKIN
-    swollen = min(full, state.grip_radius + _SWELL_SPEED * seconds)
-    for radius in dict.fromkeys((swollen, state.grip_radius)):
-        gap = max(0.0, holds[0].gap - (radius - state.grip_radius) - _PULL_SPEED * seconds)
-        # At the rim of what can be climbed, one half of a diagonal move may still be open.
-        for across, up in dict.fromkeys(((run[0], run[1]), (0.0, run[1]), (run[0], 0.0), (0.0, 0.0))):
-            move = scale(along(scale(right, across), upward, up), seconds)
-            sphere = body.collider._replace(radius=radius)
-            if found := _cling(body, add(state.position, move), sphere, gap, reach):
-                position, new_holds = found
-                if dist(position, state.position) < 2 * length(move) + (_PULL_SPEED + _SWELL_SPEED) * seconds:
-                    state.position, state.grip_radius = position, radius
-                    return new_holds
-    return holds
-
-
-def _cling(body: Body, target: Vec, sphere: Collider, gap: float, reach: float) -> tuple[Vec, list[Contact]] | None:
-    """The nearest place to `target` that overlaps nothing, has the feet above the floor, and is within `gap` of
-    a hold. Being pulled back to the wall is what takes the body round an outer corner."""
-    position = target
-    for _ in range(5):
-        holds = _holds(body, position, sphere, reach)
-        if not holds:
-            return None
-        nearby = distinct(body.near.contacts(position, sphere, 0.1))
-        planes = [(contact.normal, -contact.gap) for contact in nearby]
-        planes.append((scale(holds[0].normal, -1), holds[0].gap - gap))
-        if floor := _floor(body, position):
-            planes.append((floor.normal, (floor.height - position[2]) * floor.normal[2]))
-        if all(offset < SLOP for _, offset in planes):
-            return position, holds
-        push = nearest_free(ZERO, planes)
-        if push is None:
-            return None
-        position = add(position, push)
-    return None
-
-
-def _floor(body: Body, position: Vec) -> Footing | None:
-    """Level ground at the feet, which the sphere is too high up to feel."""
-    x, y, z = position
-    floor = footing_under(body, x, y, z + 0.5 * body.radius, z - 0.002, walking=False)
-    return floor if floor and not floor.on_edge else None
+    climb = body.settings.climb
+    swollen = min(climb.radius + SKIN, state.grip_radius + _SWELL_SPEED * seconds)
+    # At the rim of what can be climbed, one half of a diagonal move may still be open.
+    for move in dict.fromkeys((wanted, upward, across, ZERO)):
+        for radius in dict.fromkeys((swollen, state.grip_radius)):
+            gap = max(0.0, hold.gap - (radius - state.grip_radius) - _PULL_SPEED * seconds)
+            sphere = Collider(climb.center_height, climb.center_height, radius)
+            found = cling(body, add(state.position, move), sphere, gap)
+            if found is None:
+                continue
+            moved = sub(found.position, state.position)
+            # Without headway, stay put: two halves of a blocked move would otherwise take turns.
+            headway = move == ZERO or dot(moved, wanted) > 0.02 * dot(wanted, wanted)
+            if headway and length(moved) < 2 * length(move) + (_PULL_SPEED + _SWELL_SPEED) * seconds:
+                state.position, state.grip_radius = found.position, radius
+                return found
+    return grip
 
 
 def _let_go(body: Body, intent: Intent) -> bool:
     """Move to where the capsule fits, and drop or jump from there. False if there is no such place near."""
     state = body.state
+    state.crouched = intent.crouch
     room = _room_for_capsule(body)
     if room is None:
         return False
@@ -195,16 +157,24 @@ def _let_go(body: Body, intent: Intent) -> bool:
 
 
 def _room_for_capsule(body: Body) -> Vec | None:
-    """Grow the sphere into the capsule by stages, so that the legs never come out on the far side of a thin wall."""
-    state, chest = body.state, body.settings.climb.center_height
-    for state.crouched in (False, True):
-        low, high, radius = body.capsule
-        stages = ceil(max(abs(low - chest), abs(high - chest)) / (0.8 * radius)) or 1
-        position: Vec | None = state.position
-        for stage in range(1, stages + 1):
-            grown = Collider(chest + (low - chest) * stage / stages, chest + (high - chest) * stage / stages, radius)
-            position = position and body.near.pushed_out(position, grown, 2 * radius)
-        if position:
-            return position
-    state.crouched = False
+    """A place where the capsule fits, here or a little way back out of a niche."""
+    state = body.state
+    sphere = body.collider._replace(radius=min(state.grip_radius, body.radius))
+    for back in range(4):
+        way = scale(direction(state.facing), -back * body.radius)
+        if body.near.sweep(state.position, way, sphere):
+            break
+        if room := _grown(body, add(state.position, way)):
+            return room
     return None
+
+
+def _grown(body: Body, start: Vec) -> Vec | None:
+    """Grow the sphere into the capsule by stages, so that the legs never come out on the far side of a thin wall."""
+    chest, (low, high, radius) = body.settings.climb.center_height, body.capsule
+    stages = ceil(max(abs(low - chest), abs(high - chest)) / (0.8 * radius)) or 1
+    position: Vec | None = start
+    for stage in range(1, stages + 1):
+        grown = Collider(chest + (low - chest) * stage / stages, chest + (high - chest) * stage / stages, radius)
+        position = position and body.near.pushed_out(position, grown, 2 * radius)
+    return position

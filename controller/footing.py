@@ -6,7 +6,7 @@ the face that it touches says whether that is ground. The edge of a stair gives 
 
 from __future__ import annotations
 
-from math import hypot, radians, sin
+from math import hypot, inf, radians, sin
 from typing import NamedTuple
 
 from .body import Body
@@ -28,6 +28,7 @@ class Footing(NamedTuple):
     piece: Piece
     on_edge: bool = False
     wedged: bool = False
+    clear: float = -inf  # Nothing that lies wholly below this height overlaps a body that stands here.
 
 
 def slope_along(normal: Vec, way: Vec) -> float:
@@ -54,10 +55,20 @@ def footing_under(body: Body, x: float, y: float, top: float, bottom: float, *, 
         if face[2] >= body.level and (best is None or face[2] < best_face[2]):
             best, best_face = rest, face
     if best and best.normal[2] >= body.level:
-        footing = _footing(body, best, best_face)
+        footing = _footing(body, best, best_face, min(best.height, top + lift - body.radius))
         if not walking or _within_a_step(body, footing):
             return footing
     return _among_steps(body, x, y, top + lift, bottom + lift, walking)
+
+
+def open_ground(body: Body, x: float, y: float, top: float, bottom: float) -> Footing | None:
+    """The highest walkable surface for feet between two heights. Steps don't count, and walls are not looked at."""
+    lift = body.standing.low
+    for rest in body.near.rests(x, y, top + lift, bottom + lift, body.radius, _TIE, body.level):
+        face = rest.piece.face(rest.normal, rest.point)
+        if min(rest.normal[2], face[2]) >= body.level:
+            return _footing(body, rest, face)
+    return None
 
 
 def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walking: bool) -> Footing | None:
@@ -75,11 +86,11 @@ def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walk
     return None
 
 
-def _footing(body: Body, rest: Rest, face: Vec) -> Footing:
+def _footing(body: Body, rest: Rest, face: Vec, clear: float = -inf) -> Footing:
     normal = rest.normal
     on_edge = normal is not face and length(sub(normal, face)) > 1e-6
     surface = Z if face[2] < body.level else normal if normal[2] >= face[2] else face
-    return Footing(rest.height - body.standing.low, normal, surface, rest.point, rest.piece, on_edge)
+    return Footing(rest.height - body.standing.low, normal, surface, rest.point, rest.piece, on_edge, False, clear)
 
 
 def _within_a_step(body: Body, footing: Footing) -> bool:
@@ -117,11 +128,11 @@ def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]])
 
 
 def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing | None:
-    """Footing from steep faces that hold the body up between them, along a crease that is well within the limit."""
+    """Footing from steep faces that hold the body up between them, along a crease that is within the limit."""
     if len(contacts) < 2:
         return None
     slip = nearest_free((0.0, 0.0, -1.0), [(contact.normal, 0.0) for contact in contacts])
-    if slip is None or length(slip) > sin(radians(body.settings.slope.limit * 2 / 3)) + 1e-6:
+    if slip is None or length(slip) > sin(radians(body.settings.slope.limit)) + 1e-6:
         return None
     normal = unit((slip[0], slip[1], slip[2] + 1))
     lowest = max(contacts, key=lambda contact: contact.normal[2])

@@ -41,7 +41,8 @@ class Foreign:
             result = self._bullet.contact_test_pair(self._probe, self._body)
             if not result.get_num_contacts():
                 break
-            touch = result.get_contact(result.get_num_contacts() - 1).get_manifold_point()
+            contact = result.get_contact(result.get_num_contacts() - 1)
+            touch = contact.get_manifold_point()  # It points into `contact`, which must outlive it.
             distance = radius + touch.get_distance()
             if found and distance >= found[0]:
                 break

@@ -10,7 +10,7 @@ from .slide import slide
 from .solver import Plane, nearest_free
 from .state import Mode
 from .stride import Stride, stride
-from .surroundings import TOUCH, distinct
+from .surroundings import TOUCH, Contact, distinct
 from .vec import ZERO, Vec, add, along, capped, cross, dot, flat, length, lerp, scale, sub, toward, unit
 
 
@@ -39,7 +39,7 @@ def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
     speed = move.speed * (move.crouch_factor if state.crouched else move.sprint_factor if sprint else 1.0)
     way = wish
     if state.walls:
-        way = nearest_free(wish, [(wall, 0.0) for wall in state.walls]) or ZERO
+        way = _way_along_walls(body, wish)
         if way != ZERO and move.wall_slide:
             boost = min(2.0, length(wish) / length(way))
             wish = along(wish, way, move.wall_slide * (boost - 1))
@@ -47,6 +47,18 @@ def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
         share = degrees(atan(slope_along(state.normal, unit(way)))) / slope.limit
         speed *= 1 + ((slope.uphill_speed if share > 0 else slope.downhill_speed) - 1) * min(1.0, abs(share))
     return scale(wish, speed)
+
+
+def _way_along_walls(body: Body, wish: Vec) -> Vec:
+    """What the walls leave of a wish. The next wall counts from a little way off, or the speed that is kept along
+    each wall of a wide corner would throw the body from one to the other."""
+    state = body.state
+    planes = [(wall, 0.0) for wall in state.walls]
+    if body.settings.move.wall_slide:
+        for contact in distinct(body.near.contacts(state.position, body.capsule, 0.15, state.foothold[2] + body.step)):
+            if -0.7 < contact.normal[2] < body.level and contact.point[2] > state.foothold[2] + body.step / 4:
+                planes.append((unit(flat(contact.normal)), 0.0))
+    return nearest_free(wish, planes) or ZERO
 
 
 def on_surface(normal: Vec, run: Vec) -> Vec:
@@ -94,7 +106,7 @@ def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
     if end and end.footing and not end.walls and end.footing.normal[2] >= body.level:
         # Onto another slope, the same horizontal move is a different distance.
         covered = dist(start, end.position)
-        if distance * 1.04 < covered < distance * 1.5 and not end.footing.on_edge:
+        if distance * 1.04 < covered < distance * 1.5 and (not end.footing.on_edge or end.footing.surface[2] < 1):
             end = stride(body, scale(move, distance / covered)) or end
     walls = end.walls if end else []
     if end is None or (walls and dot(sub(end.position, start), move) < 1e-3 * dot(move, move)):
@@ -174,7 +186,13 @@ def _follow_crease(body: Body, move: Vec) -> None:
     state, near = body.state, body.near
     start = state.position
     moved = slide(body, (move[0], move[1], slope_along(state.normal, move)))[0]
-    sunk = slide(body, (0.0, 0.0, -4 * length(move) - TOUCH), moved)[0]
+    touched: list[Contact] = []
+
+    def bend(position: Vec, rest: Vec, contact: Contact) -> Vec | None:
+        touched.append(contact)  # Sinking ends where the body is held, or it would slip down a sloping crease.
+        return None if contact.normal[2] >= body.level or wedge_among(body, position, touched) else rest
+
+    sunk = slide(body, (0.0, 0.0, -4 * length(move) - TOUCH), moved, bend)[0]
     headway = flat(sub(sunk, start))
     if dot(headway, move) <= 0.01 * dot(move, move):
         sunk, headway = start, ZERO

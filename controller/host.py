@@ -22,7 +22,7 @@ from .broadphase import Probe, static_body
 from .foreign import Foreign
 from .pose import IDENTITY, Pose
 from .shapes import Box, Capsule, Mesh, Sphere
-from .solid import Form, Solid
+from .solid import Form, LiveSolid, Solid
 from .vec import ZERO, X, Y, Z, cross, scale, unit, vec
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ class Host:
         self._solids: dict[BulletRigidBodyNode, list[Solid]] = {}
         self._meshes: dict[BulletRigidBodyNode, Mesh] = {}
         self._sweep_at = 256
+        world.index.hosted = self.near
 
     def near(self, probe: BulletGhostNode) -> list[Solid]:
         found: list[Solid] = []
@@ -123,7 +124,7 @@ class Host:
                 parts.append((form or Foreign(shape), _pose_of(node.get_shape_transform(i)).holding(turn)))
         world, climbable = self._world, node.has_tag("climbable")
         return [
-            world._add_live(form, _Tracker(world, path, local), node, followed=False, climbable=climbable)
+            world.index.create(LiveSolid, form, _Tracker(world, path, local), climbable, node)
             for form, local in parts
         ]
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from math import dist
 
 from .body import Body
-from .footing import Footing, footing_under
+from .footing import Footing, footing_under, open_ground
 from .ground import stand_on
 from .slide import slide
 from .state import Event, Mode
@@ -23,12 +24,12 @@ def begin_mantle(body: Body) -> bool:
     slim = Collider(chest, chest, min(state.grip_radius, body.radius) * 0.8)
     for onto in (body.radius, 0.2 * body.radius):  # the second is for the top of a thin wall
         x, y, z = along(state.position, forward, state.grip_radius + onto)
-        top = footing_under(body, x, y, z + chest + _ARM * body.radius, z + 0.05, walking=False)
-        if top is None or top.normal[2] < body.level or not near.fits((x, y, top.height), body.standing):
+        top = open_ground(body, x, y, z + chest + _ARM * body.radius, z + 0.05)
+        if top is None or not near.fits((x, y, top.height), body.standing):
             continue
         way = sub((x, y, top.height), state.position)
         points = [add(state.position, _part_of(way, i / 5)) for i in range(6)]
-        if any(near.sweep(a, sub(b, a), slim) for a, b in zip(points, points[1:], strict=False)):
+        if any(near.sweep(a, sub(b, a), slim) for a, b in pairwise(points)):
             continue
         state.mode, state.mantle_way, state.mantle_done, state.grip_radius = Mode.MANTLE, way, 0.0, slim.radius
         state.run = ZERO

@@ -29,6 +29,7 @@ class Piece:
     __slots__ = ("offset", "solid", "x0", "x1", "y0", "y1", "z0", "z1")
     solid: Solid
     offset: Vec  # which copy of a repeating world it is in, as a shift in world axes
+    flattest = 1.0  # No face has a normal with a greater Z.
     stride = inf  # how far a tangent plane can be trusted to bound the piece
 
     def nearest(self, x: float, y: float, z: float) -> Nearest:
@@ -119,7 +120,7 @@ def _away(x: float, y: float, z: float, point: Vec, otherwise: Vec) -> Nearest:
 class TrianglePiece(Piece):
     """Solid from both sides."""
 
-    __slots__ = ("edges", "level", "normal")
+    __slots__ = ("edges", "flattest", "level", "normal")
 
     def __init__(self, a: Vec, b: Vec, c: Vec) -> None:
         (ax, ay, az), (bx, by, bz), (cx, cy, cz) = a, b, c
@@ -135,7 +136,7 @@ class TrianglePiece(Piece):
             for (px, py, pz), (x, y, z) in ((a, ab), (b, bc), (c, ca))
         ]
         self.normal = (nx, ny, nz) if nz >= 0 else (-nx, -ny, -nz)
-        self.level = dot(self.normal, a)
+        self.level, self.flattest = dot(self.normal, a), abs(nz)
 
     def nearest(self, x: float, y: float, z: float) -> Nearest:
         least, point = inf, None

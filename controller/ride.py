@@ -8,13 +8,15 @@ from math import ceil, dist
 from .body import Body
 from .footing import footing_under
 from .ground import on_surface, stand_on, wall_limit
+from .solid import Solid
 from .solver import nearest_free
 from .state import Event, Mode
 from .stride import stride
 from .surroundings import SKIN, SLOP
-from .vec import ZERO, Vec, add, along, direction, flat, heading_of, scale, sub, unit, vec, wrap_angle
+from .vec import ZERO, Vec, Z, add, along, direction, flat, heading_of, scale, sub, unit, vec, wrap_angle
 
 _MOST_PARTS = 64
+_CLOSE_RINGS = 2
 _WAYS_OUT = sorted((unit(vec(way)) for way in product((1, 0, -1), repeat=3) if any(way)), key=lambda way: -way[2])
 
 
@@ -25,16 +27,11 @@ def ride(body: Body) -> bool:
     """
     state, near, world = body.state, body.near, body.near.world
     start = world.time - world.dt
-    pivot = _pivot(body)
-    movers = near.movers
     anchor = world.solids.get(state.anchor)
-    if anchor and anchor.moves:
-        movers = [*movers, (anchor, state.anchor_offset)]
-    if not movers:
+    if not (near.movers or (anchor and anchor.moves)):
         return state.mode is Mode.GROUND or _make_way(body) or _escape(body)
 
-    furthest = max(dist(pivot, near.carried(solid, offset, pivot, start, world.time)) for solid, offset in movers)
-    parts = min(_MOST_PARTS, ceil(furthest / (0.6 * body.collider.radius))) or 1
+    parts = min(_MOST_PARTS, ceil(_closing(body, anchor) / (0.6 * body.collider.radius))) or 1
     facing = state.facing
     for part in range(1, parts + 1):
         before, now = start + world.dt * (part - 1) / parts, world.time - world.dt * (parts - part) / parts
@@ -50,6 +47,24 @@ def ride(body: Body) -> bool:
     if not (body.settings.platform.turn_body or body.climbing):
         state.facing = facing
     return True
+
+
+def _closing(body: Body, anchor: Solid | None) -> float:
+    """The furthest that the body moves in this tick, as seen from anything that is near enough to meet it."""
+    near, world = body.near, body.near.world
+    start, end = world.time - world.dt, world.time
+    low, high, radius = body.collider
+    first = along(body.state.position, Z, (low + high) / 2)
+    last = near.carried(anchor, body.state.anchor_offset, first, start, end) if anchor else first
+    furthest = dist(first, last)
+    first, last = near.frame.rotate(first), near.frame.rotate(last)
+    for solid, offset in near.movers:
+        before, after = solid.pose_at(start).unapply(sub(first, offset)), solid.pose_at(end).unapply(sub(last, offset))
+        moved = dist(before, after)
+        reach = moved + radius + (high - low) / 2
+        if moved > furthest and all(abs(k) < half + reach for k, half in zip(after, solid.shape.extent, strict=True)):
+            furthest = moved
+    return furthest
 
 
 def _pivot(body: Body) -> Vec:
@@ -128,16 +143,16 @@ def _is_squeezed(body: Body) -> bool:
 
 
 def _escape(body: Body) -> bool:
-    """For a body that was put inside the scenery: crouch if that is enough, or go to the nearest free place."""
+    """For a body that was put inside the scenery: go to the nearest free place, or crouch if none is close."""
     state, near = body.state, body.near
     body.take_off(ZERO)
-    if free := near.pushed_out(state.position, body.crouching, body.radius):
-        state.position, state.crouched = free, True
-        return True
-    for ring, way in product(range(16), _WAYS_OUT):
-        spot = along(state.position, way, body.radius * 1.5**ring)
-        if free := near.pushed_out(spot, body.capsule, body.radius):
-            state.position = free
+    for ring in range(16):
+        if ring == _CLOSE_RINGS and (free := near.pushed_out(state.position, body.crouching, body.radius)):
+            state.position, state.crouched = free, True
             return True
+        for way in _WAYS_OUT:
+            if free := near.pushed_out(along(state.position, way, body.radius * 1.5**ring), body.capsule, body.radius):
+                state.position = free
+                return True
     body.events.append(Event.CRUSH)
     return False

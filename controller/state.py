@@ -66,6 +66,7 @@ class State:
     jump_held: bool = False
     jump_wanted: float = -1.0  # seconds left for a buffered press
     coyote: float = -1.0  # seconds left for a late jump
+    lift: float = 0.0  # the upward speed taken from a platform on leaving it, which a late jump adds to
     jump_speed: float = 0.0  # what is left of the jump's own upward speed
 
     grip_radius: float = 0.0

@@ -6,7 +6,7 @@ wall or a steep slope gains no height, a slope never bends the heading, and a bo
 
 from __future__ import annotations
 
-from math import hypot
+from math import hypot, inf
 from typing import NamedTuple
 
 from .body import Body
@@ -45,7 +45,7 @@ def _attempt(body: Body, move: Vec, *, step_up: bool) -> Stride | None:
         )
         if footing:
             z = footing.height
-        overlaps = near.contacts((x, y, z), capsule, -SLOP)
+        overlaps = near.contacts((x, y, z), capsule, -SLOP, footing.clear if footing else -inf)
         if not overlaps:
             return Stride((x, y, z), footing, walls)
 

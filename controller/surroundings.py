@@ -5,12 +5,13 @@ from __future__ import annotations
 from math import ceil, dist, inf
 from typing import NamedTuple
 
+from .index import Found, Mover
 from .pieces import Piece
 from .pose import IDENTITY, Pose
 from .solid import Solid
 from .solver import Plane, nearest_free
 from .vec import ZERO, Vec, add, along, dot, length, lerp, scale, sub
-from .world import Found, World
+from .world import World
 
 SKIN = 0.001
 """The gap that the body keeps from everything."""
@@ -58,13 +59,15 @@ class Surroundings:
         self.ignore: Solid | None = None
         self.time = world.time
         self.pieces: list[Piece] = []
-        self.movers: list[tuple[Solid, Vec]] = []
+        self.movers: list[Mover] = []
         self._centre, self._radius = ZERO, -inf
         self._fixed: dict[Found, Piece] = {}
+        self._moved: dict[Found, Piece] = {}  # as they are at this time
 
     def refresh(self, time: float) -> None:
         """Forget what was gathered. From now on, moving solids are where they are at `time`."""
         self.time, self._radius = time, -inf
+        self._moved.clear()
 
     def cover(self, centre: Vec, radius: float) -> None:
         apart = dist(centre, self._centre)
@@ -77,24 +80,23 @@ class Surroundings:
         self._gather(centre if self.frame is IDENTITY else self.frame.rotate(centre), self._radius)
 
     def _gather(self, centre: Vec, radius: float) -> None:
-        fixed, self.movers = self.world._near(centre, radius, self.ignore)
+        index = self.world.index
+        fixed, self.movers = index.near(centre, radius, self.time, self.world.dt, self.ignore)
         cache = self._fixed
         if len(cache) > _CACHED_PIECES + 2 * len(fixed):
             cache.clear()
         self.pieces = [cache.get(found) or self._remember(found) for found in fixed]
         for solid, offset in self.movers:
-            pose = solid.pose_at(self.time).moved(offset)
-            for index in self.world._parts_near(solid, pose, centre, radius):
-                self.pieces.append(self._piece(solid, pose, index, offset))
+            for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
+                found = (solid, part, offset)
+                self.pieces.append(self._moved.get(found) or self._remember(found))
 
     def _remember(self, found: Found) -> Piece:
-        solid, index, offset = found
-        piece = self._fixed[found] = self._piece(solid, solid.pose_at(0.0).moved(offset), index, offset)
-        return piece
-
-    def _piece(self, solid: Solid, pose: Pose, index: int, offset: Vec) -> Piece:
-        piece = solid.shape.piece(pose.seen_from(self.frame), index)
+        solid, part, offset = found
+        pose = solid.pose_at(self.time)
+        piece = solid.shape.piece((pose if offset == ZERO else pose.moved(offset)).seen_from(self.frame), part)
         piece.solid, piece.offset = solid, offset
+        (self._moved if solid.moves else self._fixed)[found] = piece
         return piece
 
     def _within(self, x0: float, y0: float, z0: float, x1: float, y1: float, z1: float) -> list[Piece]:
@@ -120,13 +122,17 @@ class Surroundings:
     def fits(self, position: Vec, collider: Collider) -> bool:
         return not self.contacts(position, collider, -SKIN)
 
-    def rests(self, x: float, y: float, top: float, bottom: float, radius: float, band: float = inf) -> list[Rest]:
-        """Where a sphere lowered from `top` would stop on each piece, highest first, down to `band` under that."""
+    def rests(
+        self, x: float, y: float, top: float, bottom: float, radius: float, band: float = inf, level: float = 0.0
+    ) -> list[Rest]:
+        """Where a sphere lowered from `top` would stop on each piece, highest first, down to `band` under that.
+
+        Pieces may be left out that have no face with a normal's Z of `level` or more.
+        """
         self.cover((x, y, 0.5 * (top + bottom)), 0.5 * (top - bottom) + radius)
         found = []
         for piece in self._within(x - radius, y - radius, bottom - radius, x + radius, y + radius, top + radius):
-            hit = piece.drop(x, y, top, bottom, radius)
-            if hit:
+            if piece.flattest >= level and (hit := piece.drop(x, y, top, bottom, radius)):
                 found.append(Rest(hit[0], hit[1], hit[2], piece))
                 if hit[0] - band > bottom:
                     bottom = hit[0] - band

@@ -1,0 +1,212 @@
+"""What a controller tick costs, beside Panda3D's C++ `BulletCharacterControllerNode`: `python -m benchmarks.tick`.
+
+The scenes that are compared take turns in short bursts, and are timed in CPU time, so that other work on the
+machine slows both sides alike.
+"""
+
+from __future__ import annotations
+
+import gc
+import tracemalloc
+from collections.abc import Callable
+from itertools import count
+from math import cos, radians, sin, sqrt
+from random import Random
+from time import process_time
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d.bullet import (
+    BulletBoxShape,
+    BulletCapsuleShape,
+    BulletCharacterControllerNode,
+    BulletCylinderShape,
+    BulletRigidBodyNode,
+    BulletShape,
+    BulletWorld,
+)
+from panda3d.core import LVector3f, NodePath, TransformState
+
+from controller import Box, Character, Intent, Mesh, Mode, Pose, Settings, Sphere, World
+
+Tick = Callable[[], object]
+
+DT = 1 / 60
+TICKS = 3000
+_BURST = 100
+_TURN = 0.75  # degrees a tick, which makes a circle of about 8 m radius
+_START = (8.0, 0.0, 0.05)
+_SLAB = (60.0, 60.0, 1.0)
+
+
+def bumps(half: int = 20) -> Mesh:
+    """A 1 m triangle grid, with bumps 0.25 m deep."""
+    x, y = np.meshgrid(*[np.arange(-half, half + 1.0)] * 2)
+    grid = np.stack([x, y, np.random.default_rng(1).uniform(-0.25, 0, x.shape)], -1)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return Mesh([np.stack((a, b, c), 2), np.stack((a, c, d), 2)])
+
+
+def _world_of(shape: Mesh | Box) -> World:
+    world = World()
+    world.add(shape, Pose.at((0, 0, -0.5 if isinstance(shape, Box) else 0)))
+    return world
+
+
+def _bullet_world_of(shape: BulletShape, z: float) -> BulletWorld:
+    bullet, floor = BulletWorld(), BulletRigidBodyNode("floor")
+    floor.add_shape(shape)
+    floor.set_transform(TransformState.make_pos((0, 0, z)))
+    bullet.attach(floor)
+    return bullet
+
+
+def _bullet_slab() -> BulletWorld:
+    return _bullet_world_of(BulletBoxShape(LVector3f(*_SLAB) / 2), -0.5)
+
+
+def _builtin_circling(bullet: BulletWorld) -> Tick:
+    body, speed = Settings().body, Settings().move.speed
+    node = BulletCharacterControllerNode(BulletCapsuleShape(body.radius, body.height - 2 * body.radius), 0.35, "built-in")
+    NodePath(node).set_pos(_START[0], _START[1], body.height / 2 + 0.05)
+    bullet.set_gravity((0, 0, -9.81))
+    bullet.attach(node)
+    headings = count(0.0, radians(_TURN))
+
+    def tick() -> None:
+        heading = next(headings)
+        node.set_linear_movement(LVector3f(-sin(heading) * speed, cos(heading) * speed, 0), False)
+        bullet.do_physics(DT, 0)
+
+    return tick
+
+
+def _circling(world: World) -> Tick:
+    hero, headings = Character(world, _START), count(0.0, _TURN)
+
+    def tick() -> None:
+        world.step(DT)
+        hero.step(Intent((0.0, 1.0), next(headings)))
+
+    return tick
+
+
+def _climbing() -> Tick:
+    """To and fro on a bumpy wall."""
+    world = World()
+    world.add(bumps(), Pose.at((0, 0, 0), (0, 90, 0)), climbable=True)
+    hero, turns = Character(world, (4, -0.4, 0)), count(0.0, 0.01)
+
+    def tick() -> None:
+        turn = next(turns)
+        world.step(DT)
+        hero.step(Intent((-sin(turn), cos(turn)), climb=True))
+        assert hero.mode is Mode.CLIMB
+
+    return tick
+
+
+def _falling() -> Tick:
+    """At 70 m/s down a repeating shaft, brushing its wall, with a landing on bumps every 300 m."""
+    world = World(period=(0, 0, 1000))
+    world.add(bumps())
+    for z in range(10, 400, 20):
+        world.add(Box((10, 1, 20)), Pose.at((0, 1, z)))
+    hero = Character(world)
+
+    def tick() -> None:
+        if hero.mode is Mode.GROUND:
+            hero.teleport((0, 0, 300))
+            hero.push((0, 0, -70))
+        world.step(DT)
+        hero.step(Intent((0.0, 1.0)))
+
+    return tick
+
+
+def _field(half: int) -> World:
+    """Bumps, with a solid on every 16 square metres. The part that is walked is the same at any size."""
+    world = _world_of(bumps(half))
+    for x in range(2 - half, half, 4):
+        for y in range(2 - half, half, 4):
+            rng = Random(f"{x} {y}")
+            shape = rng.choice((Box((1, 1, 0.3)), Sphere(0.2)))
+            world.add(shape, Pose.at((x + rng.random(), y + rng.random(), -0.1), (rng.uniform(0, 90), 0, 0)))
+    return world
+
+
+def side_by_side(*ticks: Tick, total: int = TICKS) -> list[float]:
+    """The mean cost of each, in seconds."""
+    spent = [0.0] * len(ticks)
+    for burst in range(-1, total // _BURST):  # The first only warms up.
+        for i, tick in enumerate(ticks):
+            start = process_time()
+            for _ in range(_BURST):
+                tick()
+            spent[i] += (process_time() - start) * (burst >= 0)
+            TransformState.garbage_collect()
+    return [seconds / total for seconds in spent]
+
+
+def _each(tick: Tick) -> NDArray[np.float64]:
+    times = [process_time()]
+    for _ in range(TICKS):
+        tick()
+        times.append(process_time())
+    return np.diff(times)
+
+
+def builtin_tick_on_bumps() -> float:
+    """What the built-in controller's tick costs on the bumpy grid, in seconds: the yardstick for other benchmarks."""
+    return side_by_side(_builtin_circling(_bullet_world_of(bumps().bullet_shape, 0)))[0]
+
+
+def _load(half: int) -> tuple[float, int]:
+    """The seconds that a field takes to build, and the bytes of Python and numpy memory that it keeps."""
+    gc.collect()
+    start = process_time()
+    _field(half)
+    seconds = process_time() - start
+    tracemalloc.start()
+    world = _field(half)
+    size = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    del world
+    return seconds, size
+
+
+def _report(what: str, ours: float, theirs: float, target: float | None, unit: str = "µs", per: float = 1e-6) -> None:
+    verdict = "" if target is None else f"target {target:g}x: {'met' if ours <= target * theirs else 'MISSED'}"
+    print(f"{what:<52}{ours / per:8.1f} /{theirs / per:7.1f} {unit:<3}{ours / theirs:6.2f}x  {verdict}", flush=True)
+
+
+def main() -> None:
+    builtin_bumps = _builtin_circling(_bullet_world_of(bumps().bullet_shape, 0))
+    ours, theirs = side_by_side(_circling(_world_of(bumps())), builtin_bumps)
+    _report("Circle on bumps / built-in", ours, theirs, 1)
+    ours, theirs = side_by_side(_circling(_world_of(Box(_SLAB))), _builtin_circling(_bullet_slab()))
+    _report("Circle on a box / built-in", ours, theirs, 2)
+
+    for name, tick in ("Bumps", _circling(_world_of(bumps()))), ("Climbing", _climbing()), ("70 m/s falls", _falling()):
+        worst = float(np.percentile(_each(tick), 99))
+        _report(f"{name}, 99th percentile / built-in on bumps", worst, side_by_side(builtin_bumps, total=1000)[0], 5)
+
+    small, large = 32, round(32 * sqrt(10) / 4) * 4
+    ours, theirs = side_by_side(_circling(_field(large)), _circling(_field(small)))
+    _report("10 times the level: tick", ours, theirs, 1.2)
+    (large_time, large_size), (small_time, small_size) = _load(large), _load(small)
+    _report("10 times the level: load time", large_time, small_time, None, "ms", 1e-3)
+    _report("10 times the level: memory", large_size, small_size, 10, "MB", 1e6)
+
+    disc = BulletCylinderShape(30, 1)
+    for name, bullet, own in (
+        ("box", _bullet_slab(), Box(_SLAB)),
+        ("cylinder (fallback)", _bullet_world_of(disc, -0.5), Box(_SLAB)),
+        ("bumps (fallback)", _bullet_world_of(bumps().bullet_shape, 0), bumps()),
+    ):
+        ours, theirs = side_by_side(_circling(World(bullet)), _circling(_world_of(own)), total=600)
+        _report(f"A host game's {name} / our own shape", ours, theirs, None)
+
+
+if __name__ == "__main__":
+    main()
