@@ -135,6 +135,7 @@ class Level:
     collectibles: tuple[Collectible, ...] = ()
     gates: tuple[Gate, ...] = ()
     goal: Spot | None = None
+    goal_locked: bool = False  # until every checkpoint has been visited
     route: tuple[Waypoint, ...] = ()
 
     @cached_property

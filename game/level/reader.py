@@ -86,13 +86,14 @@ def read_level(path: Path, seen: list[Path] | None = None) -> Level:
         checkpoints=tuple(map(_spot, each("checkpoint"))),
         collectibles=tuple(map(_collectible, each("collectible"))),
         gates=tuple(_gate(gate, palette) for gate in each("gate")),
-        goal=_spot(table.table("goal")) if "goal" in table else None,
+        goal=_spot(table.table("goal"), "locked") if "goal" in table else None,
+        goal_locked=table.table("goal").flag("locked"),
         route=tuple(_waypoint(waypoint, named) for waypoint in each("route")),
     )
 
 
-def _spot(table: Table) -> Spot:
-    table.allow("position", "heading", "radius")
+def _spot(table: Table, *other_keys: str) -> Spot:
+    table.allow("position", "heading", "radius", *other_keys)
     return Spot(table.vec("position"), table.number("heading", 0), table.number("radius", 1.5, 0.05, 50))
 
 

@@ -110,11 +110,16 @@ def _snapshot(table: Table) -> Snapshot:
         body.number("grip_radius", None, 0.01, 10)
     for key in ("velocity", "carry", "run", "knock", "mantle_way"):
         body.vec(key, ZERO, -20_000, 20_000)
-    collected = progress.values.get("collected", [])
-    count = len(collected) if isinstance(collected, list) else 1
-    done = {key: _like(progress, key, usual) for key, usual in Progress()._asdict().items() if key != "collected"}
-    numbers = tuple(map(int, progress.numbers("collected", count, (), 0, _HUGE)))
-    return Snapshot(table.number("time", 0, 0, _HUGE), state, Progress(collected=numbers, **done))
+    done: list[Any] = [
+        _indices(progress, key) if usual == () else _like(progress, key, usual)
+        for key, usual in Progress()._asdict().items()
+    ]
+    return Snapshot(table.number("time", 0, 0, _HUGE), state, Progress._make(done))
+
+
+def _indices(table: Table, key: str) -> tuple[int, ...]:
+    value = table.values.get(key, [])
+    return tuple(map(int, table.numbers(key, len(value) if isinstance(value, list) else 1, (), 0, _HUGE)))
 
 
 def _like(table: Table, key: str, usual: Any) -> Any:

@@ -16,9 +16,10 @@ DYING_TIME = 0.3
 
 
 class Progress(NamedTuple):
-    checkpoint: int = -1
-    collected: tuple[int, ...] = ()
     clock: float = 0.0  # It starts with the first move, and stops at the goal.
+    checkpoint: int = -1
+    visited: tuple[int, ...] = ()  # checkpoints
+    collected: tuple[int, ...] = ()
     finished: bool = False
     respawns: int = 0
     dying: float = 0.0  # seconds until a respawn
@@ -67,6 +68,10 @@ class Simulation:
     def dt(self) -> float:
         return 1 / self.feel.simulation.tick_rate
 
+    @property
+    def goal_locked(self) -> bool:
+        return self.level.goal_locked and len(self.progress.visited) < len(self.level.checkpoints)
+
     def prepare(self, order: Order) -> None:
         """The part of an order that comes before its tick."""
         if order.feel:
@@ -107,7 +112,7 @@ class Simulation:
     def _run_clock(self, intent: Intent, dt: float) -> None:
         progress = self.progress
         if not progress.finished and (progress.clock or intent.jump or any(intent.move)):
-            self.progress = Progress(*progress[:2], progress.clock + dt, *progress[3:])
+            self.progress = Progress(progress.clock + dt, *progress[1:])
 
     def _respawn(self) -> None:
         progress = self.progress
@@ -131,10 +136,10 @@ class Simulation:
                     continue
                 self.hero.push(sub(self._launch(self.level.pads[number]), self.hero.own_velocity))
             elif kind == "checkpoint" and number != progress.checkpoint:
-                progress = progress._replace(checkpoint=number)
+                progress = progress._replace(checkpoint=number, visited=tuple(sorted({*progress.visited, number})))
             elif kind == "collect" and number not in progress.collected:
                 progress = progress._replace(collected=(*progress.collected, number))
-            elif kind == "goal" and not progress.finished:
+            elif kind == "goal" and not progress.finished and not self.goal_locked:
                 progress = progress._replace(finished=True)
             elif kind == "gate":
                 self.gate = number
@@ -162,6 +167,7 @@ class Simulation:
         self.hero.wrap_shift, self.events = ZERO, []
         self.progress = progress._replace(
             checkpoint=progress.checkpoint if progress.checkpoint < len(self.level.checkpoints) else -1,
+            visited=tuple(n for n in progress.visited if n < len(self.level.checkpoints)),
             collected=tuple(n for n in progress.collected if n < len(self.level.collectibles)),
         )
 
