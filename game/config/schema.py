@@ -37,7 +37,7 @@ class SimulationSettings(Group):
 @dataclass(frozen=True)
 class CameraSettings(Group):
     view: str = setting("third", "The view to start in.", choices=("first", "third"))
-    field_of_view: float = setting(65.0, "From the top of the picture to its bottom. High: feels faster.", "°", 40, 110)
+    field_of_view: float = setting(60.0, "From the top of the picture to its bottom. High: feels faster.", "°", 40, 110)
     distance: float = setting(5.5, "Behind the body in third person, before zooming.", "m", 1, 20)
     follow_time: float = setting(0.1, "How far the third-person view lags in height. 0 is rigid.", "s", 0, 1)
     step_time: float = setting(0.07, "How long the eye takes over a step or a crouch. 0 is a jolt.", "s", 0, 1)

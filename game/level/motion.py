@@ -9,13 +9,14 @@ from itertools import accumulate, pairwise
 from math import cos, dist, pi, sin, tau
 
 from controller import Pose
-from controller.vec import ZERO, Vec, Z, add, length, lerp, sub, unit, vec
+from controller.vec import ZERO, Vec, Z, add, length, lerp, scale, sub, unit, vec
 
 from ..table import Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Motion:
+    anchor: Vec  # the solid's position
     pivot: Vec  # in the world
     path: tuple[Vec, ...] = ()
     speed: float = 2.0
@@ -44,7 +45,7 @@ class Motion:
 
     def offset_at(self, time: float) -> Vec:
         points, times = self._stops
-        if not self.path or not times[-1]:
+        if not times[-1]:
             return ZERO
         time = (time + self.phase * times[-1]) % times[-1]
         leg = min(bisect_right(times, time), len(times) - 1)
@@ -52,27 +53,33 @@ class Motion:
         share = max(0.0, min(1.0, (time - times[leg - 1] - self.pause) / moving)) if moving > 1e-12 else 0.0
         return lerp(points[leg - 1], points[leg], share + self.ease * (0.5 - 0.5 * cos(pi * share) - share))
 
-    def place(self, rest: Pose, time: float) -> Pose:
-        """Where something that would otherwise be at `rest` is taken."""
+    def frame_at(self, time: float) -> Pose:
+        """What takes a solid from where the level file puts it to where it is at a time."""
         angle = self.spin * time + (360 * self.phase if self.spin else 0.0)
         if self.swing:
             angle += self.swing * sin(tau * (time / self.period + self.phase))
-        if angle:
-            turn = Pose(self.pivot).turned(self.axis, angle)
-            origin = turn.apply(sub(rest.origin, self.pivot))
-            rest = Pose(origin, *(rest[1:] if self.upright else map(turn.rotate, rest[1:])))
-        return rest.moved(self.offset_at(time)) if self.path else rest
+        offset = self.offset_at(time) if self.path else ZERO
+        if not angle:
+            return Pose(offset)
+        turn = Pose(add(self.pivot, offset)).turned(self.axis, angle)
+        if self.upright:
+            return Pose(sub(turn.apply(sub(self.anchor, self.pivot)), self.anchor))
+        return Pose(turn.apply(scale(self.pivot, -1)), *turn[1:])
+
+    def place(self, rest: Pose, time: float) -> Pose:
+        frame = self.frame_at(time)
+        return frame.holding(rest) if frame.z is not Z else rest.moved(frame.origin)
 
     def travel(self, rest: Pose) -> float:
         """The furthest that its origin gets from where it is at time 0."""
         start = self.offset_at(0.0)
-        arm = dist(rest.origin, self.pivot) if self.spin or self.swing else 0.0
+        arm = dist(self.anchor if self.upright else rest.origin, self.pivot) if self.spin or self.swing else 0.0
         return 2 * arm + max(dist(start, point) for point in (ZERO, *self.path))
 
     def bounds(self, rest: Pose, extent: Vec) -> tuple[Vec, Vec]:
         turns = self.spin or self.swing
         centre = self.pivot if turns else rest.origin
-        reach = length(extent) + dist(centre, rest.origin)
+        reach = length(extent) + (dist(centre, self.anchor) + dist(self.anchor, rest.origin) if turns else 0.0)
         axes = list(zip(ZERO, *self.path, strict=True))
         return add(centre, vec(min(a) - reach for a in axes)), add(centre, vec(max(a) + reach for a in axes))
 
@@ -80,7 +87,7 @@ class Motion:
         """The motion of a copy that is placed by `frame`."""
         path = tuple(map(frame.rotate, self.path))
         return replace(
-            self, pivot=frame.apply(self.pivot), path=path, axis=frame.rotate(self.axis), phase=self.phase + phase
+            self, anchor=frame.apply(self.anchor), pivot=frame.apply(self.pivot), path=path, axis=frame.rotate(self.axis), phase=self.phase + phase
         )
 
 
@@ -93,6 +100,7 @@ def read_motion(table: Table, position: Vec) -> Motion | None:
     speed = table.number("speed", Motion.speed, 0, 1000)
     path = table.vecs("path", 1000)
     motion = Motion(
+        anchor=position,
         pivot=add(position, table.vec("pivot", ZERO)),
         path=path if speed > 1e-6 else (),
         speed=speed if speed > 1e-6 else 1.0,

@@ -41,9 +41,9 @@ def find_level(name: str, folder: Path = Path()) -> Path:
     return folder / name
 
 
-def reference_to(level: Level) -> str:
-    """What `find_level` needs to find it again, from anywhere."""
-    path = level.path.resolve()
+def reference_to(path: Path) -> str:
+    """What `find_level` needs to find a level again, from anywhere."""
+    path = path.resolve()
     return path.stem if path.parent == LEVELS and path.suffix == ".toml" else path.as_posix()
 
 

@@ -9,7 +9,8 @@ from controller import Flight, Intent, Mode
 from controller.vec import ZERO, Vec, Z, add, along, cross, dot, flat, heading_of, length, scale, sub, turn_toward, unit
 
 from ..level.model import Waypoint
-from ..sim.simulation import Simulation, fall_time
+from ..sim.reach import time_to_land
+from ..sim.simulation import Simulation
 
 _NEAR = 0.55
 _PATIENCE = 2.0  # seconds without getting any closer
@@ -36,13 +37,6 @@ def carried(waypoint: Waypoint, time: float) -> Vec:
     """Where a waypoint is, once its solid has moved it."""
     part = waypoint.on
     return part.pose_at(time).apply(part.pose.unapply(waypoint.to)) if part else waypoint.to
-
-
-def time_to_land(flight: Flight, upward: float, rise: float) -> float | None:
-    """Seconds until a body comes down through a height, or None if it never gets that high."""
-    rising = max(0.0, upward) / flight.rise_gravity
-    drop = rising * upward / 2 - rise
-    return rising + fall_time(flight, drop, max(0.0, -upward)) if drop >= 0 else None
 
 
 class Pilot:

@@ -66,7 +66,7 @@ def playtest(paths: list[Path], feel: Feel, seed: int, folder: Path) -> bool:
             files.save(path, recording_text(feel, orders))
         maps = level_map(level, verdict.route, verdict.paths, verdict.falls, [f.position for f in verdict.findings])
         links = [(text, path) for text, path, _ in shown]
-        sections.append(Section(level.name, reference_to(level), verdict.summary, verdict.notes, len(verdict.findings), links, maps))
+        sections.append(Section(level.name, reference_to(level.path), verdict.summary, verdict.notes, len(verdict.findings), links, maps))
     files.save(folder / "index.html", page(sections))
     count = sum(len(verdict.findings) for verdict in verdicts)
     print(printable(f"{count or 'No'} finding{'' if count == 1 else 's'}. Maps: {folder / 'index.html'}"))

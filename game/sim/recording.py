@@ -154,7 +154,7 @@ def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
             "seconds": round(ticks / feel.simulation.tick_rate, 6),
             **order.intent._asdict(),
             "move": any(order.intent.move) and order.intent.move,
-            "level": order.level and reference_to(order.level),
+            "level": order.level and reference_to(order.level.path),
             "settings": settings,
             "teleport": order.teleport,
             "respawn": order.respawn,

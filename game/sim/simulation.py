@@ -10,6 +10,7 @@ from controller.vec import ZERO, Vec, add, sub
 
 from ..config.schema import Feel
 from ..level.model import Level, Pad, Part
+from .reach import fall_time
 from .triggers import Trigger, Triggers
 
 DYING_TIME = 0.3
@@ -170,11 +171,3 @@ class Simulation:
             visited=tuple(n for n in progress.visited if n < len(self.level.checkpoints)),
             collected=tuple(n for n in progress.collected if n < len(self.level.collectibles)),
         )
-
-
-def fall_time(flight: Flight, drop: float, speed: float = 0.0) -> float:
-    """Seconds to fall this far, from a downward speed."""
-    gravity, terminal = flight.fall_gravity, flight.terminal_speed
-    speed = min(speed, terminal)
-    gaining = min(drop, (terminal**2 - speed**2) / (2 * gravity))
-    return (sqrt(speed**2 + 2 * gravity * gaining) - speed) / gravity + (drop - gaining) / terminal

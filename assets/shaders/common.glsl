@@ -1,0 +1,58 @@
+// Put before every 3D shader. Colours are worked out as they will appear on screen.
+
+uniform vec3 eye;
+uniform vec3 sky_color;
+uniform vec3 horizon_color;
+uniform vec3 depths_color;
+uniform vec3 sun_color;
+uniform vec3 shade_color;
+uniform vec3 to_sun;
+uniform vec2 fog;  // 1 over the distance that hides everything, and the height where the mist begins
+
+// `up` is the Z of a unit direction. Fog fades to just this colour, so the edge of the world can't be seen.
+vec3 sky_toward(float up) {
+    float level = 1.0 - abs(up);
+    return mix(up > 0.0 ? sky_color : depths_color, horizon_color, level * level * level);
+}
+
+float fog_share(float distance, float height) {
+    float far = min(distance * fog.x, 1.0);
+    float low = clamp((fog.y - height) * (1.0 / 14.0), 0.0, 1.0);
+    return 1.0 - (1.0 - far * far) * (1.0 - 0.5 * far) * (1.0 - low) * (1.0 - low);
+}
+
+// Light from the sky alone. Walls that face different ways differ, so that shapes read in the shade too.
+vec3 shaded(vec3 normal) {
+    return shade_color * (0.98 + 0.13 * normal.z + 0.09 * (normal.x * to_sun.y - normal.y * to_sun.x));
+}
+
+vec3 sunlit(vec3 normal) {
+    float facing = clamp(dot(normal, to_sun) * 1.35, 0.0, 1.0);
+    return mix(shaded(normal), sun_color, facing * (1.5 - 0.5 * facing));
+}
+
+// simplepbr's tone mapping comes after us, and this is its inverse.
+vec3 finished(vec3 color) {
+#ifdef TONE_MAPPED
+    vec3 c = min(color, 0.985);
+    vec3 a = 6.2 * (1.0 - c), b = 0.5 - 1.7 * c;
+    return (sqrt(b * b + 0.24 * a * c) - b) / (2.0 * a) + 0.004;
+#else
+    return color;
+#endif
+}
+
+// A repeating level is drawn once for each copy in view.
+#ifdef REPEATS
+uniform vec4 copies[REPEATS];
+#define COPY copies[gl_InstanceID].xyz
+#else
+#define COPY vec3(0.0)
+#endif
+
+#ifdef SHADOWS
+uniform struct p3d_LightSourceParameters {
+    sampler2DShadow shadowMap;
+    mat4 shadowViewMatrix;
+} p3d_LightSource[1];
+#endif

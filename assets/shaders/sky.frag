@@ -1,0 +1,7 @@
+in vec3 v_color;
+
+out vec4 o_color;
+
+void main() {
+    o_color = vec4(finished(v_color), 1.0);
+}

@@ -1,0 +1,56 @@
+uniform sampler2D patterns;
+uniform vec4 blob;        // the feet, seen from the eye, and 1 over the blob's radius squared
+uniform float blob_depth; // how far under the feet it is drawn
+
+in vec3 v_from_eye;
+in vec3 v_lit;
+in vec2 v_uv;
+in vec4 v_edges;
+flat in vec4 v_pattern;
+flat in float v_upward;
+#ifdef SHADOWS
+in vec3 v_shaded;
+in vec3 v_in_shadow_map;
+#endif
+
+out vec4 o_color;
+
+#ifdef SHADOWS
+float sun_share() {
+    vec3 at = v_in_shadow_map;
+#if SHADOWS > 1
+    float step = 0.7 / float(textureSize(p3d_LightSource[0].shadowMap, 0).x);
+    float share = 0.25 * (
+        texture(p3d_LightSource[0].shadowMap, at + vec3(step, 0.4 * step, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(-step, -0.4 * step, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(-0.4 * step, step, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(0.4 * step, -step, 0.0)));
+#else
+    float share = texture(p3d_LightSource[0].shadowMap, at);
+#endif
+    vec3 off_centre = abs(2.0 * at - 1.0);
+    return mix(share, 1.0, smoothstep(0.8, 1.0, max(off_centre.x, max(off_centre.y, off_centre.z))));
+}
+#endif
+
+void main() {
+#ifdef SHADOWS
+    vec3 color = mix(v_shaded, v_lit, sun_share());
+#else
+    vec3 color = v_lit;
+#endif
+    float nearness = inversesqrt(dot(v_from_eye, v_from_eye));
+    float tone = 1.0 + dot(2.0 * texture(patterns, v_uv) - 1.0, v_pattern);
+
+    vec2 nearer = min(v_edges.xy, v_edges.zw);
+    float edge = min(nearer.x, nearer.y);
+    float pixel = fwidth(edge) + 1e-5;
+    tone *= 1.0 - 0.24 * clamp((0.018 - edge) / pixel + 1.1, 0.0, 1.0);
+
+    vec3 from_feet = v_from_eye - blob.xyz;
+    float inside = clamp(3.0 - 3.0 * dot(from_feet.xy, from_feet.xy) * blob.w, 0.0, 1.0);
+    tone *= 1.0 - (from_feet.z < 0.4 && from_feet.z > -blob_depth ? 0.36 * inside * v_upward : 0.0);
+
+    float hidden = fog_share(1.0 / nearness, eye.z + v_from_eye.z);
+    o_color = vec4(finished(mix(color * tone, sky_toward(v_from_eye.z * nearness), hidden)), 1.0);
+}

@@ -1,0 +1,1 @@
+"""The game in its window: devices, pacing, live reloading, records and menus."""

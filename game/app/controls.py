@@ -1,0 +1,85 @@
+"""From keys and buttons to actions, and from actions to an Intent. It knows no device, so nothing here can miss a tap."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict
+from math import hypot
+
+from controller import Intent
+
+from ..config.schema import Config
+
+Stick = tuple[float, float]
+
+PAD = "pad-"
+_HELD = ("forward", "back", "left", "right", "jump", "sprint", "crouch", "climb")
+_MOST_TAPS = 3
+
+
+def past_dead_zone(x: float, y: float, dead_zone: float) -> Stick:
+    """A round dead zone, with the rest of the travel stretched to give every speed from 0 to 1."""
+    size = hypot(x, y)
+    if size <= dead_zone:
+        return 0.0, 0.0
+    gain = min(1.0, (size - dead_zone) / (1 - dead_zone)) / size
+    return x * gain, y * gain
+
+
+class Controls:
+    """A button is a key's name, or a gamepad button's with PAD before it."""
+
+    def __init__(self, config: Config) -> None:
+        self.move_stick: Stick = (0.0, 0.0)
+        self._down: set[str] = set()
+        self._taps: Counter[str] = Counter()
+        self._switched: set[str] = set()
+        self._jumping = False
+        self.configure(config)
+
+    def configure(self, config: Config) -> None:
+        self._toggles = {action for action in ("sprint", "crouch", "climb") if getattr(config.controls, action) == "toggle"}
+        self._switched &= self._toggles
+        pad = asdict(config.gamepad)
+        self._buttons = {action: {*keys, *(PAD + name for name in pad.get(action, ()))} for action, keys in asdict(config.keys).items()}
+
+    def actions_of(self, button: str) -> list[str]:
+        return [action for action, buttons in self._buttons.items() if button in buttons]
+
+    def press(self, button: str) -> list[str]:
+        """Returns the actions that this starts. A key's auto-repeat starts none."""
+        if button in self._down:
+            return []
+        self._down.add(button)
+        actions = self.actions_of(button)
+        for action in actions:
+            if action in self._toggles:
+                self._switched ^= {action}
+            elif action in _HELD:
+                self._taps[action] = min(_MOST_TAPS if action == "jump" else 1, self._taps[action] + 1)
+        return actions
+
+    def release(self, button: str) -> None:
+        self._down.discard(button)
+
+    def release_all(self) -> None:
+        self._down.clear()
+        self._taps.clear()
+
+    def held(self, action: str) -> bool:
+        return action in self._switched if action in self._toggles else not self._down.isdisjoint(self._buttons[action])
+
+    def axis(self, plus: str, minus: str) -> int:
+        return self.held(plus) - self.held(minus)
+
+    def intent(self, heading: float) -> Intent:
+        """For one tick. A press counts for at least one, and a jump is let go for one before it is pressed again."""
+        on = {action: self.held(action) or self._taps[action] > 0 for action in _HELD}
+        jumps = self._taps["jump"]
+        if jumps and self._jumping:
+            on["jump"] = False
+        self._taps = Counter(jump=jumps - on["jump"] if jumps else 0)
+        self._jumping = on["jump"]
+        # Rounding keeps recordings short, and is far finer than anyone can feel.
+        right, forward = on["right"] - on["left"] + self.move_stick[0], on["forward"] - on["back"] + self.move_stick[1]
+        return Intent((round(right, 2), round(forward, 2)), round(heading, 2), on["jump"], on["climb"], on["sprint"], on["crouch"])

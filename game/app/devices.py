@@ -1,0 +1,125 @@
+"""The keyboard, the mouse and gamepads, as Panda3D reports them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from panda3d.core import InputDevice, ModifierButtons, WindowProperties
+
+from .controls import PAD, Stick, past_dead_zone
+
+if TYPE_CHECKING:
+    from direct.showbase.ShowBase import ShowBase
+
+Listener = Callable[[str, bool], None]
+"""Gets a button's name, and whether it went down."""
+
+_AXIS = InputDevice.Axis
+
+
+class Desk:
+    """The keyboard and the mouse. Keys are reported by their place, whatever the layout and the modifiers."""
+
+    def __init__(self, base: ShowBase, listener: Listener) -> None:
+        self._win, self.captured = base.win, False
+        self._last: Stick | None = None
+        base.mouseWatcherNode.set_modifier_buttons(ModifierButtons())
+        thrower = base.buttonThrowers[0].node()
+        thrower.set_modifier_buttons(ModifierButtons())
+        thrower.set_raw_button_down_event("key-down")
+        thrower.set_raw_button_up_event("key-up")
+        for event, down in (("key-down", True), ("key-up", False)):
+            base.accept(event, lambda name, down=down: listener(name, down))
+        for name in ("mouse1", "mouse2", "mouse3", "mouse4", "mouse5", "wheel_up", "wheel_down"):
+            base.accept(name, listener, [name, True])
+            base.accept(f"{name}-up", listener, [name, False])
+
+    def label(self, key: str) -> str:
+        """What is printed on the key at that place, or nothing where that isn't known."""
+        layout = self._win.get_keyboard_map()
+        return str(layout.get_mapped_button_label(key) or layout.get_mapped_button(key).name).replace("none", "")
+
+    def capture(self, captured: bool) -> None:
+        if captured != self.captured:
+            self.captured, self._last = captured, None
+            wanted = WindowProperties()
+            wanted.set_cursor_hidden(captured)
+            # Only macOS is sure to grant the relative mode. Elsewhere the pointer is fenced in and put back.
+            held = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
+            wanted.set_mouse_mode(held if captured else WindowProperties.M_absolute)
+            self._win.request_properties(wanted)
+
+    def forget_pointer(self) -> None:
+        """After a resize, the pointer's next move would be a jump."""
+        self._last = None
+
+    @property
+    def pointer(self) -> Stick | None:
+        """In pixels from the top left."""
+        pointer = self._win.get_pointer(0)
+        return (pointer.x, pointer.y) if pointer.in_window else None
+
+    def travel(self) -> Stick:
+        """How many pixels the mouse has gone right and down since the last call."""
+        last, now = self._last, self.pointer
+        self._last = now
+        middle = (self._win.get_x_size() // 2, self._win.get_y_size() // 2)
+        relative = self._win.get_properties().get_mouse_mode() == WindowProperties.M_relative
+        if self.captured and not relative and now != middle and self._win.move_pointer(0, *middle):
+            self._last = middle
+        return (now[0] - last[0], now[1] - last[1]) if now and last else (0.0, 0.0)
+
+
+class Gamepads:
+    """Every gamepad that is plugged in, now or later, acts as the one."""
+
+    def __init__(self, base: ShowBase, listener: Listener, notify: Callable[[str], None]) -> None:
+        self._listener, self._notify = listener, notify
+        self._pads: list[InputDevice] = list(base.devices.get_devices(InputDevice.DeviceClass.gamepad))
+        self._down: set[str] = set()
+        self._pulled: set[str] = set()
+        base.accept("connect-device", self.connect)
+        base.accept("disconnect-device", self.disconnect)
+
+    def connect(self, device: InputDevice) -> None:
+        if device.device_class == InputDevice.DeviceClass.gamepad and device not in self._pads:
+            self._pads.append(device)
+            self._notify(f"Gamepad connected: {device.name}")
+
+    def disconnect(self, device: InputDevice) -> None:
+        if device in self._pads:
+            self._pads.remove(device)
+            self._pulled.clear()
+            for name in list(self._down):
+                self._set(name, False)
+            self._notify("Gamepad disconnected")
+
+    def poll(self, dead_zone: float) -> tuple[Stick, Stick]:
+        """Report the buttons, and return the left and the right stick."""
+        if not self._pads:
+            return (0.0, 0.0), (0.0, 0.0)
+        for pad in self._pads:
+            pad.poll()
+            for event in pad.get_button_events().events if pad.has_button_event() else ():
+                self._set(event.button.name, event.type != event.T_up)
+
+        def read(axis: InputDevice.Axis) -> float:
+            return float(max((pad.find_axis(axis).value for pad in self._pads), key=abs))
+
+        left, right = (read(_AXIS.left_x), read(_AXIS.left_y)), (read(_AXIS.right_x), read(_AXIS.right_y))
+        # Triggers act as buttons, and so does the left stick, for the menus.
+        pulls = {"ltrigger": read(_AXIS.left_trigger), "rtrigger": read(_AXIS.right_trigger)}
+        pulls |= {"stick_right": left[0], "stick_left": -left[0], "stick_up": left[1], "stick_down": -left[1]}
+        for name, pull in pulls.items():
+            pulled = name in self._pulled
+            if pulled != (pull > (0.35 if pulled else 0.55)):
+                self._pulled ^= {name}
+                self._set(name, not pulled)
+        return past_dead_zone(*left, dead_zone), past_dead_zone(*right, dead_zone)
+
+    def _set(self, name: str, down: bool) -> None:
+        if down != (name in self._down):
+            self._down ^= {name}
+            self._listener(PAD + name, down)

@@ -1,0 +1,270 @@
+"""The parts of the game, wired together, and the order of a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from math import hypot
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from panda3d.core import WindowProperties
+
+from .. import files
+from ..audio.sounds import Sounds
+from ..config.schema import Config
+from ..errors import BadInput
+from ..level.model import Level
+from ..level.reader import find_level, read_level, reference_to
+from ..paths import user_folder
+from ..sim.timeline import Timeline
+from ..ui.hud import Hud, Status, medal_within
+from ..ui.screens import Result
+from ..view.camera import Camera
+from ..view.stage import is_software
+from ..view.tracker import Glimpse
+from ..view.view import View
+from . import status
+from .controls import Controls
+from .menus import Menus
+from .pacer import LONGEST_FRAME
+from .play import Play
+from .player import Player
+from .prompts import Prompts
+from .records import Records
+from .shelf import Shelf
+from .tuner import Tuner
+from .window import sound_device
+
+if TYPE_CHECKING:
+    from direct.showbase.ShowBase import ShowBase
+
+_WATCH_TIME = 0.08
+_CELEBRATION = 0.9
+
+
+class Game:
+    def __init__(self, base: ShowBase, tuner: Tuner, timeline: Timeline, view: str | None = None) -> None:
+        self.base, self.tuner, self.running, self.debugging = base, tuner, True, False
+        self._config, self._offscreen = tuner.config, base.mouseWatcherNode is None
+        self.records = Records(user_folder())
+        self.shelf = Shelf(timeline.sim.level, self.records)
+        self.controls = Controls(tuner.config)
+        self.sounds = Sounds(sound_device(base))
+        self.play = Play(timeline, self.controls, self.records, self._after_tick)
+        self.camera = Camera((view or tuner.config.camera.view) == "first")
+        self.view = View(base, self._quality(), timeline.sim, self.camera)
+        self.hud, self.menus = Hud(base.render2d), Menus(self, base.render2d)
+        self.hud.notices.root.reparent_to(base.render2d)
+        self.player = None if self._offscreen else Player(self)
+        self.actions = self._actions()
+        self._watch_in = self._frame_time = self._work_time = 0.0
+        self._hint, self._gate, self._size = "", -1, (0, 0)
+        self._result: tuple[float, Result] | None = None
+        self.relabel()
+        self.hud.announce()
+        if tuner.config.graphics.full_screen:
+            self._fit_window()
+
+    def _actions(self) -> dict[str, Callable[[], object]]:
+        """What a press does, apart from steering."""
+        play, camera = self.play, self.camera
+
+        def switch(owner: object, flag: str) -> Callable[[], None]:
+            return lambda: setattr(owner, flag, not getattr(owner, flag))
+
+        return {
+            "view": switch(camera, "first_person"),
+            "zoom_in": partial(camera.zoom, 1),
+            "zoom_out": partial(camera.zoom, -1),
+            "respawn": play.respawn,
+            "restart": self.restart,
+            "menu": self.menus.pause,
+            "help": self.menus.controls,
+            "tune": self.menus.toggle_tuning,
+            "debug": switch(self, "debugging"),
+            "compare": self._compare,
+            "fly": lambda: play.fly_from(camera.pose.origin),
+            "drop": play.drop,
+            "freeze": switch(play, "frozen"),
+            "step": play.single_step,
+            "slow": switch(play, "slow"),
+            "report": self._save_bug_report,
+        }
+
+    def frame(self, dt: float) -> None:
+        """Everything but the drawing."""
+        began, play = perf_counter(), self.play
+        self._frame_time += 0.1 * (dt - self._frame_time)
+        self._watch_in -= dt
+        if self._watch_in <= 0:
+            self._watch_in = _WATCH_TIME
+            self._look_around()
+        if self.tuner.config is not self._config:
+            self._configure(self.tuner.config)
+        dt = min(dt, LONGEST_FRAME)
+        if self.player:
+            self.player.update(dt)
+        passed = 0.0 if self.menus.pages else play.advance(dt)
+        self._move_on(passed)
+        self.show(play.glimpse(), passed, dt)
+        self._work_time += 0.1 * (perf_counter() - began - self._work_time)
+
+    def show(self, body: Glimpse, passed: float, dt: float) -> None:
+        """Bring the picture and the sound up to date, after `passed` seconds of the game's time and `dt` of real time."""
+        play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
+        if view.follow_level():
+            self.relabel()
+        if not play.script and not play.rewinding:
+            self.camera.steer(play.aim, body, config, passed)
+        view.update(body, play.aim, config, passed, dt, play.flying)
+        lag = 0.0 if sim.progress.finished else sim.world.time - body.time
+        view.show_ghost(play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None, body, config.body.height, passed)
+        view.arc.update(body, sim.feel if menus.tuning else None)
+        view.debug.update(body, sim, view.sensor, self.debugging)
+        self.sounds.update(body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt)
+
+        size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
+        menus.stale, self._size = menus.stale or size != self._size, size
+        menus.update(size, self.player.pointer if self.player else None)
+        if menus.tuning and not menus.pages:
+            menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
+        shown = Status(
+            size,
+            sim.level,
+            sim.progress.collected,
+            len(sim.progress.visited),
+            medal_within(sim.level, sim.progress.clock),
+            self.prompts.strip,
+            self._hint,
+            status.modes(play, self.tuner.slot),
+            self.tuner.error or self.shelf.error,
+            self.camera.first_person,
+            menus.tuning,
+        )
+        readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
+        self.hud.update(shown, sim.progress, readout, dt, covered=bool(menus.pages))
+
+    def _look_around(self) -> None:
+        """What needn't be done in every frame."""
+        if self.tuner.reload_if_saved():
+            self.tell(f"{self.tuner.path.name} applied.")
+        if level := self.shelf.reloaded():
+            self.play.reload(level)
+            self.tell(f"{level.path.name} reloaded.")
+        if self.records.problems:
+            self.tell(self.records.problems.pop())
+            self.records.problems.clear()
+        self.refresh_hint()
+
+    def refresh_hint(self) -> None:
+        self._hint = status.hint(self.play, self.prompts)
+
+    def _configure(self, config: Config) -> None:
+        old, self._config = self._config, config
+        if config.feel != old.feel:
+            self.play.use_feel(config.feel)
+        self.controls.configure(config)
+        self.menus.stale = True
+        if config.camera.view != old.camera.view:
+            self.camera.first_person = config.camera.view == "first"
+        if any(getattr(config.graphics, key) != getattr(old.graphics, key) for key in ("full_screen", "width", "height")):
+            self._fit_window()
+        rebuilt = self._quality() != self.view.stage.quality
+        if rebuilt:
+            self.view.stage.close()
+            self.view = View(self.base, self._quality(), self.play.sim, self.camera)
+        rebound = (config.keys, config.gamepad, config.controls.swap_sticks) != (old.keys, old.gamepad, old.controls.swap_sticks)
+        if rebuilt or rebound or (self.play.sim.level.gates and config.feel != old.feel):
+            self.relabel()
+
+    def _quality(self) -> str:
+        quality = self._config.graphics.quality
+        return quality if quality != "auto" else "low" if is_software(self.base) and not self._offscreen else "high"
+
+    def _fit_window(self) -> None:
+        if self.player:
+            graphics, pipe, wanted = self._config.graphics, self.base.pipe, WindowProperties()
+            screen = (pipe.get_display_width(), pipe.get_display_height())
+            wanted.set_fullscreen(graphics.full_screen)
+            wanted.set_size(*(screen if graphics.full_screen and all(screen) else (graphics.width, graphics.height)))
+            self.base.win.request_properties(wanted)
+
+    def relabel(self) -> None:
+        """Name the bindings and the records anew, on screen and on the signs."""
+        player, folder, feel = self.player, self.play.sim.level.path.parent, self._config.feel
+        self.prompts = Prompts(self._config, player.desk.label if player else str, gamepad=bool(player and player.on_gamepad))
+        self.view.props.write(self.prompts.fill_in, lambda gate: self.shelf.caption(gate.level, folder, feel))
+
+    def _after_tick(self) -> None:
+        play, sim = self.play, self.play.sim
+        if not sim.events:
+            return
+        self.view.react()
+        self.sounds.react(sim)
+        if "respawn" in sim.events:
+            self.hud.wipe()
+        if "goal" in sim.events:
+            seconds, progress = round(sim.progress.clock, 2), sim.progress
+            self._result = _CELEBRATION, Result(sim.level, seconds, progress.collected, progress.respawns, play.race.finish())
+        if "checkpoint" in sim.events and sim.level.goal_locked and not sim.goal_locked and not sim.progress.finished:
+            self.tell("Every flag is up. The goal is open!")
+        if sim.gate >= 0 and not play.script:  # A recording says itself where the level changes.
+            self._gate = sim.gate
+
+    def _move_on(self, passed: float) -> None:
+        """Go through a gate, or on to the results."""
+        level = self.play.sim.level
+        gate, self._gate = self._gate, -1
+        if gate >= 0 and not self.go_to(level.gates[gate].level, level.path.parent):
+            self.play.respawn()
+        if self._result:
+            left, result = self._result
+            self._result = (left - passed, result) if self.play.sim.progress.finished else None
+            if self._result and left <= passed and not self.play.script:
+                self._result = None
+                self.menus.results(result)
+
+    def go_to(self, name: str, folder: Path = Path()) -> bool:
+        try:
+            level = read_level(find_level(name, folder))
+        except BadInput as error:
+            self.tell(str(error))
+            return False
+        self.shelf.watch(level)
+        self.restart(level)
+        self.hud.announce()
+        return True
+
+    def restart(self, level: Level | None = None) -> None:
+        self.menus.close()
+        self.play.start(level or self.play.sim.level)
+        self.hud.wipe()
+        self.sounds.play("respawn")
+
+    def quit(self) -> None:
+        self.running = False
+
+    def tell(self, message: str) -> None:
+        if message:
+            self.hud.toast(message)
+
+    def _compare(self) -> None:
+        before = self.tuner.config.feel
+        self.tuner.flip()
+        self.menus.stale = True
+        same = self.tuner.config.feel == before
+        self.tell(f"Feel {self.tuner.slot}" + (". It is the same as the other until you change one of them." if same else ""))
+
+    def _save_bug_report(self) -> None:
+        level = self.play.sim.level.path
+        path = user_folder() / "reports" / f"{level.stem}-{datetime.now():%Y%m%d-%H%M%S-%f}.toml"
+        try:
+            files.save(path, self.play.timeline.bug_report())
+        except BadInput as error:
+            self.tell(str(error))
+            return
+        self.tell(f"Saved the last 30 seconds to {path}")
+        print(f'Bug report saved. To replay it: "{reference_to(level)}" --input "{path}"', flush=True)

@@ -1,0 +1,147 @@
+"""Which page or panel is open, and handing it the player's input."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..level.reader import reference_to, shipped_levels
+from ..ui.canvas import Canvas
+from ..ui.menu import Item, Menu
+from ..ui.panel import TuningPanel
+from ..ui.screens import Page, Result, controls_page, options_page, results_page
+from ..view.geometry import Node
+from .controls import Stick
+from .tuner import is_tuning
+
+if TYPE_CHECKING:
+    from .game import Game
+
+_COMMANDS = {
+    "up": ("arrow_up", "w", "pad-dpad_up", "pad-stick_up"),
+    "down": ("arrow_down", "s", "pad-dpad_down", "pad-stick_down"),
+    "left": ("arrow_left", "a", "pad-dpad_left", "pad-stick_left"),
+    "right": ("arrow_right", "d", "pad-dpad_right", "pad-stick_right"),
+    "accept": ("enter", "space", "pad-face_a"),
+    "back": ("escape", "pad-face_b", "pad-start"),
+}
+
+
+class Menus:
+    def __init__(self, game: Game, parent: Node) -> None:
+        self._game = game
+        self.panel = TuningPanel(parent, game.tuner, self._save_tuning)
+        self.tuning = False
+        self.pages: list[Page] = []
+        self.stale = True
+        """Whether what is open must be drawn again."""
+        self._canvas = Canvas(parent)
+        self._pointer: Stick | None = None
+
+    def open(self, page: Page) -> None:
+        self.pages.append(page)
+        self._game.controls.release_all()
+        self.stale = True
+
+    def back(self) -> None:
+        page, self.stale = self.pages.pop(), True
+        if page.on_close:
+            page.on_close()
+
+    def close(self) -> None:
+        while self.pages:
+            self.back()
+
+    def pause(self) -> None:
+        game = self._game
+        items = [
+            Item("Resume", self.close),
+            Item("Restart", game.restart),
+            Item("Levels", self._levels),
+            Item("Options", self._options),
+            Item("Controls", self.controls),
+            Item("Quit", game.quit),
+        ]
+        if not self.pages:
+            self.open(Page("Paused", Menu(lambda: items), 340))
+
+    def _levels(self) -> None:
+        game, items = self._game, []
+        for name in shipped_levels()[:12]:
+            title, record = game.shelf.caption(name, Path(), game.play.sim.feel)
+            items.append(Item("Hub" if name == "hub" else title, partial(game.go_to, name), "" if name == "hub" else record))
+        self.open(Page("Levels", Menu(lambda: [*items, Item("Back", self.back)]), 520, 44))
+
+    def _options(self) -> None:
+        tuner, touched = self._game.tuner, set()
+
+        def change(key: str, value: object) -> None:
+            touched.add(key)
+            tuner.change(key, value)
+
+        page = options_page(lambda: tuner.config, change, self.back)
+        page.on_close = lambda: self._game.tell(tuner.save(touched.__contains__))
+        self.open(page)
+
+    def controls(self) -> None:
+        self.open(controls_page(self._game.prompts.listing(), self.back))
+
+    def results(self, result: Result) -> None:
+        game, order = self._game, [name for name in shipped_levels() if name != "hub"]
+        here = reference_to(result.level.path)
+        items = [Item("Next level", partial(game.go_to, order[order.index(here) + 1]))] if here in order[:-1] else []
+        items += [Item("Play again", game.restart), Item("Back to the hub", partial(game.go_to, "hub")), Item("Keep exploring", self.close)]
+        self.open(results_page(result, items))
+
+    def toggle_tuning(self) -> None:
+        self.tuning, self.stale = not self.tuning, True
+
+    def _save_tuning(self) -> None:
+        self._game.tell(self._game.tuner.save(is_tuning) or "Nothing has changed.")
+
+    def _active(self) -> tuple[Menu, Canvas] | None:
+        return (self.pages[-1].menu, self._canvas) if self.pages else (self.panel.menu, self.panel.canvas) if self.tuning else None
+
+    def handle(self, button: str, down: bool, pointer: Stick | None) -> bool:
+        """Returns whether a menu took the button."""
+        if not (active := self._active()):
+            return False
+        menu, canvas = active
+        x, y = (k / canvas.zoom for k in pointer or (-1, -1))
+        command = next((command for command, buttons in _COMMANDS.items() if button in buttons), "")
+        if not down:
+            if button == "mouse1":
+                menu.release()
+            return False
+        if button == "mouse1" and menu.press(x, y):
+            command = "accept"
+        elif button.startswith("wheel") and menu.row_at(x, y) is not None:
+            menu.focused.nudge(1 if button == "wheel_up" else -1, 0.008)
+        elif not self.pages:  # Play goes on beside the panel, and keeps the keyboard.
+            return button == "mouse1" and self.panel.covers(x, y)
+        elif command == "back" or (not command and {"menu", "help"} & {*self._game.controls.actions_of(button)}):
+            self.back()
+        elif command:
+            menu.navigate(command)
+        else:
+            return True
+        self._game.sounds.play("accept" if command == "accept" else "tick", 0.25)
+        self.stale = True
+        return True
+
+    def update(self, size: tuple[int, int], pointer: Stick | None) -> None:
+        active = self._active()
+        if active and pointer and self._pointer and pointer != self._pointer:
+            self.stale |= active[0].point(pointer[0] / active[1].zoom, pointer[1] / active[1].zoom)
+        self._pointer = pointer if active else None
+        if not self.stale:
+            return
+        self.stale = False
+        self._canvas.clear(size)
+        if self.pages:
+            self.pages[-1].draw(self._canvas)
+        if self.tuning and not self.pages:
+            self.panel.draw(size)
+        else:
+            self.panel.hide()

@@ -1,0 +1,30 @@
+"""From real time to ticks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from time import perf_counter
+
+LONGEST_FRAME = 0.25
+_WORK_LIMIT = 0.1
+SLOW = 0.2
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self.share = 0.0
+        """How far the picture is from the tick before the last to the last."""
+        self.tick_time = 0.0
+        """What a tick has taken of late, in seconds."""
+
+    def ticks(self, seconds: float, tick_rate: float) -> Iterator[None]:
+        """Yields once for each tick that is due. Time that can't be caught up with is dropped, so nothing snowballs."""
+        self.share += min(seconds, LONGEST_FRAME) * tick_rate
+        began = last = perf_counter()
+        while self.share >= 1:
+            self.share -= 1
+            yield
+            now = perf_counter()
+            self.tick_time, last = self.tick_time + 0.05 * (now - last - self.tick_time), now
+            if now - began > _WORK_LIMIT:
+                self.share %= 1

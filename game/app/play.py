@@ -1,0 +1,128 @@
+"""Play itself: whose controls the ticks get, and how time goes. It needs no window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from controller import Pose
+from controller.vec import ZERO, Vec, Z, along
+
+from ..config.schema import Feel
+from ..level.model import Level
+from ..sim.simulation import Order
+from ..sim.timeline import Timeline
+from ..view.camera import Aim
+from ..view.tracker import Glimpse, Tracker
+from .controls import Controls
+from .pacer import SLOW, Pacer
+from .race import Race
+from .records import Records
+
+_FLIGHT_SPEED = 14.0
+
+
+class Play:
+    def __init__(self, timeline: Timeline, controls: Controls, records: Records, after_tick: Callable[[], None]) -> None:
+        self.timeline, self.sim, self._controls, self._records = timeline, timeline.sim, controls, records
+        self._after_tick = after_tick
+        self.pacer, self.tracker, self.aim = Pacer(), Tracker(self.sim), Aim()
+        self.script: Iterator[Order] | None = None
+        self.frozen = self.slow = self.rewinding = False
+        self.flying: Vec | None = None
+        """The free camera's place."""
+        self._next = Order()  # what is to be done in the next tick, besides the controls
+        self._began()
+
+    def _began(self) -> None:
+        self.race = Race(self.sim, self._records)
+        self.tracker.cut()
+        self.aim.heading, self.aim.pitch = self.sim.level.spawn.heading, Aim.pitch
+        self.flying, self.frozen = None, False
+
+    def start(self, level: Level) -> None:
+        self.script, self._next = None, Order(feel=self._next.feel)
+        self.timeline.start(level)
+        self._began()
+
+    def reload(self, level: Level) -> None:
+        self.timeline.reload(level)
+        self.race.spoil("the level was edited")
+        self.tracker.cut()
+
+    def use_feel(self, feel: Feel) -> None:
+        self._next = self._next._replace(feel=feel if feel != self.sim.feel else None)
+
+    def respawn(self) -> None:
+        self._next, self.flying = self._next._replace(respawn=True), None
+
+    def fly_from(self, eye: Vec) -> None:
+        self.flying = None if self.flying else eye
+        self.race.spoil("free flight was used")
+
+    def drop(self) -> None:
+        """Put the body where the free camera is."""
+        if self.flying:
+            feet = along(self.flying, Z, -0.86 * self.sim.feel.body.height)
+            self._next, self.flying = self._next._replace(teleport=feet), None
+            self.tick()
+
+    def single_step(self) -> None:
+        self.frozen = True
+        self.race.spoil("time was stopped")
+        self.tick()
+
+    def advance(self, seconds: float) -> float:
+        """Let real time pass. Returns how much game time did."""
+        self.rewinding = self._controls.held("rewind") and not self.script
+        if self.flying:
+            self._fly(self.flying, seconds)
+        if (self.frozen or self.flying) and not self.rewinding:
+            self.race.spoil("time was stopped")
+            return 0.0
+        if self.slow or self.rewinding:
+            self.race.spoil("time was rewound" if self.rewinding else "slow motion was used")
+        seconds *= SLOW if self.slow else 1.0
+        for _ in self.pacer.ticks(seconds, self.sim.feel.simulation.tick_rate):
+            (self._rewind if self.rewinding else self.tick)()
+        return seconds
+
+    def glimpse(self) -> Glimpse:
+        still = (self.frozen or self.flying) and not self.rewinding
+        return self.tracker.glimpse(1.0 if still else self.pacer.share)
+
+    def tick(self) -> None:
+        order = next(self.script, None) if self.script else None
+        if order is None:
+            self.script = None
+            order, self._next = self._next._replace(intent=self._controls.intent(self.aim.heading), pitch=round(self.aim.pitch)), Order()
+        elif self._next.feel:
+            order, self._next = order._replace(feel=self._next.feel), Order()
+        self.timeline.tick(order)
+        if order.level:
+            self._began()
+        if self.script:
+            self.race.spoil("it is a replay")
+            self._look_as(order)
+        elif "respawn" in self.sim.events:
+            self.aim.heading, self.aim.pitch = self.sim.hero.facing, Aim.pitch
+        self.tracker.note_tick(cut=bool(order.state or order.teleport) or "respawn" in self.sim.events)
+        self.race.note_tick()
+        self._after_tick()
+
+    def _rewind(self) -> None:
+        respawns, order = self.sim.progress.respawns, self.timeline.rewind()
+        if order:
+            self._look_as(order)
+        self.tracker.note_tick(cut=self.sim.progress.respawns != respawns or bool(order and order.teleport))
+
+    def _look_as(self, order: Order) -> None:
+        self.aim.heading = order.intent.heading
+        self.aim.pitch = self.aim.pitch if order.pitch is None else order.pitch
+
+    def _fly(self, eye: Vec, seconds: float) -> None:
+        controls = self._controls
+        right, forward = controls.intent(0.0).move
+        move = Pose.at(ZERO, (self.aim.heading, self.aim.pitch, 0.0)).rotate((right, forward, 0.0))
+        speed = _FLIGHT_SPEED * (4 if controls.held("sprint") else 1)
+        eye = along(eye, along(move, Z, controls.axis("jump", "crouch")), speed * seconds)
+        self.flying = along(eye, self.sim.world.shift_home(eye), 1.0)

@@ -1,0 +1,54 @@
+"""Naming the real bindings on screen."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict
+
+from ..config.schema import Config
+
+_NAMES = {
+    "lshift": "Shift", "rshift": "Right Shift", "lcontrol": "Ctrl", "rcontrol": "Right Ctrl", "lalt": "Alt",
+    "ralt": "Right Alt", "escape": "Esc", "mouse1": "Left click", "mouse2": "Middle click", "mouse3": "Right click",
+    "arrow_left": "←", "arrow_right": "→", "arrow_up": "↑", "arrow_down": "↓",
+    "face_a": "A", "face_b": "B", "face_x": "X", "face_y": "Y", "lshoulder": "LB", "rshoulder": "RB",
+    "ltrigger": "LT", "rtrigger": "RT", "lstick": "L3", "rstick": "R3", "dpad_up": "Pad ↑", "dpad_down": "Pad ↓",
+    "dpad_left": "Pad ←", "dpad_right": "Pad →",
+}  # fmt: skip
+_ACTIONS = {
+    "move": "Move", "look": "Look", "jump": "Jump", "sprint": "Sprint", "crouch": "Crouch", "climb": "Climb",
+    "view": "Switch view", "zoom_in": "Zoom in", "zoom_out": "Zoom out", "respawn": "Respawn", "restart": "Restart",
+    "menu": "Pause", "help": "This list", "tune": "Tuning panel", "compare": "Flip feel A and B", "debug": "Debug view",
+    "fly": "Free flight", "drop": "Drop me here", "freeze": "Stop time", "step": "Single step", "slow": "Slow motion",
+    "rewind": "Rewind (hold)", "report": "Save a bug report",
+}  # fmt: skip
+
+
+class Prompts:
+    def __init__(self, config: Config, printed_on: Callable[[str], str], *, gamepad: bool) -> None:
+        """`printed_on` gives a key's label on the user's own keyboard."""
+
+        def name(button: str) -> str:
+            label = printed_on(button) if len(button) == 1 else ""
+            return _NAMES.get(button) or (label or button).replace("_", " ").capitalize()
+
+        keys = {action: list(map(name, buttons)) for action, buttons in asdict(config.keys).items()}
+        pad = {action: list(map(name, buttons)) for action, buttons in asdict(config.gamepad).items()}
+        keys["move"] = [" ".join(k for action in ("forward", "left", "back", "right") for k in keys[action][:1])]
+        keys["look"] = ["Mouse", " ".join(k for way in ("up", "left", "down", "right") for k in keys[f"look_{way}"][:1])]
+        pad["move"], pad["look"] = [["Left stick"], ["Right stick"]][:: -1 if config.controls.swap_sticks else 1]
+        self._labels = keys | ({action: names for action, names in pad.items() if names} if gamepad else {})
+        shown = {action: _ACTIONS[action] for action in ("move", "jump", "sprint", "crouch", "climb")}
+        shown |= {"view": "View", "respawn": "Respawn", "menu": "Menu"} | ({} if gamepad else {"help": "More"})
+        self.strip = [(self.key(action), what) for action, what in shown.items() if self._labels[action]]
+
+    def key(self, action: str) -> str:
+        return next(iter(self._labels[action]), "(unbound)")
+
+    def fill_in(self, text: str) -> str:
+        """Put the binding in place of each {action}."""
+        return re.sub(r"\{(\w+)}", lambda m: f"[{self.key(m[1])}]" if m[1] in self._labels else m[0], text)
+
+    def listing(self) -> list[tuple[str, list[str]]]:
+        return [(what, self._labels[action]) for action, what in _ACTIONS.items()]

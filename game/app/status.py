@@ -1,0 +1,52 @@
+"""The words of the HUD that follow from the state of play."""
+
+from __future__ import annotations
+
+from math import acos, degrees, hypot
+
+from ..level.model import Part
+from ..sim.simulation import Simulation
+from .play import Play
+from .prompts import Prompts
+
+_READING_DISTANCE = 6.0
+
+
+def hint(play: Play, prompts: Prompts) -> str:
+    """Nobody reads a sign at a run, so the nearest one that names a control is repeated on screen."""
+    if play.flying:
+        return prompts.fill_in("Fly with {move}, {jump} and {crouch}.  {drop} drops you here.  {fly} goes back.")
+    level, here = play.sim.level, play.sim.hero.position
+    signs = [(level.distance(sign.position, here), sign.text) for sign in level.signs if "{" in sign.text or len(sign.text) > 34]
+    distance, text = min(signs, default=(0.0, ""))
+    return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
+
+
+def modes(play: Play, slot: str) -> str:
+    states = {
+        "REPLAY": play.script,
+        "REWIND": play.rewinding,
+        "FREE FLIGHT": play.flying,
+        "TIME STOPPED": play.frozen,
+        "SLOW MOTION": play.slow,
+        "FEEL B": slot == "B",
+    }
+    return "  ·  ".join(name for name, on in states.items() if on)
+
+
+def readout(sim: Simulation, frame_time: float, work_time: float, tick_time: float) -> str:
+    hero = sim.hero
+    (x, y, z), (vx, vy, vz), normal = hero.position, hero.velocity, hero.ground_normal or hero.wall_normal
+    owner = hero.support and hero.support.owner
+    support = (owner.name or type(owner.shape).__name__.lower()) if isinstance(owner, Part) else "nothing"
+    slope = f", at {degrees(acos(max(-1, min(1, normal[2])))):.1f}°" if normal else ""
+    return (
+        f"State: {hero.mode}{', crouched' if hero.crouched else ''}\n"
+        f"Position: {x:.2f}, {y:.2f}, {z:.2f}\n"
+        f"Speed: {hypot(vx, vy):.2f} across, {vz:.2f} up\n"
+        f"On: {support[:20]}{slope}\n"
+        f"Frame: {1000 * frame_time:.1f} ms, {1000 * work_time:.2f} ms of it Python\n"
+        f"Tick: {1e6 * tick_time:.0f} µs, at t = {sim.world.time:.2f}\n"
+        "Green walks, red is steep, blue climbs\n"
+        "Trail: white ground, blue air, red slide"
+    )

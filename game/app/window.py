@@ -1,0 +1,83 @@
+"""Opening the window, or a buffer in its place."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import AudioManager, GraphicsPipeSelection, load_prc_file_data
+
+from ..config.schema import GraphicsSettings
+from ..errors import BadInput
+
+_PRC = """
+window-title Surefoot
+gl-version 3 2
+framebuffer-alpha false
+depth-bits 24
+textures-power-2 none
+model-cache-dir
+notify-level fatal
+default-directnotify-level error
+notify-level-display fatal
+notify-level-glgsg error
+print-pipe-types false
+"""
+_USES_X11 = sys.platform not in ("win32", "darwin")
+
+
+def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
+    if _USES_X11 and not offscreen and not os.environ.get("DISPLAY"):  # Panda3D would try :0, which may be another's.
+        raise BadInput(
+            "there is no display: DISPLAY is not set. Start the game from a desktop, "
+            "or use --screenshot, simulate, check or playtest, which need none."
+        )
+    load_prc_file_data("", f"{_PRC}win-size {graphics.width} {graphics.height}\n")
+    if offscreen:
+        load_prc_file_data("", "window-type offscreen\naudio-library-name null\n")
+    modules = ["p3headlessgl"] * (_USES_X11 and offscreen) + ["pandagl"] * (not _USES_X11 or bool(os.environ.get("DISPLAY")))
+    with _quiet():
+        base = ShowBase(windowType="none")
+        base.windowType = "offscreen" if offscreen else "onscreen"
+        for module in modules:
+            pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+            if pipe and pipe.is_valid():
+                base.pipe = pipe
+                if base.open_main_window(pipe=pipe, requireWindow=False):
+                    break
+    if not base.win:
+        where = "for drawing offscreen" if offscreen else f"on display {os.environ.get('DISPLAY', '')}".strip()
+        raise BadInput(
+            f"OpenGL 3.2 can't be started {where}. It needs a working display and graphics driver; "
+            "on Debian or Ubuntu, install libegl1, libegl-mesa0, libgl1 and libgl1-mesa-dri."
+        )
+    base.disable_mouse()
+    base.set_background_color(0, 0, 0, 1)
+    return base
+
+
+def sound_device(base: ShowBase) -> AudioManager | None:
+    manager: AudioManager | None = next((m for m in base.sfxManagerList if m.is_valid()), None)
+    if manager is None and base.windowType != "offscreen":
+        print("No sound device was found, so the game is silent.", file=sys.stderr)
+    return manager
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The sound and display libraries print dozens of lines for a missing device, straight to standard error."""
+    try:
+        kept = os.dup(2)
+    except OSError:  # A windowed program on Windows has none.
+        yield
+        return
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)

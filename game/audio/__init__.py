@@ -1,0 +1,1 @@
+"""Sound, all of it made by code."""

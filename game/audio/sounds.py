@@ -1,0 +1,84 @@
+"""Playing the sounds that go with what happens."""
+
+from __future__ import annotations
+
+from random import Random
+
+from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
+
+from controller import Mode
+from controller.vec import length
+
+from ..config.schema import Config
+from ..sim.simulation import Simulation
+from ..view.easing import clamp, ease, smooth
+from ..view.tracker import Glimpse
+from .synth import AMBIENCES, EFFECTS, wav_of
+
+_FOLDER = "/surefoot-sounds"
+_LOUDNESS = {"jump": 0.3, "bump": 0.35, "grab": 0.4, "mantle": 0.35, "pad": 0.55, "checkpoint": 0.5, "goal": 0.7, "crush": 0.6, "respawn": 0.4}
+
+
+class Sounds:
+    """With no manager it is silent. Each sound is made when it is first needed, and kept in memory."""
+
+    def __init__(self, manager: AudioManager | None) -> None:
+        self._manager = manager
+        self._sounds: dict[str, AudioSound] = {}
+        self._loops: dict[str, float] = {}
+        self._rng = Random()
+        VirtualFileSystem.get_global_ptr().mount(VirtualFileMountRamdisk(), _FOLDER, 0)
+
+    def _sound(self, manager: AudioManager, name: str) -> AudioSound:
+        if name not in self._sounds:
+            path = Filename(f"{_FOLDER}/{name}.wav")
+            VirtualFileSystem.get_global_ptr().write_file(path, wav_of((EFFECTS | AMBIENCES)[name]()), False)
+            self._sounds[name] = manager.get_sound(path)
+        return self._sounds[name]
+
+    def play(self, name: str, volume: float = 0.3, variety: float = 0.0) -> None:
+        if self._manager:
+            sound = self._sound(self._manager, name)
+            sound.set_volume(volume)
+            sound.set_play_rate(1 + self._rng.uniform(-variety, variety))
+            sound.play()
+
+    def react(self, sim: Simulation) -> None:
+        """To the last tick's events."""
+        for event in sim.events:
+            if event == "land" and (impact := sim.hero.impact) > 1.5:
+                self.play("thud" if impact > 22 else "land", clamp(0.12 + impact / 45), 0.06)
+            elif event == "collect":
+                self.play("secret" if sim.level.collectibles[sim.progress.collected[-1]].secret else "collect", 0.5)
+            elif (name := "crush" if event == "burn" else event) in _LOUDNESS:
+                self.play(name, _LOUDNESS[name], 0.05 * (name in ("jump", "grab")))
+
+    def update(self, body: Glimpse | None, stepped: bool, ambience: str, config: Config, dt: float) -> None:
+        """`body` is None while the game stands still."""
+        if not self._manager:
+            return
+        self._manager.set_volume(config.audio.volume)
+        speed = length(body.velocity) if body else 0.0
+        if body and stepped:
+            self.play("hand" if body.mode is Mode.CLIMB else "step", clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
+        wanted = {
+            "wind": 0.7 * smooth((speed - 1.1 * config.move.speed) / 45) ** 0.6,
+            "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode is Mode.SLIDE else 0.0,
+            ambience: 0.3 * config.audio.ambience * (ambience in AMBIENCES),
+        }
+        for name in {*self._loops, *wanted}:
+            if wanted.get(name) or name in self._loops:
+                self._fade(self._sound(self._manager, name), name, wanted.get(name, 0.0), dt)
+        if "wind" in self._loops:
+            self._sounds["wind"].set_play_rate(0.8 + self._loops["wind"])
+
+    def _fade(self, sound: AudioSound, name: str, goal: float, dt: float) -> None:
+        volume = ease(self._loops.get(name, 0.0), goal, 0.5 if name in AMBIENCES else 0.08, dt)
+        sound.set_volume(volume)
+        if name not in self._loops:
+            sound.set_loop(True)
+            sound.play()
+        self._loops[name] = volume
+        if not goal and volume < 0.002:
+            sound.stop()
+            del self._loops[name]

@@ -1,0 +1,154 @@
+"""What is on screen during play."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from panda3d.core import TextNode
+
+from ..level.model import Level
+from ..sim.simulation import Progress
+from ..view.easing import clamp, smooth
+from ..view.geometry import Node
+from ..view.palette import SECRET
+from .canvas import ACCENT, DARK, DIM, ERROR, GLASS, MEDALS, PANEL, TEXT, Canvas, clock_text
+
+_TITLE_TIME, _TOAST_TIME, _WIPE_TIME = 3.2, 3.5, 0.32
+
+
+class Status(NamedTuple):
+    """All that the steady part of the HUD shows. It is redrawn only when this changes."""
+
+    size: tuple[int, int]
+    level: Level
+    collected: tuple[int, ...]
+    flags: int
+    medal: int  # the best one that can still be had
+    prompts: Sequence[tuple[str, str]]  # key, and what it does
+    hint: str
+    modes: str
+    error: str
+    crosshair: bool
+    crowded: bool  # the tuning panel is open
+
+
+def medal_within(level: Level, seconds: float) -> int:
+    """0 for gold, up to 3 for none."""
+    return next((index for index, limit in enumerate(level.medals) if seconds <= limit), len(MEDALS))
+
+
+class Hud:
+    def __init__(self, parent: Node) -> None:
+        self._steady, self._title, self._wipe, self._readout = (Canvas(parent) for _ in range(4))
+        self.notices = Canvas(parent)
+        """Errors and messages, which stay over the menus."""
+        self._status: Status | None = None
+        self._timer: TextNode | None = None
+        self._figures: TextNode | None = None
+        self._toast, self._toast_left, self._title_left, self._wipe_left, self._shown_clock = "", 0.0, 0.0, 0.0, -1.0
+
+    def toast(self, message: str) -> None:
+        self._toast, self._toast_left, self._status = message, _TOAST_TIME + len(message) / 40, None
+
+    def announce(self) -> None:
+        self._title_left, self._status = _TITLE_TIME, None
+
+    def wipe(self) -> None:
+        self._wipe_left = _WIPE_TIME
+
+    def update(self, status: Status, progress: Progress, readout: str, dt: float, *, covered: bool) -> None:
+        """`covered` is for when a menu is open."""
+        self._toast_left, self._title_left, self._wipe_left = (t - dt for t in (self._toast_left, self._title_left, self._wipe_left))
+        if self._toast and self._toast_left < 0:
+            self._toast, self._status = "", None
+        if status != self._status:
+            self._status = status
+            self._draw(status)
+        if self._timer and progress.clock != self._shown_clock:
+            self._shown_clock = progress.clock
+            self._timer.set_text(clock_text(progress.clock))
+        if self._figures and readout:
+            self._figures.set_text(readout)
+        for canvas, shown in (
+            (self._steady, not covered),
+            (self._readout, bool(readout) and not covered),
+            (self._title, self._title_left > 0 and not covered and not status.crowded),
+            (self._wipe, self._wipe_left > 0 or progress.dying > 0),
+        ):
+            (canvas.root.show if shown else canvas.root.hide)()
+        if self._title_left > 0:
+            self._title.root.set_alpha_scale(smooth(self._title_left / 0.6))
+        if self._wipe_left > 0 or progress.dying:  # A slanted curtain that comes in from the left and leaves to the right.
+            self._wipe.root.set_x(-1 + 3 * (-clamp(progress.dying / 0.2) if progress.dying else smooth(1 - self._wipe_left / _WIPE_TIME)))
+
+    def _draw(self, status: Status) -> None:
+        for canvas in (self._steady, self._title, self._wipe, self._readout, self.notices):
+            canvas.clear(status.size)
+        canvas, level = self._steady, status.level
+        self._draw_progress(status)
+        self._draw_prompts(status.prompts)
+        if status.crosshair:
+            canvas.box(canvas.width / 2 - 3, canvas.height / 2 - 3, 6, 6, GLASS)
+            canvas.box(canvas.width / 2 - 2, canvas.height / 2 - 2, 4, 4, TEXT)
+        if status.hint and not status.crowded:
+            _banner(canvas, canvas.height - 62, status.hint, 21, GLASS, upward=True)
+        if status.modes:
+            canvas.text(canvas.width / 2, canvas.height - 130, status.modes, 18, ACCENT, "center", heavy=True, shadow=True)
+
+        title, room = self._title, self._title.width - 540
+        if self._title_left > 0:
+            title.text(title.width / 2, 46, title.fitted(level.name.upper(), 56, room, heavy=True), 56, TEXT, "center", heavy=True, shadow=True)
+            if level.blurb:
+                _banner(title, 84, level.blurb, 19, GLASS)
+        curtain = self._wipe.box(-0.2 * title.width, -20, 1.4 * title.width, title.height + 40, DARK, 0)
+        curtain.set_shear(0, 0.25, 0)
+        self._readout.box(16, 76, 270, 172, PANEL)
+        self._figures = self._readout.text(28, 94, "", 15)
+        y = _banner(self.notices, 12, status.error, 17, ERROR) if status.error else 116
+        if self._toast:
+            _banner(self.notices, max(y + 8, 140 if self._title_left > 0 else 0), self._toast, 18, PANEL)
+
+    def _draw_progress(self, status: Status) -> None:
+        canvas, level = self._steady, status.level
+        name = canvas.fitted(level.name, 22, 200, heavy=True)
+        gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret or n in status.collected]
+        counts = f"{len(status.collected)} of {len(gems)}" if len(gems) > 6 else ""
+        flags = f"Flags {status.flags} of {len(level.checkpoints)}" if level.goal_locked else ""
+        x = 32 + canvas.measure(name, 22, heavy=True)[0] + 8
+        marks = 100 if counts else 24 * len(gems)
+        canvas.box(16, 16, x - 8 + marks + (canvas.measure(flags, 16)[0] + 10 if flags else 0), 44, GLASS, 22)
+        canvas.text(32, 38, name, 22, heavy=True)
+        for place, number in enumerate(gems[: 1 if counts else 6]):
+            tint = SECRET if level.collectibles[number].secret else ACCENT
+            canvas.diamond(x + 14 + 24 * place, 38, 13, tint if counts or number in status.collected else (1, 1, 1, 0.3))
+        canvas.text(x + 30, 38, counts, 16)
+        canvas.text(x + marks + 8, 38, flags, 16)
+
+        self._timer, self._shown_clock = None, -1.0
+        if level.goal and not status.crowded:
+            medal = list(MEDALS.items())[status.medal] if status.medal < len(level.medals) else None
+            canvas.box(canvas.width - 166, 16, 150, 66 if medal else 44, GLASS, 22)
+            self._timer = canvas.text(canvas.width - 142, 38, "", 29, heavy=True)
+            if medal:
+                canvas.box(canvas.width - 140, 58, 12, 12, medal[1])
+                canvas.text(canvas.width - 122, 64, f"{medal[0]} {clock_text(level.medals[status.medal])[:-3]}", 15, medal[1])
+
+    def _draw_prompts(self, prompts: Sequence[tuple[str, str]]) -> None:
+        canvas = self._steady
+        widths = [max(20.2, canvas.measure(key, 13)[0] + 10.4) + canvas.measure(what, 15)[0] + 20 for key, what in prompts]
+        x, y = (canvas.width - sum(widths)) / 2 + 7, canvas.height - 30
+        canvas.box(x - 12, y - 17, sum(widths) + 12, 34, GLASS, 12)
+        for (key, what), width in zip(prompts, widths, strict=True):
+            canvas.text(x + canvas.key(x, y, key, 13) + 5, y, what, 15, DIM if not key else TEXT)
+            x += width
+
+
+def _banner(canvas: Canvas, y: float, words: str, size: float, tint: tuple[float, ...], *, upward: bool = False) -> float:
+    """Centred text on a plate that starts at `y`, or ends there. Returns where the plate ends."""
+    words, room = words[:700], canvas.width - 120
+    width, height = canvas.measure(words, size, room)
+    y -= (height + 16) * upward
+    canvas.box((canvas.width - width) / 2 - 16, y, width + 32, height + 16, tint, 12)
+    canvas.text(canvas.width / 2, y + 8 + 0.6 * size, words, size, TEXT, "center", wrap=room)
+    return y + height + 16

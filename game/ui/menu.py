@@ -1,0 +1,158 @@
+"""A list of buttons, sliders and choices, for the mouse, the keyboard or a gamepad."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import log
+from typing import Any
+
+from controller.settings import About
+
+from ..view.easing import clamp
+from .canvas import ACCENT, DARK, DIM, FAINT, TEXT, Canvas
+
+_STEP = 0.04
+
+
+@dataclass
+class Item:
+    """A button, unless it has `about`: then it is a slider or a choice, and `act` gets the new value."""
+
+    label: str
+    act: Callable[..., object]
+    detail: str = ""
+    value: Any = None
+    about: About | None = None
+    usual: Any = None  # what a reset goes back to, and what a long slider is centred on
+    resettable: bool = False
+
+    @property
+    def slides(self) -> bool:
+        return self.about is not None and self.about.low < self.about.high
+
+    def _curve(self) -> tuple[float, float, float]:
+        """A range such as 0.1 to 10,000 is bent, so that the usual value gets the middle of the slider."""
+        low, high = (self.about.low, self.about.high) if self.about else (0.0, 1.0)
+        usual = ((self.usual if self.usual is not None else self.value) - low) / (high - low)
+        return low, high, max(1.0, log(usual) / log(0.45)) if 0 < usual < 1 else 2.0 if high > 1 else 1.0
+
+    @property
+    def share(self) -> float:
+        low, high, power = self._curve()
+        return float(clamp((self.value - low) / (high - low)) ** (1 / power))
+
+    def slide_to(self, share: float) -> None:
+        low, high, power = self._curve()
+        value = clamp(round(float(f"{low + (high - low) * clamp(share) ** power:.3g}"), 2), low, high)
+        if value != self.value:
+            self.act(value)
+
+    def nudge(self, way: int, step: float = _STEP) -> None:
+        if self.slides:
+            low, high, power = self._curve()
+            value = low + (high - low) * clamp(self.share + way * step) ** power
+            self.act(clamp(round(float(f"{self.value + way * max(0.01, abs(value - self.value)):.3g}"), 2), low, high))
+        elif isinstance(self.value, bool):
+            self.act(not self.value)
+        elif self.about:
+            choices = self.about.choices
+            self.act(choices[(choices.index(self.value) + way) % len(choices)] if self.value in choices else choices[0])
+
+    @property
+    def shown(self) -> str:
+        if isinstance(self.value, bool):
+            return "On" if self.value else "Off"
+        return f"{self.value:.4g} {self.about.unit}".strip() if self.about and self.slides else str(self.value).capitalize()
+
+
+@dataclass
+class Menu:
+    """Its items are made anew for each drawing, so they always show the values in force."""
+
+    make_items: Callable[[], Sequence[Item]]
+    focus: int = 0
+    _items: Sequence[Item] = ()
+    _frame: tuple[float, float, float, float] = (0, 0, 0, 1)  # left, top, width and a row's height
+    _dragged: int | None = field(default=None)
+
+    @property
+    def focused(self) -> Item:
+        self._items = self.make_items()
+        self.focus = min(self.focus, len(self._items) - 1)
+        return self._items[self.focus]
+
+    def navigate(self, command: str) -> None:
+        item = self.focused
+        if command in ("up", "down"):
+            self.focus = (self.focus + (1 if command == "down" else -1)) % len(self._items)
+        elif item.about is None:
+            if command == "accept":
+                item.act()
+        elif command in ("left", "right") or (command == "accept" and not item.slides):
+            item.nudge(-1 if command == "left" else 1)
+
+    def _track(self) -> tuple[float, float]:
+        left, _, width, _ = self._frame
+        return left + 0.43 * width, 0.29 * width
+
+    def row_at(self, x: float, y: float) -> int | None:
+        left, top, width, row = self._frame
+        return int((y - top) // row) if left <= x < left + width and top <= y < top + row * len(self._items) else None
+
+    def point(self, x: float, y: float) -> bool:
+        """The mouse has moved. Returns whether that changed anything."""
+        if self._dragged is not None:
+            start, span = self._track()
+            self.focused.slide_to((x - start) / span)
+            return True
+        row, before = self.row_at(x, y), self.focus
+        self.focus = before if row is None else row
+        return self.focus != before
+
+    def press(self, x: float, y: float) -> bool:
+        """Returns whether it hit an item."""
+        if (row := self.row_at(x, y)) is None:
+            return False
+        self.focus, (start, span), (left, _, width, _) = row, self._track(), self._frame
+        item = self.focused
+        if item.resettable and x > left + width - 26:
+            item.act(item.usual)
+        elif not item.slides:
+            self.navigate("left" if item.about and start - 12 < x < start + 30 else "accept")
+        elif start - 12 < x < start + span + 12:
+            self._dragged = row
+            self.point(x, y)
+        return True
+
+    def release(self) -> None:
+        self._dragged = None
+
+    def draw(self, canvas: Canvas, left: float, top: float, width: float, row: float) -> float:
+        """Returns where it ends."""
+        self._frame, size = (left, top, width, row), 0.5 * row
+        self._items = self.make_items()
+        self.focus = min(self.focus, len(self._items) - 1)
+        start, span = self._track()
+        for index, item in enumerate(self._items):
+            y, focused = top + (index + 0.5) * row, index == self.focus
+            lit = focused and item.about is None
+            if focused:
+                canvas.box(left, y - row / 2 + 1, width, row - 2, ACCENT if lit else FAINT)
+            ink, right = DARK if lit else TEXT, left + width - (28 if item.resettable else 14)
+            canvas.text(left + 14, y, canvas.fitted(item.label, size, (0.5 if item.detail else 0.9) * width), size, ink)
+            if item.detail:
+                canvas.text(right, y, item.detail, 0.8 * size, DARK if lit else DIM, "right")
+            if item.slides:
+                canvas.box(start, y - 2, span, 4, FAINT)
+                canvas.box(start, y - 2, span * item.share, 4, ACCENT)
+                canvas.box(start + span * item.share - 7, y - 7, 14, 14, ACCENT if focused else TEXT)
+                canvas.text(right, y, item.shown, 0.86 * size, TEXT, "right")
+            elif item.about:
+                canvas.text((start + right) / 2, y, item.shown, size, ACCENT if focused else TEXT, "center")
+                canvas.text(start, y - 1, "‹", 1.3 * size, DIM)
+                canvas.text(right, y - 1, "›", 1.3 * size, DIM, "right")
+            if item.resettable and item.value != item.usual:
+                canvas.box(right + 6, y - 9, 18, 18, ACCENT, 9)
+                canvas.text(right + 15, y - 0.5, "×", 17, DARK, "center")
+        return top + row * len(self._items)

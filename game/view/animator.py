@@ -1,0 +1,179 @@
+"""Turning what the controller does into postures."""
+
+from __future__ import annotations
+
+from math import asin, atan2, cos, degrees, hypot, pi, sin, tau
+
+from controller import Mode, Pose, Sensor
+from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, wrap_angle
+
+from .easing import Spring, clamp, ease, fade, smooth
+from .figure import HIPS, SIDES, Posture
+from .stepper import Stepper
+from .tracker import Glimpse
+
+_BLEND_TIME = 0.07
+_CHEST = 1.1
+
+
+class Animator:
+    """Where a state changes, the difference between the two postures fades away, so none pops.
+
+    It works at the figure's own size: `size` is the body's over that. With no sensor, surfaces are taken as flat.
+    """
+
+    def __init__(self) -> None:
+        self.sensor: Sensor | None = None
+        self.size = 1.0
+        self.stepped = False
+        """Whether a foot or a hand came down in the last frame."""
+        self.squash = Spring(17.0, 9.0)
+        self._body = Glimpse(0.0, ZERO, 0.0, Mode.AIR)
+        self._frame = Pose()
+        self._feet = self._hands = Stepper((ZERO, ZERO), lambda place: place)
+        self._posture: Posture | None = None
+        self._offsets: list[Vec] = []
+        self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
+
+    def update(self, body: Glimpse, dt: float) -> Posture:
+        last, self._body = self._body, body._replace(moved=scale(body.moved, 1 / self.size), velocity=scale(body.velocity, 1 / self.size))
+        self._frame = Pose().turned(Z, body.facing)
+        speed = hypot(*self._body.velocity[:2])
+        turn = wrap_angle(body.facing - last.facing - body.turned) / dt if dt and not body.cut else 0.0
+        self._clock, self._since, self.stepped = self._clock + dt, self._since + dt, False
+        self._pace = ease(self._pace, speed, 0.08, dt)
+        self._rise = ease(self._rise, body.velocity[2], 0.06, dt)
+        self._bank = ease(self._bank, clamp(-turn * speed * 0.012, -22, 22), 0.1, dt)
+        self._crouch = ease(self._crouch, body.crouched, 0.06, dt)
+        self.squash.update(clamp(abs(body.velocity[2]) * 0.008, 0, 0.14) if body.mode is Mode.AIR else 0.0, dt)
+        changed = body.mode is not last.mode or body.cut or not self._posture
+        if changed:
+            self._begin(body.mode)
+        posture = {Mode.GROUND: self._walk, Mode.AIR: self._fly, Mode.SLIDE: self._slide, Mode.CLIMB: self._climb, Mode.MANTLE: self._mantle}[body.mode](dt)
+        if changed:
+            self._offsets = list(map(sub, self._posture, posture)) if self._posture and not body.cut else []
+        if self._offsets and self._since < 7 * _BLEND_TIME:
+            left = fade(_BLEND_TIME, self._since + dt)
+            posture = Posture._make(along(part, offset, left) for part, offset in zip(posture, self._offsets, strict=True))
+        self._posture = posture
+        return posture
+
+    def _begin(self, mode: Mode) -> None:
+        self._since = self._sink = 0.0
+        if mode is Mode.GROUND:
+            self._feet = Stepper(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
+        elif mode is Mode.CLIMB:
+            self._feet = Stepper(self._wall_homes(0.17, -0.82), self._on_wall, 0.52)
+            self._hands = Stepper(self._wall_homes(0.33, 0.17), self._on_wall, 0.02)
+        elif mode is Mode.MANTLE:
+            self._hands = Stepper(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
+
+    def _homes(self, apart: float, ahead: float, up: float) -> list[Vec]:
+        """Left and right. On the ground they follow its slope."""
+        nx, ny, nz = self._body.normal if self._body.mode is Mode.GROUND else Z
+        places = [self._frame.rotate((side * apart, ahead, up)) for side in SIDES]
+        return [(x, y, z - (nx * x + ny * y) / nz) for x, y, z in places]
+
+    def _wall_frame(self) -> Pose:
+        """At the chest, leaning with the wall."""
+        return Pose.at((0.0, 0.0, _CHEST), (self._body.facing, -degrees(asin(clamp(self._body.normal[2], -0.9, 0.9))), 0.0))
+
+    def _wall_homes(self, apart: float, up: float) -> list[Vec]:
+        wall = self._wall_frame()
+        return [wall.apply((side * apart, 0.4, up)) for side in SIDES]
+
+    def _on_ground(self, place: Vec) -> Vec:
+        start = along(self._body.position, along(place, Z, 0.45), self.size)
+        hit = self.sensor and self.sensor.sweep(start, (0.0, 0.0, -0.9 * self.size), 0.04 * self.size)
+        return along(place, Z, 0.41 - hit.distance / self.size) if hit and hit.distance else place
+
+    def _on_wall(self, place: Vec) -> Vec:
+        # It is felt for from in front, or a hand that starts behind a thin wall would find its far side.
+        start = along(self._body.position, along(place, self._body.normal, 0.2), self.size)
+        for hit in self.sensor.nearby(start, 0.6 * self.size) if self.sensor else ():
+            if hit.solid.climbable:
+                return along(scale(sub(hit.point, self._body.position), 1 / self.size), hit.normal, 0.06)
+        return place
+
+    def _walk(self, dt: float) -> Posture:
+        body, feet, crouch = self._body, self._feet, self._crouch
+        run, moving = smooth((self._pace - 1.5) / 4), clamp(self._pace / 1.2)
+        cycle = (0.8 + 0.27 * length(body.velocity)) * (1 - 0.3 * crouch)
+        gait = (cycle, min(0.58, 0.66 / cycle), (0.0, 0.0, (0.07 + 0.2 * run) * (1 - 0.6 * crouch)))
+        feet.update(self._homes(0.125 + 0.05 * crouch, 0.0, 0.0), body.velocity, body.moved, body.turned, gait, dt)
+        self.stepped = feet.landed
+        left, right = map(self._frame.unrotate, feet.places)
+        stride, breath = cos(tau * (feet.phase + 0.12)) * moving, sin(2.3 * self._clock) * (1 - moving)
+        # The hips don't follow each stair, and they sink to let the lower foot reach.
+        x, y, z = body.normal
+        step = body.moved[2] + (x * body.moved[0] + y * body.moved[1]) / z
+        self._sink = clamp(ease(self._sink - 0.7 * step, min(0.0, left[2], right[2]) * 0.6, 0.08, dt), -0.25, 0.1)
+        bob = -cos(2 * tau * (feet.phase - gait[1] / 2)) * (0.05 * run - 0.012 * moving)
+        hips = HIPS - 0.04 * run - 0.35 * crouch + bob + 0.008 * breath + self._sink + 0.55 * min(0.0, self.squash.value)
+        lean = -2.1 * min(self._pace, 11) * (1 - crouch) - 58 * crouch
+        gaze = 28 * sin(0.6 * self._clock) ** 5 * (1 - moving)
+        hands = [
+            (side * (0.29 - 0.02 * run), 0.05 + 0.3 * crouch + 0.08 * run + side * stride * (0.14 + 0.2 * run), hips + 0.2 * run - 0.03 + 0.1 * side * stride * run)
+            for side in SIDES
+        ]
+        ahead = -degrees(atan2(dot(flat(body.normal), self._frame.y), z))
+        toes = [ahead - (15 + 40 * run) * sin(pi * swing) * (1.3 - 1.6 * swing) for swing in feet.swings]
+        return Posture(
+            (0.004 * self._bank, -0.2 * crouch, hips),
+            (9 * stride * (1 - crouch), lean, self._bank),
+            (gaze - 7 * stride, -0.75 * lean + 1.5 * breath, -0.4 * self._bank),
+            left, right, hands[0], hands[1], (toes[0], toes[1], 0.0),
+        )
+
+    def _fly(self, dt: float) -> Posture:
+        falling, rush = smooth(0.45 - self._rise / 12), smooth((-self._rise - 14) / 25)
+        stride, tuck, flap = clamp(self._pace / 6), self._crouch, 0.07 * rush * sin(19 * self._clock)
+        hips = HIPS - 0.33 * tuck
+        feet = [
+            lerp((-0.12, 0.14 + 0.14 * stride, 0.34 - 0.2 * tuck), (-0.17 - 0.1 * rush, 0.14 + flap, 0.09), falling),
+            lerp((0.12, -0.08 - 0.24 * stride, 0.04 + 0.1 * stride), (0.17 + 0.1 * rush, -0.12 - flap, 0.14), falling),
+        ]
+        hands = [
+            lerp((-0.33, -0.2, hips + 0.08), (-0.55, 0.04, hips + 0.5 + 0.12 * rush - flap), falling),
+            lerp((0.38, 0.16, hips + 0.72), (0.55, 0.04, hips + 0.5 + 0.12 * rush + flap), falling),
+        ]
+        lean = 5 - 9 * stride - 9 * falling - 22 * rush - 45 * tuck
+        head = (0.0, 10 - 22 * falling + 15 * rush + 45 * tuck, 0.0)
+        return Posture((0.0, 0.0, hips), (8 - 8 * falling, lean, self._bank), head, feet[0], feet[1], hands[0], hands[1], (-20, -35, 0))
+
+    def _slide(self, dt: float) -> Posture:
+        """Braced against the slope, whichever way the body faces."""
+        normal, wobble = self._frame.unrotate(self._body.normal), sin(15 * self._clock)
+        contact = along((0.0, 0.0, 0.35), normal, -0.35)
+        feet = [along(place, normal, -dot(sub(place, contact), normal)) for place in ((-0.2, 0.1, 0.05), (0.2, -0.1, 0.05))]
+        hands = [(side * 0.56, 0.05, 0.95 + 0.1 * side * wobble) for side in SIDES]
+        trunk, toes = (0.0, 14 * normal[1] - 4, -14 * normal[0] + 4 * wobble), -50 * normal[1]
+        return Posture((0.08 * normal[0], 0.08 * normal[1], 0.5), trunk, (0.0, -14.0, 0.0), feet[0], feet[1], hands[0], hands[1], (toes, toes, 0))
+
+    def _climb(self, dt: float) -> Posture:
+        body, wall = self._body, self._wall_frame()
+        gait = (0.55 + 0.17 * length(body.velocity), 0.52, scale(body.normal, 0.1))
+        self._feet.update(self._wall_homes(0.17, -0.82), body.velocity, body.moved, body.turned, gait, dt)
+        self._hands.update(self._wall_homes(0.33, 0.17), body.velocity, body.moved, body.turned, gait, dt)
+        self.stepped = self._hands.landed
+        feet = [self._frame.unrotate(along(place, body.normal, 0.09)) for place in self._feet.places]
+        hands = list(map(self._frame.unrotate, self._hands.places))
+        sway = sin(tau * self._hands.phase) * clamp(length(body.velocity))
+        hips = self._frame.unrotate(wall.apply((0.04 * sway, 0.06, HIPS - _CHEST)))
+        across = clamp(dot(body.velocity, self._frame.x) / 2, -1, 1)
+        self._sink = ease(self._sink, across, 0.12, dt)
+        head = (-45 * self._sink, 22 + 4 * clamp(self._rise, -4, 3), 0.0)
+        return Posture(hips, (0.0, degrees(asin(wall.y[2])), 5 * sway), head, feet[0], feet[1], hands[0], hands[1], (10, 10, 0))
+
+    def _mantle(self, dt: float) -> Posture:
+        self._hands.hold(self._body.moved, self._body.turned)
+        lip = self._frame.unrotate(self._hands.places[0])[2]
+        over, done = smooth(1.25 - lip / 0.9), smooth(1 - lip / 0.3)  # by how far the feet have come up to the top
+        hands = [
+            lerp(add(self._frame.unrotate(place), (0.0, 0.0, 0.06)), (side * 0.34, 0.1, 0.5), done)
+            for side, place in zip(SIDES, self._hands.places, strict=True)
+        ]
+        left = lerp((-0.14, 0.22, 0.2 + 0.35 * over), (-0.13, 0.12, 0.03), done)
+        right = lerp((0.14, 0.1 - 0.3 * over, 0.1), (0.13, -0.12, 0.1), done)
+        lean = -42 * over + 16 * done
+        return Posture((0.0, 0.0, HIPS - 0.16 * over), (0.0, lean, 0.0), (0.0, -0.6 * lean, 0.0), left, right, hands[0], hands[1], (0, -30, 0))

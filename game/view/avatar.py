@@ -1,0 +1,79 @@
+"""The figure in the scene: animated, faded near the camera, and shown through whatever hides it."""
+
+from __future__ import annotations
+
+from math import sin
+
+from panda3d.core import ColorWriteAttrib, DepthTestAttrib, Material, RenderAttrib, TransparencyAttrib
+
+from controller import Mode
+from controller.vec import length
+
+from .animator import Animator
+from .easing import Spring, clamp, ease
+from .figure import BRIGHTEST, HEIGHT, Figure
+from .stage import EYE, SUN, Stage
+from .tracker import Glimpse
+
+
+class Avatar:
+    def __init__(self, stage: Stage, *, ghost: bool = False) -> None:
+        self.animator = Animator()
+        self.root = stage.root.attach_new_node("avatar")
+        self._skin = self.root.attach_new_node("skin")
+        self._figure = Figure(self._skin)
+        self._ears, self._wind, self._clock, self._opacity = Spring(15.0, 5.0), 0.0, 0.0, -1.0
+        shader = stage.shader("figure")
+        self.root.set_shader_input("wash", (0.7, 0.9, 1.0, 0.65 if ghost else 0.0))
+        if ghost or stage.quality == "low":
+            self.root.set_shader(shader)
+        else:
+            material = Material()
+            material.set_base_color((BRIGHTEST, BRIGHTEST, BRIGHTEST, 1))
+            material.set_roughness(0.7)
+            material.set_metallic(0)
+            self.root.set_material(material)
+
+        # A see-through figure is drawn into the depth buffer first, so that its insides don't show.
+        self._mask = self.root.attach_new_node("mask")
+        self._figure.root.instance_to(self._mask)
+        self._mask.set_attrib(ColorWriteAttrib.make(ColorWriteAttrib.C_off))
+        self._mask.set_bin("fixed", 0)
+        self._skin.set_attrib(DepthTestAttrib.make(RenderAttrib.M_less_equal))
+        self._outline = self.root.attach_new_node("silhouette")
+        if not ghost:
+            self._figure.root.instance_to(self._outline)
+        self._outline.set_shader(shader)
+        self._outline.set_shader_inputs(wash=(0.2, 0.19, 0.4, 0.85), pull=0.45)
+        self._outline.set_attrib(DepthTestAttrib.make(RenderAttrib.M_greater))
+        self._outline.set_depth_write(False)
+        self._outline.set_bin("silhouette", 0)
+        for node in (self._mask, self._outline, *([self.root] if ghost else [])):
+            node.hide(SUN)
+
+    def set_opacity(self, opacity: float) -> None:
+        """At 0 it still casts its shadow."""
+        if opacity == self._opacity:
+            return
+        self._opacity = opacity
+        for node, shown in ((self._skin, opacity > 0), (self._mask, 0 < opacity < 1), (self._outline, opacity == 1)):
+            (node.show if shown else node.hide)(EYE)
+        self._skin.set_alpha_scale(opacity or 1)
+        self._skin.set_transparency(TransparencyAttrib.M_alpha if 0 < opacity < 1 else TransparencyAttrib.M_none)
+        self._skin.set_bin(*(("fixed", 1) if opacity < 1 else ("figure", 0)))
+
+    def update(self, body: Glimpse, height: float, dt: float) -> None:
+        animator = self.animator
+        size = animator.size = height / HEIGHT
+        self._figure.strike(animator.update(body, dt), clamp(animator.squash.value, -0.45, 0.3))
+        self._figure.root.set_pos_hpr_scale(*body.position, body.facing, 0, 0, size, size, size)
+
+        self._clock += dt
+        clock, rising = self._clock, body.velocity[2] * (body.mode is not Mode.GROUND)
+        wind = self._wind = ease(self._wind, clamp(length(body.velocity) / 6), 0.15, dt)
+        self._ears.speed += 260 * wind * animator.stepped
+        ears = self._ears.update(clamp(22 + 4 * rising, -55, 60), dt)
+        waves = [(3 + 17 * wind) * sin(clock * 14 - 1.7 * link) * wind + 3 * sin(2 * clock - link) for link in range(3)]
+        droop = 1 - wind
+        scarf = [(14 + 40 * droop, 42 * droop + 1.3 * ears * wind - 14 * wind + waves[0]), (waves[2] / 2, 30 * droop + waves[1]), (0.0, 10 * droop + waves[2])]
+        self._figure.flutter(ears, scarf, clamp(abs(clock % 3.7 - 3.5) * 12, 0.1))

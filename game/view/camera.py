@@ -1,0 +1,129 @@
+"""Where the eye is, in first and in third person. It is always in free space, with room for the near plane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import exp
+
+from controller import Mode, Pose, Sensor
+from controller.vec import ZERO, Vec, Z, add, along, length, scale, sub, unit, wrap_angle
+
+from ..config.schema import Config
+from .easing import Spring, clamp, ease, fade, smooth
+from .tracker import Glimpse
+
+_POST = 0.55  # Anything that can be seen past at this distance on both sides doesn't pull the camera in.
+_PAST_A_POST = 1.2
+_MOST_LAG = 0.9
+
+
+@dataclass
+class Aim:
+    """Where the player looks."""
+
+    heading: float = 0.0
+    pitch: float = -12.0
+
+    def turn(self, left: float, up: float) -> None:
+        self.heading, self.pitch = wrap_angle(self.heading + left), clamp(self.pitch + up, -88, 88)
+
+
+class Camera:
+    def __init__(self, first_person: bool) -> None:
+        self.first_person = first_person
+        self.pose = Pose()
+        self.field_of_view = 60.0
+        self.clearance = 0.2
+        self.distance = 0.0
+        """From the body's head."""
+        self._zoom = 0.0
+        self._height = self._lag = self._rush = self._facing = 0.0
+        self._dip = Spring(9.0, 9.0)
+
+    def zoom(self, steps: float) -> None:
+        self._zoom = clamp(self._zoom - 0.12 * steps, -1.1, 0.9)
+
+    def land(self, impact: float) -> None:
+        self._dip.speed -= min(9.0, 0.22 * impact)
+
+    def steer(self, aim: Aim, body: Glimpse, config: Config, dt: float) -> None:
+        """Turn the view with a turntable, and round the corners of a wall."""
+        if body.mode is Mode.CLIMB and not body.cut:
+            turn = wrap_angle(body.facing - self._facing) * (1 - fade(0.2, dt))
+            self._facing += turn
+            # Turning to face a wall that is already in view must not drag the view off it.
+            if turn * wrap_angle(body.facing - aim.heading) > 0:
+                aim.turn(turn, 0.0)
+            return
+        self._facing = body.facing
+        if config.camera.turn_with_platform:
+            aim.turn(body.turned, 0.0)
+
+    def update(self, aim: Aim, body: Glimpse, sensor: Sensor, config: Config, dt: float) -> None:
+        settings, size = config.camera, config.body
+        height = clamp(size.crouch_height, 2 * size.radius, size.height) if body.crouched else size.height
+        self.clearance = min(0.24, 0.7 * min(size.radius, config.climb.radius))
+        self._height = height if body.cut else ease(self._height, height, settings.step_time, dt)
+        self._follow_height(body, config, dt)
+        effects = settings.motion_effects
+        rush = smooth((length(body.velocity) / config.move.speed - 1.1) / 4) ** 0.6
+        self._rush = ease(self._rush, rush, 0.25, dt)
+        self.field_of_view = settings.field_of_view + 16 * self._rush * effects
+        dip = self._dip.update(0.0, dt) * effects
+
+        climbing = body.mode in (Mode.CLIMB, Mode.MANTLE)
+        core = along(body.position, Z, config.climb.center_height if climbing else height / 2)
+        head = along(body.position, Z, self._height * (0.86 if self.first_person else 0.95) - self._lag + dip)
+        head = _reach(sensor, core, head, self.clearance)
+        self.pose = Pose.at(head, (aim.heading, aim.pitch, 0.0))
+        if self.first_person:
+            self.distance = 0.0
+        else:
+            self._pull_back(sensor, settings.distance * exp(self._zoom), settings.return_time * (not body.cut), dt)
+
+    def _follow_height(self, body: Glimpse, config: Config, dt: float) -> None:
+        """Only the body's own rise is smoothed, so the view never lags behind a lift."""
+        if not self.first_person:
+            rise, seconds = body.moved[2], config.camera.follow_time
+        else:
+            # What the slope underfoot explains is no step.
+            x, y, z = body.normal
+            rise = body.moved[2] + (x * body.moved[0] + y * body.moved[1]) / z if body.mode is Mode.GROUND else 0.0
+            seconds = config.camera.step_time
+        left = fade(seconds, dt)
+        lag = self._lag * left + (rise * (1 - left) * seconds / dt if dt else 0.0)
+        self._lag = 0.0 if body.cut else clamp(lag, -_MOST_LAG, _MOST_LAG)
+
+    def _pull_back(self, sensor: Sensor, wanted: float, return_time: float, dt: float) -> None:
+        """In at once, since the eye may never be inside anything, and out slowly."""
+        head, back = self.pose.origin, scale(self.pose.y, -1)
+        room, passed_a_post = 0.0, False
+        for _ in range(4):
+            hit = sensor.sweep(along(head, back, room), scale(back, wanted - room), self.clearance)
+            room = room + hit.distance if hit else wanted
+            if not hit or not self._is_post(sensor, head, back, room):
+                break
+            room, passed_a_post = min(wanted, room + _PAST_A_POST), True
+        else:
+            room -= _PAST_A_POST
+        self.distance = min(room, ease(self.distance, room, return_time, dt))
+        eye = along(head, back, self.distance)
+        if passed_a_post:
+            eye = sensor.pushed_out(eye, self.clearance) or _reach(sensor, head, eye, self.clearance)
+        self.pose = self.pose._replace(origin=eye)
+
+    def _is_post(self, sensor: Sensor, head: Vec, back: Vec, distance: float) -> bool:
+        """Whether there is a clear way round an obstacle on both sides, to a free place behind it."""
+        behind = along(head, back, distance + _PAST_A_POST)
+        for side in (_POST, -_POST):
+            beside = along(along(head, back, distance + _PAST_A_POST / 2), self.pose.x, side)
+            if sensor.sweep(head, sub(beside, head), 0.02) or sensor.sweep(beside, sub(behind, beside), 0.02):
+                return False
+        return not sensor.nearby(behind, self.clearance)
+
+
+def _reach(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec:
+    """As far toward `end` as a sphere gets."""
+    move = sub(end, start)
+    hit = sensor.sweep(start, move, radius) if move != ZERO else None
+    return along(start, unit(move), hit.distance) if hit else add(start, move)

@@ -1,0 +1,37 @@
+"""The game's lettering. A font is crisp only at the size that it was rendered for."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from panda3d.core import DynamicTextFont, Filename, SamplerState, TextNode
+
+from ..errors import printable
+from ..paths import ASSETS
+
+
+@lru_cache(48)
+def font(pixels: int, *, heavy: bool = False, scaled: bool = False) -> DynamicTextFont:
+    """A `scaled` font is for the 3D world, where it is seen at any size."""
+    path = ASSETS / "fonts" / f"SourceSansPro-{'Black' if heavy else 'Semibold'}.ttf"
+    face = DynamicTextFont(Filename.from_os_specific(str(path)))
+    face.set_pixels_per_unit(pixels)
+    face.set_scale_factor(1)
+    side = 256 if pixels < 30 else 512 if pixels < 100 else 1024
+    face.set_page_size(side, side)
+    face.set_texture_margin(6 if scaled else 2)
+    face.set_minfilter(SamplerState.FT_linear_mipmap_linear if scaled else SamplerState.FT_linear)
+    face.set_line_height(1.2)
+    return face
+
+
+def lettering(text: str, face: DynamicTextFont, color: tuple[float, ...], align: str = "left", wrap: float = 0) -> TextNode:
+    """One unit high. `wrap` is in those units too."""
+    node = TextNode("text")
+    node.set_font(face)
+    node.set_text_color(*color[:3], color[3] if len(color) > 3 else 1.0)
+    node.set_align({"left": TextNode.A_left, "center": TextNode.A_center, "right": TextNode.A_right}[align])
+    if wrap:
+        node.set_wordwrap(wrap)
+    node.set_wtext(printable(text))
+    return node

@@ -1,0 +1,77 @@
+"""Gathering painted triangles into one Panda3D node."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexArrayFormat, GeomVertexData, GeomVertexFormat
+from panda3d.core import InternalName, LMatrix4f, NodePath
+
+from controller import Pose
+from controller.pose import IDENTITY
+from controller.vec import Vec
+
+from .palette import Paint
+from .tessellate import Skin
+
+Node: TypeAlias = "NodePath[Any]"
+
+_COLUMNS = (
+    ("vertex", "f4", 3, Geom.C_point),
+    ("normal", "f4", 3, Geom.C_normal),
+    ("color", "u1", 4, Geom.C_color),
+    ("top_color", "u1", 4, Geom.C_color),
+    ("pattern", "u1", 4, Geom.C_color),
+    ("texcoord", "f4", 2, Geom.C_texcoord),
+    ("edges", "f4", 4, Geom.C_other),
+)
+_ROW = np.dtype([(name, kind, count) for name, kind, count, _ in _COLUMNS])
+
+
+@cache
+def _format() -> GeomVertexFormat:
+    array = GeomVertexArrayFormat()
+    for name, kind, count, contents in _COLUMNS:
+        array.add_column(InternalName.make(name), count, Geom.NT_float32 if kind == "f4" else Geom.NT_uint8, contents)
+    return GeomVertexFormat.register_format(array)
+
+
+def matrix_of(pose: Pose) -> LMatrix4f:
+    return LMatrix4f(*pose.x, 0, *pose.y, 0, *pose.z, 0, *pose.origin, 1)
+
+
+class Batch:
+    def __init__(self) -> None:
+        self._rows: list[NDArray[np.void]] = []
+
+    def add(self, skin: Skin, paint: Paint, pose: Pose = IDENTITY, stretch: Vec = (1.0, 1.0, 1.0)) -> NDArray[np.void]:
+        """Returns the corners, which may still be recoloured."""
+        rows, axes = np.empty(3 * len(skin.points), _ROW), np.array(pose[1:])
+        rows["vertex"] = (skin.points.reshape(-1, 3) * stretch) @ axes + pose.origin
+        normals = skin.normals.reshape(-1, 3) / stretch
+        rows["normal"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9) @ axes
+        rows["texcoord"], rows["edges"] = skin.uvs.reshape(-1, 2), skin.edges.reshape(-1, 4)
+        rows["color"], rows["top_color"] = as_bytes((*paint.side, paint.glow)), as_bytes((*paint.top, paint.climbable))
+        rows["pattern"] = as_bytes(paint.pattern)
+        self._rows.append(rows)
+        return rows
+
+    def attach_to(self, parent: Node) -> Node:
+        node = GeomNode("batch")
+        if self._rows:
+            rows = np.concatenate(self._rows) if len(self._rows) > 1 else self._rows[0]
+            data, triangles = GeomVertexData("batch", _format(), Geom.UH_static), GeomTriangles(Geom.UH_static)
+            data.modify_array_handle(0).copy_data_from(rows.view(np.uint8).data)
+            triangles.set_nonindexed_vertices(0, len(rows))
+            geom = Geom(data)
+            geom.add_primitive(triangles)
+            node.add_geom(geom)
+        path: Node = parent.attach_new_node(node)
+        return path
+
+
+def as_bytes(shares: ArrayLike) -> NDArray[np.uint8]:
+    return (np.clip(shares, 0, 1) * 255 + 0.5).astype(np.uint8)

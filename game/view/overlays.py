@@ -1,0 +1,128 @@
+"""Drawings in the world for tuners and designers: the jump's arc, and the debug view."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from math import cos, sin, tau
+
+from panda3d.core import LineSegs, TransparencyAttrib
+
+from controller import Mode, Pose, Sensor
+from controller.vec import ZERO, Vec, X, Y, Z, add, along
+
+from ..config.schema import Feel
+from ..level.model import Color, color_of
+from ..sim.reach import jump_arc
+from ..sim.simulation import Simulation
+from .geometry import Batch, Node
+from .palette import GOLD, WHITE, flat_paint
+from .stage import SUN, Stage
+from .tessellate import rounded
+from .tracker import Glimpse
+
+MODE_COLORS = {
+    Mode.GROUND: color_of("#ffffff"),
+    Mode.AIR: color_of("#2b6bff"),
+    Mode.SLIDE: color_of("#ff2d2d"),
+    Mode.CLIMB: color_of("#ffe600"),
+    Mode.MANTLE: color_of("#ff40ff"),
+}
+ARC_COLORS = {"tap": color_of("#52c7ff"), "run": color_of("#ff5fa2"), "sprint": GOLD}
+_CONTACT, _PROBE = color_of("#ff00a0"), color_of("#141428")
+
+
+def _unlit(stage: Stage) -> Node:
+    node = stage.root.attach_new_node("overlay")
+    node.set_shader(stage.shader("glow"))
+    node.set_transparency(TransparencyAttrib.M_alpha)
+    node.hide(SUN)
+    return node
+
+
+class JumpArc:
+    """The path of the feet in a jump from where the body last stood."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._root = _unlit(stage)
+        self._feel: Feel | None = None
+
+    def update(self, body: Glimpse, feel: Feel | None) -> None:
+        if feel is not self._feel:
+            self._feel = feel
+            self._root.node().remove_all_children()
+            if feel:
+                self._draw(feel)
+        if body.mode is Mode.GROUND or body.cut:
+            self._root.set_pos_hpr(*body.position, body.facing, 0, 0)
+        elif body.shift != ZERO:
+            self._root.set_pos(self._root.get_pos() + body.shift)
+
+    def _draw(self, feel: Feel) -> None:
+        batch, dot, speed = Batch(), rounded(0.045, sides=8), feel.move.speed
+        for name, pace, tap in (("tap", speed, True), ("run", speed, False), ("sprint", speed * feel.move.sprint_factor, False)):
+            for seconds, height in jump_arc(feel, tap=tap):
+                batch.add(dot, flat_paint(ARC_COLORS[name], 1.0), Pose((0.0, min(pace, feel.move.max_speed) * seconds, height + 0.04)))
+        batch.attach_to(self._root)
+
+
+class DebugView:
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._root = stage, _unlit(stage)
+        self._root.set_depth_test(False)
+        self._root.set_bin("fixed", 5)
+        self._trail: deque[tuple[Vec, Mode]] = deque(maxlen=360)
+        self._lines = LineSegs()
+        self._shown = False
+
+    def update(self, body: Glimpse, sim: Simulation, sensor: Sensor, shown: bool) -> None:
+        if shown != self._shown:
+            self._shown = shown
+            self._stage.root.set_shader_input("debug_tint", 0.7 * shown)
+            self._trail.clear()
+        self._root.node().remove_all_children()
+        if not shown:
+            return
+        if body.cut or body.shift != ZERO:
+            self._trail = deque([] if body.cut else [(add(p, body.shift), mode) for p, mode in self._trail], 360)
+        if not self._trail or self._trail[-1][0] != body.position:
+            self._trail.append((body.position, body.mode))
+        self._lines.move_to(*self._trail[0][0])
+        for point, mode in self._trail:
+            self._lines.set_color(*MODE_COLORS[mode])
+            self._lines.draw_to(*point)
+        self._draw_body(body, sim, sensor)
+        self._root.attach_new_node(self._lines.create())
+
+    def _draw_body(self, body: Glimpse, sim: Simulation, sensor: Sensor) -> None:
+        feel, feet, color = sim.feel, body.position, MODE_COLORS[body.mode]
+        climbing, chest = body.mode in (Mode.CLIMB, Mode.MANTLE), feel.climb.center_height
+        radius = sim.hero.save().grip_radius if climbing else feel.body.radius
+        heights = (chest, chest) if climbing else (radius, sim.hero.height - radius)
+        low, high = (along(feet, Z, height) for height in heights)
+        for centre in (low, high):
+            self._circle(color, centre, centre, X, Y, radius)
+            for hit in sensor.nearby(centre, radius + 0.03):
+                self._line(_CONTACT, (hit.point, along(hit.point, hit.normal, 0.7)))
+                self._circle(_CONTACT, hit.point, hit.point, X, Y, 0.06)
+        for across in (X, Y):
+            self._circle(color, high, low, across, Z, radius)
+        # The probes: how far up and down footing is looked for, and how far off a wall is grabbed.
+        for height in (-feel.body.step_height, feel.body.step_height):
+            self._circle(_PROBE, along(feet, Z, height), along(feet, Z, height), X, Y, feel.body.radius)
+        self._line(_PROBE, (along(feet, Z, -feel.body.step_height), along(feet, Z, feel.body.step_height)))
+        self._circle(_PROBE, along(feet, Z, chest), along(feet, Z, chest), X, Y, feel.climb.radius + feel.climb.reach)
+        self._line(ARC_COLORS["tap"], (low, along(low, sim.hero.velocity, 0.2)))
+        self._line(WHITE, (feet, along(feet, body.normal, 1.0)))
+
+    def _line(self, color: Color, points: Iterable[Vec]) -> None:
+        self._lines.set_color(*color)
+        for index, point in enumerate(points):
+            (self._lines.draw_to if index else self._lines.move_to)(*point)
+
+    def _circle(self, color: Color, upper: Vec, lower: Vec, a: Vec, b: Vec, radius: float) -> None:
+        """With two centres it is the outline of a capsule."""
+        steps = [(upper, i) for i in range(11)] + [(lower, i) for i in range(10, 21)] + [(upper, 0)]
+        self._line(color, (along(along(c, a, radius * cos(tau * i / 20)), b, radius * sin(tau * i / 20)) for c, i in steps))
+
+

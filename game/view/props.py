@@ -1,0 +1,168 @@
+"""The things in a level that are not solid: flags, gems, pads, gates, signs and the goal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import cos, sin, tau
+
+import numpy as np
+from panda3d.core import TransparencyAttrib
+
+from controller import Box, Cylinder, Pose
+from controller.vec import ZERO, Vec, add, along, direction
+
+from ..level.model import Color, Gate, Sign, Spot, color_of
+from ..sim.simulation import Progress
+from .fonts import font, lettering
+from .geometry import Batch, Node, as_bytes
+from .palette import GOLD, INK, SECRET, WHITE, flat_paint
+from .scene import Scene
+from .stage import SUN, Stage
+from .tessellate import Skin, lathe, mesh_skin, skin_of
+
+_PINK, _WOOD = color_of("#ff5fa2"), color_of("#8a5f48")
+_BANNER = color_of("#ff6b4a")
+_PAPER = color_of("#f7f0e0")
+_POLE = 2.6
+_ANIMATED_WITHIN = 90.0
+
+
+def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
+    points = lathe(profile, sides).points
+    return mesh_skin(points[np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]).any(1)])
+
+
+def _star() -> Skin:
+    rim = [((0.8, 0.4)[i % 2] * sin(tau * i / 10), 0.0, (0.8, 0.4)[i % 2] * cos(tau * i / 10)) for i in range(11)]
+    front = [((0.0, -0.25, 0.0), rim[i + 1], rim[i]) for i in range(10)]
+    return mesh_skin(np.array(front + [((0.0, 0.25, 0.0), rim[i], rim[i + 1]) for i in range(10)]))
+
+
+def flag_place(spot: Spot) -> Vec:
+    """Beside the checkpoint, so that the body doesn't come back inside the pole."""
+    return along(spot.position, direction(spot.heading - 90), min(1.3, spot.radius / 2))
+
+
+class Props:
+    def __init__(self, stage: Stage, scene: Scene) -> None:
+        self._level = level = scene.level
+        self._solid, self._clear = scene.cell.attach_new_node("props"), scene.cell.attach_new_node("glows")
+        self._clear.set_shader(stage.shader("glow", REPEATS=scene.repeats))
+        self._clear.set_transparency(TransparencyAttrib.M_alpha)
+        self._clear.set_depth_write(False)
+        self._clear.hide(SUN)
+        self._portal_shader = stage.shader("glow", "portal", REPEATS=scene.repeats)
+        self._words_shader = stage.shader("glow", "words", REPEATS=scene.repeats)
+        self._written: list[Node] = []
+
+        fixed = Batch()
+        for spot in level.checkpoints:
+            pole = [(0.22, 0.0), (0.22, 0.1), (0.05, 0.16), (0.04, _POLE), (0.1, _POLE + 0.1), (0.0, _POLE + 0.22)]
+            fixed.add(_faceted(pole, 5), flat_paint(WHITE), Pose(flag_place(spot)))
+        for pad in level.pads:
+            for share, height, color in ((1.0, 0.05, WHITE), (0.85, 0.09, _PINK), (0.55, 0.11, WHITE), (0.3, 0.13, _PINK)):
+                disc = [(pad.radius * share, -0.05), (pad.radius * share, height), (0.0, height)]
+                fixed.add(_faceted(disc, 24), flat_paint(color, 0.5), Pose(pad.position))
+        fixed.attach_to(self._solid)
+        self._rings = [self._tube(pad.position, 0.8 * pad.radius, 0.35, _PINK) for pad in level.pads]
+        cloth = mesh_skin(np.array([[(0, 0, 0), (0, 0, -0.7), (1.1, 0, -0.35)], [(0, 0, 0), (1.1, 0, -0.35), (0, 0, -0.7)]], float))
+        self._flags = [self._shape(cloth, WHITE, flag_place(spot)) for spot in level.checkpoints]
+        self._raised = [0.0] * len(self._flags)
+        gem = _faceted([(0.0, -0.42), (0.36, 0.08), (0.22, 0.3), (0.0, 0.3)], 6)
+        self._gems = [self._shape(gem, SECRET if c.secret else GOLD, c.position) for c in level.collectibles]
+        for gate in level.gates:
+            self._add_portal(gate)
+        self._star = level.goal and self._shape(_star(), GOLD, level.goal.position)
+        self._beam = self._tube(ZERO, 0.9, 0.5 * level.wrap[2] or 70.0, GOLD)
+        self._beam.set_shader_input("visible", (2.5, 1e6))
+        if not level.goal:
+            self._beam.hide()
+
+    def _shape(self, skin: Skin, color: Color, position: Vec) -> Node:
+        batch = Batch()
+        batch.add(skin, flat_paint(color, 0.45))
+        node = batch.attach_to(self._solid)
+        node.set_pos(*position)
+        return node
+
+    def _tube(self, position: Vec, radius: float, height: float, color: Color) -> Node:
+        """Light that fades toward its top."""
+        batch = Batch()
+        rows = batch.add(lathe([(radius, 0.0), (radius, height)], 16), flat_paint(color))
+        rows["color"][:, 3] = as_bytes(0.6 * (1 - rows["vertex"][:, 2] / height))
+        node = batch.attach_to(self._clear)
+        node.set_pos(*position)
+        node.set_two_sided(True)
+        return node
+
+    def _add_portal(self, gate: Gate) -> None:
+        square, batch = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float), Batch()
+        points = np.stack([2.6 * (square[..., 0] - 0.5), 0 * square[..., 0], 3.6 * square[..., 1]], -1)
+        batch.add(mesh_skin(points)._replace(uvs=square), flat_paint(gate.color), Pose.at(gate.position, (gate.heading, 0, 0)))
+        node = batch.attach_to(self._solid)
+        node.set_shader(self._portal_shader)
+        node.set_two_sided(True)
+        node.hide(SUN)
+
+    def write(self, fill_in: Callable[[str], str], caption_of: Callable[[Gate], tuple[str, str]]) -> None:
+        """Letter the signs and the gates, with the controls and the records as they are now."""
+        for node in self._written:
+            node.remove_node()
+        boards, words = Batch(), self._clear.attach_new_node("words")
+        words.set_shader(self._words_shader)
+        words.set_shader_input("visible", (1e-6, 70.0))
+        for sign in self._level.signs:
+            _add_sign(boards, words, sign._replace(text=fill_in(sign.text)))
+        for gate in self._level.gates:
+            title, record = caption_of(gate)
+            for text, size, height, heavy in ((title, 0.72, 5.25, True), (record, 0.42, 4.56, False)):
+                place = add(gate.position, (0.0, 0.0, height))
+                _add_sign(boards, words, Sign(place, gate.heading, text, size, post=False), heavy=heavy)
+        words.flatten_strong()
+        self._written = [boards.attach_to(self._solid), words]
+
+    def update(self, clock: float, dt: float, eye: Vec, progress: Progress, locked: bool) -> None:
+        level = self._level
+
+        def in_sight(point: Vec) -> bool:
+            return level.distance(point, eye) < _ANIMATED_WITHIN
+
+        for number, (node, gem) in enumerate(zip(self._gems, level.collectibles, strict=True)):
+            if number in progress.collected:
+                node.hide()
+            elif in_sight(gem.position) or node.is_hidden():
+                x, y, z = gem.position
+                node.show()
+                node.set_pos_hpr(x, y, z + 0.09 * sin(2.4 * clock + number), 100 * clock % 360, 0, 0)
+        for number, (node, spot) in enumerate(zip(self._flags, level.checkpoints, strict=True)):
+            if dt == 0 or in_sight(spot.position):
+                step = (3 * dt or 1) * (1 if number in progress.visited else -1)
+                up = self._raised[number] = max(0.0, min(1.0, self._raised[number] + step))
+                node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
+                node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
+                node.set_color_scale(*(w + (c - w) * up for w, c in zip(WHITE, _BANNER, strict=True)), 1)
+        rise = 1.4 * clock % 1
+        for node, pad in zip(self._rings, level.pads, strict=True):
+            node.set_z(pad.position[2] + 1.1 * rise)
+            node.set_alpha_scale(min(1.0, 8 * rise) * (1 - rise))
+        if level.goal and self._star:
+            self._star.set_z(level.goal.position[2] + 1.5 + 0.12 * sin(2 * clock))
+            self._star.set_h(0 if locked else 90 * clock % 360)
+            self._star.set_color_scale((0.6, 0.68, 1.0, 1.0) if locked else (1.0, 1.0, 1.0, 1.0))
+            waiting = (flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited)
+            self._beam.set_pos(*next(waiting, level.goal.position))
+
+
+def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) -> None:
+    text = lettering(sign.text, font(56, heavy=heavy, scaled=True), INK, "center", 22)
+    rows, size = max(1, text.get_num_rows()), sign.size
+    width, height = (text.get_width() + 1.1) * size, (1.2 * rows + (0.6 if sign.post else 0.1)) * size
+    foot = 0.95 if sign.post else 0.0
+    frame = Pose.at(sign.position, (sign.heading, 0.0, 0.0))
+    middle = frame.moved((0.0, 0.0, foot + height / 2))
+    boards.add(skin_of(Box((width, 0.1, height))), flat_paint(_PAPER, 1.0), middle)
+    if sign.post:
+        boards.add(skin_of(Box((width + 0.12, 0.08, height + 0.12))), flat_paint(_WOOD), middle.moved(frame.rotate((0, 0.04, 0))))
+        boards.add(skin_of(Cylinder(0.06, foot + 0.3)), flat_paint(_WOOD), frame.moved(frame.rotate((0, 0.04, foot / 2 - 0.15))))
+    node = words.attach_new_node(text.generate())
+    node.set_pos_hpr_scale(*middle.apply((0.0, -0.075, (0.6 * rows - 0.9) * size)), sign.heading, 0, 0, size, size, size)

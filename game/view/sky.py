@@ -1,0 +1,101 @@
+"""The sky, the far scenery round the horizon, and the clouds that a level stands in."""
+
+from __future__ import annotations
+
+from math import cos, hypot, sin, tau
+from random import Random
+
+import numpy as np
+from panda3d.core import OmniBoundingVolume
+
+from controller import Pose
+from controller.vec import ZERO, Vec, lerp, scale
+
+from ..level.model import Color, Level, Look
+from .geometry import Batch, Node, as_bytes
+from .palette import WHITE, flat_paint
+from .stage import SUN, Stage
+from .tessellate import Array, lathe, mesh_skin
+
+# Each outline is a list of (across, up), from one foot over the top to the other.
+_OUTLINES = {
+    "peaks": [(-1, 0), (-0.55, 0.45), (-0.35, 0.52), (0, 1), (0.25, 0.66), (0.42, 0.6), (1, 0)],
+    "mesas": [(-1, 0), (-0.55, 0.3), (-0.48, 0.62), (0, 0.64), (0.4, 0.62), (0.5, 0.3), (1, 0)],
+    "spires": [(-0.16, 0), (-0.14, 0.9), (-0.19, 0.92), (0, 1.5), (0.19, 0.92), (0.14, 0.9), (0.16, 0)],
+}
+_FOOT = -0.07
+
+
+def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
+    """It is drawn after the level, and only where that left a gap, with later triangles over earlier ones."""
+    batch, rng = Batch(), Random(7)
+    heights = np.sin(np.linspace(-1, 1, 33) * abs(np.linspace(-1, 1, 33)) * np.pi / 2)
+    batch.add(lathe([((1 - z * z) ** 0.5, z) for z in heights], 20), flat_paint(WHITE))
+    if look.scenery != "none":
+        _add_sun(batch, look)
+        for _ in range(14):
+            _add_cloud(batch, rng, lerp(WHITE, look.horizon, 0.3))
+    if outline := _OUTLINES.get(look.scenery):
+        for count, tall, strength in ((22, 0.2, 0.22), (16, 0.13, 0.42)):
+            for index in range(count):
+                size = tall * rng.uniform(0.55, 1.1)
+                _add_shape(batch, look, outline, tau * (index + rng.random()) / count, size, strength)
+    node = batch.attach_to(parent)
+    node.set_shader(stage.shader("sky"))
+    node.set_two_sided(True)
+    node.set_depth_write(False)
+    node.set_bin("sky", 0)
+    node.hide(SUN)
+    node.node().set_bounds(OmniBoundingVolume())
+    node.node().set_final(True)
+    return node
+
+
+def _add_fan(batch: Batch, centre: Vec, rim: list[Vec], color: Color) -> tuple[Array, np.ndarray]:
+    triangles = np.array([(centre, a, b) for a, b in zip(rim, rim[1:], strict=False)], float)
+    return triangles.reshape(-1, 3), batch.add(mesh_skin(triangles), flat_paint(color))["color"]
+
+
+def _on_sky(angle: float, across: float, up: float) -> Vec:
+    return (cos(angle) - sin(angle) * across, sin(angle) + cos(angle) * across, up)
+
+
+def _add_sun(batch: Batch, look: Look) -> None:
+    frame = Pose.at(ZERO, (look.sun[0], look.sun[1], 0.0))
+    for radius, middle, edge in ((0.22, 0.6, 0.0), (0.045, 1.0, 1.0)):
+        rim = [frame.rotate((radius * cos(tau * i / 32), 1.0, radius * sin(tau * i / 32))) for i in range(33)]
+        _, colors = _add_fan(batch, frame.y, rim, lerp(look.sunlight, WHITE, 0.5))
+        colors[:, 3] = np.tile(as_bytes((middle, edge, edge)), 32)
+
+
+def _add_cloud(batch: Batch, rng: Random, color: Color) -> None:
+    angle, up, size = rng.uniform(0, tau), rng.uniform(0.07, 0.34), rng.uniform(0.025, 0.05)
+    for offset, share in ((-1.9, 0.55), (-0.9, 0.95), (0.3, 1.25), (1.5, 0.8), (2.4, 0.45)):
+        radius, middle = size * share * rng.uniform(0.85, 1.15), offset * size
+        rim = [_on_sky(angle, middle + 1.2 * radius * cos(tau * i / 20), up + radius * sin(tau * i / 20)) for i in range(11)]
+        points, colors = _add_fan(batch, _on_sky(angle, middle, up), rim, color)
+        colors[:, 3] = as_bytes(0.45 + 0.4 * (points[:, 2] - up) / size)
+
+
+def _add_shape(batch: Batch, look: Look, outline: list[tuple[float, float]], angle: float, size: float, strength: float) -> None:
+    """A mountain, mesa or spire: its two halves are lit differently, and its foot fades into the haze."""
+    rim = [_on_sky(angle, across * size * 1.7, _FOOT + up * (size - _FOOT)) for across, up in outline]
+    dark = lerp(scale(look.shade, 0.75), look.depths, 0.25)
+    for half, color in ((rim[:4], dark), (rim[3:], lerp(dark, look.sunlight, 0.35))):
+        points, colors = _add_fan(batch, _on_sky(angle, 0.0, _FOOT), half, color)
+        colors[:, 3] = as_bytes(strength * 1.5 * (points[:, 2] - _FOOT) / (size - _FOOT))
+
+
+def make_cloud_bank(level: Level, mist: float, parent: Node) -> None:
+    """Heaps of cloud that rise out of the mist."""
+    (x0, y0, _), (x1, y1, _) = level.bounds
+    batch, rng, reach = Batch(), Random(3), hypot(x1 - x0, y1 - y0) / 2 + 40
+    puff = lathe([(cos(tau * i / 16), sin(tau * i / 16)) for i in range(5)], 12)
+    paint = flat_paint(lerp(WHITE, level.look.horizon, 0.35), 0.55)
+    for _ in range(44):
+        angle, away = rng.uniform(0, tau), reach * rng.random() ** 0.5
+        x, y, size = (x0 + x1) / 2 + away * cos(angle), (y0 + y1) / 2 + away * sin(angle), rng.uniform(8, 15)
+        for share in (1.0, 0.75, 0.6):
+            place = (x + rng.uniform(-size, size), y + rng.uniform(-size, size), mist - 14)
+            batch.add(puff, paint, Pose(place), (1.3 * size * share, 1.3 * size * share, 6 + 0.62 * size * share))
+    batch.attach_to(parent).hide(SUN)

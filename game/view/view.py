@@ -1,0 +1,148 @@
+"""Everything in the 3D picture, brought up to date once for each frame."""
+
+from __future__ import annotations
+
+from math import cos, degrees, atan, hypot, radians, tan
+from typing import TYPE_CHECKING
+
+from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
+
+from controller import Mode, Pose, Sensor
+from controller.vec import Vec, Z, add, along, scale, sub
+
+from ..config.schema import Config
+from ..sim.simulation import Simulation
+from .avatar import Avatar
+from .camera import Aim, Camera
+from .easing import clamp, smooth
+from .geometry import matrix_of
+from .overlays import DebugView, JumpArc
+from .palette import CLIMBABLE, DANGER, GOLD, SECRET, WHITE
+from .particles import Particles
+from .props import Props, flag_place
+from .scene import Scene
+from .stage import Stage
+from .tracker import Glimpse
+
+if TYPE_CHECKING:
+    from direct.showbase.ShowBase import ShowBase
+
+_BLOB_SEARCH = 10.0  # Past this, the blob is drawn on everything below.
+_NARROWEST = 4 / 3
+
+
+class View:
+    def __init__(self, base: ShowBase, quality: str, sim: Simulation, camera: Camera) -> None:
+        self._base, self._sim, self.camera = base, sim, camera
+        self.stage = Stage(base, quality)
+        # What changes in every frame is written in place: setting an input would make new render states.
+        self._eye, self._blob = PTA_LVecBase3f.empty_array(1), PTA_LVecBase4f.empty_array(1)
+        self._clock, self._depth, self._footing = (PTA_float.empty_array(1) for _ in range(3))
+        self.stage.root.set_shader_inputs(
+            eye=self._eye, blob=self._blob, clock=self._clock, blob_depth=self._depth, least_footing=self._footing
+        )
+        self.avatar, self._ghost = Avatar(self.stage), Avatar(self.stage, ghost=True)
+        self._particles = Particles(self.stage)
+        self.arc, self.debug = JumpArc(self.stage), DebugView(self.stage)
+        self._puff_due = 0.0
+        self._build_level()
+
+    def _build_level(self) -> None:
+        self._world, self.scene = self._sim.world, Scene(self.stage, self._sim.level)
+        self.props = Props(self.stage, self.scene)
+        self.sensor = self.avatar.animator.sensor = Sensor(self._world, self._sim.hero.solid)
+
+    def follow_level(self) -> bool:
+        """Catch up with a change of level, and say whether that took new scenery."""
+        if self._sim.level is not self.scene.level:
+            self.scene.root.remove_node()
+            self._build_level()
+            return True
+        if self._sim.world is not self._world:
+            self._world = self._sim.world
+            self.sensor = self.avatar.animator.sensor = Sensor(self._world, self._sim.hero.solid)
+        return False
+
+    def react(self) -> None:
+        """To the last tick's events."""
+        if self._sim.world is not self._world:
+            return
+        sim, dust, squash = self._sim, self._particles, self.avatar.animator.squash
+        # The frame is still on the near side of a wrap, and will carry the particles over with it.
+        feet, level = sub(sim.hero.position, sim.hero.wrap_shift), sim.level
+        chest = along(feet, Z, sim.hero.height / 2)
+        for event in sim.events:
+            if event == "land" and (impact := sim.hero.impact) > 2:
+                dust.ring(feet, round(clamp(0.7 * impact, 4, 20)), clamp(0.35 * impact, 2, 14), clamp(0.016 * impact, 0.12, 0.4))
+                squash.speed -= clamp(0.55 * impact, 0, 13)
+                self.camera.land(impact)
+            elif event in ("jump", "pad"):
+                dust.ring(feet, 5, 2.0, 0.13)
+                squash.speed += 4.5
+            elif event == "grab":
+                dust.burst(along(chest, sim.hero.wall_normal or Z, -0.35), 3, 0.8, WHITE, CLIMBABLE)
+            elif event == "collect":
+                gem = level.collectibles[sim.progress.collected[-1]]
+                dust.burst(level.nearest_copy(gem.position, feet), 18, 4, SECRET if gem.secret else GOLD, WHITE)
+            elif event == "checkpoint":
+                pole = level.nearest_copy(flag_place(level.checkpoints[sim.progress.checkpoint]), feet)
+                dust.burst(along(pole, Z, 2.2), 14, 3, DANGER, GOLD, WHITE)
+            elif event in ("goal", "crush", "burn"):
+                dust.burst(chest, 44, 7, *((GOLD, SECRET, CLIMBABLE, WHITE) if event == "goal" else (WHITE,)))
+
+    def update(self, body: Glimpse, aim: Aim, config: Config, dt: float, real_dt: float, flying: Vec | None) -> None:
+        """`dt` is the game's time since the last frame. The camera goes on moving while that stands still."""
+        sim, camera = self._sim, self.camera
+        self.sensor.look_at(body.time)
+        self._particles.shift(body.shift)
+        self._particles.clock = self._clock[0] = (self._particles.clock + dt) % 3600
+        self.avatar.update(body, config.body.height, dt)
+        self._trail_dust(body, dt)
+        self._cast_blob(body, config)
+        camera.update(aim, body, self.sensor, config, dt or real_dt)
+        pose = Pose.at(flying, (aim.heading, aim.pitch, 0.0)) if flying else camera.pose
+        closeness = smooth((camera.distance / config.body.height - 0.35) / 0.55)
+        self.avatar.set_opacity(0.0 if sim.progress.dying else 1.0 if flying else closeness)
+        self._look_from(pose)
+        self._blob[0] = (*sub(body.position, pose.origin), (1.25 * config.body.radius) ** -2)
+        self._footing[0] = cos(radians(config.slope.limit + 0.001))
+        self.stage.follow(along(pose.origin, pose.y, 18.0))
+        self.scene.update(body.time, pose.origin)
+        self.props.update(self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked)
+
+    def show_ghost(self, ghost: Glimpse | None, body: Glimpse, height: float, dt: float) -> None:
+        distance = self._sim.level.distance(ghost.position, body.position) if ghost else 0.0
+        self._ghost.set_opacity(0.55 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
+        if ghost and distance < 45:
+            self._ghost.update(ghost._replace(position=self._sim.level.nearest_copy(ghost.position, body.position)), height, dt)
+
+    def _look_from(self, pose: Pose) -> None:
+        base, lens = self._base, self._base.camLens
+        aspect = base.get_aspect_ratio()
+        up = tan(radians(self.camera.field_of_view / 2)) * max(1.0, _NARROWEST / aspect)
+        lens.set_fov(2 * degrees(atan(up * aspect)), 2 * degrees(atan(up)))
+        # The near plane's corners stay within the room that the camera keeps.
+        lens.set_near_far(self.camera.clearance / hypot(1, up, up * aspect), self.scene.fog * 1.02)
+        base.camera.set_mat(matrix_of(pose))
+        self._eye[0] = pose.origin
+        if self.scene.copies:
+            self.scene.copies.update(pose, up * aspect, up)
+
+    def _cast_blob(self, body: Glimpse, config: Config) -> None:
+        depth = 0.0
+        if body.mode is not Mode.GROUND:
+            hit = self.sensor.sweep(along(body.position, Z, 0.3), (0.0, 0.0, -_BLOB_SEARCH), 0.05)
+            depth = hit.distance if hit else 1e6
+        self._depth[0] = depth + config.body.step_height + 0.5
+
+    def _trail_dust(self, body: Glimpse, dt: float) -> None:
+        dust, speed = self._particles, hypot(*body.velocity)
+        self._puff_due -= dt
+        if body.mode is Mode.GROUND and self.avatar.animator.stepped and speed > 4:
+            dust.emit(along(body.position, Z, 0.06), add(scale(body.velocity, -0.12), (0.0, 0.0, 1.0)), 0.014 * min(speed, 12))
+        elif self._puff_due < 0 and body.mode is Mode.SLIDE:
+            self._puff_due = 0.05
+            dust.emit(body.position, scale(body.normal, 2.0), 0.17)
+        elif self._puff_due < 0 and body.velocity[2] < -24:
+            self._puff_due = 0.02
+            dust.streak(along(body.position, body.velocity, 0.2))
