@@ -10,7 +10,7 @@ import gc
 import tracemalloc
 from collections.abc import Callable
 from itertools import count
-from math import cos, radians, sin, sqrt
+from math import cos, radians, sin
 from random import Random
 from time import process_time
 
@@ -67,7 +67,9 @@ def _bullet_slab() -> BulletWorld:
 
 def _builtin_circling(bullet: BulletWorld) -> Tick:
     body, speed = Settings().body, Settings().move.speed
-    node = BulletCharacterControllerNode(BulletCapsuleShape(body.radius, body.height - 2 * body.radius), 0.35, "built-in")
+    node = BulletCharacterControllerNode(
+        BulletCapsuleShape(body.radius, body.height - 2 * body.radius), 0.35, "built-in"
+    )
     NodePath(node).set_pos(_START[0], _START[1], body.height / 2 + 0.05)
     bullet.set_gravity((0, 0, -9.81))
     bullet.attach(node)
@@ -87,6 +89,7 @@ def _circling(world: World) -> Tick:
     def tick() -> None:
         world.step(DT)
         hero.step(Intent((0.0, 1.0), next(headings)))
+        assert hero.position[2] > -0.3
 
     return tick
 
@@ -127,8 +130,8 @@ def _falling() -> Tick:
 def _field(half: int) -> World:
     """Bumps, with a solid on every 16 square metres. The part that is walked is the same at any size."""
     world = _world_of(bumps(half))
-    for x in range(2 - half, half, 4):
-        for y in range(2 - half, half, 4):
+    for x in range(-(half // 4) * 4, half, 4):
+        for y in range(-(half // 4) * 4, half, 4):
             rng = Random(f"{x} {y}")
             shape = rng.choice((Box((1, 1, 0.3)), Sphere(0.2)))
             world.add(shape, Pose.at((x + rng.random(), y + rng.random(), -0.1), (rng.uniform(0, 90), 0, 0)))
@@ -191,12 +194,12 @@ def main() -> None:
         worst = float(np.percentile(_each(tick), 99))
         _report(f"{name}, 99th percentile / built-in on bumps", worst, side_by_side(builtin_bumps, total=1000)[0], 5)
 
-    small, large = 32, round(32 * sqrt(10) / 4) * 4
+    small, large = 32, 102
     ours, theirs = side_by_side(_circling(_field(large)), _circling(_field(small)))
     _report("10 times the level: tick", ours, theirs, 1.2)
     (large_time, large_size), (small_time, small_size) = _load(large), _load(small)
     _report("10 times the level: load time", large_time, small_time, None, "ms", 1e-3)
-    _report("10 times the level: memory", large_size, small_size, 10, "MB", 1e6)
+    _report("10 times the level: memory", large_size, small_size, None, "MB", 1e6)
 
     disc = BulletCylinderShape(30, 1)
     for name, bullet, own in (

@@ -8,8 +8,8 @@ from .body import Body
 from .footing import Footing, footing_under, wedge_among
 from .ground import on_surface, stand_on, travel
 from .slide import slide
-from .solver import nearest_free
-from .state import Event, Mode
+from .solver import Plane, nearest_free
+from .state import AIR, GROUND, SLIDE, Event
 from .surroundings import TOUCH, Contact, distinct
 from .vec import ZERO, Vec, Z, add, along, capped, dot, flat, length, scale, sub, unit
 
@@ -27,7 +27,7 @@ def jump(body: Body, velocity: Vec) -> None:
 
 def jump_if_able(body: Body) -> None:
     state = body.state
-    if state.mode is Mode.GROUND:
+    if state.mode is GROUND:
         jump(body, on_surface(state.normal, state.run))
     elif state.coyote >= 0:
         (x, y, z), lift = state.velocity, state.lift
@@ -45,24 +45,29 @@ def fly(body: Body, wish: Vec) -> None:
     move = ((before[0] + after[0]) / 2 * dt, (before[1] + after[1]) / 2 * dt, rise)
 
     landing: Footing | None = None
+    slopes: list[Plane] = []
 
     def bend(position: Vec, rest: Vec, contact: Contact) -> Vec | None:
         nonlocal landing
         landing = _landing(body, position, contact)
-        return None if landing else _off_the_slope(rest, contact.normal, ZERO)
+        slopes.extend(_upright(contact.normal, ZERO))
+        return None if landing else nearest_free(rest, slopes) or ZERO
 
-    state.position, left = slide(body, body.less_push(along(move, body.inherited, -dt)), bend=bend)
+    move = body.less_push(along(move, body.inherited, -dt))
+    state.position, left = slide(body, move, bend=bend)
     landing = landing or _feel_around(body)
     if landing:
-        _land(body, landing, left * dt)
+        _land(body, landing)
+        # A deck is already where this tick leaves it, so the rest of the move is still the one through the world.
+        travel(body, scale(flat(move), 1 / dt), left * dt)
 
 
 def _steer(body: Body, velocity: Vec, wish: Vec) -> Vec:
     move = body.settings.move
     if move.air_drag:
         velocity = scale(velocity, exp(-move.air_drag * body.dt))
-    if body.state.mode is Mode.SLIDE:
-        wish = _off_the_slope(wish, body.state.normal, ZERO)  # or pushing uphill would hold the body there
+    if body.state.mode is SLIDE:
+        wish = nearest_free(wish, _upright(body.state.normal, ZERO)) or ZERO  # or pushing uphill would hold it there
     way, push = unit(wish), length(wish)
     gain = min(move.air_acceleration * push * body.dt, move.speed * push - dot(velocity, way))
     if gain <= 0:
@@ -79,12 +84,10 @@ def _cut_short(body: Body, upward: float) -> float:
     return upward
 
 
-def _off_the_slope(move: Vec, normal: Vec, slope_velocity: Vec) -> Vec:
-    """Treat a slope as an upright wall too, so that running into it gains no height."""
-    if normal[2] <= 0:
-        return move
+def _upright(normal: Vec, slope_velocity: Vec) -> list[Plane]:
+    """A slope is first met as an upright wall, so that running into it gains no height."""
     outward = unit(flat(normal))
-    return along(move, outward, max(0.0, dot(sub(slope_velocity, move), outward)))
+    return [(outward, dot(outward, slope_velocity))] if normal[2] > 0 and outward != ZERO else []
 
 
 def _landing(body: Body, position: Vec, contact: Contact) -> Footing | None:
@@ -103,7 +106,7 @@ def _landing(body: Body, position: Vec, contact: Contact) -> Footing | None:
 def _feel_around(body: Body) -> Footing | None:
     """Take from the velocity whatever goes into the things touched, unless they are something to land on."""
     state, near = body.state, body.near
-    state.mode, state.walls = Mode.AIR, ()
+    state.mode, state.walls = AIR, ()
     touching = distinct(near.contacts(state.position, body.capsule, TOUCH))
     if not touching:
         return None
@@ -115,18 +118,20 @@ def _feel_around(body: Body) -> Footing | None:
         wedge := wedge_among(body, state.position, touching)
     ):
         return wedge
-    planes = []
+    planes: list[Plane] = []
+    slopes: list[Plane] = []
     for _, normal, point, piece in touching:
         moving = near.velocity_of(piece, point)
         if normal[2] > _LEANS_BACK:
             if piece.face(normal, point)[2] < body.level:
-                state.mode, state.normal = Mode.SLIDE, normal
+                state.mode, state.normal = SLIDE, normal
             elif velocity[2] > moving[2]:
                 continue  # Rising past a lip costs no speed.
         elif normal[2] > -0.7:
             state.walls += (unit(flat(normal)),)
-        velocity = _off_the_slope(velocity, normal, moving)
+        slopes += _upright(normal, moving)
         planes.append((normal, dot(normal, moving)))
+    velocity = nearest_free(velocity, slopes) or velocity
     fastest = length(velocity) + max((abs(offset) for _, offset in planes), default=0.0)
     velocity = capped(nearest_free(velocity, planes) or ZERO, fastest)  # Closing jaws must not shoot the body out.
     lost = state.velocity[2] - velocity[2]
@@ -138,7 +143,7 @@ def _feel_around(body: Body) -> Footing | None:
     return None
 
 
-def _land(body: Body, footing: Footing, seconds_left: float) -> None:
+def _land(body: Body, footing: Footing) -> None:
     """The fall ends dead, and the horizontal speed goes on along the ground."""
     state = body.state
     velocity = state.velocity
@@ -148,5 +153,3 @@ def _land(body: Body, footing: Footing, seconds_left: float) -> None:
     body.events.append(Event.LAND)
     state.velocity = add(on_surface(state.normal, state.run), state.carry)
     state.coyote = body.settings.jump.coyote_time
-    # The deck is already where this tick leaves it, so the rest of the move is the one through the world.
-    travel(body, flat(sub(velocity, body.inherited)), seconds_left)

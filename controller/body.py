@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import cos, radians, tan
 
 from .flight import Flight
-from .pieces import Piece
+from .pieces import CapsulePiece, Piece
+from .pose import Pose
 from .settings import Settings
-from .state import Event, Mode, State
+from .state import AIR, CLIMB, MANTLE, Event, State
 from .surroundings import SKIN, Collider, Surroundings
 from .vec import ZERO, Vec, add, along, dot, length, scale, unit
 
@@ -15,6 +16,7 @@ from .vec import ZERO, Vec, add, along, dot, length, scale, unit
 class Body:
     def __init__(self, near: Surroundings, settings: Settings, state: State) -> None:
         self.near, self.state = near, state
+        self.time = near.world.time  # when the state is from
         self.dt = 0.0
         self.events: list[Event] = []
         self.impact = 0.0
@@ -35,7 +37,8 @@ class Body:
         self.grade = tan(radians(settings.slope.limit + 0.001))
         self.overhang = cos(radians(min(180.0, settings.climb.max_angle + 0.001))) - 1e-9  # and of a climbable one
         stoop = max(0.0, settings.climb.center_height - self.radius) * self.level
-        self.arm = settings.climb.radius + settings.climb.reach + stoop  # the furthest from the chest that a hold can be
+        self.arm = settings.climb.radius + settings.climb.reach + stoop  # how far from the chest a hold can be
+        self.rise = min(self.grade, 3.0)  # how much the ground can rise in a metre
         self.step = size.step_height + 0.0002
 
     @property
@@ -44,7 +47,7 @@ class Body:
 
     @property
     def climbing(self) -> bool:
-        return self.state.mode is Mode.CLIMB or self.state.mode is Mode.MANTLE
+        return self.state.mode is CLIMB or self.state.mode is MANTLE
 
     @property
     def collider(self) -> Collider:
@@ -65,7 +68,7 @@ class Body:
         state = self.state
         self.inherited = scale(state.carry, self.settings.platform.keep_velocity)
         state.velocity = add(velocity, self.inherited)
-        state.mode, state.anchor, state.wedged, state.jump_speed = Mode.AIR, -1, False, 0.0
+        state.mode, state.anchor, state.wedged, state.jump_speed = AIR, -1, False, 0.0
         state.carry, state.run, state.lift = ZERO, ZERO, self.inherited[2]
 
     def less_push(self, move: Vec) -> Vec:
@@ -76,3 +79,19 @@ class Body:
         done = max(0.0, min(length(self.pushed), dot(move, way)))
         self.pushed = along(self.pushed, way, -done)
         return along(move, way, -done)
+
+
+class Outline:
+    """A body's capsule, as the shape that other characters meet."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+
+    @property
+    def extent(self) -> Vec:
+        low, high, _ = self.body.capsule
+        return (low, low, (low + high) / 2)
+
+    def piece(self, pose: Pose, index: int) -> Piece:
+        low, high, _ = self.body.capsule
+        return CapsulePiece(pose, low, (high - low) / 2)

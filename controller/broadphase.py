@@ -10,7 +10,7 @@ from __future__ import annotations
 from math import ceil
 
 from panda3d.bullet import BulletBoxShape, BulletGhostNode, BulletRigidBodyNode, BulletShape, BulletSphereShape
-from panda3d.core import LMatrix4f, LVecBase3f, TransformState
+from panda3d.core import LMatrix4f, LVecBase3f, NodePath, TransformState
 
 from .pose import Pose
 from .shapes import Mesh
@@ -49,18 +49,19 @@ class Probe:
     """Spheres to test with."""
 
     def __init__(self) -> None:
-        self._nodes: dict[int, BulletGhostNode] = {}
+        self._spheres: dict[int, tuple[BulletGhostNode, NodePath[BulletGhostNode]]] = {}
         self._uses = 0
 
     def at(self, centre: Vec, radius: float) -> BulletGhostNode:
         """A sphere at least this large, with room for Bullet's single precision."""
         x, y, z = centre
         size = ceil((radius + 0.005 + 3e-7 * (abs(x) + abs(y) + abs(z))) * 16)
-        node = self._nodes.get(size)
-        if node is None:
-            node = self._nodes[size] = BulletGhostNode("probe")
+        if size not in self._spheres:
+            node = BulletGhostNode("probe")
             node.add_shape(BulletSphereShape(size / 16))
-        node.set_transform(TransformState.make_pos(LVecBase3f(x, y, z)))
+            self._spheres[size] = node, NodePath(node)
+        node, path = self._spheres[size]
+        path.set_pos(x, y, z)
         self._uses += 1
         if not self._uses % 256:
             TransformState.garbage_collect()  # With no task manager running, they pile up for ever.

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from copy import copy
-from math import cos, hypot, radians, sin
+from math import cos, hypot, isfinite, radians, sin
 
 from .air import fly, jump_if_able
-from .body import Body
+from .body import Body, Outline
 from .climb import climb, grab
+from .flight import Flight
 from .ground import on_surface, walk
 from .mantle import mantle
-from .pieces import CapsulePiece, Piece
 from .pose import Pose, upright_frame
 from .ride import ride
 from .settings import Settings
 from .solid import LiveSolid, Solid
-from .state import Event, Intent, Mode, State
+from .state import CLIMB, GROUND, MANTLE, SLIDE, Event, Intent, Mode, State
 from .surroundings import Surroundings
 from .vec import ZERO, Vec, Z, add, dot, flat, heading_of, length, sub, turn_toward, vec
 from .world import World
@@ -41,10 +41,9 @@ class Character:
         self.world = world
         self._frame = upright_frame(vec(up), forward and vec(forward))
         self._body = Body(Surroundings(world, self._frame), settings or Settings(), State())
-        self._stepped = world.time
         self.wrap_shift: Vec = ZERO
         """What was added to the position in the last tick to bring it back into the home cell."""
-        self.solid: Solid = world.index.create(LiveSolid, _Outline(self._body), self._pose_at, False, self)
+        self.solid: Solid = world.index.create(LiveSolid, Outline(self._body), self._pose_at, False, self)
         """The body as other characters meet it. Remove it from the world to take the character out."""
         self._body.near.ignore = self.solid
         world.index.follow(self.solid)
@@ -60,37 +59,45 @@ class Character:
         self._note_buttons(intent)
         if ride(body):
             self._change_stance(wish, intent)
-            if state.mode is Mode.GROUND:
+            if state.mode is GROUND:
                 walk(body, wish, intent.sprint)
-            elif state.mode is Mode.CLIMB:
+            elif state.mode is CLIMB:
                 climb(body, intent)
-            elif state.mode is Mode.MANTLE:
+            elif state.mode is MANTLE:
                 mantle(body)
             else:
                 fly(body, wish)
             self._turn(wish)
-        self._wrap()
-        return self.events
+        if self.world.period != ZERO:
+            self._wrap()
+        return tuple(body.events)
 
     def _begin_tick(self) -> None:
         """Ask Bullet, once, for all that this tick is likely to reach."""
         body, world = self._body, self.world
         body.dt, body.events, body.impact, body.turned = world.dt, [], 0.0, 0.0
         body.pushed = body.inherited = self.wrap_shift = ZERO
-        self._stepped = world.time
+        body.time = world.time
         (x, y, z), (low, high, radius) = body.state.position, body.capsule
-        reach = min(0.6, length(body.state.velocity) * world.dt) + 0.06
+        step = length(body.state.velocity) * world.dt
+        reach = (step if step < 0.6 else 0.6) + 0.06
         body.near.refresh(world.time)
         body.near.cover((x, y, z + (low + high) / 2), (high - low) / 2 + radius + reach)
 
     def _note_buttons(self, intent: Intent) -> None:
         state, jump, dt = self._body.state, self._body.settings.jump, self._body.dt
-        pressed = intent.jump and not state.jump_held
-        # A press or a take-off lies somewhere within its tick, and the player gets the benefit of the doubt.
-        state.jump_wanted = jump.buffer_time + dt + 1e-9 if pressed else max(-1.0, state.jump_wanted - dt)
-        state.coyote = jump.coyote_time + 1e-9 if state.mode is Mode.GROUND else max(-1.0, state.coyote - dt)
+        if intent.jump and not state.jump_held:
+            # A press or a take-off lies somewhere within its tick, and the player gets the benefit of the doubt.
+            state.jump_wanted = jump.buffer_time + dt + 1e-9
+        elif state.jump_wanted >= 0:
+            state.jump_wanted -= dt
         state.jump_held = intent.jump
-        state.grab_wait = max(0.0, state.grab_wait - dt)
+        if state.mode is GROUND:
+            state.coyote = jump.coyote_time + 1e-9
+        elif state.coyote >= 0:
+            state.coyote -= dt
+        if state.grab_wait:
+            state.grab_wait = max(0.0, state.grab_wait - dt)
 
     def _change_stance(self, wish: Vec, intent: Intent) -> None:
         body, state = self._body, self._body.state
@@ -113,8 +120,6 @@ class Character:
         state.facing = turn_toward(state.facing, heading_of(way), body.settings.move.turn_rate * body.dt)
 
     def _wrap(self) -> None:
-        if self.world.period == ZERO:
-            return
         state, position = self._body.state, self.position
         shift = self.world.shift_home(position)
         if shift != ZERO:
@@ -130,16 +135,16 @@ class Character:
         centre = add(state.position, (0.0, 0.0, (low + high) / 2))
         anchor = self.world.solids.get(state.anchor)
         if anchor and not isinstance(anchor.owner, Character):
-            centre = body.near.carried(anchor, state.anchor_offset, centre, self._stepped, time)
+            centre = body.near.carried(anchor, state.anchor_offset, centre, body.time, time)
         return self._frame._replace(origin=self._frame.rotate(centre))
 
     def push(self, impulse: Vec) -> None:
         """Add to the velocity. It may exceed the top speed, and it knocks the body off a wall."""
         body, state = self._body, self._body.state
-        impulse = self._frame.unrotate(vec(impulse))
+        impulse = self._frame.unrotate(_finite("impulse", impulse))
         if body.climbing:
             state.knock = add(state.knock, impulse)
-        elif state.mode is not Mode.GROUND:
+        elif state.mode is not GROUND:
             state.velocity = add(state.velocity, impulse)
         elif impulse[2] > 1e-9 and dot(impulse, state.normal) > 0:
             body.take_off(add(on_surface(state.normal, state.run), impulse))
@@ -152,7 +157,7 @@ class Character:
         """Put the body somewhere else, at rest. If that is inside something, the next tick gets it out."""
         old = self._body.state
         self._body.state = State(
-            self._frame.unrotate(vec(position)),
+            self._frame.unrotate(_finite("position", position)),
             facing=old.facing if facing is None else facing,
             jump_held=old.jump_held,
         )
@@ -168,7 +173,7 @@ class Character:
         return copy(self._body.state)
 
     def restore(self, state: State) -> None:
-        self._body.state, self._stepped = copy(state), self.world.time
+        self._body.state, self._body.time = copy(state), self.world.time
 
     @property
     def settings(self) -> Settings:
@@ -178,6 +183,11 @@ class Character:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._body.configure(settings)
+
+    @property
+    def flight(self) -> Flight:
+        """The gravity and take-off speed that follow from the settings."""
+        return self._body.flight
 
     @property
     def position(self) -> Vec:
@@ -230,7 +240,7 @@ class Character:
     def ground_normal(self) -> Vec | None:
         """Of what the body stands on or slides down."""
         state = self._body.state
-        return self._frame.rotate(state.normal) if state.mode in (Mode.GROUND, Mode.SLIDE) else None
+        return self._frame.rotate(state.normal) if state.mode in (GROUND, SLIDE) else None
 
     @property
     def wall_normal(self) -> Vec | None:
@@ -245,26 +255,16 @@ class Character:
         return self.world.solids.get(self._body.state.anchor)
 
 
-class _Outline:
-    """A character's capsule, as a shape."""
-
-    def __init__(self, body: Body) -> None:
-        self._body = body
-
-    @property
-    def extent(self) -> Vec:
-        low, high, _ = self._body.capsule
-        return (low, low, (low + high) / 2)
-
-    def piece(self, pose: Pose, index: int) -> Piece:
-        low, high, _ = self._body.capsule
-        return CapsulePiece(pose, low, (high - low) / 2)
+def _finite(name: str, values: Vec) -> Vec:
+    if not all(map(isfinite, values)):
+        raise ValueError(f"the {name} is {tuple(values)}; it must be three finite numbers")
+    return vec(values)
 
 
 def _wish(intent: Intent) -> Vec:
     right, forward = intent.move
-    size = max(1.0, hypot(right, forward))
     if not (right or forward):
         return ZERO
-    c, s = cos(radians(intent.heading)) / size, sin(radians(intent.heading)) / size
+    angle, size = radians(intent.heading), hypot(right, forward)
+    c, s = (cos(angle) / size, sin(angle) / size) if size > 1 else (cos(angle), sin(angle))
     return (right * c - forward * s, right * s + forward * c, 0.0)

@@ -10,7 +10,7 @@ from .grip import Grip, cling, floor_at, grip_at, wall_normal
 from .ground import stand_on
 from .mantle import begin_mantle
 from .slide import slide
-from .state import Event, Intent, Mode
+from .state import CLIMB, GROUND, Event, Intent
 from .surroundings import SKIN, SLOP, Collider, Contact
 from .vec import (
     ZERO,
@@ -42,7 +42,7 @@ _REGRAB_TIME = 0.3
 def grab(body: Body, wish: Vec, intent: Intent) -> None:
     """Take hold of the nearest wall in reach, unless the player is heading away from it."""
     state, near, climb = body.state, body.near, body.settings.climb
-    if state.grab_wait > 0 or (state.mode is Mode.GROUND and intent.move[1] < -0.3):
+    if state.grab_wait > 0 or (state.mode is GROUND and intent.move[1] < -0.3):
         return
     near.cover(along(state.position, Z, climb.center_height), climb.radius + climb.reach)
     if not any(piece.solid.climbable for piece in near.pieces):
@@ -53,7 +53,7 @@ def grab(body: Body, wish: Vec, intent: Intent) -> None:
         return
     for hold in grip.holds:
         if dot(wish, hold.normal) < 0.3 and _can_reach(body, sphere, hold):
-            state.mode, state.normal, state.grip_radius = Mode.CLIMB, hold.normal, sphere.radius
+            state.mode, state.normal, state.grip_radius = CLIMB, hold.normal, sphere.radius
             state.run, state.walls, state.coyote, state.jump_wanted, state.jump_speed = ZERO, (), -1.0, -1.0, 0.0
             state.crouched, state.wedged, state.leaping, state.knock = False, False, False, ZERO
             body.attach(hold.piece, hold.point)
@@ -87,7 +87,7 @@ def climb(body: Body, intent: Intent) -> None:
     state.run = toward(before, scale(wish, settings.speed), settings.acceleration * dt)
     run = lerp(before, state.run, 0.5)
     if grip:
-        if wish[1] > 0.3 and begin_mantle(body):
+        if wish[1] > 0.3 and not state.grab_wait and begin_mantle(body):
             return
         count = ceil(length(run) * dt / (0.4 * state.grip_radius)) or 1
         for _ in range(count):

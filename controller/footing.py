@@ -16,7 +16,7 @@ from .surroundings import Collider, Contact, Rest
 from .vec import Vec, Z, flat, length, scale, sub, unit
 
 _TIE = 1e-7
-_TREAD = 0.1  # A ledge shallower than this is no step: a wall of loosely stacked boxes isn't a staircase.
+TREAD = 0.1  # A ledge shallower than this is no step: a wall of loosely stacked boxes isn't a staircase.
 _STEEPEST_CONTACT = 0.005
 
 
@@ -117,13 +117,13 @@ def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]])
     ]
     if not below or (highest := max(below) + body.step) < point[2]:
         return False
-    ahead = _TREAD / 2
+    ahead = TREAD / 2
     if face[2] >= body.level:
-        highest = max(highest, point[2] + _TREAD * body.grade)
+        highest = max(highest, point[2] + TREAD * body.grade)
     else:  # A bevel: look where it would pass the step height if it went on.
         ahead += (highest - point[2]) * abs(face[2]) / hypot(face[0], face[1])
     way = scale(unit(flat(rest.normal)), -ahead)
-    pole = Collider(_TREAD / 2, _TREAD / 2 + body.radius, _TREAD / 2)
+    pole = Collider(TREAD / 2, TREAD / 2 + body.radius, TREAD / 2)
     return not body.near.contacts((point[0] + way[0], point[1] + way[1], highest), pole, 0.0)
 
 

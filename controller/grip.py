@@ -23,14 +23,14 @@ class Grip(NamedTuple):
 def grip_at(body: Body, position: Vec, sphere: Collider) -> Grip | None:
     """The holds in reach: contacts that are marked climbable, and lean neither too little nor too much.
 
-    A ledge that is too narrow to stand on is held too, on the way to a wall in reach.
+    The lip of a shelf that is too narrow to stand on is held too, on the way to a wall in reach.
     """
     for reach in (_BLEND, body.arm + _BLEND - sphere.radius):
         contacts = body.near.contacts(position, sphere, reach)
         holds = [
             contact
             for contact in distinct([contact for contact in contacts if contact.piece.solid.climbable])
-            if contact.normal[2] >= body.overhang and (contact.normal[2] < body.level or contact.gap < _BLEND)
+            if body.overhang <= contact.normal[2] < body.level or _is_lip(contact)
         ]
         if any(hold.normal[2] < body.level for hold in holds):
             if len(holds) > 1 and body.climbing:
@@ -40,6 +40,11 @@ def grip_at(body: Body, position: Vec, sphere: Collider) -> Grip | None:
                 holds.sort(key=lambda hold: hold.gap - 2 * SLOP * dot(hold.normal, held))
             return Grip(position, holds, contacts)
     return None
+
+
+def _is_lip(contact: Contact) -> bool:
+    gap, normal, point, piece = contact
+    return gap < _BLEND and 0 < normal[2] < piece.face(normal, point)[2] - 1e-6
 
 
 def wall_normal(body: Body, grip: Grip) -> Vec:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from math import atan, ceil, degrees, dist, hypot, sqrt
 
 from .body import Body
-from .footing import Footing, footing_under, slope_along, step_between, wedge_among
+from .footing import TREAD, Footing, footing_under, slope_along, step_between, wedge_among
 from .slide import slide
 from .solver import Plane, nearest_free
-from .state import Mode
+from .state import GROUND, State
 from .stride import Stride, stride
 from .surroundings import TOUCH, Contact, distinct
 from .vec import ZERO, Vec, add, along, capped, cross, dot, flat, length, lerp, scale, sub, toward, unit
@@ -21,7 +21,13 @@ def walk(body: Body, wish: Vec, sprint: bool) -> None:
     if wish == ZERO:
         state.run = toward(before, ZERO, settings.deceleration * body.dt)
     else:
-        state.run = toward(before, _wanted(body, wish, sprint), settings.acceleration * body.dt)
+        walls = _walls_near(body) if state.walls else []
+        if walls and _is_cornered(body, wish, walls):
+            pressed, state.run = state.walls, ZERO
+            travel(body, ZERO, body.dt)
+            state.walls = pressed
+            return
+        state.run = toward(before, _wanted(body, wish, sprint, walls), settings.acceleration * body.dt)
     if length(state.run) + length(state.carry) > settings.max_speed:
         state.run = _under_the_cap(body, state.run)
         before = _under_the_cap(body, before)
@@ -34,12 +40,14 @@ def _under_the_cap(body: Body, run: Vec) -> Vec:
     return sub(capped(add(run, carry), max(body.settings.move.max_speed, length(carry))), carry)
 
 
-def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
+def _wanted(body: Body, wish: Vec, sprint: bool, walls: list[Contact]) -> Vec:
     state, move, slope = body.state, body.settings.move, body.settings.slope
     speed = move.speed * (move.crouch_factor if state.crouched else move.sprint_factor if sprint else 1.0)
     way = wish
     if state.walls:
-        way = _way_along_walls(body, wish)
+        # The next wall counts from a little way off, or the speed that is kept along each wall of a wide corner
+        # would throw the body from one to the other.
+        way = _past(wish, [*state.walls, *(wall.normal for wall in walls)])
         if way != ZERO and move.wall_slide:
             boost = min(2.0, length(wish) / length(way))
             wish = along(wish, way, move.wall_slide * (boost - 1))
@@ -49,27 +57,42 @@ def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
     return scale(wish, speed)
 
 
-def _way_along_walls(body: Body, wish: Vec) -> Vec:
-    """What the walls leave of a wish. The next wall counts from a little way off, or the speed that is kept along
-    each wall of a wide corner would throw the body from one to the other."""
+def _walls_near(body: Body) -> list[Contact]:
+    """What is close by, and can be neither walked on nor stepped onto."""
     state = body.state
-    planes = [(wall, 0.0) for wall in state.walls]
-    if body.settings.move.wall_slide:
-        for contact in distinct(body.near.contacts(state.position, body.capsule, 0.15, state.foothold[2] + body.step)):
-            if -0.7 < contact.normal[2] < body.level and contact.point[2] > state.foothold[2] + body.step / 4:
-                planes.append((unit(flat(contact.normal)), 0.0))
-    return nearest_free(wish, planes) or ZERO
+    step = state.foothold[2] + body.step
+    return [
+        contact
+        for contact in distinct(body.near.contacts(state.position, body.capsule, 0.15, step))
+        if -0.7 < contact.normal[2] < body.level
+        and (contact.point[2] > step or contact.piece.face(contact.normal, contact.point)[2] < body.level)
+    ]
+
+
+def _past(wish: Vec, normals: list[Vec]) -> Vec:
+    """What some walls leave of a wish."""
+    return nearest_free(wish, [(unit(flat(normal)), 0.0) for normal in normals]) or ZERO
+
+
+def _is_cornered(body: Body, wish: Vec, walls: list[Contact]) -> bool:
+    """Whether to stop dead. In a wide corner the body's own momentum would swing it from wall to wall."""
+    touched = [wall.normal for wall in walls if wall.gap < TOUCH and not wall.piece.solid.moves]
+    if len(touched) < 2 or body.state.carry != ZERO or body.state.wedged:
+        return False
+    return length(body.state.run) < body.settings.move.speed and length(_past(wish, touched)) < 1e-6
 
 
 def on_surface(normal: Vec, run: Vec) -> Vec:
     """The velocity along a plane that has the heading and the length of `run`."""
+    if normal[2] == 1:
+        return run
     rise = slope_along(normal, run)
     return scale((run[0], run[1], rise), length(run) / hypot(run[0], run[1], rise)) if rise else run
 
 
 def stand_on(body: Body, position: Vec, footing: Footing) -> None:
     state = body.state
-    state.position, state.mode = position, Mode.GROUND
+    state.position, state.mode = position, GROUND
     state.normal, state.foothold, state.wedged = footing.surface, footing.point, footing.wedged
     if footing.piece.solid.id != state.anchor or footing.piece.offset != state.anchor_offset:
         # From one deck to the next the world velocity is kept, and then blends into the new deck's.
@@ -82,17 +105,26 @@ def travel(body: Body, run: Vec, seconds: float) -> None:
     """Go along the ground, in strides too short to pass through anything."""
     state = body.state
     state.walls = ()
-    count = min(ceil(length(run) * seconds / (0.6 * body.radius)), 1000) or 1
+    longest = 0.6 * body.radius
+    if _on_a_step(state):
+        longest = min(longest, TREAD)  # On stairs, two steps at once would be one that is too high.
+    distance = length(run) * seconds
+    count = 1 if distance <= longest else min(ceil(distance / longest), 1000)
     for done in range(1, count + 1):
-        move = scale(on_surface(state.normal, run), seconds / count)
-        planes = _one_stride(body, body.less_push(flat(move)), length(move))
-        if state.mode is not Mode.GROUND:
+        (x, y, z), share = on_surface(state.normal, run), seconds / count
+        planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share)
+        if state.mode is not GROUND:
             state.position = slide(body, scale(sub(state.velocity, body.inherited), seconds * (1 - done / count)))[0]
             return
         if planes:
             state.run = nearest_free(state.run, planes) or ZERO
             run = nearest_free(run, planes) or ZERO
     state.velocity = add(on_surface(state.normal, state.run), state.carry)
+
+
+def _on_a_step(state: State) -> bool:
+    """Whether the round base rests on the edge of something level."""
+    return state.foothold[2] > state.position[2] + TOUCH and state.normal[2] == 1
 
 
 def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
@@ -103,27 +135,38 @@ def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
     if state.wedged and not (end and end.footing):
         _follow_crease(body, move)
         return []
-    if end and end.footing and not end.walls and end.footing.normal[2] >= body.level:
+    if end and end.footing and not end.walls and end.footing.normal[2] >= body.level and not _on_a_step(state):
         # Onto another slope, the same horizontal move is a different distance.
         covered = dist(start, end.position)
         if distance * 1.04 < covered < distance * 1.5 and (not end.footing.on_edge or end.footing.surface[2] < 1):
             end = stride(body, scale(move, distance / covered)) or end
     walls = end.walls if end else []
-    if end is None or (walls and dot(sub(end.position, start), move) < 1e-3 * dot(move, move)):
-        # Without headway, stay put: linearised curves would otherwise nudge the body to and fro.
+    if end is None or (walls and _is_futile(body, move, end)):
         if end is None:
             state.run = ZERO
         end = stride(body, ZERO)
     if end is None:
         body.take_off(ZERO)
         return []
-    state.walls += tuple(outward for outward, _ in walls)
-    planes = [wall_limit(body, outward, body.near.velocity_of(c.piece, c.point)) for outward, c in walls]
+    planes = []
+    for outward, contact in walls:
+        state.walls += (outward,)
+        planes.append(wall_limit(body, outward, body.near.velocity_of(contact.piece, contact.point)))
     if end.footing and not _takes_off(body, end, end.footing):
         stand_on(body, end.position, end.footing)
     else:
         _leave(body, end, planes)
     return planes
+
+
+def _is_futile(body: Body, move: Vec, end: Stride) -> bool:
+    """Whether a stride that met a wall would only nudge the body to and fro, so that it had better stay put."""
+    headway = dot(sub(end.position, body.state.position), move)
+    if end.footing or headway > 0.25 * dot(move, move):
+        return headway < 1e-3 * dot(move, move)
+    # It was turned aside and off its footing, in a hollow that would drop it back there.
+    hollow = distinct(body.near.contacts(end.position, body.capsule, 0.02))
+    return headway <= 0 or wedge_among(body, end.position, hollow) is not None
 
 
 def wall_limit(body: Body, outward: Vec, wall_velocity: Vec) -> Plane:
@@ -147,8 +190,7 @@ def _takes_off(body: Body, end: Stride, footing: Footing) -> bool:
     state, slope = body.state, body.settings.slope
     move = sub(end.position, state.position)
     sag = slope_along(state.normal, move) - move[2]
-    way = unit(flat(move))
-    if sag < 1e-9 or way == ZERO:
+    if sag < 1e-9 or (way := unit(flat(move))) == ZERO:
         return False
     if not slope.stick:
         return sag > 0.5 * body.flight.fall_gravity * body.dt**2
@@ -170,7 +212,7 @@ def _ground_beyond(body: Body, edge: Footing, beyond: Vec) -> list[Vec]:
     """The normals of ground within a step of an edge, up to the body's width on: a crack is no cliff."""
     radius = body.radius
     x, y, z = along(edge.point, beyond, 0.9 * radius)
-    reach = body.step + radius * min(body.grade, 3.0)
+    reach = body.step + radius * body.rise
     line = unit(cross(edge.normal, body.state.normal))  # The edge itself is no ground beyond the edge.
     found = []
     for rest in body.near.rests(x, y, z + radius + body.step, z - reach, radius):

@@ -16,14 +16,14 @@ from panda3d.bullet import (
     BulletSphereShape,
     BulletWorld,
 )
-from panda3d.core import BitMask32, GeomVertexReader, NodePath, PandaNode, TransformState
+from panda3d.core import BitMask32, GeomNode, GeomVertexReader, NodePath, PandaNode, TransformState
 
 from .broadphase import Probe, static_body
 from .foreign import Foreign
 from .pose import IDENTITY, Pose
 from .shapes import Box, Capsule, Mesh, Sphere
-from .solid import Form, LiveSolid, Solid
-from .vec import ZERO, X, Y, Z, cross, scale, unit, vec
+from .solid import Form, LiveSolid, Motion, Solid
+from .vec import ZERO, Vec, X, Y, Z, cross, scale, unit, vec
 
 if TYPE_CHECKING:
     from .world import World
@@ -42,33 +42,39 @@ class _Tracker:
 
     world: World
     path: NodePath[BulletRigidBodyNode]
-    local: Pose
+    local: Pose = IDENTITY
     seen: float = -1.0
+    transform: TransformState | None = None
     before: Pose = IDENTITY
     now: Pose = IDENTITY
 
-    def __call__(self, time: float) -> Pose:
+    def latest(self) -> Pose:
         world = self.world
         if self.seen != world.time:
-            pose = _pose_of(self.path.get_net_transform()).holding(self.local)
+            transform = self.path.get_net_transform()
+            pose = self.now if transform == self.transform else _pose_of(transform).holding(self.local)
             self.before = self.now if abs(world.time - world.dt - self.seen) < 1e-9 else pose
-            self.now, self.seen = pose, world.time
-        if time >= world.time or self.before == self.now:
-            return self.now
-        return self.before.blended(self.now, max(0.0, 1 - (world.time - time) / world.dt))
+            self.now, self.transform, self.seen = pose, transform, world.time
+        return self.now
+
+    def __call__(self, time: float) -> Pose:
+        world, now = self.world, self.latest()
+        if time >= world.time or self.before is now:
+            return now
+        return self.before.blended(now, max(0.0, 1 - (world.time - time) / world.dt))
 
 
 def _triangles_of(model: NodePath[PandaNode], body: NodePath[BulletRigidBodyNode]) -> NDArray[np.float64]:
     corners: list[tuple[float, ...]] = []
-    for path in model.find_all_matches("**/+GeomNode"):
-        matrix = path.get_mat(body)
-        for geom in path.node().get_geoms():
+    for path in dict.fromkeys([model, *model.find_all_matches("**/+GeomNode")]):
+        node, matrix = path.node(), path.get_mat(body)
+        for geom in node.get_geoms() if isinstance(node, GeomNode) else ():
             reader = GeomVertexReader(geom.get_vertex_data(), "vertex")
             for primitive in geom.decompose().get_primitives():
                 for row in primitive.get_vertex_list() if primitive.get_num_vertices_per_primitive() == 3 else ():
                     reader.set_row(row)
                     corners.append(tuple(matrix.xform_point(reader.get_data3())))
-    return np.array(corners)
+    return np.reshape(corners, (-1, 3, 3))
 
 
 class Host:
@@ -87,7 +93,8 @@ class Host:
 
     def near(self, probe: BulletGhostNode) -> list[Solid]:
         found: list[Solid] = []
-        for node in dict.fromkeys(contact.node1 for contact in self._bullet.contact_test(probe).get_contacts()):
+        contacts = self._bullet.contact_test(probe).get_contacts()  # A body of several shapes comes first in these.
+        for node in dict.fromkeys(node for contact in contacts for node in (contact.node0, contact.node1)):
             if isinstance(node, BulletRigidBodyNode) and node.get_into_collide_mask().has_bits_in_common(self._mask):
                 if node not in self._solids:
                     self._forget_removed()
@@ -113,33 +120,33 @@ class Host:
             self._sweep_at = 2 * len(self._solids) + 256
 
     def _adopt(self, node: BulletRigidBodyNode) -> list[Solid]:
-        path = NodePath.any_path(node)
-        parts: list[tuple[Form, Pose]] = []
+        world, path = self._world, NodePath.any_path(node)
+        size = vec(path.get_net_transform().get_scale())
+        parts: list[tuple[Form, Motion]] = []
         if node in self._meshes:
-            parts = [(self._meshes[node], IDENTITY)]
+            parts.append((self._meshes[node], _Tracker(world, path)))
         else:
-            size = path.get_net_transform().get_scale()[0]
             for i, shape in enumerate(node.get_shapes()):
-                form, turn = _exact(shape, size)
-                parts.append((form or Foreign(shape), _pose_of(node.get_shape_transform(i)).holding(turn)))
-        world, climbable = self._world, node.has_tag("climbable")
-        return [
-            world.index.create(LiveSolid, form, _Tracker(world, path, local), climbable, node)
-            for form, local in parts
-        ]
+                exact = _exact(shape, size)
+                if exact is None:
+                    tracker = _Tracker(world, path)
+                    parts = [(Foreign(self._bullet, node, tracker.latest), tracker)]
+                    break
+                parts.append((exact[0], _Tracker(world, path, _pose_of(node.get_shape_transform(i)).holding(exact[1]))))
+        return [world.index.create(LiveSolid, form, motion, node.has_tag("climbable"), node) for form, motion in parts]
 
 
-def _exact(shape: BulletShape, size: float) -> tuple[Form | None, Pose]:
-    """Our own shape for one of Bullet's, if there is one, and the turn that it needs."""
+def _exact(shape: BulletShape, size: Vec) -> tuple[Form, Pose] | None:
+    """Our own shape for one of Bullet's, scaled as Bullet scales it, and the turn that it needs."""
     if isinstance(shape, BulletBoxShape):
         return Box(scale(vec(shape.get_half_extents_with_margin()), 2)), IDENTITY
     if isinstance(shape, BulletSphereShape):
-        return Sphere(shape.get_radius() * size), IDENTITY
+        return Sphere(shape.get_radius() * size[0]), IDENTITY
     if isinstance(shape, BulletCapsuleShape):
-        radius, half = shape.get_radius() * size, shape.get_half_height() * size
-        # The binding doesn't say which way a capsule lies, so feel for its tip.
-        body, probe, bullet = static_body(shape, IDENTITY), Probe(), BulletWorld()
-        for turn in (Pose(ZERO, Y, Z, X), Pose(ZERO, Z, X, Y), IDENTITY):
+        # The binding doesn't say which way a capsule lies, so feel for the tip of a copy.
+        body, probe, bullet = static_body(BulletCapsuleShape(shape), IDENTITY), Probe(), BulletWorld()
+        radius, half = shape.get_radius(), shape.get_half_height()
+        for axis, turn in enumerate((Pose(ZERO, Y, Z, X), Pose(ZERO, Z, X, Y), IDENTITY)):
             if bullet.contact_test_pair(probe.at(scale(turn.z, half + radius), 0.0), body).get_num_contacts():
-                return Capsule(radius, 2 * (half + radius)), turn
-    return None, IDENTITY
+                return Capsule(radius * size[axis - 1], 2 * (half * size[axis] + radius * size[axis - 1])), turn
+    return None

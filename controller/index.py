@@ -10,6 +10,7 @@ from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletWorld
 from panda3d.core import PandaNode
 
 from .broadphase import Probe, envelope, stand_in, static_body
+from .foreign import Foreign
 from .pose import IDENTITY, Pose
 from .shapes import Mesh
 from .solid import Form, Motion, Solid
@@ -56,7 +57,8 @@ class Index:
             shape, reach = envelope(radius), (radius, radius, radius)
         else:
             shape = stand_in(solid.shape)
-            reach = vec(sum(abs(axis[i]) * half for axis, half in zip(start[1:], extent, strict=True)) for i in range(3))
+            (_, x, y, z), (a, b, c) = start, extent
+            reach = vec(abs(x[i]) * a + abs(y[i]) * b + abs(z[i]) * c for i in range(3))
         self._bodies[solid.id] = []
         for shift in self.copies(start.origin, reach):
             node = static_body(shape, start.moved(shift))
@@ -74,18 +76,20 @@ class Index:
 
     def copies(self, centre: Vec, reach: Vec) -> Iterator[Vec]:
         """The shifts that bring some of a box into the home cell."""
-        return product(*map(_shifts, centre, reach, self.period))  # type: ignore[arg-type]
+        x, y, z = map(_shifts, centre, reach, self.period)
+        return product(x, y, z)
 
     def near(
         self, centre: Vec, radius: float, time: float, dt: float, ignore: Solid | None
     ) -> tuple[list[Found], list[Mover]]:
-        """The fixed pieces that a sphere may touch, and the moving solids that may touch it in the `dt` up to `time`."""
+        """The fixed pieces that a sphere may touch, and the moving solids that may do so in the `dt` up to `time`."""
         fixed: list[Found] = []
         moving: list[Mover] = []
         repeats = self.period != ZERO
         for image in self.copies(centre, (radius, radius, radius)) if repeats else (ZERO,):
             result = self._bullet.contact_test(self._probe.at(add(centre, image) if repeats else centre, radius))
-            for contact in map(result.get_contact, range(result.get_num_contacts())):
+            for i in range(result.get_num_contacts()):
+                contact = result.get_contact(i)
                 solid, shift, is_mesh = self._entries[contact.node1]
                 if repeats:
                     shift = sub(shift, image)
@@ -113,7 +117,7 @@ class Index:
             return []
         mesh = self._moving_meshes.get(solid.id)
         if mesh is None:
-            return [0]
+            return list(range(solid.shape.parts)) if isinstance(solid.shape, Foreign) else [0]
         result = self._bullet.contact_test_pair(self._probe.at(local, radius), mesh)
         return [contact.idx1 for contact in result.get_contacts()]
 

@@ -223,6 +223,15 @@ class BoxPiece(Piece):
     def face(self, normal: Vec, point: Vec) -> Vec:
         return normal if normal == self.pose.z else super().face(normal, point)
 
+    def drop(self, x: float, y: float, top: float, bottom: float, radius: float) -> Nearest | None:
+        """In closed form over a level top, which is what most floors are."""
+        (ox, oy, _), (xx, xy, _), (yx, yy, _), up = self.pose
+        dx, dy, (a, b, _) = x - ox, y - oy, self.half
+        if up[2] == 1.0 and -a <= xx * dx + xy * dy <= a and -b <= yx * dx + yy * dy <= b:
+            z = self.z1 + radius
+            return (z, up, (x, y, self.z1)) if bottom <= z <= top + 1e-9 else None
+        return super().drop(x, y, top, bottom, radius)
+
 
 class HullPiece(Piece):
     """The inside of a closed, convex mesh."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import product
 from math import ceil, dist
 
-from .body import Body
+from .body import Body, Outline
 from .footing import footing_under
 from .ground import on_surface, stand_on, wall_limit
 from .solid import Solid
 from .solver import nearest_free
-from .state import Event, Mode
+from .state import GROUND, Event
 from .stride import stride
 from .surroundings import SKIN, SLOP
 from .vec import ZERO, Vec, Z, add, along, direction, flat, heading_of, scale, sub, unit, vec, wrap_angle
@@ -29,7 +29,7 @@ def ride(body: Body) -> bool:
     start = world.time - world.dt
     anchor = world.solids.get(state.anchor)
     if not (near.movers or (anchor and anchor.moves)):
-        return state.mode is Mode.GROUND or _make_way(body) or _escape(body)
+        return state.mode is GROUND or _make_way(body) or escape(body)
 
     parts = min(_MOST_PARTS, ceil(_closing(body, anchor) / (0.6 * body.collider.radius))) or 1
     facing = state.facing
@@ -40,9 +40,9 @@ def ride(body: Body) -> bool:
         anchor = world.solids.get(state.anchor)
         if anchor and anchor.moves:
             state.carry = scale(_carry(body, before, now), parts / world.dt)
-        if not _make_way(body):
+        if not (_make_way(body) or _shove_others(body, [])):
             near.refresh(world.time)
-            return not _is_squeezed(body) and _escape(body)
+            return not _is_squeezed(body) and escape(body)
     body.turned = wrap_angle(state.facing - facing)
     if not (body.settings.platform.turn_body or body.climbing):
         state.facing = facing
@@ -102,7 +102,7 @@ def _make_way(body: Body) -> bool:
     overlaps = near.contacts(start, body.collider, -2 * SLOP)
     if not overlaps:
         return True
-    end = stride(body, ZERO) if state.mode is Mode.GROUND else None
+    end = stride(body, ZERO) if state.mode is GROUND else None
     if end and end.footing:
         stand_on(body, end.position, end.footing)
         limits = [wall_limit(body, outward, near.velocity_of(c.piece, c.point)) for outward, c in end.walls]
@@ -115,13 +115,37 @@ def _make_way(body: Body) -> bool:
         return near.fits(start, body.collider) or _duck(body)
     state.position = free
     body.pushed = add(body.pushed, sub(free, start))
-    if state.mode is Mode.GROUND and not state.wedged:
+    if state.mode is GROUND and not state.wedged:
         x, y, z = free
         if footing := footing_under(body, x, y, z + SKIN, z - 0.02, walking=False):
             stand_on(body, free, footing)
         else:
             body.take_off(on_surface(state.normal, state.run))
     return True
+
+
+def _shove_others(body: Body, shoving: list[Body]) -> bool:
+    """Make way as if other characters weren't there, and have them make way in turn. `shoving` are those behind."""
+    state, near = body.state, body.near
+    start, shoving = state.position, [*shoving, body]
+    others = {
+        solid: solid.shape.body
+        for solid, _ in near.movers
+        if isinstance(solid.shape, Outline) and solid.shape.body not in shoving
+    }
+    if not others:
+        return False
+    near.unseen = list(others)
+    near.refresh(near.time)
+    free = _make_way(body)
+    near.unseen = []
+    near.refresh(near.time)
+    for other in others.values():
+        other.near.refresh(min(other.time, near.time))
+        free = free and (_make_way(other) or _shove_others(other, shoving))
+    if not free:
+        state.position = start
+    return free
 
 
 def _duck(body: Body) -> bool:
@@ -142,7 +166,7 @@ def _is_squeezed(body: Body) -> bool:
     return False
 
 
-def _escape(body: Body) -> bool:
+def escape(body: Body) -> bool:
     """For a body that was put inside the scenery: go to the nearest free place, or crouch if none is close."""
     state, near = body.state, body.near
     body.take_off(ZERO)

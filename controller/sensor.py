@@ -40,7 +40,7 @@ class Sensor:
         return found and _hit(found[0] * length(move), found[1])
 
     def nearby(self, point: Vec, reach: float) -> list[Hit]:
-        """The closest point of each piece of scenery within reach, nearest first. Inside one, the distance is negative."""
+        """The closest point of each piece within reach, nearest first. Inside one, the distance is negative."""
         return [_hit(contact.gap, contact) for contact in self._near.contacts(point, Collider(0.0, 0.0, 0.0), reach)]
 
     def pushed_out(self, point: Vec, radius: float) -> Vec | None:

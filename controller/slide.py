@@ -28,11 +28,9 @@ def slide(
         share, contact = hit
         position = along(along(position, move, share), contact.normal, min(-contact.gap, SLOP))
         left, wanted = left * (1 - share), scale(wanted, 1 - share)
-        if bend:
-            bent = bend(position, wanted, contact)
-            if bent is None:
-                return position, left
-            wanted = bent
+        bent = bend(position, wanted, contact) if bend else wanted
+        if bent is None:
+            return position, left
         planes.append((contact.normal, 0.0))
-        move = nearest_free(wanted, planes) or ZERO
+        move = nearest_free(bent, planes) or ZERO
     return position, 0.0

@@ -17,6 +17,10 @@ class Mode(StrEnum):
     MANTLE = "mantle"
 
 
+# Python 3.11 is slow to look up an enum's members, and a tick does so many times.
+GROUND, AIR, SLIDE, CLIMB, MANTLE = Mode
+
+
 class Event(StrEnum):
     JUMP = "jump"
     LAND = "land"

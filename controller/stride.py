@@ -22,25 +22,21 @@ class Stride(NamedTuple):
     walls: list[tuple[Vec, Contact]]  # what was in the way, each with its horizontal normal
 
 
-def stride(body: Body, move: Vec) -> Stride | None:
+def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
     """Where a short horizontal move ends, or None if there is no way to stay clear of everything."""
-    # Where there is no headroom on a step, the step is a wall.
-    return _attempt(body, move, step_up=True) or _attempt(body, move, step_up=False)
-
-
-def _attempt(body: Body, move: Vec, *, step_up: bool) -> Stride | None:
     state, near, capsule = body.state, body.near, body.capsule
     x0, y0, z0 = state.position
     foothold = state.foothold[2]
+    reach = (z0 if z0 > foothold else foothold) + body.step
     planes: list[Plane] = []
     walls: list[tuple[Vec, Contact]] = []
     way = move
     for _ in range(8):
         x, y, z = x0 + way[0], y0 + way[1], z0 + slope_along(state.normal, way)
-        slack = hypot(way[0], way[1]) * min(body.grade, 3.0) + 0.01
-        top = max(z0, foothold) + body.step + slack if step_up else z0 + 1e-6
+        slack = hypot(way[0], way[1]) * body.rise + 0.01
+        top = reach + slack if step_up else z0 + 1e-6
         # Most ticks find their footing just under the body, from far fewer pieces than a whole step down takes.
-        footing = footing_under(body, x, y, top, min(z, top) - 0.04, walking=True) or footing_under(
+        footing = footing_under(body, x, y, top, (z if z < top else top) - 0.04, walking=True) or footing_under(
             body, x, y, top, min(z0, foothold - body.radius) - body.step - slack, walking=True
         )
         if footing:
@@ -55,12 +51,13 @@ def _attempt(body: Body, move: Vec, *, step_up: bool) -> Stride | None:
         nx, ny = normal[0] - normal[2] * ground[0] / ground[2], normal[1] - normal[2] * ground[1] / ground[2]
         rate = hypot(nx, ny)
         if rate < 0.01:
-            return None
+            break
         outward = (nx / rate, ny / rate, 0.0)
         planes.append((outward, dot(outward, way) - gap / rate))
         walls.append((outward, contact))
         solved = nearest_free(move, planes)
         if solved is None or length(sub(solved, move)) > length(move) + body.radius:
-            return None
+            break
         way = flat(solved)
-    return None
+    # Where there is no headroom on a step, the step is a wall.
+    return stride(body, move, step_up=False) if step_up else None

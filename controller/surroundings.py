@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import ceil, dist, inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from .index import Found, Mover
@@ -20,6 +21,7 @@ SLOP = 0.0001
 TOUCH = 0.002
 """The gap within which something counts as touched."""
 
+_FIRST = itemgetter(0)
 _CACHED_PIECES = 8192
 _LONGEST_SWEEP = 1.25  # A longer move is swept in parts: one huge probe would gather a whole mesh.
 
@@ -57,6 +59,7 @@ class Surroundings:
     def __init__(self, world: World, frame: Pose = IDENTITY) -> None:
         self.world, self.frame = world, frame
         self.ignore: Solid | None = None
+        self.unseen: list[Solid] = []  # moving solids that are left out for the moment
         self.time = world.time
         self.pieces: list[Piece] = []
         self.movers: list[Mover] = []
@@ -70,26 +73,30 @@ class Surroundings:
         self._moved.clear()
 
     def cover(self, centre: Vec, radius: float) -> None:
+        """Make sure that `pieces` has all that a sphere touches."""
         apart = dist(centre, self._centre)
         if apart + radius <= self._radius:
             return
         both = 0.5 * (apart + radius + self._radius)
         if radius < both < 1.6 * max(radius, self._radius):  # Keep the old ground too, or two questions take turns.
             centre, radius = lerp(centre, self._centre, (both - radius) / apart), both
-        self._centre, self._radius = centre, radius + 0.02
-        self._gather(centre if self.frame is IDENTITY else self.frame.rotate(centre), self._radius)
+        self._centre, self._radius = centre, radius = centre, radius + 0.02
+        if self.frame is not IDENTITY:
+            centre = self.frame.rotate(centre)
 
-    def _gather(self, centre: Vec, radius: float) -> None:
-        index = self.world.index
+        index, known = self.world.index, self._fixed
         fixed, self.movers = index.near(centre, radius, self.time, self.world.dt, self.ignore)
-        cache = self._fixed
-        if len(cache) > _CACHED_PIECES + 2 * len(fixed):
-            cache.clear()
-        self.pieces = [cache.get(found) or self._remember(found) for found in fixed]
+        if len(known) > _CACHED_PIECES:
+            known.clear()
+        self.pieces = pieces = []
+        for found in fixed:
+            pieces.append(known.get(found) or self._remember(found))
         for solid, offset in self.movers:
+            if solid in self.unseen:
+                continue
             for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
                 found = (solid, part, offset)
-                self.pieces.append(self._moved.get(found) or self._remember(found))
+                pieces.append(self._moved.get(found) or self._remember(found))
 
     def _remember(self, found: Found) -> Piece:
         solid, part, offset = found
@@ -99,11 +106,6 @@ class Surroundings:
         (self._moved if solid.moves else self._fixed)[found] = piece
         return piece
 
-    def _within(self, x0: float, y0: float, z0: float, x1: float, y1: float, z1: float) -> list[Piece]:
-        return [
-            p for p in self.pieces if p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1 and p.z1 > z0
-        ]
-
     def contacts(self, position: Vec, collider: Collider, margin: float, above: float = -inf) -> list[Contact]:
         """Everything with a gap under `margin`, nearest first. Pieces wholly below `above` are left out."""
         x, y, z = position
@@ -111,12 +113,16 @@ class Surroundings:
         reach = radius + margin
         self.cover((x, y, 0.5 * (low + high)), 0.5 * (high - low) + reach)
         found = []
-        for piece in self._within(x - reach, y - reach, max(above, low - reach), x + reach, y + reach, high + reach):
-            distance, normal, point = piece.closest(x, y, low, high)
-            if distance < reach:
-                found.append(Contact(distance - radius, normal, point, piece))
+        if above < low - reach:
+            above = low - reach
+        x0, x1, y0, y1, z1 = x - reach, x + reach, y - reach, y + reach, high + reach
+        for p in self.pieces:
+            if p.z1 > above and p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1:
+                distance, normal, point = p.closest(x, y, low, high)
+                if distance < reach:
+                    found.append(Contact(distance - radius, normal, point, p))
         if len(found) > 1:
-            found.sort(key=lambda contact: contact[0])
+            found.sort(key=_FIRST)
         return found
 
     def fits(self, position: Vec, collider: Collider) -> bool:
@@ -131,13 +137,16 @@ class Surroundings:
         """
         self.cover((x, y, 0.5 * (top + bottom)), 0.5 * (top - bottom) + radius)
         found = []
-        for piece in self._within(x - radius, y - radius, bottom - radius, x + radius, y + radius, top + radius):
-            if piece.flattest >= level and (hit := piece.drop(x, y, top, bottom, radius)):
-                found.append(Rest(hit[0], hit[1], hit[2], piece))
-                if hit[0] - band > bottom:
-                    bottom = hit[0] - band
+        x0, x1, y0, y1, z1 = x - radius, x + radius, y - radius, y + radius, top + radius
+        for p in self.pieces:
+            under = p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1 and p.z1 > bottom - radius
+            if under and p.flattest >= level and (hit := p.drop(x, y, top, bottom, radius)):
+                height, normal, point = hit
+                found.append(Rest(height, normal, point, p))
+                if height - band > bottom:
+                    bottom = height - band
         if len(found) > 1:
-            found = sorted([rest for rest in found if rest[0] >= bottom], key=lambda rest: -rest[0])
+            found = sorted([rest for rest in found if rest[0] >= bottom], key=_FIRST, reverse=True)
         return found
 
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
@@ -156,14 +165,18 @@ class Surroundings:
         self.cover((mx, my, mz), (high - low + size) / 2 + radius)
         rx, ry, rz = abs(dx) / 2 + radius, abs(dy) / 2 + radius, (high - low + abs(dz)) / 2 + radius
         limit, first = 1.0, None
-        for piece in self._within(mx - rx, my - ry, mz - rz, mx + rx, my + ry, mz + rz):
+        x0, x1, y0, y1, z0, z1 = mx - rx, mx + rx, my - ry, my + ry, mz - rz, mz + rz
+        for piece in self.pieces:
+            if piece.z1 < z0 or piece.x0 > x1 or piece.x1 < x0 or piece.y0 > y1 or piece.y1 < y0 or piece.z0 > z1:
+                continue
             # A convex piece lies behind its tangent plane, so going as far as that plane is always safe.
             t, stride = 0.0, piece.stride / size
             for tries_left in range(31, -1, -1):
                 distance, normal, point = piece.closest(x + dx * t, y + dy * t, low + dz * t, high + dz * t)
                 gap, closing = distance - radius, -dot(normal, move)
                 if closing > 1e-7 and (gap < -SLOP / 2 or not tries_left):
-                    limit, first = t, Contact(gap, normal, point, piece)
+                    overshoot = min(t, max(0.0, -(gap + SLOP) / closing))  # only ever into a piece with a stride
+                    limit, first = t - overshoot, Contact(gap + overshoot * closing, normal, point, piece)
                     break
                 t += min((gap + SLOP) / closing if closing > 1e-7 else inf, max(stride, gap / size))
                 if t >= limit:
@@ -208,6 +221,10 @@ def distinct(contacts: list[Contact]) -> list[Contact]:
     """Leave out contacts that lie behind a nearer one's plane, as the edge of the next tile or triangle does."""
     kept: list[Contact] = []
     for contact in contacts:
-        if all(dot(nearer.normal, sub(contact.point, nearer.point)) > 1e-4 for nearer in kept):
+        x, y, z = contact.point
+        for _, (nx, ny, nz), (px, py, pz), _ in kept:
+            if nx * (x - px) + ny * (y - py) + nz * (z - pz) <= 1e-4:
+                break
+        else:
             kept.append(contact)
     return kept

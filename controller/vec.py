@@ -89,4 +89,5 @@ def wrap_angle(angle: float) -> float:
 
 def turn_toward(angle: float, goal: float, most: float) -> float:
     """`angle`, turned by at most `most` degrees the short way to `goal`."""
-    return wrap_angle(angle + max(-most, min(most, wrap_angle(goal - angle))))
+    turn = wrap_angle(goal - angle)
+    return wrap_angle(angle + (most if turn > most else -most if turn < -most else turn))

@@ -30,7 +30,7 @@ def clutter(rng: Random) -> tuple[World, Vec]:
     _lay_floor(rng, world, holed=bool(period[2]))
     for axis in (0, 1):
         for side in () if period[axis] else (-1, 1):
-            place = Pose.at(vec(np.roll((side * _HALF, 0), axis).tolist() + [6]), (90 * axis, 0, 0))
+            place = Pose.at((0, side * _HALF, 6) if axis else (side * _HALF, 0, 6), (90 * axis, 0, 0))
             world.add(Box((rng.choice((0.02, 0.5)), 2 * _HALF, 16)), place, climbable=rng.random() < 0.3)
     moving_share = rng.choice((0.0, 0.1, 0.3))
     for _ in range(rng.randint(20, 70)):

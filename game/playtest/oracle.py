@@ -41,12 +41,14 @@ class Sample(NamedTuple):
     """Of the capsule, standing or crouching."""
     jumped: bool = False
     """It was respawned or teleported, so there is no path from the sample before."""
+    wrap_shift: Vec | None = None
+    """The character's own. Without it, a move of over half a period in one tick is taken for a shorter one."""
 
 
 class Fault(NamedTuple):
     index: int  # type: ignore[assignment]  # It hides tuple.index, which nothing needs.
     kind: str
-    """ "inside", "through" or "nan"."""
+    """One of inside, through and nan."""
     detail: str
 
 
@@ -78,7 +80,7 @@ class Oracle:
         mantling = np.array([sample.mode == Mode.MANTLE for sample in samples])
         climbing = mantling | np.array([sample.mode == Mode.CLIMB for sample in samples])
         finite = np.isfinite(feet).all(1)
-        faults = [Fault(int(i), "nan", f"the position is {samples[i].position}") for i in np.flatnonzero(~finite)]
+        faults = [Fault(int(i), "nan", f"the position is {samples[int(i)].position}") for i in np.flatnonzero(~finite)]
         feet[~finite] = 0.0
 
         body, chest = settings.body.radius, settings.climb.center_height
@@ -93,6 +95,9 @@ class Oracle:
         step = centre - np.roll(centre, 1, 0)
         period = np.array(self._world.period)
         step -= period * np.round(step / np.where(period, period, 1.0))
+        for i, sample in enumerate(samples):
+            if sample.wrap_shift is not None:
+                step[i] = centre[i] - centre[i - 1] - sample.wrap_shift
         paths = _Segments(centre - step, np.roll(time, 1), centre, time, np.full(len(time), _CROSSING))
         joined = finite & np.roll(finite, 1) & ~np.array([sample.jumped for sample in samples], bool)
         joined[0] = False
@@ -116,8 +121,11 @@ class Oracle:
         start, start_time, end, end_time, limit = (np.repeat(part[i : i + 1], len(_DETOURS), 0) for part in paths)
         bend, bend_time = (start + end) / 2 + _DETOURS * np.linalg.norm(end[0] - start[0]), (start_time + end_time) / 2
         free = set(range(len(_DETOURS)))
-        for leg in (start, start_time, bend, bend_time), (bend, bend_time, end, end_time):
-            free -= self._too_near(obstacles, _Segments(*leg, limit), np.array(sorted(free), np.intp)).keys()
+        for leg in (
+            _Segments(start, start_time, bend, bend_time, limit),
+            _Segments(bend, bend_time, end, end_time, limit),
+        ):
+            free -= self._too_near(obstacles, leg, np.array(sorted(free), np.intp)).keys()
         return bool(free)
 
     def _too_near(
@@ -242,7 +250,7 @@ def _to_cone(base: float, top: float, half: float, points: Array) -> Array:
     outline = np.array([(0, -half), (base, -half), (top, half), (0, half)])
     distance = _to_segment(np.stack([out, up], -1)[..., None, :], outline[:-1], outline[1:]).min(-1)
     inside = (abs(up) < half) & (out < base + (top - base) * (up + half) / (2 * half))
-    return np.where(inside, -distance, distance)
+    return np.asarray(np.where(inside, -distance, distance))
 
 
 def _least_along(field: Callable[[Array], Array], start: Array, end: Array, limit: Array) -> Array:
@@ -281,7 +289,7 @@ def _to_triangles(start: Array, end: Array, corners: Array) -> Array:
     ww, we, ee, wa, ea = _dot(way, way), _dot(way, edges), _dot(edges, edges), _dot(way, apart), _dot(edges, apart)
     on_way = np.clip((we * ea - ee * wa) / np.maximum(ww * ee - we * we, 1e-30), 0, 1)
     on_edge = np.clip((ea + we * on_way) / ee, 0, 1)
-    return np.minimum(face, _to_segment(corners + on_edge[..., None] * edges, start, end).min(1))
+    return np.asarray(np.minimum(face, _to_segment(corners + on_edge[..., None] * edges, start, end).min(1)))
 
 
 class _Triangles:
