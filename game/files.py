@@ -27,7 +27,8 @@ _HINTS = (
     (r"=\s*\"[^\"]*\\", "Write paths with / instead of \\."),
     (r"[=\[,]\s*-?\.\d", "Put a digit before the point, as in 0.5."),
     (r"=\s*[-\d.]+\s*[A-Za-z°%]", "Leave the unit out; write the number alone."),
-    (r"=\s*[A-Za-z]", 'Text needs quotes, as in "text".'),
+    (r"=\s*(?!true|false)[A-Za-z]", 'Text needs quotes, as in "text".'),
+    (r"^[^=]*$", "A line must be a key = value, a [heading] that appears once, or a # comment."),
 )
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){32}""")  # tomllib needs quadratic memory for these
 
@@ -85,7 +86,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         number = min(len(lines), int(place[1]) if place and place[1] else len(lines))
         line = lines[number - 1][:120]
         cause = str(error)[: place.start() if place else 120][:120].replace("Cannot overwrite a value", "Set twice")
-        hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line)), "Lines read key = value.")
+        hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line)), "")
         raise BadInput(f"{path}, line {number}: not valid TOML ({cause}). {hint}\n    {line.strip()}") from None
 
 

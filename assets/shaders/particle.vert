@@ -14,7 +14,7 @@ void main() {
     vec4 birth = births[gl_InstanceID], launch = launches[gl_InstanceID], color = colors[gl_InstanceID];
     float age = clamp((clock - birth.w) / 0.6, 0.0, 1.0), left = 1.0 - age;
     vec3 centre = birth.xyz + launch.xyz * 0.2 * (1.0 - left * left * left);
-    float size = launch.w * min(1.0, age * 9.0) * left * clamp(distance(centre, eye) - 0.6, 0.0, 1.0);
-    v_color = color.rgb * mix(sunlit(p3d_Normal), vec3(1.0), 0.6);
+    float size = launch.w * min(1.0, age * 9.0) * left * left * clamp(distance(centre, eye) - 0.6, 0.0, 1.0);
+    v_color = color.rgb * mix(sunlit(p3d_Normal), vec3(1.0), 0.75);
     gl_Position = p3d_ViewProjectionMatrix * vec4(centre + p3d_Vertex.xyz * vec3(1.0, 1.0, color.a) * size, 1.0);
 }

@@ -143,9 +143,10 @@ class Game:
             self.tuner.error or self.shelf.error,
             self.camera.first_person,
             menus.tuning,
+            bool(menus.pages),
         )
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
-        self.hud.update(shown, sim.progress, readout, dt, covered=bool(menus.pages))
+        self.hud.update(shown, sim.progress, readout, dt)
 
     def _look_around(self) -> None:
         """What needn't be done in every frame."""

@@ -11,7 +11,7 @@ from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Order
 from ..sim.timeline import Timeline
-from ..view.camera import Aim
+from ..view.camera import EYE_HEIGHT, Aim
 from ..view.tracker import Glimpse, Tracker
 from .controls import Controls
 from .pacer import SLOW, Pacer
@@ -62,7 +62,7 @@ class Play:
     def drop(self) -> None:
         """Put the body where the free camera is."""
         if self.flying:
-            feet = along(self.flying, Z, -0.86 * self.sim.feel.body.height)
+            feet = along(self.flying, Z, -EYE_HEIGHT * self.sim.feel.body.height)
             self._next, self.flying = self._next._replace(teleport=feet), None
             self.tick()
 

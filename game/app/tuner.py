@@ -39,12 +39,13 @@ class Tuner:
         """What was edited in the file takes effect, and changes made in the game to other settings stay."""
         if not self._watcher.changed():
             return False
+        before = (self._stored, self.error)
         try:
             self._adopt(read_config(self.path))
         except BadInput as error:
             self.error = f"{error}\nThe last good settings stay in use."
             return False
-        return True
+        return before != (self._stored, "")
 
     def _adopt(self, stored: Config) -> None:
         try:

@@ -31,6 +31,7 @@ class Miss(NamedTuple):
     how: str
     position: Vec
     intents: list[Intent]
+    seconds: float = 0.0  # that the try took
 
 
 def carried(waypoint: Waypoint, time: float) -> Vec:

@@ -18,6 +18,7 @@ from .pilot import Miss, Pilot, Style
 _WAIT_STEP = 0.2
 _LONGEST_WAIT = 30.0
 _BACKTRACKS = 6
+_MOST_REHEARSAL = 400.0  # seconds of play that may go into getting one waypoint further
 
 
 class Stage(NamedTuple):
@@ -75,17 +76,17 @@ def _search(sim: Simulation, stages: list[Stage], legs: Sequence[tuple[int, Wayp
     Where a leg can't be done, the fault may lie in how the one before it ended, so that one is done differently.
     """
     tries: dict[int, Iterator[Stage | Miss]] = {}
-    furthest, failure, backtracks = list(stages), None, 0
+    furthest, failure, backtracks, rehearsed = list(stages), None, 0, 0.0
     while (index := len(stages) - 1) < len(legs):
         number, waypoint = legs[index]
         if index not in tries:
             tries[index] = _ways(sim, stages[-1], waypoint)
         closest: Miss | None = None
-        for outcome in tries[index]:
-            if isinstance(outcome, Stage):
-                stages.append(outcome)
-                break
+        while isinstance(outcome := next(tries[index], None), Miss) and rehearsed < _MOST_REHEARSAL:
             closest = outcome if closest is None or outcome.distance < closest.distance else closest
+            rehearsed += outcome.seconds
+        if isinstance(outcome, Stage):
+            stages.append(outcome)
         else:
             if failure is None and closest:
                 failure = Failure(number, closest.how, closest.position, stages[-1].intents + closest.intents)
@@ -96,7 +97,7 @@ def _search(sim: Simulation, stages: list[Stage], legs: Sequence[tuple[int, Wayp
             del tries[index]
             stages.pop()
         if len(stages) > len(furthest):
-            furthest, failure, backtracks = list(stages), None, 0
+            furthest, failure, backtracks, rehearsed = list(stages), None, 0, 0.0
     return None
 
 
@@ -111,7 +112,7 @@ def _ways(sim: Simulation, stage: Stage, waypoint: Waypoint) -> Iterator[Stage |
             sim.restore(snapshot)
             pilot = Pilot(sim, waypoint, stage.heading, Style(jump_at, pace))
             if miss := pilot.fly():
-                yield miss._replace(intents=waited + miss.intents)
+                yield miss._replace(intents=waited + miss.intents, seconds=len(miss.intents) * sim.dt)
             else:
                 yield Stage(sim.save(), pilot.heading, stage.intents + waited + pilot.intents, waypoint)
 

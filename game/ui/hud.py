@@ -12,7 +12,7 @@ from ..sim.simulation import Progress
 from ..view.easing import clamp, smooth
 from ..view.geometry import Node
 from ..view.palette import SECRET
-from .canvas import ACCENT, DARK, DIM, ERROR, GLASS, MEDALS, PANEL, TEXT, Canvas, clock_text
+from .canvas import ACCENT, DARK, ERROR, GLASS, MEDALS, PANEL, TEXT, Canvas, clock_text
 
 _TITLE_TIME, _TOAST_TIME, _WIPE_TIME = 3.2, 3.5, 0.32
 
@@ -31,6 +31,7 @@ class Status(NamedTuple):
     error: str
     crosshair: bool
     crowded: bool  # the tuning panel is open
+    covered: bool  # a menu is open
 
 
 def medal_within(level: Level, seconds: float) -> int:
@@ -57,8 +58,8 @@ class Hud:
     def wipe(self) -> None:
         self._wipe_left = _WIPE_TIME
 
-    def update(self, status: Status, progress: Progress, readout: str, dt: float, *, covered: bool) -> None:
-        """`covered` is for when a menu is open."""
+    def update(self, status: Status, progress: Progress, readout: str, dt: float) -> None:
+        covered = status.covered
         self._toast_left, self._title_left, self._wipe_left = (t - dt for t in (self._toast_left, self._title_left, self._wipe_left))
         if self._toast and self._toast_left < 0:
             self._toast, self._status = "", None
@@ -105,9 +106,11 @@ class Hud:
         curtain.set_shear(0, 0.25, 0)
         self._readout.box(16, 76, 270, 172, PANEL)
         self._figures = self._readout.text(28, 94, "", 15)
-        y = _banner(self.notices, 12, status.error, 17, ERROR) if status.error else 116
-        if self._toast:
-            _banner(self.notices, max(y + 8, 140 if self._title_left > 0 else 0), self._toast, 18, PANEL)
+        y = _banner(self.notices, 12, status.error, 17, ERROR) if status.error else 0
+        if self._toast and status.covered:
+            _banner(self.notices, canvas.height - 6, self._toast, 18, PANEL, upward=True)
+        elif self._toast:
+            _banner(self.notices, max(y + 8, 136), self._toast, 18, PANEL)
 
     def _draw_progress(self, status: Status) -> None:
         canvas, level = self._steady, status.level
@@ -140,7 +143,7 @@ class Hud:
         x, y = (canvas.width - sum(widths)) / 2 + 7, canvas.height - 30
         canvas.box(x - 12, y - 17, sum(widths) + 12, 34, GLASS, 12)
         for (key, what), width in zip(prompts, widths, strict=True):
-            canvas.text(x + canvas.key(x, y, key, 13) + 5, y, what, 15, DIM if not key else TEXT)
+            canvas.text(x + canvas.key(x, y, key, 13) + 5, y, what, 15, TEXT)
             x += width
 
 

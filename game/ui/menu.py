@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from math import log
+from dataclasses import dataclass
 from typing import Any
 
 from controller.settings import About
@@ -31,28 +30,35 @@ class Item:
     def slides(self) -> bool:
         return self.about is not None and self.about.low < self.about.high
 
-    def _curve(self) -> tuple[float, float, float]:
-        """A range such as 0.1 to 10,000 is bent, so that the usual value gets the middle of the slider."""
+    def _scale(self) -> tuple[float, float, float]:
+        """A range such as 0.1 to 10,000 is bent, so that half to twice the usual value gets the middle third."""
         low, high = (self.about.low, self.about.high) if self.about else (0.0, 1.0)
-        usual = ((self.usual if self.usual is not None else self.value) - low) / (high - low)
-        return low, high, max(1.0, log(usual) / log(0.45)) if 0 < usual < 1 else 2.0 if high > 1 else 1.0
+        usual = max(self.usual - low, 0.0) or min(1.0, (high - low) / 2)
+        return low, high, max(1.0, (high - low) / usual - 1)
 
     @property
     def share(self) -> float:
-        low, high, power = self._curve()
-        return float(clamp((self.value - low) / (high - low)) ** (1 / power))
+        low, high, bend = self._scale()
+        part = clamp((self.value - low) / (high - low))
+        return bend * part / (1 + (bend - 1) * part)
 
-    def slide_to(self, share: float) -> None:
-        low, high, power = self._curve()
-        value = clamp(round(float(f"{low + (high - low) * clamp(share) ** power:.3g}"), 2), low, high)
+    def _value_at(self, share: float) -> float:
+        low, high, bend = self._scale()
+        return low + (high - low) * clamp(share) / (bend - (bend - 1) * clamp(share))
+
+    def _set(self, value: float) -> None:
+        low, high, _ = self._scale()
+        value = clamp(round(float(f"{value:.3g}"), 2), low, high)
         if value != self.value:
             self.act(value)
 
+    def slide_to(self, share: float) -> None:
+        self._set(self._value_at(share))
+
     def nudge(self, way: int, step: float = _STEP) -> None:
         if self.slides:
-            low, high, power = self._curve()
-            value = low + (high - low) * clamp(self.share + way * step) ** power
-            self.act(clamp(round(float(f"{self.value + way * max(0.01, abs(value - self.value)):.3g}"), 2), low, high))
+            wanted = abs(self._value_at(self.share + way * step) - self.value)
+            self._set(self.value + way * max(wanted, 0.01, 0.01 * self.value))
         elif isinstance(self.value, bool):
             self.act(not self.value)
         elif self.about:
@@ -63,7 +69,7 @@ class Item:
     def shown(self) -> str:
         if isinstance(self.value, bool):
             return "On" if self.value else "Off"
-        return f"{self.value:.4g} {self.about.unit}".strip() if self.about and self.slides else str(self.value).capitalize()
+        return f"{self.value:g} {self.about.unit}".strip().replace(" °", "°") if self.about and self.slides else str(self.value).capitalize()
 
 
 @dataclass
@@ -74,7 +80,7 @@ class Menu:
     focus: int = 0
     _items: Sequence[Item] = ()
     _frame: tuple[float, float, float, float] = (0, 0, 0, 1)  # left, top, width and a row's height
-    _dragged: int | None = field(default=None)
+    _dragged: int | None = None
 
     @property
     def focused(self) -> Item:

@@ -90,7 +90,7 @@ class TuningPanel:
         top = canvas.height - 376
         canvas.box(16, top, _FACTS + 24, 316, PANEL, 16)
         facts = {
-            "Gravity up, down": f"{flight.rise_gravity:.3g}, {flight.fall_gravity:.3g} m/s²",
+            "Gravity ↑ ↓": f"{flight.rise_gravity:.1f}, {flight.fall_gravity:.1f} m/s²",
             "Take-off speed": f"{flight.take_off_speed:.1f} m/s",
             "Longest gap": f"{longest_gap(config, sprint=False):.1f} m",
             "… sprinting": f"{longest_gap(config, sprint=True):.1f} m",

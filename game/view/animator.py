@@ -14,6 +14,7 @@ from .tracker import Glimpse
 
 _BLEND_TIME = 0.07
 _CHEST = 1.1
+_HANDS, _FEET = (0.41, 0.2), (0.19, -0.85)  # on a wall: how far apart, and how far over the chest
 
 
 class Animator:
@@ -63,8 +64,8 @@ class Animator:
         if mode is Mode.GROUND:
             self._feet = Stepper(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
         elif mode is Mode.CLIMB:
-            self._feet = Stepper(self._wall_homes(0.17, -0.82), self._on_wall, 0.52)
-            self._hands = Stepper(self._wall_homes(0.33, 0.17), self._on_wall, 0.02)
+            self._feet = Stepper(self._wall_homes(*_FEET), self._on_wall, 0.52)
+            self._hands = Stepper(self._wall_homes(*_HANDS), self._on_wall, 0.02)
         elif mode is Mode.MANTLE:
             self._hands = Stepper(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
 
@@ -153,8 +154,8 @@ class Animator:
     def _climb(self, dt: float) -> Posture:
         body, wall = self._body, self._wall_frame()
         gait = (0.55 + 0.17 * length(body.velocity), 0.52, scale(body.normal, 0.1))
-        self._feet.update(self._wall_homes(0.17, -0.82), body.velocity, body.moved, body.turned, gait, dt)
-        self._hands.update(self._wall_homes(0.33, 0.17), body.velocity, body.moved, body.turned, gait, dt)
+        self._feet.update(self._wall_homes(*_FEET), body.velocity, body.moved, body.turned, gait, dt)
+        self._hands.update(self._wall_homes(*_HANDS), body.velocity, body.moved, body.turned, gait, dt)
         self.stepped = self._hands.landed
         feet = [self._frame.unrotate(along(place, body.normal, 0.09)) for place in self._feet.places]
         hands = list(map(self._frame.unrotate, self._hands.places))

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from math import exp
 
 from controller import Mode, Pose, Sensor
-from controller.vec import ZERO, Vec, Z, add, along, length, scale, sub, unit, wrap_angle
+from controller.vec import ZERO, Vec, Z, add, along, length, lerp, scale, sub, unit, wrap_angle
 
 from ..config.schema import Config
 from .easing import Spring, clamp, ease, fade, smooth
 from .tracker import Glimpse
 
+EYE_HEIGHT = 0.86
+"""In first person, as a share of the body's."""
 _POST = 0.55  # Anything that can be seen past at this distance on both sides doesn't pull the camera in.
 _PAST_A_POST = 1.2
-_MOST_LAG = 0.9
+_MOST_LAG = 0.7
 
 
 @dataclass
@@ -37,7 +39,8 @@ class Camera:
         self.distance = 0.0
         """From the body's head."""
         self._zoom = 0.0
-        self._height = self._lag = self._rush = self._facing = 0.0
+        self._height = self._lag = self._rush = self._facing = self._ducked = 0.0
+        self._lean = ZERO
         self._dip = Spring(9.0, 9.0)
 
     def zoom(self, steps: float) -> None:
@@ -73,9 +76,16 @@ class Camera:
 
         climbing = body.mode in (Mode.CLIMB, Mode.MANTLE)
         core = along(body.position, Z, config.climb.center_height if climbing else height / 2)
-        head = along(body.position, Z, self._height * (0.86 if self.first_person else 0.95) - self._lag + dip)
+        # Under a low ceiling the camera gets down behind the body, where it would otherwise be pushed into it.
+        may_duck = not self.first_person and body.mode is Mode.GROUND
+        low = may_duck and sensor.sweep(core, (0.0, 0.0, height / 2 + 0.45), self.clearance)
+        self._ducked = ease(self._ducked, bool(low), 0.08 if low else 0.5, dt)
+        share = EYE_HEIGHT if self.first_person else 0.95 - 0.25 * self._ducked
+        head = along(body.position, Z, self._height * share - self._lag + dip)
+        self._lean = lerp(scale(body.normal, 0.3 * (climbing and self.first_person)), self._lean, fade(0.15, dt))
+        head = add(head, self._lean)  # With the nose on the wall there would be nothing to see.
         head = _reach(sensor, core, head, self.clearance)
-        self.pose = Pose.at(head, (aim.heading, aim.pitch, 0.0))
+        self.pose = Pose.at(head, (aim.heading, max(aim.pitch, aim.pitch * (1 - self._ducked)), 0.0))
         if self.first_person:
             self.distance = 0.0
         else:

@@ -39,7 +39,7 @@ class Copies:
         cell.instance_to(casting)
         self._seen.hide(SUN)
         casting.hide(EYE)
-        self._seen.set_shader_input("copies", self._array)
+        parent.set_shader_input("copies", self._array)
         self._seen.node().set_bounds(OmniBoundingVolume())
         self._seen.node().set_final(True)
 

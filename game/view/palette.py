@@ -36,6 +36,8 @@ def paint_of(part: Part) -> Paint:
     finish = part.finish
     if finish.deadly or finish.warning:
         return Paint(DANGER, DANGER, STRIPES, 0.3)
+    if finish.climbable and part.motion:
+        return Paint(CLIMBABLE, MOVING, (0, 1.0, 0.7, 0), 0.2, climbable=True)
     if finish.climbable:
         return Paint(CLIMBABLE, finish.top_color or CLIMBABLE, HOLDS, 0.2, climbable=True)
     if part.motion and finish.collide:

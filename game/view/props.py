@@ -20,9 +20,10 @@ from .scene import Scene
 from .stage import SUN, Stage
 from .tessellate import Skin, lathe, mesh_skin, skin_of
 
-_PINK, _WOOD = color_of("#ff5fa2"), color_of("#8a5f48")
+_PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
 _BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
+_LIGHT, _LOCKED = color_of("#fff7a8"), color_of("#b9b6d0")
 _POLE = 2.6
 _ANIMATED_WITHIN = 90.0
 
@@ -72,9 +73,9 @@ class Props:
         self._gems = [self._shape(gem, SECRET if c.secret else GOLD, c.position) for c in level.collectibles]
         for gate in level.gates:
             self._add_portal(gate)
-        self._star = level.goal and self._shape(_star(), GOLD, level.goal.position)
-        self._beam = self._tube(ZERO, 0.9, 0.5 * level.wrap[2] or 70.0, GOLD)
-        self._beam.set_shader_input("visible", (2.5, 1e6))
+        self._star = level.goal and self._shape(_star(), WHITE, level.goal.position)
+        self._beam = self._tube(ZERO, 0.9, 0.5 * level.wrap[2] or 70.0, _LIGHT)
+        self._beam.set_shader_input("visible", (5.0, 1e6))
         if not level.goal:
             self._beam.hide()
 
@@ -89,7 +90,7 @@ class Props:
         """Light that fades toward its top."""
         batch = Batch()
         rows = batch.add(lathe([(radius, 0.0), (radius, height)], 16), flat_paint(color))
-        rows["color"][:, 3] = as_bytes(0.6 * (1 - rows["vertex"][:, 2] / height))
+        rows["color"][:, 3] = as_bytes(0.5 * (1 - rows["vertex"][:, 2] / height))
         node = batch.attach_to(self._clear)
         node.set_pos(*position)
         node.set_two_sided(True)
@@ -148,7 +149,7 @@ class Props:
         if level.goal and self._star:
             self._star.set_z(level.goal.position[2] + 1.5 + 0.12 * sin(2 * clock))
             self._star.set_h(0 if locked else 90 * clock % 360)
-            self._star.set_color_scale((0.6, 0.68, 1.0, 1.0) if locked else (1.0, 1.0, 1.0, 1.0))
+            self._star.set_color_scale(*(_LOCKED if locked else GOLD), 1)
             waiting = (flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited)
             self._beam.set_pos(*next(waiting, level.goal.position))
 
@@ -162,7 +163,7 @@ def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) ->
     middle = frame.moved((0.0, 0.0, foot + height / 2))
     boards.add(skin_of(Box((width, 0.1, height))), flat_paint(_PAPER, 1.0), middle)
     if sign.post:
-        boards.add(skin_of(Box((width + 0.12, 0.08, height + 0.12))), flat_paint(_WOOD), middle.moved(frame.rotate((0, 0.04, 0))))
-        boards.add(skin_of(Cylinder(0.06, foot + 0.3)), flat_paint(_WOOD), frame.moved(frame.rotate((0, 0.04, foot / 2 - 0.15))))
+        boards.add(skin_of(Box((width + 0.12, 0.08, height + 0.12))), flat_paint(_WOOD, 0.4), middle.moved(frame.rotate((0, 0.04, 0))))
+        boards.add(skin_of(Cylinder(0.06, foot + 0.3)), flat_paint(_WOOD, 0.4), frame.moved(frame.rotate((0, 0.04, foot / 2 - 0.15))))
     node = words.attach_new_node(text.generate())
     node.set_pos_hpr_scale(*middle.apply((0.0, -0.075, (0.6 * rows - 0.9) * size)), sign.heading, 0, 0, size, size, size)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import cos, dist, radians, sin
 from typing import TYPE_CHECKING, Any
 
-from panda3d.core import AmbientLight, BitMask32, CullBinManager, DirectionalLight, LVecBase3f, LVecBase4f, SamplerState
+from panda3d.core import BitMask32, CullBinManager, DirectionalLight, LVecBase3f, LVecBase4f, PTA_LVecBase3f, SamplerState
 
 from controller import Pose
 from controller.vec import ZERO, Vec, along, direction, lerp, scale, vec
@@ -45,7 +45,7 @@ class Stage:
         _order_the_drawing()
         self.quality, self._base = quality, base
         self.root: Node = base.render.attach_new_node("stage")
-        self._light, self._ambient = DirectionalLight("sun"), AmbientLight("sky")
+        self._light, self._sky_light = DirectionalLight("sun"), PTA_LVecBase3f([LVecBase3f(0)] * 9)
         self._sun = self.root.attach_new_node(self._light)
         self._frame, self._span, self._follows = Pose(), 1.0, True
         self._pipeline: Any = None
@@ -66,7 +66,6 @@ class Stage:
         self._light.set_shadow_caster(True, pixels, pixels)
         self._light.set_camera_mask(SUN)
         self.root.set_light(self._sun)
-        self.root.set_light(self.root.attach_new_node(self._ambient))
         # With shadows, more than one light crashes Mesa's software renderer.
         self._pipeline = simplepbr.Pipeline(
             render_node=self.root,
@@ -79,6 +78,7 @@ class Stage:
             use_emission_maps=False,
             use_hardware_skinning=False,
         )
+        self.root.set_shader_input("sh_coeffs", self._sky_light)
 
     def shader(self, vertex: str, fragment: str = "", **defines: int) -> Any:
         shadows = ("low", "medium", "high").index(self.quality) if vertex == "surface" else 0
@@ -98,7 +98,9 @@ class Stage:
         lens.set_film_size(self._span)
         lens.set_near_far(-_SHADOW_DEPTH / 2, _SHADOW_DEPTH / 2)
         self._light.set_color(LVecBase4f(*(2.1 * k**2.2 for k in look.sunlight), 1))
-        self._ambient.set_color(LVecBase4f(*(0.2 + 0.6 * k**2.2 for k in look.shade), 1))
+        # simplepbr's sky light is nine spherical harmonics. The first is even, and the third comes from above.
+        sky = LVecBase3f(*(0.2 + 0.6 * k**2.2 for k in look.shade))
+        self._sky_light[0], self._sky_light[2] = sky * 11.0, sky * 4.6
         self.root.set_shader_inputs(
             sky_color=look.sky,
             horizon_color=look.horizon,

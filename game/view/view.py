@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
 
 from controller import Mode, Pose, Sensor
-from controller.vec import Vec, Z, add, along, scale, sub
+from controller.vec import Vec, Z, along, scale, sub
 
 from ..config.schema import Config
 from ..sim.simulation import Simulation
@@ -73,11 +73,11 @@ class View:
         chest = along(feet, Z, sim.hero.height / 2)
         for event in sim.events:
             if event == "land" and (impact := sim.hero.impact) > 2:
-                dust.ring(feet, round(clamp(0.7 * impact, 4, 20)), clamp(0.35 * impact, 2, 14), clamp(0.016 * impact, 0.12, 0.4))
+                dust.ring(feet, round(clamp(0.7 * impact, 4, 20)), clamp(0.35 * impact, 2, 14), clamp(0.02 * impact, 0.16, 0.5))
                 squash.speed -= clamp(0.55 * impact, 0, 13)
                 self.camera.land(impact)
             elif event in ("jump", "pad"):
-                dust.ring(feet, 5, 2.0, 0.13)
+                dust.ring(feet, 6, 2.5, 0.17)
                 squash.speed += 4.5
             elif event == "grab":
                 dust.burst(along(chest, sim.hero.wall_normal or Z, -0.35), 3, 0.8, WHITE, CLIMBABLE)
@@ -139,7 +139,7 @@ class View:
         dust, speed = self._particles, hypot(*body.velocity)
         self._puff_due -= dt
         if body.mode is Mode.GROUND and self.avatar.animator.stepped and speed > 4:
-            dust.emit(along(body.position, Z, 0.06), add(scale(body.velocity, -0.12), (0.0, 0.0, 1.0)), 0.014 * min(speed, 12))
+            dust.ring(along(body.position, body.velocity, -0.03), 2, 1.3, 0.02 * min(speed, 10))
         elif self._puff_due < 0 and body.mode is Mode.SLIDE:
             self._puff_due = 0.05
             dust.emit(body.position, scale(body.normal, 2.0), 0.17)
