@@ -43,8 +43,9 @@ def grip_at(body: Body, position: Vec, sphere: Collider) -> Grip | None:
 
 
 def _is_lip(contact: Contact) -> bool:
+    """Whether the sphere touches the edge of a shelf, or a shelf that slopes."""
     gap, normal, point, piece = contact
-    return gap < _BLEND and 0 < normal[2] < piece.face(normal, point)[2] - 1e-6
+    return gap < _BLEND and 0 < normal[2] < max(0.9, piece.face(normal, point)[2] - 1e-6)
 
 
 def wall_normal(body: Body, grip: Grip) -> Vec:

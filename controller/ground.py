@@ -21,17 +21,11 @@ def walk(body: Body, wish: Vec, sprint: bool) -> None:
     if wish == ZERO:
         state.run = toward(before, ZERO, settings.deceleration * body.dt)
     else:
-        walls = _walls_near(body) if state.walls else []
-        if walls and _is_cornered(body, wish, walls):
-            pressed, state.run = state.walls, ZERO
-            travel(body, ZERO, body.dt)
-            state.walls = pressed
-            return
-        state.run = toward(before, _wanted(body, wish, sprint, walls), settings.acceleration * body.dt)
+        state.run = toward(before, _wanted(body, wish, sprint), settings.acceleration * body.dt)
     if length(state.run) + length(state.carry) > settings.max_speed:
         state.run = _under_the_cap(body, state.run)
         before = _under_the_cap(body, before)
-    travel(body, lerp(before, state.run, 0.5), body.dt)
+    travel(body, lerp(before, state.run, 0.5), body.dt, wish)
 
 
 def _under_the_cap(body: Body, run: Vec) -> Vec:
@@ -40,14 +34,15 @@ def _under_the_cap(body: Body, run: Vec) -> Vec:
     return sub(capped(add(run, carry), max(body.settings.move.max_speed, length(carry))), carry)
 
 
-def _wanted(body: Body, wish: Vec, sprint: bool, walls: list[Contact]) -> Vec:
+def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
     state, move, slope = body.state, body.settings.move, body.settings.slope
     speed = move.speed * (move.crouch_factor if state.crouched else move.sprint_factor if sprint else 1.0)
     way = wish
     if state.walls:
         # The next wall counts from a little way off, or the speed that is kept along each wall of a wide corner
         # would throw the body from one to the other.
-        way = _past(wish, [*state.walls, *(wall.normal for wall in walls)])
+        walls = [*state.walls, *_walls_near(body)] if move.wall_slide else state.walls
+        way = nearest_free(wish, [(wall, 0.0) for wall in walls]) or ZERO
         if way != ZERO and move.wall_slide:
             boost = min(2.0, length(wish) / length(way))
             wish = along(wish, way, move.wall_slide * (boost - 1))
@@ -57,29 +52,16 @@ def _wanted(body: Body, wish: Vec, sprint: bool, walls: list[Contact]) -> Vec:
     return scale(wish, speed)
 
 
-def _walls_near(body: Body) -> list[Contact]:
-    """What is close by, and can be neither walked on nor stepped onto."""
+def _walls_near(body: Body) -> list[Vec]:
+    """The horizontal normals of what is close by, and can be neither walked on nor stepped onto."""
     state = body.state
     step = state.foothold[2] + body.step
     return [
-        contact
+        unit(flat(contact.normal))
         for contact in distinct(body.near.contacts(state.position, body.capsule, 0.15, step))
         if -0.7 < contact.normal[2] < body.level
         and (contact.point[2] > step or contact.piece.face(contact.normal, contact.point)[2] < body.level)
     ]
-
-
-def _past(wish: Vec, normals: list[Vec]) -> Vec:
-    """What some walls leave of a wish."""
-    return nearest_free(wish, [(unit(flat(normal)), 0.0) for normal in normals]) or ZERO
-
-
-def _is_cornered(body: Body, wish: Vec, walls: list[Contact]) -> bool:
-    """Whether to stop dead. In a wide corner the body's own momentum would swing it from wall to wall."""
-    touched = [wall.normal for wall in walls if wall.gap < TOUCH and not wall.piece.solid.moves]
-    if len(touched) < 2 or body.state.carry != ZERO or body.state.wedged:
-        return False
-    return length(body.state.run) < body.settings.move.speed and length(_past(wish, touched)) < 1e-6
 
 
 def on_surface(normal: Vec, run: Vec) -> Vec:
@@ -101,7 +83,7 @@ def stand_on(body: Body, position: Vec, footing: Footing) -> None:
         state.run = add(state.run, flat(sub(kept, state.carry)))
 
 
-def travel(body: Body, run: Vec, seconds: float) -> None:
+def travel(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) -> None:
     """Go along the ground, in strides too short to pass through anything."""
     state = body.state
     state.walls = ()
@@ -112,7 +94,7 @@ def travel(body: Body, run: Vec, seconds: float) -> None:
     count = 1 if distance <= longest else min(ceil(distance / longest), 1000)
     for done in range(1, count + 1):
         (x, y, z), share = on_surface(state.normal, run), seconds / count
-        planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share)
+        planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share, wish)
         if state.mode is not GROUND:
             state.position = slide(body, scale(sub(state.velocity, body.inherited), seconds * (1 - done / count)))[0]
             return
@@ -127,7 +109,7 @@ def _on_a_step(state: State) -> bool:
     return state.foothold[2] > state.position[2] + TOUCH and state.normal[2] == 1
 
 
-def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
+def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane]:
     """Returns the limits that walls put on the velocity."""
     state = body.state
     start = state.position
@@ -141,9 +123,9 @@ def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
         if distance * 1.04 < covered < distance * 1.5 and (not end.footing.on_edge or end.footing.surface[2] < 1):
             end = stride(body, scale(move, distance / covered)) or end
     walls = end.walls if end else []
-    if end is None or (walls and _is_futile(body, move, end)):
-        if end is None:
-            state.run = ZERO
+    if end is None or (walls and _is_rebound(body, wish, end)):
+        state.run, end = ZERO, stride(body, ZERO)
+    elif walls and _is_futile(body, move, end):
         end = stride(body, ZERO)
     if end is None:
         body.take_off(ZERO)
@@ -157,6 +139,17 @@ def _one_stride(body: Body, move: Vec, distance: float) -> list[Plane]:
     else:
         _leave(body, end, planes)
     return planes
+
+
+def _is_rebound(body: Body, wish: Vec, end: Stride) -> bool:
+    """Whether the last of the body's momentum takes it along a wall against the wish, as it would swing for ever
+    from side to side of a wide corner."""
+    state = body.state
+    return (
+        dot(sub(end.position, state.position), wish) < 0
+        and length(state.run) < 1 + 2 * body.settings.move.acceleration * body.dt
+        and all(body.near.velocity_of(wall.piece, wall.point) == state.carry for _, wall in end.walls)
+    )
 
 
 def _is_futile(body: Body, move: Vec, end: Stride) -> bool:
