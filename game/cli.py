@@ -6,7 +6,8 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
-from multiprocessing import freeze_support
+from importlib.machinery import FrozenImporter
+from importlib.util import module_from_spec
 from pathlib import Path
 
 from .config.reader import read_config
@@ -14,7 +15,7 @@ from .config.schema import Config
 from .errors import BadInput, printable
 from .files import check_savable
 from .level.reader import find_level, read_level, shipped_levels
-from .paths import default_config
+from .paths import ROOT, STANDALONE, default_config
 from .sim.recording import Recording, read_recording
 from .sim.simulation import Simulation
 from .sim.trace import trace_line
@@ -28,7 +29,8 @@ _OTHER_COMMANDS = """other commands, each with its own --help:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    freeze_support()
+    if STANDALONE:
+        _locate_trimesh_data()
     words = list(sys.argv[1:] if argv is None else argv)
     # --config may come before the command's name.
     at = 2 if words[:1] == ["--config"] else 1 if words and words[0].startswith("--config=") else 0
@@ -55,6 +57,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 2
     return status
+
+
+def _locate_trimesh_data() -> None:
+    """trimesh looks for its data beside its source, which in a standalone game has the build machine's path."""
+    spec = FrozenImporter.find_spec("trimesh.resources")
+    if spec:
+        module = sys.modules[spec.name] = module_from_spec(spec)
+        module.__file__ = str(ROOT / "trimesh" / "resources" / "__init__.py")
+        FrozenImporter.exec_module(module)
 
 
 def _parser(command: str) -> ArgumentParser:

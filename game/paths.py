@@ -9,9 +9,10 @@ from pathlib import Path
 from . import files
 from .errors import BadInput
 
-_PACKAGE = Path(sys.executable if getattr(sys, "frozen", False) else __file__).resolve().parent
+STANDALONE = bool(getattr(sys, "frozen", False))
+_PACKAGE = Path(sys.executable if STANDALONE else __file__).resolve().parent
 INSTALLED = (_PACKAGE / "_data").is_dir()
-ROOT = _PACKAGE if getattr(sys, "frozen", False) else _PACKAGE / "_data" if INSTALLED else _PACKAGE.parent
+ROOT = _PACKAGE if STANDALONE else _PACKAGE / "_data" if INSTALLED else _PACKAGE.parent
 LEVELS = ROOT / "levels"
 ASSETS = ROOT / "assets"
 

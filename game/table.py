@@ -20,7 +20,9 @@ FAR = 100_000.0
 class Table:
     """Keys are read in any letter case. A getter with no default needs its key."""
 
-    def __init__(self, values: dict[str, Any], path: Path, text: str = "", name: str = "", nth: tuple[str, int] = ("", 0)) -> None:
+    def __init__(
+        self, values: dict[str, Any], path: Path, text: str = "", name: str = "", nth: tuple[str, int] = ("", 0)
+    ) -> None:
         self.path, self._text, self._name, self._nth = path, text, name, nth
         self.values = {key.lower(): value for key, value in values.items()}
         if len(self.values) < len(values):

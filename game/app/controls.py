@@ -1,4 +1,4 @@
-"""From keys and buttons to actions, and from actions to an Intent. It knows no device, so nothing here can miss a tap."""
+"""From keys and buttons to actions, and from actions to an Intent. No tap is lost, at any frame rate."""
 
 from __future__ import annotations
 
@@ -38,10 +38,15 @@ class Controls:
         self.configure(config)
 
     def configure(self, config: Config) -> None:
-        self._toggles = {action for action in ("sprint", "crouch", "climb") if getattr(config.controls, action) == "toggle"}
+        self._toggles = {
+            action for action in ("sprint", "crouch", "climb") if getattr(config.controls, action) == "toggle"
+        }
         self._switched &= self._toggles
         pad = asdict(config.gamepad)
-        self._buttons = {action: {*keys, *(PAD + name for name in pad.get(action, ()))} for action, keys in asdict(config.keys).items()}
+        self._buttons = {
+            action: {*keys, *(PAD + name for name in pad.get(action, ()))}
+            for action, keys in asdict(config.keys).items()
+        }
 
     def actions_of(self, button: str) -> list[str]:
         return [action for action, buttons in self._buttons.items() if button in buttons]
@@ -82,4 +87,6 @@ class Controls:
         self._jumping = on["jump"]
         # Rounding keeps recordings short, and is far finer than anyone can feel.
         right, forward = on["right"] - on["left"] + self.move_stick[0], on["forward"] - on["back"] + self.move_stick[1]
-        return Intent((round(right, 2), round(forward, 2)), round(heading, 2), on["jump"], on["climb"], on["sprint"], on["crouch"])
+        return Intent(
+            (round(right, 2), round(forward, 2)), round(heading, 2), on["jump"], on["climb"], on["sprint"], on["crouch"]
+        )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
-from panda3d.core import InputDevice, ModifierButtons, WindowProperties
+from panda3d.core import GraphicsWindow, InputDevice, ModifierButtons, WindowProperties
 
 from .controls import PAD, Stick, past_dead_zone
 
@@ -16,17 +16,18 @@ if TYPE_CHECKING:
 Listener = Callable[[str, bool], None]
 """Gets a button's name, and whether it went down."""
 
-_AXIS = InputDevice.Axis
+_AXIS: Any = InputDevice.Axis
+_GAMEPAD: Any = InputDevice.DeviceClass.gamepad
 
 
 class Desk:
     """The keyboard and the mouse. Keys are reported by their place, whatever the layout and the modifiers."""
 
     def __init__(self, base: ShowBase, listener: Listener) -> None:
-        self._win, self.captured = base.win, False
+        self.window, self.captured = cast("GraphicsWindow", base.win), False
         self._last: Stick | None = None
         base.mouseWatcherNode.set_modifier_buttons(ModifierButtons())
-        thrower = base.buttonThrowers[0].node()
+        thrower = cast("Any", base.buttonThrowers)[0].node()
         thrower.set_modifier_buttons(ModifierButtons())
         thrower.set_raw_button_down_event("key-down")
         thrower.set_raw_button_up_event("key-up")
@@ -38,7 +39,7 @@ class Desk:
 
     def label(self, key: str) -> str:
         """What is printed on the key at that place, or nothing where that isn't known."""
-        layout = self._win.get_keyboard_map()
+        layout = self.window.get_keyboard_map()
         return str(layout.get_mapped_button_label(key) or layout.get_mapped_button(key).name).replace("none", "")
 
     def capture(self, captured: bool) -> None:
@@ -47,9 +48,9 @@ class Desk:
             wanted = WindowProperties()
             wanted.set_cursor_hidden(captured)
             # Only macOS is sure to grant the relative mode. Elsewhere the pointer is fenced in and put back.
-            held = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
+            held: Any = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
             wanted.set_mouse_mode(held if captured else WindowProperties.M_absolute)
-            self._win.request_properties(wanted)
+            self.window.request_properties(wanted)
 
     def forget_pointer(self) -> None:
         """After a resize, the pointer's next move would be a jump."""
@@ -58,16 +59,16 @@ class Desk:
     @property
     def pointer(self) -> Stick | None:
         """In pixels from the top left."""
-        pointer = self._win.get_pointer(0)
+        pointer = self.window.get_pointer(0)
         return (pointer.x, pointer.y) if pointer.in_window else None
 
     def travel(self) -> Stick:
         """How many pixels the mouse has gone right and down since the last call."""
         last, now = self._last, self.pointer
         self._last = now
-        middle = (self._win.get_x_size() // 2, self._win.get_y_size() // 2)
-        relative = self._win.get_properties().get_mouse_mode() == WindowProperties.M_relative
-        if self.captured and not relative and now != middle and self._win.move_pointer(0, *middle):
+        middle = (self.window.get_x_size() // 2, self.window.get_y_size() // 2)
+        relative = self.window.get_properties().get_mouse_mode() == WindowProperties.M_relative
+        if self.captured and not relative and now != middle and self.window.move_pointer(0, *middle):
             self._last = middle
         return (now[0] - last[0], now[1] - last[1]) if now and last else (0.0, 0.0)
 
@@ -77,14 +78,14 @@ class Gamepads:
 
     def __init__(self, base: ShowBase, listener: Listener, notify: Callable[[str], None]) -> None:
         self._listener, self._notify = listener, notify
-        self._pads: list[InputDevice] = list(base.devices.get_devices(InputDevice.DeviceClass.gamepad))
+        self._pads: list[InputDevice] = list(base.devices.get_devices(_GAMEPAD))
         self._down: set[str] = set()
         self._pulled: set[str] = set()
         base.accept("connect-device", self.connect)
         base.accept("disconnect-device", self.disconnect)
 
     def connect(self, device: InputDevice) -> None:
-        if device.device_class == InputDevice.DeviceClass.gamepad and device not in self._pads:
+        if device.device_class == _GAMEPAD and device not in self._pads:
             self._pads.append(device)
             self._notify(f"Gamepad connected: {device.name}")
 

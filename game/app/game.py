@@ -113,7 +113,7 @@ class Game:
         self._work_time += 0.1 * (perf_counter() - began - self._work_time)
 
     def show(self, body: Glimpse, passed: float, dt: float) -> None:
-        """Bring the picture and the sound up to date, after `passed` seconds of the game's time and `dt` of real time."""
+        """Update the picture and the sound, after `passed` seconds of game time and `dt` of real time."""
         play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
         if view.follow_level():
             self.relabel()
@@ -121,7 +121,12 @@ class Game:
             self.camera.steer(play.aim, body, config, passed)
         view.update(body, play.aim, config, passed, dt, play.flying)
         lag = 0.0 if sim.progress.finished else sim.world.time - body.time
-        view.show_ghost(play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None, body, config.body.height, passed)
+        view.show_ghost(
+            play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None,
+            body,
+            config.body.height,
+            passed,
+        )
         view.arc.update(body, sim.feel if menus.tuning else None)
         view.debug.update(body, sim, view.sensor, self.debugging)
         self.sounds.update(body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt)
@@ -171,13 +176,19 @@ class Game:
         self.menus.stale = True
         if config.camera.view != old.camera.view:
             self.camera.first_person = config.camera.view == "first"
-        if any(getattr(config.graphics, key) != getattr(old.graphics, key) for key in ("full_screen", "width", "height")):
+        if any(
+            getattr(config.graphics, key) != getattr(old.graphics, key) for key in ("full_screen", "width", "height")
+        ):
             self._fit_window()
         rebuilt = self._quality() != self.view.stage.quality
         if rebuilt:
             self.view.stage.close()
             self.view = View(self.base, self._quality(), self.play.sim, self.camera)
-        rebound = (config.keys, config.gamepad, config.controls.swap_sticks) != (old.keys, old.gamepad, old.controls.swap_sticks)
+        rebound = (config.keys, config.gamepad, config.controls.swap_sticks) != (
+            old.keys,
+            old.gamepad,
+            old.controls.swap_sticks,
+        )
         if rebuilt or rebound or (self.play.sim.level.gates and config.feel != old.feel):
             self.relabel()
 
@@ -191,12 +202,14 @@ class Game:
             screen = (pipe.get_display_width(), pipe.get_display_height())
             wanted.set_fullscreen(graphics.full_screen)
             wanted.set_size(*(screen if graphics.full_screen and all(screen) else (graphics.width, graphics.height)))
-            self.base.win.request_properties(wanted)
+            self.player.desk.window.request_properties(wanted)
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""
         player, folder, feel = self.player, self.play.sim.level.path.parent, self._config.feel
-        self.prompts = Prompts(self._config, player.desk.label if player else str, gamepad=bool(player and player.on_gamepad))
+        self.prompts = Prompts(
+            self._config, player.desk.label if player else str, gamepad=bool(player and player.on_gamepad)
+        )
         self.view.props.write(self.prompts.fill_in, lambda gate: self.shelf.caption(gate.level, folder, feel))
 
     def _after_tick(self) -> None:
@@ -209,7 +222,10 @@ class Game:
             self.hud.wipe()
         if "goal" in sim.events:
             seconds, progress = round(sim.progress.clock, 2), sim.progress
-            self._result = _CELEBRATION, Result(sim.level, seconds, progress.collected, progress.respawns, play.race.finish())
+            self._result = (
+                _CELEBRATION,
+                Result(sim.level, seconds, progress.collected, progress.respawns, play.race.finish()),
+            )
         if "checkpoint" in sim.events and sim.level.goal_locked and not sim.goal_locked and not sim.progress.finished:
             self.tell("Every flag is up. The goal is open!")
         if sim.gate >= 0 and not play.script:  # A recording says itself where the level changes.
@@ -257,7 +273,9 @@ class Game:
         self.tuner.flip()
         self.menus.stale = True
         same = self.tuner.config.feel == before
-        self.tell(f"Feel {self.tuner.slot}" + (". It is the same as the other until you change one of them." if same else ""))
+        self.tell(
+            f"Feel {self.tuner.slot}" + (". It is the same as the other until you change one of them." if same else "")
+        )
 
     def _save_bug_report(self) -> None:
         level = self.play.sim.level.path

@@ -108,7 +108,9 @@ def _run_unseen(game: Game, ticks: int, stopped: list[int], *, idle: bool) -> No
         if left == _SETTLING_TICKS:
             play.tracker.cut()
         if left <= _SETTLING_TICKS:
-            game.show(play.tracker.glimpse(1.0), play.sim.dt, play.sim.dt + ticks * play.sim.dt * (left == _SETTLING_TICKS))
+            game.show(
+                play.tracker.glimpse(1.0), play.sim.dt, play.sim.dt + ticks * play.sim.dt * (left == _SETTLING_TICKS)
+            )
     play.script = None
     game.refresh_hint()
     game.show(play.tracker.glimpse(1.0), 0.0, 0.0)

@@ -70,7 +70,9 @@ class Menus:
         game, items = self._game, []
         for name in shipped_levels()[:12]:
             title, record = game.shelf.caption(name, Path(), game.play.sim.feel)
-            items.append(Item("Hub" if name == "hub" else title, partial(game.go_to, name), "" if name == "hub" else record))
+            items.append(
+                Item("Hub" if name == "hub" else title, partial(game.go_to, name), "" if name == "hub" else record)
+            )
         self.open(Page("Levels", Menu(lambda: [*items, Item("Back", self.back)]), 520, 44))
 
     def _options(self) -> None:
@@ -91,7 +93,11 @@ class Menus:
         game, order = self._game, [name for name in shipped_levels() if name != "hub"]
         here = reference_to(result.level.path)
         items = [Item("Next level", partial(game.go_to, order[order.index(here) + 1]))] if here in order[:-1] else []
-        items += [Item("Play again", game.restart), Item("Back to the hub", partial(game.go_to, "hub")), Item("Keep exploring", self.close)]
+        items += [
+            Item("Play again", game.restart),
+            Item("Back to the hub", partial(game.go_to, "hub")),
+            Item("Keep exploring", self.close),
+        ]
         self.open(results_page(result, items))
 
     def toggle_tuning(self) -> None:
@@ -101,7 +107,13 @@ class Menus:
         self._game.tell(self._game.tuner.save(is_tuning) or "Nothing has changed.")
 
     def _active(self) -> tuple[Menu, Canvas] | None:
-        return (self.pages[-1].menu, self._canvas) if self.pages else (self.panel.menu, self.panel.canvas) if self.tuning else None
+        return (
+            (self.pages[-1].menu, self._canvas)
+            if self.pages
+            else (self.panel.menu, self.panel.canvas)
+            if self.tuning
+            else None
+        )
 
     def handle(self, button: str, down: bool, pointer: Stick | None) -> bool:
         """Returns whether a menu took the button."""

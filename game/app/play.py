@@ -22,7 +22,9 @@ _FLIGHT_SPEED = 14.0
 
 
 class Play:
-    def __init__(self, timeline: Timeline, controls: Controls, records: Records, after_tick: Callable[[], None]) -> None:
+    def __init__(
+        self, timeline: Timeline, controls: Controls, records: Records, after_tick: Callable[[], None]
+    ) -> None:
         self.timeline, self.sim, self._controls, self._records = timeline, timeline.sim, controls, records
         self._after_tick = after_tick
         self.pacer, self.tracker, self.aim = Pacer(), Tracker(self.sim), Aim()
@@ -94,7 +96,10 @@ class Play:
         order = next(self.script, None) if self.script else None
         if order is None:
             self.script = None
-            order, self._next = self._next._replace(intent=self._controls.intent(self.aim.heading), pitch=round(self.aim.pitch)), Order()
+            order, self._next = (
+                self._next._replace(intent=self._controls.intent(self.aim.heading), pitch=round(self.aim.pitch)),
+                Order(),
+            )
         elif self._next.feel:
             order, self._next = order._replace(feel=self._next.feel), Order()
         self.timeline.tick(order)

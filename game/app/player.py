@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from panda3d.core import GraphicsWindow
+from typing import TYPE_CHECKING, Any
 
 from .controls import PAD, Stick
 from .devices import Desk, Gamepads
@@ -26,7 +24,7 @@ class Player:
     def pointer(self) -> Stick | None:
         return None if self.desk.captured else self.desk.pointer
 
-    def _window_changed(self, window: GraphicsWindow) -> None:
+    def _window_changed(self, window: Any) -> None:
         game, properties = self._game, window.get_properties()
         if not properties.get_open():
             game.quit()

@@ -36,7 +36,10 @@ class Prompts:
         keys = {action: list(map(name, buttons)) for action, buttons in asdict(config.keys).items()}
         pad = {action: list(map(name, buttons)) for action, buttons in asdict(config.gamepad).items()}
         keys["move"] = [" ".join(k for action in ("forward", "left", "back", "right") for k in keys[action][:1])]
-        keys["look"] = ["Mouse", " ".join(k for way in ("up", "left", "down", "right") for k in keys[f"look_{way}"][:1])]
+        keys["look"] = [
+            "Mouse",
+            " ".join(k for way in ("up", "left", "down", "right") for k in keys[f"look_{way}"][:1]),
+        ]
         pad["move"], pad["look"] = [["Left stick"], ["Right stick"]][:: -1 if config.controls.swap_sticks else 1]
         self._labels = keys | ({action: names for action, names in pad.items() if names} if gamepad else {})
         shown = {action: _ACTIONS[action] for action in ("move", "jump", "sprint", "crouch", "climb")}

@@ -35,7 +35,9 @@ class Race:
         if self.void:
             return
         while sim.level.goal and len(self._rows) <= min(LONGEST_GHOST - 1, sim.progress.clock / GHOST_STEP + 1e-6):
-            self._rows.append((*(round(k, 2) for k in hero.position), round(hero.facing), MODES.index(hero.mode), int(hero.crouched)))
+            self._rows.append(
+                (*(round(k, 2) for k in hero.position), round(hero.facing), MODES.index(hero.mode), int(hero.crouched))
+            )
         if "collect" in sim.events:
             self._records.submit(self._level, sim.feel, Record(collected=sim.progress.collected))
 
@@ -45,7 +47,9 @@ class Race:
         if self.void:
             return f"This run doesn't count: {self.void}."
         seconds = round(progress.clock, 2)
-        old = self._records.submit(self._level, self._sim.feel, Record(seconds, progress.collected, tuple(self._rows))).seconds
+        old = self._records.submit(
+            self._level, self._sim.feel, Record(seconds, progress.collected, tuple(self._rows))
+        ).seconds
         if old is None:
             return "Your first finish. Next time, race your ghost."
         return f"New record, by {old - seconds:.2f} s!" if seconds < old else f"Your best is {clock_text(old)}."
@@ -66,4 +70,6 @@ class Race:
         moved = sub(position, level.nearest_copy(last, position)) if last else ZERO
         normal = scale(direction(facing), -1) if mode in (Mode.CLIMB, Mode.MANTLE) else Z
         cut = last is None or level.distance(last, position) > 20
-        return Glimpse(clock, position, facing, mode, bool(a[5]), scale(sub(end, start), 1 / GHOST_STEP), normal, moved, cut=cut)
+        return Glimpse(
+            clock, position, facing, mode, bool(a[5]), scale(sub(end, start), 1 / GHOST_STEP), normal, moved, cut=cut
+        )

@@ -17,7 +17,11 @@ def hint(play: Play, prompts: Prompts) -> str:
     if play.flying:
         return prompts.fill_in("Fly with {move}, {jump} and {crouch}.  {drop} drops you here.  {fly} goes back.")
     level, here = play.sim.level, play.sim.hero.position
-    signs = [(level.distance(sign.position, here), sign.text) for sign in level.signs if "{" in sign.text or len(sign.text) > 34]
+    signs = [
+        (level.distance(sign.position, here), sign.text)
+        for sign in level.signs
+        if "{" in sign.text or len(sign.text) > 34
+    ]
     distance, text = min(signs, default=(0.0, ""))
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
 

@@ -13,7 +13,7 @@ from panda3d.core import AudioManager, GraphicsPipeSelection, load_prc_file_data
 from ..config.schema import GraphicsSettings
 from ..errors import BadInput
 
-_PRC = """
+PRC = """
 window-title Surefoot
 gl-version 3 2
 framebuffer-alpha false
@@ -35,10 +35,12 @@ def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
             "there is no display: DISPLAY is not set. Start the game from a desktop, "
             "or use --screenshot, simulate, check or playtest, which need none."
         )
-    load_prc_file_data("", f"{_PRC}win-size {graphics.width} {graphics.height}\n")
+    load_prc_file_data("", f"{PRC}win-size {graphics.width} {graphics.height}\n")
     if offscreen:
         load_prc_file_data("", "window-type offscreen\naudio-library-name null\n")
-    modules = ["p3headlessgl"] * (_USES_X11 and offscreen) + ["pandagl"] * (not _USES_X11 or bool(os.environ.get("DISPLAY")))
+    modules = ["p3headlessgl"] * (_USES_X11 and offscreen) + ["pandagl"] * (
+        not _USES_X11 or bool(os.environ.get("DISPLAY"))
+    )
     with _quiet():
         base = ShowBase(windowType="none")
         base.windowType = "offscreen" if offscreen else "onscreen"

@@ -16,7 +16,17 @@ from ..view.tracker import Glimpse
 from .synth import AMBIENCES, EFFECTS, wav_of
 
 _FOLDER = "/surefoot-sounds"
-_LOUDNESS = {"jump": 0.3, "bump": 0.35, "grab": 0.4, "mantle": 0.35, "pad": 0.55, "checkpoint": 0.5, "goal": 0.7, "crush": 0.6, "respawn": 0.4}
+_LOUDNESS = {
+    "jump": 0.3,
+    "bump": 0.35,
+    "grab": 0.4,
+    "mantle": 0.35,
+    "pad": 0.55,
+    "checkpoint": 0.5,
+    "goal": 0.7,
+    "crush": 0.6,
+    "respawn": 0.4,
+}
 
 
 class Sounds:

@@ -48,7 +48,9 @@ def _bell(semitone: float, seconds: float) -> Samples:
     """Counted from the C above middle C."""
     t = _time(seconds)
     phase = 2 * np.pi * 523.25 * 2 ** (semitone / 12) * t
-    return np.asarray((np.sin(phase) + 0.3 * np.sin(2 * phase) + 0.2 * np.sin(4 * phase) * np.exp(-14 * t)) * _envelope(seconds))
+    return np.asarray(
+        (np.sin(phase) + 0.3 * np.sin(2 * phase) + 0.2 * np.sin(4 * phase) * np.exp(-14 * t)) * _envelope(seconds)
+    )
 
 
 def _mix(parts: Sequence[tuple[float, Samples]], loop: float = 0.0) -> Samples:
@@ -74,12 +76,19 @@ def _over_air(events: Sequence[tuple[float, Samples]], air: float) -> Samples:
 
 def _birds() -> Samples:
     calls = ((0.8, 2900, 3), (4.1, 2300, 2), (5.0, 3400, 4), (9.2, 2600, 3))
-    chirps = [(at + 0.13 * n, 0.3 * _glide(0.09, pitch, pitch * (1.3 - 0.2 * n))) for at, pitch, count in calls for n in range(count)]
+    chirps = [
+        (at + 0.13 * n, 0.3 * _glide(0.09, pitch, pitch * (1.3 - 0.2 * n)))
+        for at, pitch, count in calls
+        for n in range(count)
+    ]
     return _over_air([*chirps, *_melody((0, 7, 4, 9), -12, 0.3)], 0.7)
 
 
 def _melody(notes: Sequence[int], shift: int, loudness: float) -> list[tuple[float, Samples]]:
-    return [(_LOOP * index / len(notes) + 0.3 * (index % 3), loudness * _bell(note + shift, 3.0)) for index, note in enumerate(notes)]
+    return [
+        (_LOOP * index / len(notes) + 0.3 * (index % 3), loudness * _bell(note + shift, 3.0))
+        for index, note in enumerate(notes)
+    ]
 
 
 def _hum() -> Samples:

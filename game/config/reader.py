@@ -61,7 +61,9 @@ def _nearest(key: str, field: str, keys: Collection[str]) -> str:
     siblings = [known for known in keys if known.startswith(key.removesuffix(field))]
     slips = get_close_matches(field[:80], [ENTRIES[known].name for known in siblings], 1)
     if misplaced or slips:
-        return suggestion(key, get_close_matches(key, misplaced or [k for k in siblings if k.endswith(f".{slips[0]}")], 1, 0))
+        return suggestion(
+            key, get_close_matches(key, misplaced or [k for k in siblings if k.endswith(f".{slips[0]}")], 1, 0)
+        )
     return suggestion(key, siblings)
 
 
@@ -84,5 +86,6 @@ def _binding(group: Table, name: str, known: tuple[str, ...]) -> Binding:
     items = value if isinstance(value, list) else [value]
     for item in items:
         if not isinstance(item, str) or item.lower() not in known:
-            group.fail(name, f"has {shown(item)}, which names no key or button. {suggestion(shown(item).strip(chr(34)).lower(), known)}")
+            hint = suggestion(shown(item).strip('"').lower(), known)
+            group.fail(name, f"has {shown(item)}, which names no key or button. {hint}")
     return tuple(dict.fromkeys(item.lower() for item in items))

@@ -14,8 +14,8 @@ _NAMED_KEYS = """space tab enter escape backspace delete insert home end page_up
 lcontrol rcontrol lalt ralt arrow_up arrow_down arrow_left arrow_right mouse1 mouse2 mouse3 mouse4 mouse5 wheel_up
 wheel_down"""
 KEY_NAMES = (*_NAMED_KEYS.split(), *ascii_lowercase, *digits, *"`-=[];',./\\", *(f"f{n}" for n in range(1, 13)))
-_BUTTONS = """face_a face_b face_x face_y lshoulder rshoulder ltrigger rtrigger lstick rstick back start dpad_up dpad_down
-dpad_left dpad_right"""
+_BUTTONS = """face_a face_b face_x face_y lshoulder rshoulder ltrigger rtrigger lstick rstick back start dpad_up
+dpad_down dpad_left dpad_right"""
 BUTTON_NAMES = tuple(_BUTTONS.split())
 
 Binding = tuple[str, ...]
@@ -31,7 +31,9 @@ def _buttons(help: str, *names: str) -> Binding:
 
 @dataclass(frozen=True)
 class SimulationSettings(Group):
-    tick_rate: float = setting(60.0, "The feel does not depend on it. High: quicker response, more work.", "1/s", 30, 240)
+    tick_rate: float = setting(
+        60.0, "The feel does not depend on it. High: quicker response, more work.", "1/s", 30, 240
+    )
 
 
 @dataclass(frozen=True)

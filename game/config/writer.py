@@ -43,7 +43,11 @@ def default_text() -> str:
         if isinstance(entry.default, tuple):
             text += f"{f'{entry.name} = {files.toml_value(entry.default)}':<36}{comment_for(entry)}\n"
         else:
-            line = f"# {entry.name} = 4.4" if entry.default is None else f"{entry.name} = {files.toml_value(entry.default)}"
+            line = (
+                f"# {entry.name} = 4.4"
+                if entry.default is None
+                else f"{entry.name} = {files.toml_value(entry.default)}"
+            )
             text += f"{comment_for(entry)}\n{line}\n"
     return text
 

@@ -32,7 +32,9 @@ def open_gltf(data: bytes, path: Path) -> tuple[trimesh.Scene, list[Path]]:
     for number, node in enumerate(header.get("nodes", ())):
         node["name"] = f"node {number}"  # trimesh mixes up nodes whose names are alike, or are "world".
         node.pop("camera", None)
-    links = [buffer["uri"] for buffer in header.get("buffers", ()) if not buffer.get("uri", "data:").startswith("data:")]
+    links = [
+        buffer["uri"] for buffer in header.get("buffers", ()) if not buffer.get("uri", "data:").startswith("data:")
+    ]
     files = {link: path.parent / unquote(link) for link in links}
     beside: Any = {link: read_bytes(file, limits.MESH_FILE // len(files)) for link, file in files.items()}
     text = json.dumps(header).encode()

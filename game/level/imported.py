@@ -20,7 +20,8 @@ _GENTLE = 0.8  # the least Z of the normal of ground to start on
 def import_level(path: Path) -> Level:
     model = read_model(path)
     parts = tuple(
-        Part(mesh, Pose(), Finish(color or Finish().color, climbable=climbable)) for mesh, color, climbable in model.surfaces
+        Part(mesh, Pose(), Finish(color or Finish().color, climbable=climbable))
+        for mesh, color, climbable in model.surfaces
     )
 
     def marked(kind: str) -> list[Spot]:

@@ -98,7 +98,9 @@ def _gather(scene: trimesh.Scene, root: NDArray[np.float64], path: Path, files: 
     return Model(surfaces, marks[: limits.MARKERS], files)
 
 
-def _nodes(scene: trimesh.Scene, root: NDArray[np.float64]) -> Iterator[tuple[NDArray[np.float64], Any, set[str], bool]]:
+def _nodes(
+    scene: trimesh.Scene, root: NDArray[np.float64]
+) -> Iterator[tuple[NDArray[np.float64], Any, set[str], bool]]:
     """Each node's place in the world, geometry and custom properties, and whether it or a parent is climbable."""
     forest = scene.graph.transforms
     children, stack = forest.children, [(scene.graph.base_frame, root, False)]

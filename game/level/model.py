@@ -53,7 +53,9 @@ class Part:
         if isinstance(shape, Mesh | Hull):
             points = shape.triangles.reshape(-1, 3) @ pose[1:] + pose.origin
             return vec(points.min(0)), vec(points.max(0))
-        reach = vec(sum(abs(axis[i]) * half for axis, half in zip(pose[1:], shape.extent, strict=True)) for i in range(3))
+        reach = vec(
+            sum(abs(axis[i]) * half for axis, half in zip(pose[1:], shape.extent, strict=True)) for i in range(3)
+        )
         return sub(pose.origin, reach), add(pose.origin, reach)
 
 
@@ -156,7 +158,7 @@ class Level:
         world = World(period=self.wrap)
         for part in self.parts:
             if part.finish.collide:
-                travel = part.motion and part.motion.travel(part.pose)
+                travel = part.motion.travel(part.pose) if part.motion else None
                 pose = part.pose_at if part.motion else part.pose
                 world.add(part.shape, pose, travel=travel, climbable=part.finish.climbable, owner=part)
         return world
@@ -164,7 +166,9 @@ class Level:
     def nearest_copy(self, point: Vec, near: Vec) -> Vec:
         if self.wrap == ZERO:
             return point
-        return vec(p + size * round((n - p) / size) if size else p for p, n, size in zip(point, near, self.wrap, strict=True))
+        return vec(
+            p + size * round((n - p) / size) if size else p for p, n, size in zip(point, near, self.wrap, strict=True)
+        )
 
     def distance(self, point: Vec, near: Vec) -> float:
         return length(sub(self.nearest_copy(point, near), near))

@@ -87,12 +87,19 @@ class Motion:
         """The motion of a copy that is placed by `frame`."""
         path = tuple(map(frame.rotate, self.path))
         return replace(
-            self, anchor=frame.apply(self.anchor), pivot=frame.apply(self.pivot), path=path, axis=frame.rotate(self.axis), phase=self.phase + phase
+            self,
+            anchor=frame.apply(self.anchor),
+            pivot=frame.apply(self.pivot),
+            path=path,
+            axis=frame.rotate(self.axis),
+            phase=self.phase + phase,
         )
 
 
 def read_motion(table: Table, position: Vec) -> Motion | None:
-    table.allow("path", "speed", "ease", "pause", "loop", "spin", "axis", "pivot", "swing", "period", "upright", "phase")
+    table.allow(
+        "path", "speed", "ease", "pause", "loop", "spin", "axis", "pivot", "swing", "period", "upright", "phase"
+    )
     axis = unit(table.vec("axis", Z))
     if axis == ZERO:
         table.fail("axis", "has no direction; it must be such as [0, 0, 1].")

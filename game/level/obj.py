@@ -56,7 +56,9 @@ def _tidy_lines(text: str, path: Path) -> tuple[list[str], list[str]]:
         line = f"{kind} {' '.join(words)}"
         if not _GOOD_LINE.fullmatch(line):
             hint = "Numbers need a decimal point, not a comma" if "," in line else "It is cut short or damaged"
-            raise BadInput(f'{path}, line {number}: "{original[:60]}" is not a vertex or a face. {hint}; export it again.')
+            raise BadInput(
+                f'{path}, line {number}: "{original[:60]}" is not a vertex or a face. {hint}; export it again.'
+            )
         if kind == "v":
             vertices.append(line)
             continue

@@ -21,8 +21,8 @@ FORMAT = 1
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
 _ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft")
-_KEYS = """format name blurb medals respawn_below spawn wrap look palette solid sign pad checkpoint collectible gate goal
-route"""
+_KEYS = """format name blurb medals respawn_below spawn wrap look palette solid sign pad checkpoint collectible gate
+goal route"""
 
 
 def shipped_levels() -> list[str]:
@@ -106,7 +106,9 @@ def _wrap(table: Table, parts: tuple[Part, ...]) -> Vec:
         spans = (zip(*part.bounds, size, strict=True) for part in parts)
         copies = sum(prod((high - low) / side + 1 for low, high, side in span if side) for span in spans)
         if copies > limits.WRAPPED_COPIES:
-            table.fail("size", f"is too small for solids this large: they overlap over {limits.WRAPPED_COPIES:,} cells.")
+            table.fail(
+                "size", f"is too small for solids this large: they overlap over {limits.WRAPPED_COPIES:,} cells."
+            )
     return size
 
 
@@ -133,7 +135,9 @@ def _look(table: Table, palette: Mapping[str, Color]) -> Look:
 def _sign(table: Table) -> Sign:
     table.allow(*Sign._fields)
     size = table.number("size", 0.3, 0.05, 20)
-    return Sign(table.vec("position"), table.number("heading", 0), table.text("text", None, 300), size, table.flag("post", True))
+    return Sign(
+        table.vec("position"), table.number("heading", 0), table.text("text", None, 300), size, table.flag("post", True)
+    )
 
 
 def _pad(table: Table) -> Pad:
@@ -142,7 +146,13 @@ def _pad(table: Table) -> Pad:
         table.fail("velocity", "or target must be set, and only one of them.")
     target = table.vec("target") if "target" in table else None
     velocity = table.vec("velocity", ZERO, -1000, 1000)
-    return Pad(table.vec("position"), table.number("radius", 1, 0.05, 50), velocity, target, table.number("height", 3, 0.1, 1000))
+    return Pad(
+        table.vec("position"),
+        table.number("radius", 1, 0.05, 50),
+        velocity,
+        target,
+        table.number("height", 3, 0.1, 1000),
+    )
 
 
 def _collectible(table: Table) -> Collectible:

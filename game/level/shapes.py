@@ -134,7 +134,9 @@ def _island(table: Table, shop: Workshop) -> Built:
 def _tree(table: Table, shop: Workshop) -> Built:
     height = table.number("height", 5, 0.1)
     green = color_of("#4f9d5b")
-    pieces = [Piece(Cylinder(0.05 * height, 0.45 * height), Pose((0.0, 0.0, -0.275 * height)), color_of("#7d5544"), True)]
+    pieces = [
+        Piece(Cylinder(0.05 * height, 0.45 * height), Pose((0.0, 0.0, -0.275 * height)), color_of("#7d5544"), True)
+    ]
     for radius, tall, middle in ((0.24, 0.36, 0.06), (0.19, 0.32, 0.2), (0.13, 0.28, 0.36)):
         pieces.append(Piece(Cylinder(radius * height, tall * height, 0.0), Pose((0.0, 0.0, middle * height)), green))
     return Built(pieces, height)

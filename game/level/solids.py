@@ -15,7 +15,9 @@ from .model import Color, Finish, Part, color_of
 from .motion import read_motion
 from .shapes import SHAPES, Workshop
 
-_COMMON = "shape name position positions rotation anchor color top_color climbable deadly warning collide grid motion repeat"
+_COMMON = (
+    "shape name position positions rotation anchor color top_color climbable deadly warning collide grid motion repeat"
+)
 _ANCHORS = {"center": 0.0, "base": 0.5, "top": -0.5}
 _GRASS = color_of("#8cc269")
 
@@ -41,7 +43,9 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> li
     built = build(table, shop)
     finish = Finish(
         color=read_color(table, "color", palette, Finish().color),
-        top_color=read_color(table, "top_color", palette, _GRASS) if "top_color" in table or kind == "terrain" else None,
+        top_color=read_color(table, "top_color", palette, _GRASS)
+        if "top_color" in table or kind == "terrain"
+        else None,
         climbable=table.flag("climbable"),
         deadly=table.flag("deadly"),
         warning=table.flag("warning"),
@@ -61,7 +65,7 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> li
     triangles = sum(len(piece.shape.triangles) for piece in built.pieces if isinstance(piece.shape, Mesh | Hull))
     shop.budget.spend(table, "repeat" if count > 1 else "shape", copies * len(built.pieces), copies * triangles)
 
-    parts = []
+    parts: list[Part] = []
     for position in positions:
         pose = Pose.at(position, rotation).holding(lift)
         motion = read_motion(table.table("motion"), position)

@@ -57,7 +57,9 @@ def _sample(grid: Grid, x: Grid, y: Grid, *, smooth: bool) -> Grid:
     if smooth:
         s, t = s * s * (3 - 2 * s), t * t * (3 - 2 * t)
     i0, i1, j0, j1 = i % grid.shape[0], (i + 1) % grid.shape[0], j % grid.shape[1], (j + 1) % grid.shape[1]
-    return np.asarray((grid[i0, j0] * (1 - s) + grid[i1, j0] * s) * (1 - t) + (grid[i0, j1] * (1 - s) + grid[i1, j1] * s) * t)
+    return np.asarray(
+        (grid[i0, j0] * (1 - s) + grid[i1, j0] * s) * (1 - t) + (grid[i0, j1] * (1 - s) + grid[i1, j1] * s) * t
+    )
 
 
 def _noise(x: Grid, y: Grid, seed: int) -> Grid:
@@ -104,6 +106,6 @@ def _read_image(table: Table) -> Grid:
     image.make_grayscale()
     texture = Texture()
     texture.load(image)
-    kind = np.uint16 if texture.get_component_width() == 2 else np.uint8
-    pixels = np.frombuffer(memoryview(texture.get_ram_image()), kind).reshape(texture.get_y_size(), -1)
-    return np.asarray(pixels.T / np.iinfo(kind).max)
+    width = texture.get_component_width()
+    pixels = np.frombuffer(texture.get_ram_image().get_data(), f"u{width}").reshape(texture.get_y_size(), -1)
+    return pixels.T.astype(float) / (256**width - 1)

@@ -6,8 +6,10 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from multiprocessing import TimeoutError, get_context
+from multiprocessing import get_context
 from typing import Any, TypeVar
+
+from ..paths import STANDALONE
 
 T = TypeVar("T")
 
@@ -19,7 +21,7 @@ def run_jobs(label: str, work: Callable[[Any], T], jobs: Sequence[Any]) -> list[
     results: list[T] = []
     _draw(label, 0, len(jobs))
     workers = min(len(jobs), os.cpu_count() or 1, 8)
-    if workers < 2:
+    if workers < 2 or STANDALONE:  # A standalone game has no Python to start workers with.
         for job in jobs:
             results.append(work(job))
             _draw(label, len(results), len(jobs))
@@ -27,12 +29,12 @@ def run_jobs(label: str, work: Callable[[Any], T], jobs: Sequence[Any]) -> list[
     with get_context("spawn").Pool(workers, _leave_ctrl_c_to_the_parent) as pool:
         pending, shown = [pool.apply_async(work, (job,)) for job in jobs], 0
         while len(results) < len(jobs):
-            try:
-                results.append(pending[len(results)].get(0.1))
-            except TimeoutError:
-                pass
+            pending[len(results)].wait(0.1)
+            if pending[len(results)].ready():
+                results.append(pending[len(results)].get())
             if (done := sum(job.ready() for job in pending)) > shown:
-                _draw(label, shown := done, len(jobs))
+                shown = done
+                _draw(label, done, len(jobs))
     return results
 
 

@@ -22,7 +22,9 @@ _SAMPLES = 1_500_000
 _VIEWS = {"From above": (0, 1, 2), "From the east": (1, 2, 0)}  # the axes that go right, up, and toward the viewer
 
 
-def level_map(level: Level, route: list[Vec], paths: list[list[Vec]], falls: list[Vec], findings: list[Vec]) -> list[tuple[str, str]]:
+def level_map(
+    level: Level, route: list[Vec], paths: list[list[Vec]], falls: list[Vec], findings: list[Vec]
+) -> list[tuple[str, str]]:
     """Each view's title and picture."""
     points, colors = _scatter(level)
     corners = np.array([*points[:: max(1, len(points) // 5000)], level.spawn.position, *route, *findings])
@@ -42,7 +44,9 @@ def level_map(level: Level, route: list[Vec], paths: list[list[Vec]], falls: lis
         image = np.full((height, width, 3), (24, 28, 44), np.uint8)
         image[y, x] = (colors[order] * (110 + 130 * nearness[:, None])).clip(0, 255)
         svg = [f'<svg viewBox="0 0 {width} {height}" width="{width}" role="img">']
-        svg.append(f'<image width="{width}" height="{height}" href="data:image/png;base64,{b64encode(_png(image)).decode()}"/>')
+        svg.append(
+            f'<image width="{width}" height="{height}" href="data:image/png;base64,{b64encode(_png(image)).decode()}"/>'
+        )
         for kind, lines in (("roam", paths), ("route", [route])):
             for line in (part for whole in lines for part in _unbroken(whole, level)):
                 svg.append(f'<polyline class="{kind}" points="{" ".join("{},{}".format(*pixel(p)) for p in line)}"/>')
@@ -77,7 +81,10 @@ def _unbroken(path: Sequence[Vec], level: Level) -> Iterator[Sequence[Vec]]:
     """The stretches between wraps."""
     start = 0
     for index in range(1, len(path) + 1):
-        if index == len(path) or level.distance(path[index], path[index - 1]) < dist(path[index], path[index - 1]) - 1e-6:
+        if (
+            index == len(path)
+            or level.distance(path[index], path[index - 1]) < dist(path[index], path[index - 1]) - 1e-6
+        ):
             yield path[start:index]
             start = index
 

@@ -68,7 +68,9 @@ class Pilot:
             self._play_tick()
             offset = sub(self.target(), hero.position)
             if lost := next((event for event in _LOST if event in sim.events), ""):
-                how = {"crush": "was crushed on the way to", "burn": "was burnt on the way to"}.get(lost, "fell short of")
+                how = {"crush": "was crushed on the way to", "burn": "was burnt on the way to"}.get(
+                    lost, "fell short of"
+                )
                 return Miss(best, how, start, self.intents)
             if self._arrived(offset, sub(hero.position, add(start, hero.wrap_shift))):
                 return None
@@ -187,5 +189,7 @@ class Pilot:
             return length(along(offset, moved, back)) < 0.75
         if hero.mode is Mode.CLIMB and (wall := hero.wall_normal):
             depth = dot(offset, wall)
-            return self.waypoint.do in ("climb", "leap") and abs(depth) < 0.9 and length(along(offset, wall, -depth)) < 0.4
+            return (
+                self.waypoint.do in ("climb", "leap") and abs(depth) < 0.9 and length(along(offset, wall, -depth)) < 0.4
+            )
         return hero.mode is Mode.GROUND and hypot(offset[0], offset[1]) < _NEAR and abs(offset[2]) < 0.9

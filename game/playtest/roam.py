@@ -118,7 +118,11 @@ class Roamer:
                 yield from [Intent()] * round(seconds / 2 / dt)
             while True:
                 heading = round(heading + rng.gauss(0, 15 if escaping else 45), 1)
-                move = (0.0, 1.0) if escaping or rng.random() < 0.7 else (rng.choice((-1.0, 0.0, 1.0)), rng.choice((-1.0, 0.0)))
+                move = (
+                    (0.0, 1.0)
+                    if escaping or rng.random() < 0.7
+                    else (rng.choice((-1.0, 0.0, 1.0)), rng.choice((-1.0, 0.0)))
+                )
                 climb, sprint, crouch = (escaping or rng.random() < 0.6), rng.random() < 0.6, rng.random() < 0.1
                 intent = Intent(move, heading, False, climb, sprint, crouch)
                 yield from [intent] * round(rng.uniform(0.1, 0.7) / dt)
@@ -127,7 +131,9 @@ class Roamer:
 
         return islice(forever(), round(seconds / dt))
 
-    def play(self, start: Place, intents: Iterable[Intent], until: Iterable[Cell] = (), *, whole: bool = False) -> list[Cell]:
+    def play(
+        self, start: Place, intents: Iterable[Intent], until: Iterable[Cell] = (), *, whole: bool = False
+    ) -> list[Cell]:
         """Play from a place until the input ends, the body is out, or it stands in one of the cells `until`.
 
         Returns the cells that it stood in.

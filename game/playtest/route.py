@@ -56,7 +56,8 @@ def follow_route(level: Level, feel: Feel, *, detours: bool) -> RouteRun:
     sim = Simulation(level, feel)
     start = Stage(sim.save(), level.spawn.heading, [], Waypoint(level.spawn.position))
     legs = [(number, waypoint) for number, waypoint in enumerate(level.route, 1) if detours or not waypoint.detour]
-    stages, missed = [start], []
+    stages = [start]
+    missed: list[Failure] = []
     while True:
         failure = _search(sim, stages, legs)
         if failure is None or not level.route[failure.number - 1].detour:

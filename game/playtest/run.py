@@ -49,7 +49,8 @@ def playtest(paths: list[Path], feel: Feel, seed: int, folder: Path) -> bool:
     levels = [read_level(path) for path in paths]
     files.check_savable(folder / "index.html")
     verdicts = run_jobs("playtest", judge, [Job(path, feel, seed) for path in paths])
-    sections, stems = [], set()
+    sections = []
+    stems: set[str] = set()
     for level, verdict in zip(levels, verdicts, strict=True):
         name = level.path.stem
         stem = name if name not in stems else f"{name}-{len(stems)}"
@@ -66,7 +67,11 @@ def playtest(paths: list[Path], feel: Feel, seed: int, folder: Path) -> bool:
             files.save(path, recording_text(feel, orders))
         maps = level_map(level, verdict.route, verdict.paths, verdict.falls, [f.position for f in verdict.findings])
         links = [(text, path) for text, path, _ in shown]
-        sections.append(Section(level.name, reference_to(level.path), verdict.summary, verdict.notes, len(verdict.findings), links, maps))
+        sections.append(
+            Section(
+                level.name, reference_to(level.path), verdict.summary, verdict.notes, len(verdict.findings), links, maps
+            )
+        )
     files.save(folder / "index.html", page(sections))
     count = sum(len(verdict.findings) for verdict in verdicts)
     print(printable(f"{count or 'No'} finding{'' if count == 1 else 's'}. Maps: {folder / 'index.html'}"))

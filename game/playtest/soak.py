@@ -95,7 +95,9 @@ def _faults(watch: Watch) -> list[str]:
 def _in_level(sim: Simulation, oracle: Oracle, feel: Feel, rng: Random, ticks: int) -> list[Fault]:
     level = sim.level
     start = rng.choice([level.spawn.position, *(waypoint.to for waypoint in level.route)])
-    orders = [Order(intent, impulse=_shove(rng)) for intent in islice(random_intents(rng, feel.simulation.tick_rate), ticks)]
+    orders = [
+        Order(intent, impulse=_shove(rng)) for intent in islice(random_intents(rng, feel.simulation.tick_rate), ticks)
+    ]
     orders[0] = orders[0]._replace(feel=feel, state=sim.save(), teleport=add(start, (0.0, 0.0, 0.3)))
     watch = Watch(sim.hero, oracle)
     for order in orders:

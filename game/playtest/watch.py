@@ -66,5 +66,10 @@ class Watch:
 
 
 def describe(kind: str, detail: str) -> str:
-    names = {"inside": "was inside a solid", "through": "passed through a solid", "shaking": "shook", "nan": "lost its position"}
+    names = {
+        "inside": "was inside a solid",
+        "through": "passed through a solid",
+        "shaking": "shook",
+        "nan": "lost its position",
+    }
     return f"{names[kind]} ({detail})"

@@ -24,7 +24,19 @@ FORMAT = 1
 LARGEST_FILE = 64 * MEGABYTE
 LONGEST_INPUT = 24 * 3600.0
 _BUTTONS = ("jump", "climb", "sprint", "crouch")
-_KEYS = ("seconds", "move", "heading", *_BUTTONS, "impulse", "pitch", "respawn", "teleport", "level", "settings", "state")
+_KEYS = (
+    "seconds",
+    "move",
+    "heading",
+    *_BUTTONS,
+    "impulse",
+    "pitch",
+    "respawn",
+    "teleport",
+    "level",
+    "settings",
+    "state",
+)
 _HUGE = 1e7
 
 

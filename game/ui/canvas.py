@@ -8,7 +8,7 @@ from panda3d.core import CardMaker, LineSegs, TextNode, TransparencyAttrib
 
 from ..view.fonts import font, lettering
 from ..view.geometry import Node
-from ..view.palette import GOLD, INK, WHITE
+from ..view.palette import GOLD, INK, WHITE, rgba
 from ..view.shaders import load_shader
 
 Tint = tuple[float, ...]
@@ -55,7 +55,7 @@ class Canvas:
         node.set_pos_hpr_scale(left, 0, -top - down, 0, 0, 0, across, 1, down)
         node.set_shader(load_shader("panel"))
         node.set_shader_input("outline", (across, down, min(radius * self.zoom, across / 2, down / 2)))
-        node.set_color_scale(*tint[:3], tint[3] if len(tint) > 3 else 1.0)
+        node.set_color_scale(rgba(tint))
         return node
 
     def diamond(self, x: float, y: float, size: float, tint: Tint) -> None:
@@ -65,15 +65,29 @@ class Canvas:
         self.box(x - size / 2, y - size / 2, size, size, tint, size / 5).wrt_reparent_to(pivot)
         pivot.set_r(45)
 
-    def text(self, x: float, y: float, words: str, size: float, tint: Tint = TEXT, align: str = "left", *, heavy: bool = False, wrap: float = 0, shadow: bool = False) -> TextNode:
+    def text(
+        self,
+        x: float,
+        y: float,
+        words: str,
+        size: float,
+        tint: Tint = TEXT,
+        align: str = "left",
+        *,
+        heavy: bool = False,
+        wrap: float = 0,
+        shadow: bool = False,
+    ) -> TextNode:
         """`y` is the middle of the first line."""
         pixels = max(6, round(size * self.zoom))
         text = lettering(words, font(pixels, heavy=heavy), tint, align, wrap / size)
         if shadow:
             text.set_shadow(0, max(1, round(pixels / 16)) / pixels)
-            text.set_shadow_color(*DARK, 0.7)
+            text.set_shadow_color(*INK, 0.7)
         node = self.root.attach_new_node(text)
-        node.set_pos_hpr_scale(round(x * self.zoom), 0, -round((y + 0.33 * size) * self.zoom), 0, 0, 0, pixels, 1, pixels)
+        node.set_pos_hpr_scale(
+            round(x * self.zoom), 0, -round((y + 0.33 * size) * self.zoom), 0, 0, 0, pixels, 1, pixels
+        )
         return text
 
     def measure(self, words: str, size: float, wrap: float = 0, *, heavy: bool = False) -> tuple[float, float]:

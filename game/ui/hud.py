@@ -60,7 +60,9 @@ class Hud:
 
     def update(self, status: Status, progress: Progress, readout: str, dt: float) -> None:
         covered = status.covered
-        self._toast_left, self._title_left, self._wipe_left = (t - dt for t in (self._toast_left, self._title_left, self._wipe_left))
+        self._toast_left, self._title_left, self._wipe_left = (
+            t - dt for t in (self._toast_left, self._title_left, self._wipe_left)
+        )
         if self._toast and self._toast_left < 0:
             self._toast, self._status = "", None
         if status != self._status:
@@ -80,8 +82,12 @@ class Hud:
             (canvas.root.show if shown else canvas.root.hide)()
         if self._title_left > 0:
             self._title.root.set_alpha_scale(smooth(self._title_left / 0.6))
-        if self._wipe_left > 0 or progress.dying:  # A slanted curtain that comes in from the left and leaves to the right.
-            self._wipe.root.set_x(-1 + 3 * (-clamp(progress.dying / 0.2) if progress.dying else smooth(1 - self._wipe_left / _WIPE_TIME)))
+        if (
+            self._wipe_left > 0 or progress.dying
+        ):  # A slanted curtain that comes in from the left and leaves to the right.
+            self._wipe.root.set_x(
+                -1 + 3 * (-clamp(progress.dying / 0.2) if progress.dying else smooth(1 - self._wipe_left / _WIPE_TIME))
+            )
 
     def _draw(self, status: Status) -> None:
         for canvas in (self._steady, self._title, self._wipe, self._readout, self.notices):
@@ -95,11 +101,22 @@ class Hud:
         if status.hint and not status.crowded:
             _banner(canvas, canvas.height - 62, status.hint, 21, GLASS, upward=True)
         if status.modes:
-            canvas.text(canvas.width / 2, canvas.height - 130, status.modes, 18, ACCENT, "center", heavy=True, shadow=True)
+            canvas.text(
+                canvas.width / 2, canvas.height - 130, status.modes, 18, ACCENT, "center", heavy=True, shadow=True
+            )
 
         title, room = self._title, self._title.width - 540
         if self._title_left > 0:
-            title.text(title.width / 2, 46, title.fitted(level.name.upper(), 56, room, heavy=True), 56, TEXT, "center", heavy=True, shadow=True)
+            title.text(
+                title.width / 2,
+                46,
+                title.fitted(level.name.upper(), 56, room, heavy=True),
+                56,
+                TEXT,
+                "center",
+                heavy=True,
+                shadow=True,
+            )
             if level.blurb:
                 _banner(title, 84, level.blurb, 19, GLASS)
         curtain = self._wipe.box(-0.2 * title.width, -20, 1.4 * title.width, title.height + 40, DARK, 0)
@@ -124,7 +141,9 @@ class Hud:
         canvas.text(32, 38, name, 22, heavy=True)
         for place, number in enumerate(gems[: 1 if counts else 6]):
             tint = SECRET if level.collectibles[number].secret else ACCENT
-            canvas.diamond(x + 14 + 24 * place, 38, 13, tint if counts or number in status.collected else (1, 1, 1, 0.3))
+            canvas.diamond(
+                x + 14 + 24 * place, 38, 13, tint if counts or number in status.collected else (1, 1, 1, 0.3)
+            )
         canvas.text(x + 30, 38, counts, 16)
         canvas.text(x + marks + 8, 38, flags, 16)
 
@@ -135,11 +154,15 @@ class Hud:
             self._timer = canvas.text(canvas.width - 142, 38, "", 29, heavy=True)
             if medal:
                 canvas.box(canvas.width - 140, 58, 12, 12, medal[1])
-                canvas.text(canvas.width - 122, 64, f"{medal[0]} {clock_text(level.medals[status.medal])[:-3]}", 15, medal[1])
+                canvas.text(
+                    canvas.width - 122, 64, f"{medal[0]} {clock_text(level.medals[status.medal])[:-3]}", 15, medal[1]
+                )
 
     def _draw_prompts(self, prompts: Sequence[tuple[str, str]]) -> None:
         canvas = self._steady
-        widths = [max(20.2, canvas.measure(key, 13)[0] + 10.4) + canvas.measure(what, 15)[0] + 20 for key, what in prompts]
+        widths = [
+            max(20.2, canvas.measure(key, 13)[0] + 10.4) + canvas.measure(what, 15)[0] + 20 for key, what in prompts
+        ]
         x, y = (canvas.width - sum(widths)) / 2 + 7, canvas.height - 30
         canvas.box(x - 12, y - 17, sum(widths) + 12, 34, GLASS, 12)
         for (key, what), width in zip(prompts, widths, strict=True):
@@ -147,7 +170,9 @@ class Hud:
             x += width
 
 
-def _banner(canvas: Canvas, y: float, words: str, size: float, tint: tuple[float, ...], *, upward: bool = False) -> float:
+def _banner(
+    canvas: Canvas, y: float, words: str, size: float, tint: tuple[float, ...], *, upward: bool = False
+) -> float:
     """Centred text on a plate that starts at `y`, or ends there. Returns where the plate ends."""
     words, room = words[:700], canvas.width - 120
     width, height = canvas.measure(words, size, room)

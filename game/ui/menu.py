@@ -69,7 +69,11 @@ class Item:
     def shown(self) -> str:
         if isinstance(self.value, bool):
             return "On" if self.value else "Off"
-        return f"{self.value:g} {self.about.unit}".strip().replace(" °", "°") if self.about and self.slides else str(self.value).capitalize()
+        return (
+            f"{self.value:g} {self.about.unit}".strip().replace(" °", "°")
+            if self.about and self.slides
+            else str(self.value).capitalize()
+        )
 
 
 @dataclass

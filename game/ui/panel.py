@@ -26,9 +26,10 @@ _FACTS = 236
 
 class Tunable(Protocol):
     config: Config
-    presets: dict[str, Feel]
     slot: str
 
+    @property
+    def presets(self) -> dict[str, Feel]: ...
     @property
     def unsaved(self) -> int: ...
     def change(self, key: str, value: Any) -> None: ...
@@ -48,8 +49,18 @@ class TuningPanel:
         tuner, feel = self._tuner, self._tuner.config.feel
         preset = next((name for name, preset in tuner.presets.items() if preset == feel), "custom")
         items = [
-            Item("Preset", tuner.use_preset, value=preset, about=About("A whole feel to start from.", choices=tuple(tuner.presets))),
-            Item("Group", lambda name: setattr(self, "group", name), value=self.group, about=About("Drag a slider, or roll the wheel over it. × resets it.", choices=GROUPS)),
+            Item(
+                "Preset",
+                tuner.use_preset,
+                value=preset,
+                about=About("A whole feel to start from.", choices=tuple(tuner.presets)),
+            ),
+            Item(
+                "Group",
+                lambda name: setattr(self, "group", name),
+                value=self.group,
+                about=About("Drag a slider, or roll the wheel over it. × resets it.", choices=GROUPS),
+            ),
         ]
         for key, entry in ENTRIES.items():
             if entry.group == self.group and key != "camera.view":
@@ -81,7 +92,11 @@ class TuningPanel:
         canvas.text(left + 14, 42, "Tuning", 24, heavy=True)
         bottom = self.menu.draw(canvas, left, 64, _WIDTH, _ROW)
         if item.about:
-            span = f" From {item.about.low:g} to {item.about.high:g} {item.about.unit}".rstrip() + "." if item.slides else ""
+            span = (
+                f" From {item.about.low:g} to {item.about.high:g} {item.about.unit}".rstrip() + "."
+                if item.slides
+                else ""
+            )
             canvas.text(left + 14, bottom + 18, item.about.help + span, 15, DIM, wrap=_WIDTH - 28)
         self._draw_facts(self._tuner.config)
 
@@ -116,10 +131,15 @@ class TuningPanel:
             history.popleft()
         canvas.clear(size)
         config = self._tuner.config
-        for column, (name, unit, least_span) in enumerate((("Speed", "m/s", config.move.speed), ("Height", "m", config.jump.height)), 1):
+        for column, (name, unit, least_span) in enumerate(
+            (("Speed", "m/s", config.move.speed), ("Height", "m", config.jump.height)), 1
+        ):
             values = [row[column] for row in history]
             low, top = (0.0 if column == 1 else min(values)), canvas.height - 306 + 80 * column
             span = max(max(values) - low, least_span, 0.1)
-            points = [(28 + _FACTS * (1 + (row[0] - time) / _GRAPH_SECONDS), top + 69 - 46 * (row[column] - low) / span) for row in history]
+            points = [
+                (28 + _FACTS * (1 + (row[0] - time) / _GRAPH_SECONDS), top + 69 - 46 * (row[column] - low) / span)
+                for row in history
+            ]
             canvas.line(points, ACCENT)
             canvas.text(36, top + 12, f"{name} {values[-1] - low:.2f} {unit}, peak {max(values) - low:.2f}", 14)

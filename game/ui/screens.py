@@ -44,7 +44,15 @@ class Page:
         left, top = (canvas.width - self.width) / 2, (canvas.height - height) / 2
         canvas.box(0, 0, canvas.width + 1, canvas.height + 1, (*DARK, 0.45), 0)
         canvas.box(left - 20, top, self.width + 40, height, PANEL, 20)
-        canvas.text(canvas.width / 2, top + 44, canvas.fitted(self.title, 36, self.width, heavy=True), 36, TEXT, "center", heavy=True)
+        canvas.text(
+            canvas.width / 2,
+            top + 44,
+            canvas.fitted(self.title, 36, self.width, heavy=True),
+            36,
+            TEXT,
+            "center",
+            heavy=True,
+        )
         if self.body:
             self.body(canvas, left, top + 84)
         self.menu.draw(canvas, left, top + 84 + self.body_height, self.width, self.row)
@@ -100,8 +108,12 @@ def results_page(result: Result, items: Sequence[Item]) -> Page:
             canvas.text(x, top + 190, f"{name} {clock_text(limit)[:-3]}", 17, tint if index == won else DIM, "center")
         y = top + (228 if level.medals else 118)
         gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret]
-        facts = [f"Gems {sum(n in gems for n in result.collected)} of {len(gems)}"] * bool(gems) + [f"Respawns {result.respawns}"]
+        facts = [f"Gems {sum(n in gems for n in result.collected)} of {len(gems)}"] * bool(gems) + [
+            f"Respawns {result.respawns}"
+        ]
         secret = any(n not in gems for n in result.collected)
-        canvas.text(middle, y, "  ·  ".join(facts + ["Secret found!"] * secret), 19, SECRET if secret else TEXT, "center")
+        canvas.text(
+            middle, y, "  ·  ".join(facts + ["Secret found!"] * secret), 19, SECRET if secret else TEXT, "center"
+        )
 
     return Page(f"{level.name} complete", Menu(lambda: items), 460, 44, body, 258 if level.medals else 148)

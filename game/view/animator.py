@@ -37,7 +37,10 @@ class Animator:
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
 
     def update(self, body: Glimpse, dt: float) -> Posture:
-        last, self._body = self._body, body._replace(moved=scale(body.moved, 1 / self.size), velocity=scale(body.velocity, 1 / self.size))
+        last, self._body = (
+            self._body,
+            body._replace(moved=scale(body.moved, 1 / self.size), velocity=scale(body.velocity, 1 / self.size)),
+        )
         self._frame = Pose().turned(Z, body.facing)
         speed = hypot(*self._body.velocity[:2])
         turn = wrap_angle(body.facing - last.facing - body.turned) / dt if dt and not body.cut else 0.0
@@ -50,12 +53,20 @@ class Animator:
         changed = body.mode is not last.mode or body.cut or not self._posture
         if changed:
             self._begin(body.mode)
-        posture = {Mode.GROUND: self._walk, Mode.AIR: self._fly, Mode.SLIDE: self._slide, Mode.CLIMB: self._climb, Mode.MANTLE: self._mantle}[body.mode](dt)
+        posture = {
+            Mode.GROUND: self._walk,
+            Mode.AIR: self._fly,
+            Mode.SLIDE: self._slide,
+            Mode.CLIMB: self._climb,
+            Mode.MANTLE: self._mantle,
+        }[body.mode](dt)
         if changed:
             self._offsets = list(map(sub, self._posture, posture)) if self._posture and not body.cut else []
         if self._offsets and self._since < 7 * _BLEND_TIME:
             left = fade(_BLEND_TIME, self._since + dt)
-            posture = Posture._make(along(part, offset, left) for part, offset in zip(posture, self._offsets, strict=True))
+            posture = Posture._make(
+                along(part, offset, left) for part, offset in zip(posture, self._offsets, strict=True)
+            )
         self._posture = posture
         return posture
 
@@ -77,7 +88,9 @@ class Animator:
 
     def _wall_frame(self) -> Pose:
         """At the chest, leaning with the wall."""
-        return Pose.at((0.0, 0.0, _CHEST), (self._body.facing, -degrees(asin(clamp(self._body.normal[2], -0.9, 0.9))), 0.0))
+        return Pose.at(
+            (0.0, 0.0, _CHEST), (self._body.facing, -degrees(asin(clamp(self._body.normal[2], -0.9, 0.9))), 0.0)
+        )
 
     def _wall_homes(self, apart: float, up: float) -> list[Vec]:
         wall = self._wall_frame()
@@ -110,11 +123,17 @@ class Animator:
         step = body.moved[2] + (x * body.moved[0] + y * body.moved[1]) / z
         self._sink = clamp(ease(self._sink - 0.7 * step, min(0.0, left[2], right[2]) * 0.6, 0.08, dt), -0.25, 0.1)
         bob = -cos(2 * tau * (feet.phase - gait[1] / 2)) * (0.05 * run - 0.012 * moving)
-        hips = HIPS - 0.04 * run - 0.35 * crouch + bob + 0.008 * breath + self._sink + 0.55 * min(0.0, self.squash.value)
+        hips = (
+            HIPS - 0.04 * run - 0.35 * crouch + bob + 0.008 * breath + self._sink + 0.55 * min(0.0, self.squash.value)
+        )
         lean = -2.1 * min(self._pace, 11) * (1 - crouch) - 58 * crouch
         gaze = 28 * sin(0.6 * self._clock) ** 5 * (1 - moving)
         hands = [
-            (side * (0.29 - 0.02 * run), 0.05 + 0.3 * crouch + 0.08 * run + side * stride * (0.14 + 0.2 * run), hips + 0.2 * run - 0.03 + 0.1 * side * stride * run)
+            (
+                side * (0.29 - 0.02 * run),
+                0.05 + 0.3 * crouch + 0.08 * run + side * stride * (0.14 + 0.2 * run),
+                hips + 0.2 * run - 0.03 + 0.1 * side * stride * run,
+            )
             for side in SIDES
         ]
         ahead = -degrees(atan2(dot(flat(body.normal), self._frame.y), z))
@@ -123,7 +142,11 @@ class Animator:
             (0.004 * self._bank, -0.2 * crouch, hips),
             (9 * stride * (1 - crouch), lean, self._bank),
             (gaze - 7 * stride, -0.75 * lean + 1.5 * breath, -0.4 * self._bank),
-            left, right, hands[0], hands[1], (toes[0], toes[1], 0.0),
+            left,
+            right,
+            hands[0],
+            hands[1],
+            (toes[0], toes[1], 0.0),
         )
 
     def _fly(self, dt: float) -> Posture:
@@ -140,16 +163,36 @@ class Animator:
         ]
         lean = 5 - 9 * stride - 9 * falling - 22 * rush - 45 * tuck
         head = (0.0, 10 - 22 * falling + 15 * rush + 45 * tuck, 0.0)
-        return Posture((0.0, 0.0, hips), (8 - 8 * falling, lean, self._bank), head, feet[0], feet[1], hands[0], hands[1], (-20, -35, 0))
+        return Posture(
+            (0.0, 0.0, hips),
+            (8 - 8 * falling, lean, self._bank),
+            head,
+            feet[0],
+            feet[1],
+            hands[0],
+            hands[1],
+            (-20, -35, 0),
+        )
 
     def _slide(self, dt: float) -> Posture:
         """Braced against the slope, whichever way the body faces."""
         normal, wobble = self._frame.unrotate(self._body.normal), sin(15 * self._clock)
         contact = along((0.0, 0.0, 0.35), normal, -0.35)
-        feet = [along(place, normal, -dot(sub(place, contact), normal)) for place in ((-0.2, 0.1, 0.05), (0.2, -0.1, 0.05))]
+        feet = [
+            along(place, normal, -dot(sub(place, contact), normal)) for place in ((-0.2, 0.1, 0.05), (0.2, -0.1, 0.05))
+        ]
         hands = [(side * 0.56, 0.05, 0.95 + 0.1 * side * wobble) for side in SIDES]
         trunk, toes = (0.0, 14 * normal[1] - 4, -14 * normal[0] + 4 * wobble), -50 * normal[1]
-        return Posture((0.08 * normal[0], 0.08 * normal[1], 0.5), trunk, (0.0, -14.0, 0.0), feet[0], feet[1], hands[0], hands[1], (toes, toes, 0))
+        return Posture(
+            (0.08 * normal[0], 0.08 * normal[1], 0.5),
+            trunk,
+            (0.0, -14.0, 0.0),
+            feet[0],
+            feet[1],
+            hands[0],
+            hands[1],
+            (toes, toes, 0),
+        )
 
     def _climb(self, dt: float) -> Posture:
         body, wall = self._body, self._wall_frame()
@@ -164,7 +207,9 @@ class Animator:
         across = clamp(dot(body.velocity, self._frame.x) / 2, -1, 1)
         self._sink = ease(self._sink, across, 0.12, dt)
         head = (-45 * self._sink, 22 + 4 * clamp(self._rise, -4, 3), 0.0)
-        return Posture(hips, (0.0, degrees(asin(wall.y[2])), 5 * sway), head, feet[0], feet[1], hands[0], hands[1], (10, 10, 0))
+        return Posture(
+            hips, (0.0, degrees(asin(wall.y[2])), 5 * sway), head, feet[0], feet[1], hands[0], hands[1], (10, 10, 0)
+        )
 
     def _mantle(self, dt: float) -> Posture:
         self._hands.hold(self._body.moved, self._body.turned)
@@ -177,4 +222,13 @@ class Animator:
         left = lerp((-0.14, 0.22, 0.2 + 0.35 * over), (-0.13, 0.12, 0.03), done)
         right = lerp((0.14, 0.1 - 0.3 * over, 0.1), (0.13, -0.12, 0.1), done)
         lean = -42 * over + 16 * done
-        return Posture((0.0, 0.0, HIPS - 0.16 * over), (0.0, lean, 0.0), (0.0, -0.6 * lean, 0.0), left, right, hands[0], hands[1], (0, -30, 0))
+        return Posture(
+            (0.0, 0.0, HIPS - 0.16 * over),
+            (0.0, lean, 0.0),
+            (0.0, -0.6 * lean, 0.0),
+            left,
+            right,
+            hands[0],
+            hands[1],
+            (0, -30, 0),
+        )

@@ -75,5 +75,9 @@ class Avatar:
         ears = self._ears.update(clamp(22 + 4 * rising, -55, 60), dt)
         waves = [(3 + 17 * wind) * sin(clock * 14 - 1.7 * link) * wind + 3 * sin(2 * clock - link) for link in range(3)]
         droop = 1 - wind
-        scarf = [(14 + 40 * droop, 42 * droop + 1.3 * ears * wind - 14 * wind + waves[0]), (waves[2] / 2, 30 * droop + waves[1]), (0.0, 10 * droop + waves[2])]
+        scarf = [
+            (14 + 40 * droop, 42 * droop + 1.3 * ears * wind - 14 * wind + waves[0]),
+            (waves[2] / 2, 30 * droop + waves[1]),
+            (0.0, 10 * droop + waves[2]),
+        ]
         self._figure.flutter(ears, scarf, clamp(abs(clock % 3.7 - 3.5) * 12, 0.1))

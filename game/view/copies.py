@@ -5,12 +5,11 @@ from __future__ import annotations
 from math import prod
 
 import numpy as np
-from panda3d.core import LVecBase4f, OmniBoundingVolume, PTA_LVecBase4f
 
 from controller import Pose
 
 from ..level.model import Level
-from .geometry import Node
+from .geometry import Node, never_cull, shader_array
 from .stage import EYE, SUN
 
 MOST_COPIES = 160
@@ -25,13 +24,15 @@ class Copies:
         self._centre, self._half = (low + high) / 2, (high - low) / 2 + 4  # with room for flags and signs
         self.fog = level.look.fog
         """The level's own, or less where that would take too many copies."""
-        while self.fog > 5 and prod(2 * ((self.fog + self._half) / size.clip(1e-9))[size > 0] + 1) > _MOST_CANDIDATES / 2:
+        while (
+            self.fog > 5 and prod(2 * ((self.fog + self._half) / size.clip(1e-9))[size > 0] + 1) > _MOST_CANDIDATES / 2
+        ):
             self.fog *= 0.9
         counts = np.where(size, np.ceil((self.fog + _BOOM + self._half + abs(self._centre)) / size.clip(1e-9)), 0)
         counts = counts.clip(0, round(_MOST_CANDIDATES ** (1 / np.count_nonzero(size))) // 2)
         self._shifts = np.stack(np.meshgrid(*[np.arange(-n, n + 1) for n in counts]), -1).reshape(-1, 3) * size
-        self._array = PTA_LVecBase4f([LVecBase4f(0)] * MOST_COPIES)
-        self._view = np.frombuffer(memoryview(self._array), np.float32).reshape(-1, 4)  # type: ignore[arg-type]
+        self.shown = self._shifts[:0]
+        self._array, self._view = shader_array(MOST_COPIES)
 
         parent = cell.get_parent()
         self._seen, casting = parent.attach_new_node("copies"), parent.attach_new_node("home cell")
@@ -40,16 +41,17 @@ class Copies:
         self._seen.hide(SUN)
         casting.hide(EYE)
         parent.set_shader_input("copies", self._array)
-        self._seen.node().set_bounds(OmniBoundingVolume())
-        self._seen.node().set_final(True)
+        never_cull(self._seen)
 
     def update(self, camera: Pose, tan_across: float, tan_up: float) -> None:
         """Keep those that reach into the view and the fog, nearest first."""
         offsets = self._shifts + (self._centre - camera.origin)
         right, ahead, up = np.array(camera[1:])
-        inward = np.array([ahead * tan_across + right, ahead * tan_across - right, ahead * tan_up + up, ahead * tan_up - up])
+        inward = np.array(
+            [ahead * tan_across + right, ahead * tan_across - right, ahead * tan_up + up, ahead * tan_up - up]
+        )
         in_view = np.flatnonzero((offsets @ inward.T > -(abs(inward) @ self._half)).all(1))
         distances = ((abs(offsets[in_view]) - self._half).clip(0) ** 2).sum(1)
         order = np.argsort(distances)[: min(MOST_COPIES, np.count_nonzero(distances < self.fog**2))]
-        self._view[: len(order), :3] = self._shifts[in_view[order]]
+        self.shown = self._view[: len(order), :3] = self._shifts[in_view[order]]
         self._seen.set_instance_count(max(1, len(order)))

@@ -53,7 +53,12 @@ class _Part:
         return self
 
     def blob(self, color: Color, centre: Vec, size: Vec, hpr: Vec = ZERO) -> _Part:
-        return self.add(rounded(1.0, sides=20 if max(size) > 0.15 else 12 if max(size) > 0.04 else 8), color, Pose.at(centre, hpr), size)
+        return self.add(
+            rounded(1.0, sides=20 if max(size) > 0.15 else 12 if max(size) > 0.04 else 8),
+            color,
+            Pose.at(centre, hpr),
+            size,
+        )
 
     def rod(self, color: Color, start: Vec, end: Vec, radius: float, end_radius: float) -> _Part:
         way, span = sub(end, start), dist(start, end)
@@ -82,7 +87,9 @@ def _trunk() -> _Part:
     pear = [(0, -0.1), (0.13, -0.08), (0.205, 0), (0.215, 0.1), (0.19, 0.25), (0.155, 0.38), (0.09, 0.46), (0, 0.48)]
     part = _Part().add(lathe(pear, 20), _JUMPER, Pose(), (1.0, 0.88, 1.0))
     part.add(lathe([(0.205, 0.1), (0.222, 0.125), (0.215, 0.165), (0.195, 0.19)], 20), _FUR, Pose(), (1.0, 0.88, 1.0))
-    part.blob(_SCARF, (0, 0.01, 0.44), (0.19, 0.18, 0.075)).blob(_FUR, (0, -0.21, -0.01), (0.055, 0.09, 0.055), (0, -35, 0))
+    part.blob(_SCARF, (0, 0.01, 0.44), (0.19, 0.18, 0.075)).blob(
+        _FUR, (0, -0.21, -0.01), (0.055, 0.09, 0.055), (0, -35, 0)
+    )
     part.blob(_PACK, (0, -0.21, 0.21), (0.155, 0.11, 0.16)).blob(_BOOT, (0, -0.225, 0.29), (0.145, 0.108, 0.085))
     return part.blob(_FUR, (0, -0.328, 0.25), (0.025, 0.012, 0.025))
 
@@ -95,7 +102,9 @@ def _head() -> _Part:
         part.blob(_FUR, (x, 0.1, 0.46), (0.04, 0.05, 0.075), (0, -30, lean))
     for side in SIDES:
         part.blob(_PINK, (side * 0.195, 0.16, 0.155), (0.05, 0.022, 0.034), (-side * 46, 0, 0))
-        horn = [(side * (0.12 + 0.018 * i), 0.05 - 0.17 * (1 - cos(0.5 * i)), 0.4 + 0.2 * sin(0.5 * i)) for i in range(5)]
+        horn = [
+            (side * (0.12 + 0.018 * i), 0.05 - 0.17 * (1 - cos(0.5 * i)), 0.4 + 0.2 * sin(0.5 * i)) for i in range(5)
+        ]
         for i in range(4):
             part.rod(_HORN, horn[i], horn[i + 1], 0.058 - 0.011 * i, 0.047 - 0.011 * i)
     return part
@@ -125,19 +134,29 @@ class Figure:
         self._scarf: list[Node] = []
         for link in range(3):
             above, start = (self._scarf[-1], (0.0, -0.16, 0.0)) if link else (self._trunk, (0.14, -0.11, 0.45))
-            self._scarf.append(_Part().blob(_SCARF, (0, -0.085, 0), (0.06 + 0.008 * link, 0.125, 0.022)).on(above, start))
+            self._scarf.append(
+                _Part().blob(_SCARF, (0, -0.085, 0), (0.06 + 0.008 * link, 0.125, 0.022)).on(above, start)
+            )
 
         def bone(color: Color, span: float, radius: float, end_radius: float) -> _Part:
             return _Part().rod(color, ZERO, (0, span, 0), radius, end_radius)
 
-        self._legs = [(bone(_FUR, _THIGH, 0.088, 0.066).on(root), bone(_FUR, _THIGH, 0.066, 0.055).on(root)) for _ in SIDES]
+        self._legs = [
+            (bone(_FUR, _THIGH, 0.088, 0.066).on(root), bone(_FUR, _THIGH, 0.066, 0.055).on(root)) for _ in SIDES
+        ]
         mitten = ((0, _UPPER_ARM, 0), (0.07, 0.078, 0.07))
         self._arms = [
-            (bone(_JUMPER, _UPPER_ARM, 0.066, 0.058).on(root), bone(_FUR, _UPPER_ARM, 0.052, 0.046).blob(_BOOT, *mitten).on(root))
+            (
+                bone(_JUMPER, _UPPER_ARM, 0.066, 0.058).on(root),
+                bone(_FUR, _UPPER_ARM, 0.052, 0.046).blob(_BOOT, *mitten).on(root),
+            )
             for _ in SIDES
         ]
         self._boots = [
-            _Part().blob(_BOOT, (0, 0.045, -0.03), (0.092, 0.148, 0.072)).rod(_BOOT, (0, 0, -0.02), (0, 0, 0.04), 0.076, 0.078).on(root)
+            _Part()
+            .blob(_BOOT, (0, 0.045, -0.03), (0.092, 0.148, 0.072))
+            .rod(_BOOT, (0, 0, -0.02), (0, 0, 0.04), 0.076, 0.078)
+            .on(root)
             for _ in SIDES
         ]
 
@@ -151,9 +170,21 @@ class Figure:
         feet, hands = (posture.left_foot, posture.right_foot), (posture.left_hand, posture.right_hand)
         for i, side in enumerate(SIDES):
             sole = feet[i]
-            ankle = _bend(self._legs[i], trunk.apply((side * 0.105, 0, 0)), (sole[0], sole[1], sole[2] + ANKLE), (side * 0.25, 1, 0.2), _THIGH)
+            ankle = _bend(
+                self._legs[i],
+                trunk.apply((side * 0.105, 0, 0)),
+                (sole[0], sole[1], sole[2] + ANKLE),
+                (side * 0.25, 1, 0.2),
+                _THIGH,
+            )
             self._boots[i].set_pos_hpr(*ankle, -side * 7, posture.toes[i], 0)
-            _bend(self._arms[i], trunk.apply((side * 0.18 * wide, 0, 0.35 * tall)), hands[i], (side * 0.7, -1, -0.4), _UPPER_ARM)
+            _bend(
+                self._arms[i],
+                trunk.apply((side * 0.18 * wide, 0, 0.35 * tall)),
+                hands[i],
+                (side * 0.7, -1, -0.4),
+                _UPPER_ARM,
+            )
 
     def flutter(self, ears: float, scarf: Sequence[tuple[float, float]], eyes_open: float) -> None:
         for side, ear in zip(SIDES, self._ears, strict=True):
@@ -173,5 +204,3 @@ def _bend(bones: tuple[Node, Node], start: Vec, goal: Vec, toward: Vec, bone: fl
         run = sub(b, a)
         node.set_pos_hpr_scale(*a, heading_of(run), _pitch_of(run), 0, 1, max(0.1, length(run) / bone), 1)
     return end
-
-

@@ -8,6 +8,7 @@ from panda3d.core import DynamicTextFont, Filename, SamplerState, TextNode
 
 from ..errors import printable
 from ..paths import ASSETS
+from .palette import rgba
 
 
 @lru_cache(48)
@@ -25,12 +26,16 @@ def font(pixels: int, *, heavy: bool = False, scaled: bool = False) -> DynamicTe
     return face
 
 
-def lettering(text: str, face: DynamicTextFont, color: tuple[float, ...], align: str = "left", wrap: float = 0) -> TextNode:
+def lettering(
+    text: str, face: DynamicTextFont, color: tuple[float, ...], align: str = "left", wrap: float = 0
+) -> TextNode:
     """One unit high. `wrap` is in those units too."""
     node = TextNode("text")
     node.set_font(face)
-    node.set_text_color(*color[:3], color[3] if len(color) > 3 else 1.0)
-    node.set_align({"left": TextNode.A_left, "center": TextNode.A_center, "right": TextNode.A_right}[align])
+    node.set_text_color(rgba(color))
+    node.set_align(
+        TextNode.A_center if align == "center" else TextNode.A_right if align == "right" else TextNode.A_left
+    )
     if wrap:
         node.set_wordwrap(wrap)
     node.set_wtext(printable(text))

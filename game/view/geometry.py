@@ -7,8 +7,19 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexArrayFormat, GeomVertexData, GeomVertexFormat
-from panda3d.core import InternalName, LMatrix4f, NodePath
+from panda3d.core import (
+    Geom,
+    GeomNode,
+    GeomTriangles,
+    GeomVertexArrayFormat,
+    GeomVertexData,
+    GeomVertexFormat,
+    InternalName,
+    LMatrix4f,
+    NodePath,
+    OmniBoundingVolume,
+    PTA_LVecBase4f,
+)
 
 from controller import Pose
 from controller.pose import IDENTITY
@@ -19,7 +30,7 @@ from .tessellate import Skin
 
 Node: TypeAlias = "NodePath[Any]"
 
-_COLUMNS = (
+_COLUMNS: tuple[tuple[str, str, int, Any], ...] = (
     ("vertex", "f4", 3, Geom.C_point),
     ("normal", "f4", 3, Geom.C_normal),
     ("color", "u1", 4, Geom.C_color),
@@ -74,4 +85,18 @@ class Batch:
 
 
 def as_bytes(shares: ArrayLike) -> NDArray[np.uint8]:
-    return (np.clip(shares, 0, 1) * 255 + 0.5).astype(np.uint8)
+    return np.asarray(np.clip(shares, 0, 1) * 255 + 0.5, np.uint8)
+
+
+def shader_array(count: int) -> tuple[PTA_LVecBase4f, NDArray[np.float32]]:
+    """An input for a shader's array of vec4, and a view through which to write to it."""
+    array: Any = PTA_LVecBase4f.empty_array(count)
+    view = np.frombuffer(array, np.float32).reshape(count, 4)
+    view[:] = 0
+    return array, view
+
+
+def never_cull(node: Node) -> None:
+    """For what a shader draws somewhere else than its vertices say."""
+    node.node().set_bounds(OmniBoundingVolume())
+    node.node().set_final(True)

@@ -60,9 +60,17 @@ class JumpArc:
 
     def _draw(self, feel: Feel) -> None:
         batch, dot, speed = Batch(), rounded(0.045, sides=8), feel.move.speed
-        for name, pace, tap in (("tap", speed, True), ("run", speed, False), ("sprint", speed * feel.move.sprint_factor, False)):
+        for name, pace, tap in (
+            ("tap", speed, True),
+            ("run", speed, False),
+            ("sprint", speed * feel.move.sprint_factor, False),
+        ):
             for seconds, height in jump_arc(feel, tap=tap):
-                batch.add(dot, flat_paint(ARC_COLORS[name], 1.0), Pose((0.0, min(pace, feel.move.max_speed) * seconds, height + 0.04)))
+                batch.add(
+                    dot,
+                    flat_paint(ARC_COLORS[name], 1.0),
+                    Pose((0.0, min(pace, feel.move.max_speed) * seconds, height + 0.04)),
+                )
         batch.attach_to(self._root)
 
 
@@ -123,6 +131,6 @@ class DebugView:
     def _circle(self, color: Color, upper: Vec, lower: Vec, a: Vec, b: Vec, radius: float) -> None:
         """With two centres it is the outline of a capsule."""
         steps = [(upper, i) for i in range(11)] + [(lower, i) for i in range(10, 21)] + [(upper, 0)]
-        self._line(color, (along(along(c, a, radius * cos(tau * i / 20)), b, radius * sin(tau * i / 20)) for c, i in steps))
-
-
+        self._line(
+            color, (along(along(c, a, radius * cos(tau * i / 20)), b, radius * sin(tau * i / 20)) for c, i in steps)
+        )

@@ -28,6 +28,11 @@ class Paint(NamedTuple):
     climbable: bool = False
 
 
+def rgba(color: tuple[float, ...]) -> tuple[float, float, float, float]:
+    """A colour with no alpha is opaque."""
+    return color[0], color[1], color[2], color[3] if len(color) > 3 else 1.0
+
+
 def flat_paint(color: Color, glow: float = 0.0) -> Paint:
     return Paint(color, color, PLAIN, glow)
 
@@ -43,5 +48,3 @@ def paint_of(part: Part) -> Paint:
     if part.motion and finish.collide:
         return Paint(MOVING, MOVING, CHEVRONS, 0.15)
     return Paint(finish.color, finish.top_color or finish.color, GRID if finish.grid else PLAIN)
-
-

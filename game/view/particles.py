@@ -5,13 +5,10 @@ from __future__ import annotations
 from math import cos, sin, tau
 from random import Random
 
-import numpy as np
-from panda3d.core import LVecBase4f, OmniBoundingVolume, PTA_LVecBase4f
-
 from controller.vec import ZERO, Vec, along
 
 from ..level.model import Color
-from .geometry import Batch
+from .geometry import Batch, never_cull, shader_array
 from .palette import WHITE, flat_paint
 from .stage import SUN, Stage
 from .tessellate import rounded
@@ -23,17 +20,14 @@ class Particles:
     def __init__(self, stage: Stage) -> None:
         self.clock = 10.0
         self._next, self._rng = 0, Random(0)
-        arrays = {name: PTA_LVecBase4f([LVecBase4f(0)] * _COUNT) for name in ("births", "launches", "colors")}
-        views = [np.frombuffer(memoryview(array), np.float32).reshape(-1, 4) for array in arrays.values()]  # type: ignore[arg-type]
-        self._births, self._launches, self._colors = views
+        (births, self._births), (launches, self._launches), (colors, self._colors) = map(shader_array, [_COUNT] * 3)
         batch = Batch()
         batch.add(rounded(1.0, sides=8), flat_paint(WHITE))
         node = batch.attach_to(stage.root)
         node.set_shader(stage.shader("particle", "sky", PARTICLES=_COUNT))
-        node.set_shader_inputs(**arrays)
+        node.set_shader_inputs(births=births, launches=launches, colors=colors)
         node.set_instance_count(_COUNT)
-        node.node().set_bounds(OmniBoundingVolume())
-        node.node().set_final(True)
+        never_cull(node)
         node.hide(SUN)
 
     def shift(self, offset: Vec) -> None:

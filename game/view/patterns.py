@@ -24,7 +24,10 @@ def pattern_texture() -> Texture:
     grid = 0.018 - 0.036 * ((np.floor(x) + np.floor(y)) % 2) - 0.1 * lines
 
     row = np.floor(2 * y)
-    across, up = off_whole(1.5 * x + row / 2) / 1.5, y - (row + 0.5) / 2 + 0.04 * np.sin(np.pi * np.round(1.5 * x + row / 2) * 4 / 3)
+    across, up = (
+        off_whole(1.5 * x + row / 2) / 1.5,
+        y - (row + 0.5) / 2 + 0.04 * np.sin(np.pi * np.round(1.5 * x + row / 2) * 4 / 3),
+    )
     hold, under = (within(np.hypot(np.maximum(across - 0.07, 0), up + drop), 0.065) for drop in (0, 0.045))
     holds = 0.5 * hold - 0.36 * under * (1 - hold) - 0.07 * lines * (1 - hold)
 

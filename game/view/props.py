@@ -9,7 +9,7 @@ import numpy as np
 from panda3d.core import TransparencyAttrib
 
 from controller import Box, Cylinder, Pose
-from controller.vec import ZERO, Vec, add, along, direction
+from controller.vec import ZERO, Vec, add, along, direction, lerp
 
 from ..level.model import Color, Gate, Sign, Spot, color_of
 from ..sim.simulation import Progress
@@ -61,12 +61,19 @@ class Props:
             pole = [(0.22, 0.0), (0.22, 0.1), (0.05, 0.16), (0.04, _POLE), (0.1, _POLE + 0.1), (0.0, _POLE + 0.22)]
             fixed.add(_faceted(pole, 5), flat_paint(WHITE), Pose(flag_place(spot)))
         for pad in level.pads:
-            for share, height, color in ((1.0, 0.05, WHITE), (0.85, 0.09, _PINK), (0.55, 0.11, WHITE), (0.3, 0.13, _PINK)):
+            for share, height, color in (
+                (1.0, 0.05, WHITE),
+                (0.85, 0.09, _PINK),
+                (0.55, 0.11, WHITE),
+                (0.3, 0.13, _PINK),
+            ):
                 disc = [(pad.radius * share, -0.05), (pad.radius * share, height), (0.0, height)]
                 fixed.add(_faceted(disc, 24), flat_paint(color, 0.5), Pose(pad.position))
         fixed.attach_to(self._solid)
         self._rings = [self._tube(pad.position, 0.8 * pad.radius, 0.35, _PINK) for pad in level.pads]
-        cloth = mesh_skin(np.array([[(0, 0, 0), (0, 0, -0.7), (1.1, 0, -0.35)], [(0, 0, 0), (1.1, 0, -0.35), (0, 0, -0.7)]], float))
+        cloth = mesh_skin(
+            np.array([[(0, 0, 0), (0, 0, -0.7), (1.1, 0, -0.35)], [(0, 0, 0), (1.1, 0, -0.35), (0, 0, -0.7)]], float)
+        )
         self._flags = [self._shape(cloth, WHITE, flag_place(spot)) for spot in level.checkpoints]
         self._raised = [0.0] * len(self._flags)
         gem = _faceted([(0.0, -0.42), (0.36, 0.08), (0.22, 0.3), (0.0, 0.3)], 6)
@@ -99,7 +106,9 @@ class Props:
     def _add_portal(self, gate: Gate) -> None:
         square, batch = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float), Batch()
         points = np.stack([2.6 * (square[..., 0] - 0.5), 0 * square[..., 0], 3.6 * square[..., 1]], -1)
-        batch.add(mesh_skin(points)._replace(uvs=square), flat_paint(gate.color), Pose.at(gate.position, (gate.heading, 0, 0)))
+        batch.add(
+            mesh_skin(points)._replace(uvs=square), flat_paint(gate.color), Pose.at(gate.position, (gate.heading, 0, 0))
+        )
         node = batch.attach_to(self._solid)
         node.set_shader(self._portal_shader)
         node.set_two_sided(True)
@@ -141,7 +150,7 @@ class Props:
                 up = self._raised[number] = max(0.0, min(1.0, self._raised[number] + step))
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
                 node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
-                node.set_color_scale(*(w + (c - w) * up for w, c in zip(WHITE, _BANNER, strict=True)), 1)
+                node.set_color_scale(*lerp(WHITE, _BANNER, up), 1)
         rise = 1.4 * clock % 1
         for node, pad in zip(self._rings, level.pads, strict=True):
             node.set_z(pad.position[2] + 1.1 * rise)
@@ -150,7 +159,9 @@ class Props:
             self._star.set_z(level.goal.position[2] + 1.5 + 0.12 * sin(2 * clock))
             self._star.set_h(0 if locked else 90 * clock % 360)
             self._star.set_color_scale(*(_LOCKED if locked else GOLD), 1)
-            waiting = (flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited)
+            waiting = (
+                flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited
+            )
             self._beam.set_pos(*next(waiting, level.goal.position))
 
 
@@ -163,7 +174,17 @@ def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) ->
     middle = frame.moved((0.0, 0.0, foot + height / 2))
     boards.add(skin_of(Box((width, 0.1, height))), flat_paint(_PAPER, 1.0), middle)
     if sign.post:
-        boards.add(skin_of(Box((width + 0.12, 0.08, height + 0.12))), flat_paint(_WOOD, 0.4), middle.moved(frame.rotate((0, 0.04, 0))))
-        boards.add(skin_of(Cylinder(0.06, foot + 0.3)), flat_paint(_WOOD, 0.4), frame.moved(frame.rotate((0, 0.04, foot / 2 - 0.15))))
+        boards.add(
+            skin_of(Box((width + 0.12, 0.08, height + 0.12))),
+            flat_paint(_WOOD, 0.4),
+            middle.moved(frame.rotate((0, 0.04, 0))),
+        )
+        boards.add(
+            skin_of(Cylinder(0.06, foot + 0.3)),
+            flat_paint(_WOOD, 0.4),
+            frame.moved(frame.rotate((0, 0.04, foot / 2 - 0.15))),
+        )
     node = words.attach_new_node(text.generate())
-    node.set_pos_hpr_scale(*middle.apply((0.0, -0.075, (0.6 * rows - 0.9) * size)), sign.heading, 0, 0, size, size, size)
+    node.set_pos_hpr_scale(
+        *middle.apply((0.0, -0.075, (0.6 * rows - 0.9) * size)), sign.heading, 0, 0, size, size, size
+    )

@@ -34,7 +34,7 @@ class Scene:
         self.cell.set_shader(stage.shader("surface", REPEATS=self.repeats))
         mist = level.bounds[0][2] - 12 if level.look.mist is None else level.look.mist
         stage.light(level, self.fog, -1e6 if level.wrap[2] else mist)
-        make_sky(stage, level.look._replace(scenery="none") if self.copies else level.look, self.root)
+        self.sky = make_sky(stage, level.look._replace(scenery="none") if self.copies else level.look, self.root)
         if not self.copies and level.look.scenery != "none":
             make_cloud_bank(level, mist, self.cell)
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from math import cos, hypot, sin, tau
 from random import Random
 
 import numpy as np
-from panda3d.core import OmniBoundingVolume
 
 from controller import Pose
 from controller.vec import ZERO, Vec, lerp, scale
 
 from ..level.model import Color, Level, Look
-from .geometry import Batch, Node, as_bytes
+from .geometry import Batch, Node, as_bytes, never_cull
 from .palette import WHITE, flat_paint
 from .stage import SUN, Stage
 from .tessellate import Array, lathe, mesh_skin
@@ -46,13 +46,12 @@ def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
     node.set_depth_write(False)
     node.set_bin("sky", 0)
     node.hide(SUN)
-    node.node().set_bounds(OmniBoundingVolume())
-    node.node().set_final(True)
+    never_cull(node)
     return node
 
 
 def _add_fan(batch: Batch, centre: Vec, rim: list[Vec], color: Color) -> tuple[Array, np.ndarray]:
-    triangles = np.array([(centre, a, b) for a, b in zip(rim, rim[1:], strict=False)], float)
+    triangles = np.array([(centre, a, b) for a, b in pairwise(rim)], float)
     return triangles.reshape(-1, 3), batch.add(mesh_skin(triangles), flat_paint(color))["color"]
 
 
@@ -72,12 +71,17 @@ def _add_cloud(batch: Batch, rng: Random, color: Color) -> None:
     angle, up, size = rng.uniform(0, tau), rng.uniform(0.07, 0.34), rng.uniform(0.025, 0.05)
     for offset, share in ((-1.9, 0.55), (-0.9, 0.95), (0.3, 1.25), (1.5, 0.8), (2.4, 0.45)):
         radius, middle = size * share * rng.uniform(0.85, 1.15), offset * size
-        rim = [_on_sky(angle, middle + 1.2 * radius * cos(tau * i / 20), up + radius * sin(tau * i / 20)) for i in range(11)]
+        rim = [
+            _on_sky(angle, middle + 1.2 * radius * cos(tau * i / 20), up + radius * sin(tau * i / 20))
+            for i in range(11)
+        ]
         points, colors = _add_fan(batch, _on_sky(angle, middle, up), rim, color)
         colors[:, 3] = as_bytes(0.45 + 0.4 * (points[:, 2] - up) / size)
 
 
-def _add_shape(batch: Batch, look: Look, outline: list[tuple[float, float]], angle: float, size: float, strength: float) -> None:
+def _add_shape(
+    batch: Batch, look: Look, outline: list[tuple[float, float]], angle: float, size: float, strength: float
+) -> None:
     """A mountain, mesa or spire: its two halves are lit differently, and its foot fades into the haze."""
     rim = [_on_sky(angle, across * size * 1.7, _FOOT + up * (size - _FOOT)) for across, up in outline]
     dark = lerp(scale(look.shade, 0.75), look.depths, 0.25)

@@ -1,11 +1,19 @@
-"""The scene's root, its light and its quality. Medium and high draw through simplepbr; low draws straight to the window."""
+"""The scene's root, light and quality. Medium and high draw through simplepbr; low draws straight to the window."""
 
 from __future__ import annotations
 
 from math import cos, dist, radians, sin
 from typing import TYPE_CHECKING, Any
 
-from panda3d.core import BitMask32, CullBinManager, DirectionalLight, LVecBase3f, LVecBase4f, PTA_LVecBase3f, SamplerState
+from panda3d.core import (
+    BitMask32,
+    CullBinManager,
+    DirectionalLight,
+    LVecBase3f,
+    LVecBase4f,
+    PTA_LVecBase3f,
+    SamplerState,
+)
 
 from controller import Pose
 from controller.vec import ZERO, Vec, along, direction, lerp, scale, vec
@@ -97,7 +105,7 @@ class Stage:
         lens = self._light.get_lens()
         lens.set_film_size(self._span)
         lens.set_near_far(-_SHADOW_DEPTH / 2, _SHADOW_DEPTH / 2)
-        self._light.set_color(LVecBase4f(*(2.1 * k**2.2 for k in look.sunlight), 1))
+        self._light.set_color(LVecBase4f(vec(2.1 * k**2.2 for k in look.sunlight), 1))
         # simplepbr's sky light is nine spherical harmonics. The first is even, and the third comes from above.
         sky = LVecBase3f(*(0.2 + 0.6 * k**2.2 for k in look.shade))
         self._sky_light[0], self._sky_light[2] = sky * 11.0, sky * 4.6
@@ -126,5 +134,3 @@ class Stage:
             self._light.set_shadow_caster(False)
         self._base.camera.reparent_to(self._base.render)
         self.root.remove_node()
-
-

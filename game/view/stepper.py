@@ -32,13 +32,17 @@ class Stepper:
         if turned:
             self.places = list(map(Pose().turned(Z, turned).rotate, self.places))
 
-    def update(self, homes: Sequence[Vec], velocity: Vec, moved: Vec, turned: float, gait: tuple[float, float, Vec], dt: float) -> None:
+    def update(
+        self, homes: Sequence[Vec], velocity: Vec, moved: Vec, turned: float, gait: tuple[float, float, Vec], dt: float
+    ) -> None:
         """The gait is the distance covered in a cycle, the share of it for which a limb is planted, and its lift."""
         cycle, planted, lift = gait
         self.hold(moved, turned)
         speed = length(velocity)
         ahead = along(ZERO, unit(velocity), 0.5 * cycle * planted * clamp(speed / 0.8))
-        astray = any(self.swings) or any(dist(p, add(h, f)) > 0.16 for p, h, f in zip(self.places, homes, self._fixes, strict=True))
+        astray = any(self.swings) or any(
+            dist(p, add(h, f)) > 0.16 for p, h, f in zip(self.places, homes, self._fixes, strict=True)
+        )
         self.phase = (self.phase + max(speed / cycle, _IDLE_CYCLES if astray and speed < 1 else 0.0) * dt) % 1
         self.landed = False
         for i, home in enumerate(homes):

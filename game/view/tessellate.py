@@ -67,7 +67,9 @@ def _face_normals(triangles: Array) -> Array:
 
 _QUAD = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float)
 _E = np.eye(3)
-_BOX_FACES = np.array([(_E[1], _E[2]), (-_E[1], _E[2]), (-_E[0], _E[2]), (_E[0], _E[2]), (_E[0], _E[1]), (-_E[0], _E[1])])
+_BOX_FACES = np.array(
+    [(_E[1], _E[2]), (-_E[1], _E[2]), (-_E[0], _E[2]), (_E[0], _E[2]), (_E[0], _E[1]), (-_E[0], _E[1])]
+)
 _BOX_NORMALS = np.cross(_BOX_FACES[:, 0], _BOX_FACES[:, 1])
 _BOX_POINTS = (np.einsum("tcu,fux->ftcx", _QUAD - 0.5, _BOX_FACES) + _BOX_NORMALS[:, None, None] / 2).reshape(12, 3, 3)
 
@@ -76,7 +78,9 @@ def _box(size: Array) -> Skin:
     spans = (abs(_BOX_FACES) @ size)[:, None, None]
     near, far = (_QUAD * spans).reshape(12, 3, 2), ((1 - _QUAD) * spans).reshape(12, 3, 2)
     uvs = np.stack([near[..., 0], -far[..., 1]], -1)  # Walls are measured down from their top.
-    return Skin(_BOX_POINTS * size, np.repeat(_BOX_NORMALS, 6, 0).reshape(12, 3, 3), uvs, np.concatenate([near, far], -1))
+    return Skin(
+        _BOX_POINTS * size, np.repeat(_BOX_NORMALS, 6, 0).reshape(12, 3, 3), uvs, np.concatenate([near, far], -1)
+    )
 
 
 def lathe(profile: list[tuple[float, float]], sides: int, *, rims: bool = False) -> Skin:
@@ -86,7 +90,9 @@ def lathe(profile: list[tuple[float, float]], sides: int, *, rims: bool = False)
     tangents = _unit(np.pad(_unit(steps), ((1, 0), (0, 0))) + np.pad(_unit(steps), ((0, 1), (0, 0))))
     arc = np.concatenate([[0.0], np.cumsum(np.linalg.norm(steps, axis=1))])
     side = (np.arange(sides)[:, None, None, None] + _QUAD[..., 0] + np.zeros((len(steps), 1, 1))).reshape(-1, 3)
-    ring = (np.arange(len(steps))[:, None, None] + _QUAD[..., 1] + np.zeros((sides, 1, 1, 1))).reshape(-1, 3).astype(int)
+    ring = (
+        (np.arange(len(steps))[:, None, None] + _QUAD[..., 1] + np.zeros((sides, 1, 1, 1))).reshape(-1, 3).astype(int)
+    )
     c, s, radius = np.cos(side * tau / sides), np.sin(side * tau / sides), outline[ring, 0]
     edges = np.full((*ring.shape, 4), NO_EDGE)
     if rims:
@@ -141,7 +147,9 @@ def mesh_skin(triangles: Array, *, outlined: bool = False) -> Skin:
     edges = np.full((len(triangles), 3, 4), NO_EDGE)
     if outlined and len(triangles) <= _OUTLINED_TRIANGLES:
         following = np.roll(triangles, -1, 1)
-        heights = ((np.roll(triangles, -2, 1) - triangles) * _unit(np.cross(normals[:, None], following - triangles))).sum(-1)
+        heights = (
+            (np.roll(triangles, -2, 1) - triangles) * _unit(np.cross(normals[:, None], following - triangles))
+        ).sum(-1)
         creases = _creases((triangles + following).reshape(-1, 3), np.repeat(normals, 3, 0)).reshape(-1, 3)
         for edge in range(3):
             edges[creases[:, edge], :, edge] = np.outer(heights[creases[:, edge], edge], _E[(edge + 2) % 3])

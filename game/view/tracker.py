@@ -80,6 +80,15 @@ class Tracker:
         moved = sub(now.position, self._carried(shown, time))
         shift, cut, self._shift, self._cut = self._shift, self._cut, ZERO, False
         return Glimpse(
-            time, now.position, now.facing, hero.mode, hero.crouched, hero.own_velocity, normal or Z, moved,
-            now.turned - shown.turned, shift, cut,
+            time,
+            now.position,
+            now.facing,
+            hero.mode,
+            hero.crouched,
+            hero.own_velocity,
+            normal or Z,
+            moved,
+            now.turned - shown.turned,
+            shift,
+            cut,
         )

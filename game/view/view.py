@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import cos, degrees, atan, hypot, radians, tan
+from math import atan, cos, degrees, hypot, radians, tan
 from typing import TYPE_CHECKING
 
 from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
@@ -73,7 +73,12 @@ class View:
         chest = along(feet, Z, sim.hero.height / 2)
         for event in sim.events:
             if event == "land" and (impact := sim.hero.impact) > 2:
-                dust.ring(feet, round(clamp(0.7 * impact, 4, 20)), clamp(0.35 * impact, 2, 14), clamp(0.02 * impact, 0.16, 0.5))
+                dust.ring(
+                    feet,
+                    round(clamp(0.7 * impact, 4, 20)),
+                    clamp(0.35 * impact, 2, 14),
+                    clamp(0.02 * impact, 0.16, 0.5),
+                )
                 squash.speed -= clamp(0.55 * impact, 0, 13)
                 self.camera.land(impact)
             elif event in ("jump", "pad"):
@@ -114,7 +119,9 @@ class View:
         distance = self._sim.level.distance(ghost.position, body.position) if ghost else 0.0
         self._ghost.set_opacity(0.55 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
-            self._ghost.update(ghost._replace(position=self._sim.level.nearest_copy(ghost.position, body.position)), height, dt)
+            self._ghost.update(
+                ghost._replace(position=self._sim.level.nearest_copy(ghost.position, body.position)), height, dt
+            )
 
     def _look_from(self, pose: Pose) -> None:
         base, lens = self._base, self._base.camLens

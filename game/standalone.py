@@ -1,0 +1,79 @@
+"""Build standalone games with Panda3D's build_apps: `python -m game.standalone [linux] [windows] [macos]`.
+
+Each goes into a folder of its own, with config.toml, levels/ and assets/ beside the program.
+"""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+
+from .paths import ROOT
+
+_PLATFORMS = {
+    "linux": ["manylinux2014_x86_64"],
+    "windows": ["win_amd64"],
+    "macos": ["macosx_11_0_arm64", "macosx_10_15_x86_64"],
+}
+_DATA = ("config.toml", "levels", "assets")
+_OPTIONS = {
+    "console_apps": {"surefoot": "main.py"},
+    "plugins": ["pandagl", "p3headlessgl", "p3openal_audio"],
+    # These are imported by name, where the freezer can't see it.
+    "include_modules": {"*": ["numpy._core._exceptions", "platformdirs.*", "encodings.*"]},
+    "exclude_modules": {"*": ["game.standalone", "tkinter", "PIL"]},
+    "package_data_dirs": {"trimesh": [("trimesh/resources/**", "trimesh/resources", {})]},
+    # By default it would also look for wheels on a host outside the package index.
+    "use_optimized_wheels": False,
+    "pypi_extra_indexes": [],
+}
+
+
+def build(platforms: list[str], folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        work = Path(scratch)
+        for name in ("main.py", "requirements.txt", "game", "controller"):
+            _copy(ROOT / name, work / name)
+        options = {"build_apps": _OPTIONS | {"platforms": platforms}}
+        (work / "setup.py").write_text(
+            f"import setuptools\nsetuptools.setup(name='surefoot', py_modules=[], options={options!r})\n"
+        )
+        subprocess.run([sys.executable, "setup.py", "--quiet", "build_apps"], cwd=work, check=True)
+        for platform in platforms:
+            game = folder / f"surefoot-{platform}"
+            _copy(work / "build" / platform, game)
+            for name in _DATA:
+                _copy(ROOT / name, game / name)
+            print(f"Built {game}")
+
+
+def _copy(source: Path, target: Path) -> None:
+    if source.is_dir():
+        shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
+    else:
+        shutil.copy2(source, target)
+
+
+def main() -> int:
+    parser = ArgumentParser("python -m game.standalone", description=__doc__)
+    parser.add_argument("systems", nargs="*", metavar="SYSTEM", help="linux, windows or macos (default: all three)")
+    parser.add_argument(
+        "--out", type=Path, default=Path("dist"), metavar="DIR", help="where to put them (default: dist)"
+    )
+    args = parser.parse_args()
+    if unknown := set(args.systems) - set(_PLATFORMS):
+        parser.error(f"{', '.join(unknown)} is not one of: {', '.join(_PLATFORMS)}")
+    try:
+        build([platform for system in args.systems or _PLATFORMS for platform in _PLATFORMS[system]], args.out)
+    except (subprocess.CalledProcessError, OSError) as error:
+        print(f"error: the build failed: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
