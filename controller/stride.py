@@ -13,7 +13,7 @@ from .body import Body
 from .footing import Footing, footing_under, slope_along
 from .solver import Plane, nearest_free
 from .surroundings import SLOP, Contact
-from .vec import Vec, Z, dot, flat, length, sub
+from .vec import Vec, Z, add, dot, flat, length, sub
 
 
 class Stride(NamedTuple):
@@ -52,6 +52,9 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
         rate = hypot(nx, ny)
         if rate < 0.01:
             break
+        if footing and z < z0 - 0.02 and -gap / rate > length(move) + 0.02 > 0.02:
+            # Stepping down would throw the body clear of a flank that it should slide down.
+            return _straight_on(body, move)
         outward = (nx / rate, ny / rate, 0.0)
         planes.append((outward, dot(outward, way) - gap / rate))
         walls.append((outward, contact))
@@ -61,3 +64,9 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
         way = flat(solved)
     # Where there is no headroom on a step, the step is a wall.
     return stride(body, move, step_up=False) if step_up else None
+
+
+def _straight_on(body: Body, move: Vec) -> Stride | None:
+
+    free = body.near.pushed_out(add(body.state.position, move), body.capsule, length(move) + SLOP)
+    return free and Stride(free, None, [])

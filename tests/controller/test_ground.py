@@ -162,6 +162,12 @@ def test_stairs_up_and_down_without_a_stumble(rise, tread, rate, mesh):
         assert rig.z == approx(end, abs=0.002)
 
 
+def test_walking_off_a_dome_never_throws_the_body_onto_the_floor():
+    rig = Rig(floor(), part(Sphere(0.6), (0, 0, 0)), at=(0, 0, 0.61), rate=120)
+    assert rig.play(1.5, (0, 0.2)).flat_speeds.max() < 3
+    assert rig.z < 0.01
+
+
 def test_rest_on_stairs():
     rig = Rig(*stairs(0.18, 0.28))
     rig.walk(0.6)
