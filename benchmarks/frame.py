@@ -56,10 +56,9 @@ def main() -> None:
     for name in shipped_levels():
         builtin, ticks, frames = builtin_tick_on_bumps(), tick_times(name), frame_times(game, name)
         worst = np.percentile(ticks, 99)
-        print(
-            f"{name:10} {1e6 * ticks.mean():8.0f} µs {1e6 * worst:14.0f} µs {worst / builtin:15.2f} x"
-            f"{1e3 * np.mean(frames):24.2f} ms {1e3 * np.percentile(frames, 99):7.2f} ms {change_time(game, name):10.2f} s"
-        )
+        tick = f"{1e6 * ticks.mean():8.0f} µs {1e6 * worst:14.0f} µs {worst / builtin:15.2f} x"
+        frame = f"{1e3 * np.mean(frames):16.2f} ms {1e3 * np.percentile(frames, 99):7.2f} ms"
+        print(f"{name:10} {tick} {frame} {change_time(game, name):10.2f} s")
 
 
 if __name__ == "__main__":

@@ -117,8 +117,8 @@ def _run_unseen(game: Game, ticks: int, stopped: list[int], *, idle: bool) -> No
 
 
 def picture(game: Game) -> bytes:
-    """The frame as a PNG. The first drawing only sets up the shadow buffer."""
-    for _ in range(3):
+    """The frame as a PNG. A new shadow buffer is ready only for the second drawing."""
+    for _ in range(2):
         game.base.task_mgr.step()
     image, stream = PNMImage(), StringStream()
     game.base.win.get_screenshot(image)

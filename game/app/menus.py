@@ -36,7 +36,7 @@ class Menus:
         self.pages: list[Page] = []
         self.stale = True
         """Whether what is open must be drawn again."""
-        self._canvas = Canvas(parent)
+        self.canvas = Canvas(parent)
         self._pointer: Stick | None = None
 
     def open(self, page: Page) -> None:
@@ -108,7 +108,7 @@ class Menus:
 
     def _active(self) -> tuple[Menu, Canvas] | None:
         return (
-            (self.pages[-1].menu, self._canvas)
+            (self.pages[-1].menu, self.canvas)
             if self.pages
             else (self.panel.menu, self.panel.canvas)
             if self.tuning
@@ -150,9 +150,9 @@ class Menus:
         if not self.stale:
             return
         self.stale = False
-        self._canvas.clear(size)
+        self.canvas.clear(size)
         if self.pages:
-            self.pages[-1].draw(self._canvas)
+            self.pages[-1].draw(self.canvas)
         if self.tuning and not self.pages:
             self.panel.draw(size)
         else:

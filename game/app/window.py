@@ -25,6 +25,7 @@ default-directnotify-level error
 notify-level-display fatal
 notify-level-glgsg error
 print-pipe-types false
+png-palette false
 """
 _USES_X11 = sys.platform not in ("win32", "darwin")
 

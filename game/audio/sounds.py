@@ -53,6 +53,9 @@ class Sounds:
             sound.set_play_rate(1 + self._rng.uniform(-variety, variety))
             sound.play()
 
+    def playing(self, name: str) -> bool:
+        return name in self._sounds and self._sounds[name].status() == AudioSound.PLAYING
+
     def react(self, sim: Simulation) -> None:
         """To the last tick's events."""
         for event in sim.events:

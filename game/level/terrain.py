@@ -108,4 +108,4 @@ def _read_image(table: Table) -> Grid:
     texture.load(image)
     width = texture.get_component_width()
     pixels = np.frombuffer(texture.get_ram_image().get_data(), f"u{width}").reshape(texture.get_y_size(), -1)
-    return pixels.T.astype(float) / (256**width - 1)
+    return np.asarray(pixels.T / (256**width - 1))

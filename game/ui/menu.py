@@ -83,7 +83,7 @@ class Menu:
     make_items: Callable[[], Sequence[Item]]
     focus: int = 0
     _items: Sequence[Item] = ()
-    _frame: tuple[float, float, float, float] = (0, 0, 0, 1)  # left, top, width and a row's height
+    frame: tuple[float, float, float, float] = (0, 0, 0, 1)  # left, top, width and a row's height
     _dragged: int | None = None
 
     @property
@@ -103,11 +103,11 @@ class Menu:
             item.nudge(-1 if command == "left" else 1)
 
     def _track(self) -> tuple[float, float]:
-        left, _, width, _ = self._frame
+        left, _, width, _ = self.frame
         return left + 0.43 * width, 0.29 * width
 
     def row_at(self, x: float, y: float) -> int | None:
-        left, top, width, row = self._frame
+        left, top, width, row = self.frame
         return int((y - top) // row) if left <= x < left + width and top <= y < top + row * len(self._items) else None
 
     def point(self, x: float, y: float) -> bool:
@@ -124,7 +124,7 @@ class Menu:
         """Returns whether it hit an item."""
         if (row := self.row_at(x, y)) is None:
             return False
-        self.focus, (start, span), (left, _, width, _) = row, self._track(), self._frame
+        self.focus, (start, span), (left, _, width, _) = row, self._track(), self.frame
         item = self.focused
         if item.resettable and x > left + width - 26:
             item.act(item.usual)
@@ -140,7 +140,7 @@ class Menu:
 
     def draw(self, canvas: Canvas, left: float, top: float, width: float, row: float) -> float:
         """Returns where it ends."""
-        self._frame, size = (left, top, width, row), 0.5 * row
+        self.frame, size = (left, top, width, row), 0.5 * row
         self._items = self.make_items()
         self.focus = min(self.focus, len(self._items) - 1)
         start, span = self._track()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import asin, atan2, cos, degrees, hypot, pi, sin, tau
 
 from controller import Mode, Pose, Sensor
-from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, wrap_angle
+from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, wrap_angle
 
 from .easing import Spring, clamp, ease, fade, smooth
 from .figure import HIPS, SIDES, Posture
@@ -13,6 +13,7 @@ from .stepper import Stepper
 from .tracker import Glimpse
 
 _BLEND_TIME = 0.07
+_QUICKEST = 9.0  # that a foot or a hand moves, in m/s, on a body at rest
 _CHEST = 1.1
 _HANDS, _FEET = (0.41, 0.2), (0.19, -0.85)  # on a wall: how far apart, and how far over the chest
 
@@ -35,6 +36,7 @@ class Animator:
         self._posture: Posture | None = None
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
+        self._overhang = 0.0
 
     def update(self, body: Glimpse, dt: float) -> Posture:
         last, self._body = (
@@ -48,6 +50,8 @@ class Animator:
         self._pace = ease(self._pace, speed, 0.08, dt)
         self._rise = ease(self._rise, body.velocity[2], 0.06, dt)
         self._bank = ease(self._bank, clamp(-turn * speed * 0.012, -22, 22), 0.1, dt)
+        overhang = -degrees(asin(clamp(body.normal[2], -0.9, 0.9))) if body.mode is Mode.CLIMB else 0.0
+        self._overhang = ease(self._overhang, overhang, 0.08, dt)
         self._crouch = ease(self._crouch, body.crouched, 0.06, dt)
         self.squash.update(clamp(abs(body.velocity[2]) * 0.008, 0, 0.14) if body.mode is Mode.AIR else 0.0, dt)
         changed = body.mode is not last.mode or body.cut or not self._posture
@@ -67,6 +71,10 @@ class Animator:
             posture = Posture._make(
                 along(part, offset, left) for part, offset in zip(posture, self._offsets, strict=True)
             )
+        if self._posture and not body.cut:  # The ground under a foot can turn out to be anywhere.
+            most = (_QUICKEST + 1.5 * length(self._body.velocity)) * dt
+            limbs = (toward(old, new, most) for old, new in zip(self._posture[3:7], posture[3:7], strict=True))
+            posture = Posture._make((*posture[:3], *limbs, posture.toes))
         self._posture = posture
         return posture
 
@@ -88,9 +96,7 @@ class Animator:
 
     def _wall_frame(self) -> Pose:
         """At the chest, leaning with the wall."""
-        return Pose.at(
-            (0.0, 0.0, _CHEST), (self._body.facing, -degrees(asin(clamp(self._body.normal[2], -0.9, 0.9))), 0.0)
-        )
+        return Pose.at((0.0, 0.0, _CHEST), (self._body.facing, self._overhang, 0.0))
 
     def _wall_homes(self, apart: float, up: float) -> list[Vec]:
         wall = self._wall_frame()
@@ -207,9 +213,7 @@ class Animator:
         across = clamp(dot(body.velocity, self._frame.x) / 2, -1, 1)
         self._sink = ease(self._sink, across, 0.12, dt)
         head = (-45 * self._sink, 22 + 4 * clamp(self._rise, -4, 3), 0.0)
-        return Posture(
-            hips, (0.0, degrees(asin(wall.y[2])), 5 * sway), head, feet[0], feet[1], hands[0], hands[1], (10, 10, 0)
-        )
+        return Posture(hips, (0.0, self._overhang, 5 * sway), head, feet[0], feet[1], hands[0], hands[1], (10, 10, 0))
 
     def _mantle(self, dt: float) -> Posture:
         self._hands.hold(self._body.moved, self._body.turned)

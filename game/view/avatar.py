@@ -44,7 +44,7 @@ class Avatar:
         if not ghost:
             self._figure.root.instance_to(self._outline)
         self._outline.set_shader(shader)
-        self._outline.set_shader_inputs(wash=(0.2, 0.19, 0.4, 0.85), pull=0.45)
+        self._outline.set_shader_inputs(wash=(0.27, 0.25, 0.5, 1.0), pull=0.45)
         self._outline.set_attrib(DepthTestAttrib.make(RenderAttrib.M_greater))
         self._outline.set_depth_write(False)
         self._outline.set_bin("silhouette", 0)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import exp
 
 from controller import Mode, Pose, Sensor
-from controller.vec import ZERO, Vec, Z, add, along, length, lerp, scale, sub, unit, wrap_angle
+from controller.vec import ZERO, Vec, Z, add, along, dot, length, lerp, scale, sub, unit, wrap_angle
 
 from ..config.schema import Config
 from .easing import Spring, clamp, ease, fade, smooth
@@ -14,7 +15,7 @@ from .tracker import Glimpse
 
 EYE_HEIGHT = 0.86
 """In first person, as a share of the body's."""
-_POST = 0.55  # Anything that can be seen past at this distance on both sides doesn't pull the camera in.
+_POST = 0.65  # Anything that can be seen past at this distance on both sides doesn't pull the camera in.
 _PAST_A_POST = 1.2
 _MOST_LAG = 0.7
 
@@ -111,7 +112,7 @@ class Camera:
         for _ in range(4):
             hit = sensor.sweep(along(head, back, room), scale(back, wanted - room), self.clearance)
             room = room + hit.distance if hit else wanted
-            if not hit or not self._is_post(sensor, head, back, room):
+            if not hit or not self._is_post(sensor, hit.point, along(head, back, room + _PAST_A_POST)):
                 break
             room, passed_a_post = min(wanted, room + _PAST_A_POST), True
         else:
@@ -122,12 +123,13 @@ class Camera:
             eye = sensor.pushed_out(eye, self.clearance) or _reach(sensor, head, eye, self.clearance)
         self.pose = self.pose._replace(origin=eye)
 
-    def _is_post(self, sensor: Sensor, head: Vec, back: Vec, distance: float) -> bool:
+    def _is_post(self, sensor: Sensor, touched: Vec, behind: Vec) -> bool:
         """Whether there is a clear way round an obstacle on both sides, to a free place behind it."""
-        behind = along(head, back, distance + _PAST_A_POST)
+        head, right, ahead, _ = self.pose
         for side in (_POST, -_POST):
-            beside = along(along(head, back, distance + _PAST_A_POST / 2), self.pose.x, side)
-            if sensor.sweep(head, sub(beside, head), 0.02) or sensor.sweep(beside, sub(behind, beside), 0.02):
+            beside = along(touched, right, side)
+            corners = (head, beside, along(beside, ahead, dot(sub(behind, beside), ahead)), behind)
+            if any(sensor.sweep(a, sub(b, a), 0.02) for a, b in pairwise(corners)):
                 return False
         return not sensor.nearby(behind, self.clearance)
 

@@ -1,0 +1,104 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from game import cli
+from game.errors import BadInput
+
+from .kit import ROOT
+
+os.environ.pop("DISPLAY", None)  # No test may open a window on the user's own desktop.
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """With SUREFOOT_NO_SKIP set, as in CI, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("SUREFOOT_NO_SKIP"):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUREFOOT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, write):
+    """Runs the command line in this process, with an empty file in place of the user's config."""
+    config = write("default/config.toml", "")
+    monkeypatch.setattr(cli, "default_config", lambda: config)
+
+    def command(*words):
+        status = cli.main(list(map(str, words)))
+        return (status, *capsys.readouterr())
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def offscreen():
+    """Panda3D allows one ShowBase in a process."""
+    from game.app.window import open_window
+    from game.config.schema import GraphicsSettings
+
+    try:
+        return open_window(GraphicsSettings(width=480, height=360), offscreen=True)
+    except BadInput as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def start_game(offscreen, write):
+    from game.app.game import Game
+    from game.app.tuner import Tuner
+    from game.config.reader import read_config
+    from game.sim.simulation import Simulation
+    from game.sim.timeline import Timeline
+
+    games = []
+
+    def start_game(level, quality="low", settings=""):
+        path = write("config.toml", f'{settings}\n[graphics]\nquality = "{quality}"\n')
+        config = read_config(path)
+        games.append(Game(offscreen, Tuner(path, config), Timeline(Simulation(level, config.feel))))
+        games[-1].frame(0.0)
+        return games[-1]
+
+    yield start_game
+    for game in games:
+        game.view.stage.close()
+    offscreen.render2d.show()
+    offscreen.render2d.find_all_matches("canvas").detach()
+
+
+@pytest.fixture
+def display():
+    """The environment for a process on an X server of this test's own."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x760x24", "-nolisten", "tcp", "-noreset"]
+    # Numbers are claimed from 100 up, well clear of a desktop's.
+    for number in range(100 + os.getpid() % 400, 1000):
+        server = subprocess.Popen([*command, f":{number}"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        if server.stdout.readline():
+            break
+        server.communicate()
+    yield os.environ | {"DISPLAY": f":{number}", "ALSOFT_DRIVERS": "null", "PYTHONPATH": str(ROOT)}
+    server.terminate()
+    server.communicate()

@@ -1,0 +1,77 @@
+"""Small levels, and ways to play them."""
+
+import json
+import struct
+from pathlib import Path
+
+import numpy as np
+
+from controller import Intent
+from game.config.schema import Config, changed
+from game.files import toml_value
+from game.level.reader import read_level
+
+ROOT = Path(__file__).parent.parent
+FORWARD = Intent((0.0, 1.0))
+
+
+def block(header, **values):
+    return header + "\n" + "".join(f"{key} = {toml_value(value)}\n" for key, value in values.items())
+
+
+def solid(shape="box", **values):
+    return block("[[solid]]", shape=shape, **values)
+
+
+def slab(x, y, top=0, thickness=1, **more):
+    """A box between these bounds."""
+    size = [x[1] - x[0], y[1] - y[0], thickness]
+    return solid(size=size, position=[sum(x) / 2, sum(y) / 2, top], anchor="top", **more)
+
+
+SPAWN = block("[spawn]", position=[0, 0, 0.01])
+FLOOR = slab((-20, 20), (-20, 20))
+
+
+def level_of(write, *blocks, spawn=SPAWN, name="level.toml"):
+    return read_level(write(name, "\n".join([spawn, *blocks])))
+
+
+def tuned(**values):
+    """A config with changes such as `move__speed=3`."""
+    return changed(Config(), {key.replace("__", "."): value for key, value in values.items()})
+
+
+def run(sim, seconds, intent=Intent()):  # noqa: B008
+    """Returns the events."""
+    events = []
+    for _ in range(round(seconds / sim.dt)):
+        sim.step(intent)
+        events += sim.events
+    return events
+
+
+def glb(nodes, meshes, roots=(0,), **more):
+    """A binary glTF file. Each mesh is a list of primitives, and each of those an array of triangles, Y up."""
+    data, accessors, views, entries = b"", [], [], []
+    for primitives in meshes:
+        entries.append({"primitives": []})
+        for triangles in primitives:
+            points = np.asarray(triangles, "<f4").reshape(-1, 3)
+            entry = {"attributes": {"POSITION": len(accessors)}} | ({"material": 0} if "materials" in more else {})
+            entries[-1]["primitives"].append(entry)
+            accessors.append({"bufferView": len(views), "componentType": 5126, "count": len(points), "type": "VEC3"})
+            views.append({"buffer": 0, "byteOffset": len(data), "byteLength": points.nbytes})
+            data += points.tobytes()
+    header = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(roots)}], "nodes": nodes}
+    header |= {"meshes": entries, "accessors": accessors, "bufferViews": views, "buffers": [{"byteLength": len(data)}]}
+    text = json.dumps(header | more).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN\0") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def square(half, height=0):
+    """Facing up, with Y up."""
+    a, b, c, d = [(x * half, height, z * half) for x, z in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+    return [(a, b, c), (a, c, d)]
