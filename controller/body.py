@@ -34,8 +34,9 @@ class Body:
         self.crouching = Collider(size.radius, crouch_height - size.radius, self.radius)
         # The margins keep a slope or a step that is exactly at its limit on the right side of rounding.
         self.level = cos(radians(settings.slope.limit + 0.001))  # the least Z of a walkable normal
+        self.overhang = cos(radians(min(180.0, settings.climb.max_angle + 0.001))) - 1e-9  # of a climbable one
+        self.ridge = cos(radians(0.45 * settings.slope.limit))  # and of a contact that balances on a sharp ridge
         self.grade = tan(radians(settings.slope.limit + 0.001))
-        self.overhang = cos(radians(min(180.0, settings.climb.max_angle + 0.001))) - 1e-9  # and of a climbable one
         stoop = max(0.0, settings.climb.center_height - self.radius) * self.level
         self.arm = settings.climb.radius + settings.climb.reach + stoop  # how far from the chest a hold can be
         self.rise = min(self.grade, 3.0)  # how much the ground can rise in a metre

@@ -114,6 +114,9 @@ def _crawl(body: Body, grip: Grip, run: Vec, seconds: float) -> Grip:
 
     climb = body.settings.climb
     swollen = min(climb.radius + SKIN, state.grip_radius + _SWELL_SPEED * seconds)
+    leeway = (
+        _PULL_SPEED + _SWELL_SPEED + length(state.carry)
+    ) * seconds  # The floor stops a climber on a sinking wall.
     # At the rim of what can be climbed, one half of a diagonal move may still be open.
     for move in dict.fromkeys((wanted, upward, across, ZERO)):
         for radius in dict.fromkeys((swollen, state.grip_radius)):
@@ -125,7 +128,7 @@ def _crawl(body: Body, grip: Grip, run: Vec, seconds: float) -> Grip:
             moved = sub(found.position, state.position)
             # Without headway, stay put: two halves of a blocked move would otherwise take turns.
             headway = move == ZERO or dot(moved, wanted) > 0.02 * dot(wanted, wanted)
-            if headway and length(moved) < 2 * length(move) + (_PULL_SPEED + _SWELL_SPEED) * seconds:
+            if headway and length(moved) < 2 * length(move) + leeway:
                 state.position, state.grip_radius = found.position, radius
                 return found
     return grip

@@ -6,7 +6,7 @@ the face that it touches says whether that is ground. The edge of a stair gives 
 
 from __future__ import annotations
 
-from math import hypot, inf, radians, sin
+from math import dist, hypot, inf, radians, sin
 from typing import NamedTuple
 
 from .body import Body
@@ -42,6 +42,13 @@ def step_between(low: Vec, low_surface: Vec, high: Vec, high_surface: Vec) -> fl
     return way[2] - max(0.0, slope_along(low_surface, way), slope_along(high_surface, way))
 
 
+def face_under(body: Body, rest: Rest) -> Vec:
+    """The normal that says whether this is ground. The very top of a sharp ridge counts as level, or a body
+    would hang there with no footing."""
+    face = rest.piece.face(rest.normal, rest.point)
+    return Z if face[2] < body.level and rest.normal[2] >= body.ridge else face
+
+
 def footing_under(body: Body, x: float, y: float, top: float, bottom: float, *, walking: bool) -> Footing | None:
     """The highest footing for feet between two heights. When `walking`, only within a step of the last one."""
     lift = body.standing.low
@@ -51,7 +58,7 @@ def footing_under(body: Body, x: float, y: float, top: float, bottom: float, *, 
     # A crest's edge belongs to two faces. The steeper walkable one tells it from the edge of a step.
     best, best_face = None, Z
     for rest in rests:
-        face = rest.piece.face(rest.normal, rest.point)
+        face = face_under(body, rest)
         if face[2] >= body.level and (best is None or face[2] < best_face[2]):
             best, best_face = rest, face
     if best and best.normal[2] >= body.level:
@@ -73,7 +80,7 @@ def open_ground(body: Body, x: float, y: float, top: float, bottom: float) -> Fo
 
 def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walking: bool) -> Footing | None:
     rests = body.near.rests(x, y, top, bottom - body.step - body.radius, body.radius)
-    faces = [rest.piece.face(rest.normal, rest.point) for rest in rests]
+    faces = [face_under(body, rest) for rest in rests]
     grounds = [(rest, face) for rest, face in zip(rests, faces, strict=True) if face[2] >= body.level]
     for rest, face in zip(rests, faces, strict=True):
         if rest.height < bottom or rest.normal[2] < _STEEPEST_CONTACT:
@@ -82,6 +89,8 @@ def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walk
         if walking and not _within_a_step(body, footing):
             continue
         if min(rest.normal[2], face[2]) >= body.level or _is_step(body, rest, face, grounds):
+            return footing
+        if walking and face[2] >= body.level and _is_mounting(body, rest):
             return footing
     return None
 
@@ -104,6 +113,13 @@ def _within_a_step(body: Body, footing: Footing) -> bool:
         step_between(last, surface, footing.point, footing.surface if footing.normal[2] >= body.level else Z)
         <= body.step
     )
+
+
+def _is_mounting(body: Body, rest: Rest) -> bool:
+    """Whether the body is getting further onto an edge that it already stands on, which may be a rising one."""
+    state = body.state
+    before = state.position[2] + body.standing.low - state.foothold[2]
+    return rest.normal[2] * body.radius > before + 1e-6 and dist(rest.point, state.foothold) < body.radius / 2
 
 
 def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]]) -> bool:

@@ -8,7 +8,7 @@ from .body import Body
 from .footing import Footing, open_ground
 from .solver import nearest_free
 from .surroundings import SLOP, Collider, Contact, distinct
-from .vec import ZERO, Vec, add, along, dot, flat, length, scale, unit
+from .vec import ZERO, Vec, add, along, dot, flat, length, scale, sub, unit
 
 _BLEND = 0.15  # A second wall starts to turn the body from this far off.
 _OPPOSITE = -0.96  # The far side of a chimney is no corner to go round.
@@ -55,8 +55,15 @@ def wall_normal(body: Body, grip: Grip) -> Vec:
     for other in others:
         # The faces of a crevice average to a floor's normal, or to none: there, keep to one of them.
         both = add(first.normal, other.normal)
-        if length(flat(both)) > 0.15 and unit(both)[2] < max(body.level, 0.8):
-            total = along(total, other.normal, max(0.0, 1 - (other.gap - first.gap) / _BLEND))
+        # A face that hardly stands out from the first needs no warning, and would only make the facing wobble.
+        zone = min(_BLEND, dot(first.normal, sub(other.point, first.point)) / 2)
+        if (
+            other.gap - first.gap < zone
+            and zone > 0
+            and length(flat(both)) > 0.15
+            and unit(both)[2] < max(body.level, 0.8)
+        ):
+            total = along(total, other.normal, min(1.0, 1 - (other.gap - first.gap) / zone))
     return unit(total)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import atan, ceil, degrees, dist, hypot, sqrt
 
 from .body import Body
-from .footing import TREAD, Footing, footing_under, slope_along, step_between, wedge_among
+from .footing import TREAD, Footing, face_under, footing_under, slope_along, step_between, wedge_among
 from .slide import slide
 from .solver import Plane, nearest_free
 from .state import GROUND, State
@@ -106,7 +106,7 @@ def travel(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) -> None:
 
 def _on_a_step(state: State) -> bool:
     """Whether the round base rests on the edge of something level."""
-    return state.foothold[2] > state.position[2] + TOUCH and state.normal[2] == 1
+    return state.foothold[2] > state.position[2] + TOUCH and state.normal[2] > 0.9999
 
 
 def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane]:
@@ -120,7 +120,7 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
     if end and end.footing and not end.walls and end.footing.normal[2] >= body.level and not _on_a_step(state):
         # Onto another slope, the same horizontal move is a different distance.
         covered = dist(start, end.position)
-        if distance * 1.04 < covered < distance * 1.5 and (not end.footing.on_edge or end.footing.surface[2] < 1):
+        if distance * 1.04 < covered < distance * 1.5 and (not end.footing.on_edge or end.footing.surface[2] < 0.9999):
             end = stride(body, scale(move, distance / covered)) or end
     walls = end.walls if end else []
     if end is None or (walls and _is_rebound(body, wish, end)):
@@ -209,7 +209,7 @@ def _ground_beyond(body: Body, edge: Footing, beyond: Vec) -> list[Vec]:
     line = unit(cross(edge.normal, body.state.normal))  # The edge itself is no ground beyond the edge.
     found = []
     for rest in body.near.rests(x, y, z + radius + body.step, z - reach, radius):
-        face, away = rest.piece.face(rest.normal, rest.point), sub(rest.point, edge.point)
+        face, away = face_under(body, rest), sub(rest.point, edge.point)
         past = dot(along(away, line, -dot(away, line)), beyond) > 0.004
         if past and face[2] >= body.level and step_between(rest.point, face, edge.point, face) <= body.step:
             found.append(face)

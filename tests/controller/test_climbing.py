@@ -130,6 +130,13 @@ def test_outer_corners_and_round_pillars(pillar):
     assert run.speeds == approx(2, rel=0.05)
 
 
+def test_round_the_inside_of_a_faceted_tube():
+    tube = surface([[(2 * sin(radians(a)), 2 * cos(radians(a)), z) for z in (0, 9)] for a in range(0, 361, 15)])
+    run = on_wall(part(tube, climbable=True), at=(0, 1.3, 0.01)).climb(2, RIGHT)
+    assert run.climbing
+    assert undone_turning(run) < 1
+
+
 @pytest.mark.parametrize("move", [FORWARD, RIGHT])
 def test_zigzags(move):
     folds = [(i - 1, 1 + 0.6 * (i % 2 == 0 and i > 2)) for i in range(12)]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from controller import Capsule, Cylinder, Event, Hull, Mode, Sphere
+from controller import Box, Capsule, Cylinder, Event, Hull, Mode, Sphere
 
 from .rig import FORWARD, JUMP, SPEED, Rig, box, floor, grade, heights, panel, part, ramp, section, stairs
 
@@ -166,6 +166,19 @@ def test_walking_off_a_dome_never_throws_the_body_onto_the_floor():
     rig = Rig(floor(), part(Sphere(0.6), (0, 0, 0)), at=(0, 0, 0.61), rate=120)
     assert rig.play(1.5, (0, 0.2)).flat_speeds.max() < 3
     assert rig.z < 0.01
+
+
+def test_stepping_onto_the_side_of_a_ramp():
+    rig = Rig(floor(), part(Box((4, 10, 1)), (3, 0, -0.45), (0, 40, 0)))
+    assert rig.walk(0.6, -90).grounded
+    assert rig.x > 2
+
+
+def test_the_top_of_a_sharp_ridge_is_footing():
+    assert Rig(section((-1, -3), (0, 0), (1, -3))).play(0.4, jump=True).rise > 1
+    rig = Rig(section(*[(i / 10 - 1, -0.15 * (i % 2)) for i in range(90)]))
+    assert rig.walk(1, 10).grounded
+    assert rig.y > 4
 
 
 def test_rest_on_stairs():
