@@ -9,7 +9,7 @@ from .air import fly, jump_if_able
 from .body import Body, Outline
 from .climb import climb, grab
 from .flight import Flight
-from .ground import on_surface, walk
+from .ground import on_surface
 from .mantle import mantle
 from .pose import Pose, upright_frame
 from .ride import ride
@@ -18,6 +18,7 @@ from .solid import LiveSolid, Solid
 from .state import CLIMB, GROUND, MANTLE, SLIDE, Event, Intent, Mode, State
 from .surroundings import Surroundings
 from .vec import ZERO, Vec, Z, add, dot, flat, heading_of, length, sub, turn_toward, vec
+from .walk import walk
 from .world import World
 
 

@@ -1,67 +1,18 @@
-"""A tick on the ground: speed up, stride, and keep to the ground or take off."""
+"""Going along the ground at a given velocity: stride by stride, until a wall stops the body or it takes off."""
 
 from __future__ import annotations
 
-from math import atan, ceil, degrees, dist, hypot, sqrt
+from math import ceil, dist, hypot
 
 from .body import Body
-from .footing import TREAD, Footing, face_under, footing_under, slope_along, step_between, wedge_among
+from .crests import takes_off
+from .footing import TREAD, Footing, footing_under, slope_along, wedge_among
 from .slide import slide
 from .solver import Plane, nearest_free
 from .state import GROUND, State
 from .stride import Stride, stride
 from .surroundings import TOUCH, Contact, distinct
-from .vec import ZERO, Vec, add, along, capped, cross, dot, flat, length, lerp, scale, sub, toward, unit
-
-
-def walk(body: Body, wish: Vec, sprint: bool) -> None:
-    """`wish` is the horizontal direction wanted, at a length of up to 1."""
-    state, settings = body.state, body.settings.move
-    before = state.run
-    if wish == ZERO:
-        state.run = toward(before, ZERO, settings.deceleration * body.dt)
-    else:
-        state.run = toward(before, _wanted(body, wish, sprint), settings.acceleration * body.dt)
-    if length(state.run) + length(state.carry) > settings.max_speed:
-        state.run = _under_the_cap(body, state.run)
-        before = _under_the_cap(body, before)
-    travel(body, lerp(before, state.run, 0.5), body.dt, wish)
-
-
-def _under_the_cap(body: Body, run: Vec) -> Vec:
-    """A platform may be faster than the cap, but running on it adds nothing then."""
-    carry = flat(body.state.carry)
-    return sub(capped(add(run, carry), max(body.settings.move.max_speed, length(carry))), carry)
-
-
-def _wanted(body: Body, wish: Vec, sprint: bool) -> Vec:
-    state, move, slope = body.state, body.settings.move, body.settings.slope
-    speed = move.speed * (move.crouch_factor if state.crouched else move.sprint_factor if sprint else 1.0)
-    way = wish
-    if state.walls:
-        # The next wall counts from a little way off, or the speed that is kept along each wall of a wide corner
-        # would throw the body from one to the other.
-        walls = [*state.walls, *_walls_near(body)] if move.wall_slide else state.walls
-        way = nearest_free(wish, [(wall, 0.0) for wall in walls]) or ZERO
-        if way != ZERO and move.wall_slide:
-            boost = min(2.0, length(wish) / length(way))
-            wish = along(wish, way, move.wall_slide * (boost - 1))
-    if state.normal[2] < 1 and slope.limit:
-        share = degrees(atan(slope_along(state.normal, unit(way)))) / slope.limit
-        speed *= 1 + ((slope.uphill_speed if share > 0 else slope.downhill_speed) - 1) * min(1.0, abs(share))
-    return scale(wish, speed)
-
-
-def _walls_near(body: Body) -> list[Vec]:
-    """The horizontal normals of what is close by, and can be neither walked on nor stepped onto."""
-    state = body.state
-    step = state.foothold[2] + body.step
-    return [
-        unit(flat(contact.normal))
-        for contact in distinct(body.near.contacts(state.position, body.capsule, 0.15, step))
-        if -0.7 < contact.normal[2] < body.level
-        and (contact.point[2] > step or contact.piece.face(contact.normal, contact.point)[2] < body.level)
-    ]
+from .vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
 
 
 def on_surface(normal: Vec, run: Vec) -> Vec:
@@ -134,7 +85,7 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
     for outward, contact in walls:
         state.walls += (outward,)
         planes.append(wall_limit(body, outward, body.near.velocity_of(contact.piece, contact.point)))
-    if end.footing and not _takes_off(body, end, end.footing):
+    if end.footing and not takes_off(body, end, end.footing):
         stand_on(body, end.position, end.footing)
     else:
         _leave(body, end, planes)
@@ -176,44 +127,6 @@ def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
         (x, y, straight) if straight > z and body.near.fits((x, y, straight), body.capsule) else end.position
     )
     body.take_off(on_surface(state.normal, nearest_free(state.run, planes) or ZERO))
-
-
-def _takes_off(body: Body, end: Stride, footing: Footing) -> bool:
-    """Whether the ground drops away here in a way that the body should not follow."""
-    state, slope = body.state, body.settings.slope
-    move = sub(end.position, state.position)
-    sag = slope_along(state.normal, move) - move[2]
-    if sag < 1e-9 or (way := unit(flat(move))) == ZERO:
-        return False
-    if not slope.stick:
-        return sag > 0.5 * body.flight.fall_gravity * body.dt**2
-
-    def gentle(surface: Vec) -> bool:
-        return degrees(atan(slope_along(state.normal, way)) - atan(slope_along(surface, way))) <= slope.launch_angle
-
-    if not footing.on_edge:
-        return not gentle(footing.surface)
-    beyond = unit(flat(sub(footing.normal, state.normal)))
-    # Too slow a body would only fall back onto the edge, so it rolls round it.
-    if dot(state.run, beyond) < sqrt(body.flight.fall_gravity * body.radius * footing.normal[2]):
-        return False
-    surfaces = _ground_beyond(body, footing, beyond)
-    return not any(map(gentle, surfaces)) if surfaces else slope.launch_off_ledges
-
-
-def _ground_beyond(body: Body, edge: Footing, beyond: Vec) -> list[Vec]:
-    """The normals of ground within a step of an edge, up to the body's width on: a crack is no cliff."""
-    radius = body.radius
-    x, y, z = along(edge.point, beyond, 0.9 * radius)
-    reach = body.step + radius * body.rise
-    line = unit(cross(edge.normal, body.state.normal))  # The edge itself is no ground beyond the edge.
-    found = []
-    for rest in body.near.rests(x, y, z + radius + body.step, z - reach, radius):
-        face, away = face_under(body, rest), sub(rest.point, edge.point)
-        past = dot(along(away, line, -dot(away, line)), beyond) > 0.004
-        if past and face[2] >= body.level and step_between(rest.point, face, edge.point, face) <= body.step:
-            found.append(face)
-    return found
 
 
 def _follow_crease(body: Body, move: Vec) -> None:

@@ -13,7 +13,7 @@ from .body import Body
 from .footing import Footing, footing_under, slope_along
 from .solver import Plane, nearest_free
 from .surroundings import SLOP, Contact
-from .vec import Vec, Z, add, dot, flat, length, sub
+from .vec import ZERO, Vec, Z, add, dot, flat, length, sub
 
 
 class Stride(NamedTuple):
@@ -52,13 +52,14 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
         rate = hypot(nx, ny)
         if rate < 0.01:
             break
-        if footing and z < z0 - 0.02 and -gap / rate > length(move) + 0.02 > 0.02:
-            # Stepping down would throw the body clear of a flank that it should slide down.
-            return _straight_on(body, move)
         outward = (nx / rate, ny / rate, 0.0)
         planes.append((outward, dot(outward, way) - gap / rate))
         walls.append((outward, contact))
         solved = nearest_free(move, planes)
+        pushed = move == ZERO and contact.piece.solid.moves
+        if z < z0 - 0.02 and solved and length(solved) > length(move) + 0.02 and not pushed:
+            # Stepping down would throw the body clear of a flank that it should slide down, or stop at.
+            return _without_footing(body, move)
         if solved is None or length(sub(solved, move)) > length(move) + body.radius:
             break
         way = flat(solved)
@@ -66,7 +67,8 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
     return stride(body, move, step_up=False) if step_up else None
 
 
-def _straight_on(body: Body, move: Vec) -> Stride | None:
-
-    free = body.near.pushed_out(add(body.state.position, move), body.capsule, length(move) + SLOP)
-    return free and Stride(free, None, [])
+def _without_footing(body: Body, move: Vec) -> Stride | None:
+    """Go straight on, unless that gains height."""
+    start = body.state.position
+    free = body.near.pushed_out(add(start, move), body.capsule, length(move) + SLOP)
+    return Stride(free, None, []) if free and free[2] <= start[2] + SLOP else None

@@ -11,7 +11,7 @@ from typing import Any
 from direct.showbase.ShowBase import ShowBase
 from direct.task.Task import Task
 from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode, BulletWorld
-from panda3d.core import ClockObject, KeyboardButton, LVector3, NodePath, load_prc_file_data
+from panda3d.core import ClockObject, DirectionalLight, KeyboardButton, LVector3, NodePath, load_prc_file_data
 
 from controller import Character, Intent, World
 
@@ -23,6 +23,9 @@ class Game(ShowBase):
     def __init__(self) -> None:
         load_prc_file_data("", "audio-library-name null")
         super().__init__(windowType="none" if HEADLESS else "onscreen")
+        sun = self.render.attach_new_node(DirectionalLight("sun"))
+        sun.set_hpr(25, -55, 0)
+        self.render.set_light(sun)
         self.bullet = BulletWorld()
         self.add_box("floor", LVector3(0, 0, -0.5), LVector3(30, 30, 1))
         self.add_box("step", LVector3(0, 3, 0.15), LVector3(4, 2, 0.3))
@@ -31,11 +34,13 @@ class Game(ShowBase):
         self.world = World(self.bullet)  # Every rigid body in it is solid.
         self.hero = Character(self.world, (0, 0, 0))
         self.figure = self.render.attach_new_node("figure")
+        self.figure.set_color_scale(1, 0.5, 0.1, 1)
         self.show("smiley", self.figure, LVector3(0, 0, 0.85), LVector3(0.35, 0.35, 0.85))
         self.owed = 0.0
 
     def show(self, name: str, parent: NodePath[Any], position: LVector3, size: LVector3) -> None:
         if model := self.loader.load_model(f"models/{name}"):
+            model.set_texture_off(1)
             model.copy_to(parent).set_pos_hpr_scale(position, (0, 0, 0), size)
 
     def add_box(self, name: str, centre: LVector3, size: LVector3) -> BulletRigidBodyNode:
