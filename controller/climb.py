@@ -37,6 +37,7 @@ _PULL_SPEED = 2.5  # toward a wall that has been grabbed
 _SWELL_SPEED = 1.5  # of the sphere, from the body's radius to the climbing one
 _ROOM_SPEED = 3.5  # away from the wall, to make room for the capsule
 _REGRAB_TIME = 0.3
+_MOST_DITHER = 2.5  # Past this the body hangs still, until the controls change.
 
 
 def grab(body: Body, wish: Vec, intent: Intent) -> None:
@@ -51,11 +52,17 @@ def grab(body: Body, wish: Vec, intent: Intent) -> None:
     grip = grip_at(body, state.position, sphere)
     if grip is None or grip.contacts[0].gap < -SKIN:
         return
+    # A crouching body may be under a roof that the chest would be over.
+    low, high, _ = body.capsule
+    stretch = climb.center_height - max(low, min(high, climb.center_height))
+    if near.sweep(along(state.position, Z, -stretch), (0.0, 0.0, stretch), sphere):
+        return
     for hold in grip.holds:
         if dot(wish, hold.normal) < 0.3 and _can_reach(body, sphere, hold):
             state.mode, state.normal, state.grip_radius = CLIMB, hold.normal, sphere.radius
             state.run, state.walls, state.coyote, state.jump_wanted, state.jump_speed = ZERO, (), -1.0, -1.0, 0.0
             state.crouched, state.wedged, state.leaping, state.knock = False, False, False, ZERO
+            state.dither = 0.0
             body.attach(hold.piece, hold.point)
             body.events.append(Event.GRAB)
             return
@@ -90,8 +97,11 @@ def climb(body: Body, intent: Intent) -> None:
         if wish[1] > 0.3 and not state.grab_wait and begin_mantle(body):
             return
         count = ceil(length(run) * dt / (0.4 * state.grip_radius)) or 1
+        if state.run != before:
+            state.dither = 0.0
         for _ in range(count):
-            grip = _crawl(body, grip, run, dt / count)
+            grip = _crawl(body, grip, run if state.dither < _MOST_DITHER else ZERO, dt / count)
+        _note_dither(body, sub(state.position, start))
 
     if wish[1] < -0.3 and (floor := floor_at(body, state.position)) and body.near.fits(state.position, body.standing):
         state.run = ZERO
@@ -101,6 +111,15 @@ def climb(body: Body, intent: Intent) -> None:
     if abs(state.normal[2]) < 0.98:
         rate = min(body.settings.move.turn_rate, 540.0)
         state.facing = turn_toward(state.facing, heading_of(scale(state.normal, -1)), rate * dt)
+
+
+def _note_dither(body: Body, moved: Vec) -> None:
+    """Count turns back. In a pocket of several walls, the way along each may only lead to the next."""
+    state = body.state
+    if dot(moved, sub(state.velocity, state.carry)) < -0.01 * dot(state.run, state.run) * body.dt:
+        state.dither += 1
+    elif state.dither < _MOST_DITHER:
+        state.dither = max(0.0, state.dither - 4 * body.dt)
 
 
 def _crawl(body: Body, grip: Grip, run: Vec, seconds: float) -> Grip:

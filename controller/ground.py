@@ -87,6 +87,8 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
         planes.append(wall_limit(body, outward, body.near.velocity_of(contact.piece, contact.point)))
     if end.footing and not takes_off(body, end, end.footing):
         stand_on(body, end.position, end.footing)
+    elif walls and not end.footing and (wedge := _wedge_at(body, end.position, TOUCH)):
+        stand_on(body, end.position, wedge)
     else:
         _leave(body, end, planes)
     return planes
@@ -109,8 +111,11 @@ def _is_futile(body: Body, move: Vec, end: Stride) -> bool:
     if end.footing or headway > 0.25 * dot(move, move):
         return headway < 1e-3 * dot(move, move)
     # It was turned aside and off its footing, in a hollow that would drop it back there.
-    hollow = distinct(body.near.contacts(end.position, body.capsule, 0.02))
-    return headway <= 0 or wedge_among(body, end.position, hollow) is not None
+    return headway <= 0 or _wedge_at(body, end.position, 0.02) is not None
+
+
+def _wedge_at(body: Body, position: Vec, within: float) -> Footing | None:
+    return wedge_among(body, position, distinct(body.near.contacts(position, body.capsule, within)))
 
 
 def wall_limit(body: Body, outward: Vec, wall_velocity: Vec) -> Plane:
@@ -131,7 +136,7 @@ def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
 
 def _follow_crease(body: Body, move: Vec) -> None:
     """Walk while wedged: slide, then sink back between the faces."""
-    state, near = body.state, body.near
+    state = body.state
     start = state.position
     moved = slide(body, (move[0], move[1], slope_along(state.normal, move)))[0]
     touched: list[Contact] = []
@@ -146,9 +151,7 @@ def _follow_crease(body: Body, move: Vec) -> None:
         sunk, headway = start, ZERO
     state.run = scale(unit(headway), dot(state.run, unit(headway)))
     x, y, z = sunk
-    footing = footing_under(body, x, y, z + TOUCH, z - TOUCH, walking=False) or wedge_among(
-        body, sunk, distinct(near.contacts(sunk, body.capsule, TOUCH))
-    )
+    footing = footing_under(body, x, y, z + TOUCH, z - TOUCH, walking=False) or _wedge_at(body, sunk, TOUCH)
     if footing:
         stand_on(body, sunk, footing)
     else:

@@ -75,6 +75,7 @@ class State:
 
     grip_radius: float = 0.0
     grab_wait: float = 0.0
+    dither: float = 0.0  # how often a climber has lately turned back with the controls unchanged
     leaping: bool = False  # jumping off a wall, as soon as there is room
     knock: Vec = ZERO  # an impulse that knocks the body off a wall, as soon as there is room
     mantle_way: Vec = ZERO  # from where the mantle began to where it ends

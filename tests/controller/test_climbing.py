@@ -60,6 +60,13 @@ def test_grabbing_stops_a_fall():
     assert run.climbing and run.still
 
 
+def test_a_crouching_body_grabs_nothing_through_a_roof():
+    roof = section((-1, 0.8), (1, 0.8))
+    rig = Rig(floor(), wall(), roof, at=(0, -2, 0.01), body__crouch_height=0.7, climb__center_height=1.3)
+    assert rig.walk(1.5, crouch=True).y[-1] > 0.6
+    assert rig.climb(0.3, crouch=True).grounded
+
+
 def test_a_steep_slope_is_grabbed_from_its_foot():
     rig = Rig(ramp(50, climbable=True))
     assert rig.climb(2.5).events == [Event.GRAB]
