@@ -27,8 +27,9 @@ from .kit import FLOOR, SPAWN, block, glb, level_of, solid, square
 from .test_saving import RUN
 
 TRIES = int(os.environ.get("SUREFOOT_FUZZ", "400"))
-VALUES = '0 -1 1 2 0.5 1e-9 1e-4 0.01 90 1000 99999 1e308 -1e308 nan inf true "" "x" "\\u0000" [] [[]] [0,0,0] {} 1979-05-27 null'
-VALUES = [*VALUES.split(), "9" * 400, "0x" + "f" * 5000]
+NUMBERS = "0 -1 1 2 0.5 1e-9 1e-4 0.01 90 1000 99999 1e308 -1e308 nan inf"
+OTHERS = 'true "" "x" "\\u0000" [] [[]] [0,0,0] {} 1979-05-27 null'
+VALUES = [*NUMBERS.split(), *OTHERS.split(), "9" * 400, "0x" + "f" * 5000]
 
 LEVEL = "\n".join(
     [

@@ -109,6 +109,8 @@ def test_a_wheels_cars_can_stay_upright(write):
         (SPAWN + solid("stairs", size=[1, 1, 1], steps=1000, repeat={"count": 10_000}), ["50,000 solids"]),
         (SPAWN + solid("terrain", size=[90_000, 90_000, 1]), ["cell", "700"]),
         (SPAWN + solid("terrain", size=[200, 200, 1], repeat={"count": 9000}), ["1,000,000 triangles"]),
+        (SPAWN + solid(size=[1, 1, 1], repeat={"count": 9000}), ["overlap at (0, 0, 0)"]),
+        (SPAWN + block("[wrap]", size=[0, 60, 0]) + solid("sphere", radius=90_000), ["overlap"]),
         (SPAWN + block("[wrap]", size=[2, 2, 2]) + solid(size=[900, 900, 900]), ["wrap.size", "too small"]),
     ],
     ids=lambda value: str(value)[-30:],

@@ -51,10 +51,18 @@ def test_real_obj_exports_give_the_same_floor(write, content):
     assert rest_height(level) == pytest.approx(0, abs=0.01)
 
 
-def test_a_concave_polygon_keeps_its_notch(write):
-    corners = [(4, 2), (2, 2), (2, 4), (0, 4), (0, 0), (4, 0)]
-    text = "".join(f"v {x} 0 {z}\n" for x, z in corners) + "f 1 2 3 4 5 6\n"
-    assert area(read_level(write("l.obj", text))) == pytest.approx(12)
+@pytest.mark.parametrize("seed", range(8))
+def test_a_concave_polygon_keeps_its_notches(write, seed):
+    rng, count = np.random.default_rng(seed), 5 + seed**2
+    angles, radii = np.linspace(0, (-1) ** seed * 2 * np.pi, count, endpoint=False), rng.uniform(1, 9, count)
+    text = "".join(f"v {r * np.cos(a)} 0 {r * np.sin(a)}\n" for a, r in zip(angles, radii, strict=True))
+    level = read_level(write("l.obj", text + "f " + " ".join(str(i + 1) for i in range(count))))
+    assert area(level) == pytest.approx((radii * np.roll(radii, 1)).sum() * np.sin(2 * np.pi / count) / 2)
+
+
+def test_a_polygon_that_crosses_itself_does_no_harm(write):
+    level = read_level(write("l.obj", "v 0 0 0\nv 4 0 0\nv 1 0 1\nv 1000 0 0\nf 2 3 4 1\n"))
+    assert area(level) > 0
 
 
 def test_obj_colours_come_from_the_material_file(write):

@@ -37,7 +37,8 @@ class Window:
     def point_at(self, menu, row, share):
         left, top, width, height = menu.frame
         origin, zoom = self.game.base.win.get_properties().get_origin(), self.menus.canvas.zoom
-        return f"mousemove {origin.x + (left + share * width) * zoom:.0f} {origin.y + (top + (row + 0.5) * height) * zoom:.0f}"
+        x, y = (left + share * width) * zoom, (top + (row + 0.5) * height) * zoom
+        return f"mousemove {origin.x + x:.0f} {origin.y + y:.0f}"
 
 
 def controls(config):

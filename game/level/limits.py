@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from controller.vec import Vec
+
 from ..files import MEGABYTE
 from ..table import Table
+from .model import Part
 
 LEVEL_FILE = 8 * MEGABYTE
 MESH_FILE = 150 * MEGABYTE
@@ -16,6 +21,8 @@ TERRAIN_CELLS = 700
 IMAGE_SIDE = 4097
 MARKERS = 2_000
 WRAPPED_COPIES = 200_000
+OVERLAPPING = 1_000
+_LARGE = 80.0  # Bullet is given a sphere round anything longer than this.
 
 
 @dataclass
@@ -32,3 +39,22 @@ class Budget:
             table.fail(key, f"takes the level past the limit of {SOLIDS:,} solids.")
         if self.triangles > TRIANGLES:
             table.fail(key, f"takes the level past the limit of {TRIANGLES:,} triangles.")
+
+
+def check_crowding(table: Table, parts: list[Part], wrap: Vec) -> None:
+    """Loading takes time with the square of the number of solids in one place, and each tick looks at them all."""
+    if not parts:
+        return
+    low, high = np.array([part.bounds for part in parts]).swapaxes(0, 1)
+    centres, sizes = (low + high) / 2, high - low
+    longest = sizes.max(1, keepdims=True)
+    sizes, period = np.where(longest > _LARGE, longest, sizes), np.where(wrap, wrap, np.inf)
+    if (sizes / period + 1).prod(1).sum() > WRAPPED_COPIES:  # A solid is entered for each cell that it reaches into.
+        table.fail("wrap.size", f"is too small for solids this large: they reach into over {WRAPPED_COPIES:,} cells.")
+    for centre in centres[:: 1 + len(parts) // 40]:
+        # On each axis, how many copies of each solid reach over this point.
+        first, last = ((centre - centres + side * sizes / 2) / period for side in (-1, 1))
+        copies = np.where(wrap, np.floor(last) - np.ceil(first) + 1, abs(centre - centres) <= sizes / 2)
+        if copies.prod(1).sum() > OVERLAPPING:
+            place = ", ".join(f"{k:g}" for k in centre)
+            table.fail("solid", f"has over {OVERLAPPING:,} pieces whose bounds overlap at ({place}). Spread them out.")

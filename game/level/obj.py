@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
 from pathlib import Path
@@ -11,14 +13,13 @@ from typing import Any
 import numpy as np
 import trimesh
 from numpy.typing import NDArray
-from panda3d.core import Triangulator3
 from trimesh.exchange.obj import load_obj
 
 from ..errors import BadInput
 from ..files import MEGABYTE, decode, read_bytes
 from . import limits
 
-_GOOD_LINE = re.compile(r"v(?: [-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?){3}|f(?: -?[1-9]\d{0,8}){3,4096}")
+_GOOD_LINE = re.compile(r"v(?: [-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?){3}|f(?: -?[1-9]\d{0,8}){3,1000}")
 
 
 def open_obj(data: bytes, path: Path) -> tuple[trimesh.Scene, list[Path]]:
@@ -55,6 +56,8 @@ def _tidy_lines(text: str, path: Path) -> tuple[list[str], list[str]]:
         words = words[:3] if kind == "v" else [word.partition("/")[0] for word in words]
         line = f"{kind} {' '.join(words)}"
         if not _GOOD_LINE.fullmatch(line):
+            if len(words) > 1000:
+                raise BadInput(f"{path}, line {number}: a face has over 1,000 corners. Export it triangulated.")
             hint = "Numbers need a decimal point, not a comma" if "," in line else "It is cut short or damaged"
             raise BadInput(
                 f'{path}, line {number}: "{original[:60]}" is not a vertex or a face. {hint}; export it again.'
@@ -90,11 +93,30 @@ def _split_concave_faces(lines: list[str], points: NDArray[np.float64]) -> list[
         spokes = points[faces[:, 1:] - 1] - points[faces[:, :1] - 1]
         fan = np.cross(spokes[:, :-1], spokes[:, 1:])
         for row in np.flatnonzero(((fan * fan.sum(1, keepdims=True)).sum(-1) < -1e-12).any(1)):
-            cutter, corners = Triangulator3(), faces[row].tolist()
-            for corner in corners:
-                cutter.add_polygon_vertex(cutter.add_vertex(*points[corner - 1]))
-            cutter.triangulate()
-            ends = (cutter.get_triangle_v0, cutter.get_triangle_v1, cutter.get_triangle_v2)
-            pieces = [_face([corners[end(n)] for end in ends]) for n in range(cutter.get_num_triangles())]
-            lines[numbers[row]] = "\n".join(pieces) or lines[numbers[row]]
+            across = np.delete(np.arange(3), abs(fan[row].sum(0)).argmax())
+            corners, outline = faces[row].tolist(), points[faces[row] - 1][:, across].tolist()
+            lines[numbers[row]] = "\n".join(_face([corners[i] for i in ear]) for ear in _ears(outline))
     return lines
+
+
+def _ears(outline: list[list[float]]) -> Iterator[list[int]]:
+    """Cut a flat polygon into triangles. One that crosses itself gets some answer too, where Panda3D's own
+    triangulator crashes."""
+
+    def turn(a: int, b: int, c: int) -> float:
+        (ax, ay), (bx, by), (cx, cy) = outline[a], outline[b], outline[c]
+        return (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+
+    count = len(outline)
+    way = 1 if sum(turn(0, i, i + 1) for i in range(1, count - 1)) > 0 else -1
+    dents = [i for i in range(count) if way * turn(i - 1, i, (i + 1) % count) <= 0]
+    ring, patience = deque(range(count)), 20 * count
+    while len(ring) > 2:
+        a, b, c = ring[-1], ring[0], ring[1]
+        others = (i for i in dents if outline[i] not in (outline[a], outline[b], outline[c]))
+        covers = (i for i in others if min(way * turn(a, b, i), way * turn(b, c, i), way * turn(c, a, i)) >= 0)
+        if patience and (way * turn(a, b, c) < 0 or next(covers, None) is not None):
+            patience -= 1
+        else:
+            yield [a, ring.popleft(), c]
+        ring.rotate(-1)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from math import prod
 from pathlib import Path
 
 from controller.vec import ZERO, Vec
@@ -60,6 +59,8 @@ def read_level(path: Path, seen: list[Path] | None = None) -> Level:
     palette = {name: read_color(swatches, name, {}, ZERO) for name in swatches.values}
     shop = Workshop(files=[] if seen is None else seen)
     parts = tuple(part for solid in table.tables("solid", limits.SOLIDS) for part in read_solid(solid, palette, shop))
+    wrap = _wrap(table.table("wrap"))
+    limits.check_crowding(table, [part for part in parts if part.finish.collide], wrap)
     named = {part.name: part for part in reversed(parts) if part.name}
 
     def each(key: str) -> list[Table]:
@@ -77,7 +78,7 @@ def read_level(path: Path, seen: list[Path] | None = None) -> Level:
         parts=parts,
         files=tuple(dict.fromkeys(shop.files)),
         blurb=table.text("blurb", "", 200),
-        wrap=_wrap(table.table("wrap"), parts),
+        wrap=wrap,
         respawn_below=table.number("respawn_below") if "respawn_below" in table else None,
         medals=tuple(medals),
         look=_look(table.table("look"), palette),
@@ -97,18 +98,10 @@ def _spot(table: Table, *other_keys: str) -> Spot:
     return Spot(table.vec("position"), table.number("heading", 0), table.number("radius", 1.5, 0.05, 50))
 
 
-def _wrap(table: Table, parts: tuple[Part, ...]) -> Vec:
+def _wrap(table: Table) -> Vec:
     size = table.allow("size").vec("size", ZERO, 0)
     if any(0 < side < 2 for side in size):
         table.fail("size", "must be 0 or at least 2 on each axis.")
-    if size != ZERO:
-        # A solid is entered once for each cell that it reaches into.
-        spans = (zip(*part.bounds, size, strict=True) for part in parts)
-        copies = sum(prod((high - low) / side + 1 for low, high, side in span if side) for span in spans)
-        if copies > limits.WRAPPED_COPIES:
-            table.fail(
-                "size", f"is too small for solids this large: they overlap over {limits.WRAPPED_COPIES:,} cells."
-            )
     return size
 
 
