@@ -15,8 +15,8 @@ vec3 sky_toward(float up) {
     return mix(up > 0.0 ? sky_color : depths_color, horizon_color, level * level * level);
 }
 
-float fog_share(float distance, float height) {
-    float far = min(distance * fog.x, 1.0);
+float fog_share(float away, float height) {
+    float far = min(away * fog.x, 1.0);
     float low = clamp((fog.y - height) * (1.0 / 14.0), 0.0, 1.0);
     return 1.0 - (1.0 - far * far) * (1.0 - 0.5 * far) * (1.0 - low) * (1.0 - low);
 }

@@ -19,12 +19,12 @@ out vec4 o_color;
 float sun_share() {
     vec3 at = v_in_shadow_map;
 #if SHADOWS > 1
-    float step = 0.7 / float(textureSize(p3d_LightSource[0].shadowMap, 0).x);
+    float apart = 0.7 / float(textureSize(p3d_LightSource[0].shadowMap, 0).x);
     float share = 0.25 * (
-        texture(p3d_LightSource[0].shadowMap, at + vec3(step, 0.4 * step, 0.0))
-        + texture(p3d_LightSource[0].shadowMap, at + vec3(-step, -0.4 * step, 0.0))
-        + texture(p3d_LightSource[0].shadowMap, at + vec3(-0.4 * step, step, 0.0))
-        + texture(p3d_LightSource[0].shadowMap, at + vec3(0.4 * step, -step, 0.0)));
+        texture(p3d_LightSource[0].shadowMap, at + vec3(apart, 0.4 * apart, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(-apart, -0.4 * apart, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(-0.4 * apart, apart, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(0.4 * apart, -apart, 0.0)));
 #else
     float share = texture(p3d_LightSource[0].shadowMap, at);
 #endif

@@ -102,8 +102,7 @@ class Game:
         if self._watch_in <= 0:
             self._watch_in = _WATCH_TIME
             self._look_around()
-        if self.tuner.config is not self._config:
-            self._configure(self.tuner.config)
+        self._keep_settings_in_step()
         dt = min(dt, LONGEST_FRAME)
         if self.player:
             self.player.update(dt)
@@ -167,6 +166,13 @@ class Game:
 
     def refresh_hint(self) -> None:
         self._hint = status.hint(self.play, self.prompts)
+
+    def _keep_settings_in_step(self) -> None:
+        if feel := self.play.scripted_feel:
+            self.play.scripted_feel = None
+            self.tuner.use_feel(feel)
+        if self.tuner.config is not self._config:
+            self._configure(self.tuner.config)
 
     def _configure(self, config: Config) -> None:
         old, self._config = self._config, config

@@ -112,8 +112,9 @@ def _run_unseen(game: Game, ticks: int, stopped: list[int], *, idle: bool) -> No
                 play.tracker.glimpse(1.0), play.sim.dt, play.sim.dt + ticks * play.sim.dt * (left == _SETTLING_TICKS)
             )
     play.script = None
+    play.pacer.share = 1 - 1e-9  # The picture is of the last tick itself.
     game.refresh_hint()
-    game.show(play.tracker.glimpse(1.0), 0.0, 0.0)
+    game.frame(0.0)
 
 
 def picture(game: Game) -> bytes:

@@ -29,6 +29,8 @@ class Play:
         self._after_tick = after_tick
         self.pacer, self.tracker, self.aim = Pacer(), Tracker(self.sim), Aim()
         self.script: Iterator[Order] | None = None
+        self.scripted_feel: Feel | None = None
+        """Where the script has changed the settings, for whoever shows them to take."""
         self.frozen = self.slow = self.rewinding = False
         self.flying: Vec | None = None
         """The free camera's place."""
@@ -100,6 +102,8 @@ class Play:
                 self._next._replace(intent=self._controls.intent(self.aim.heading), pitch=round(self.aim.pitch)),
                 Order(),
             )
+        elif order.feel:
+            self.scripted_feel = order.feel
         elif self._next.feel:
             order, self._next = order._replace(feel=self._next.feel), Order()
         self.timeline.tick(order)

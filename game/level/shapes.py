@@ -30,6 +30,7 @@ class Piece(NamedTuple):
     pose: Pose = IDENTITY
     color: Color | None = None  # where the level file gives none
     fixed_color: bool = False  # or even where it does
+    trail: bool = False
 
 
 class Built(NamedTuple):
@@ -145,7 +146,8 @@ def _tree(table: Table, shop: Workshop) -> Built:
 def _terrain(table: Table, shop: Workshop) -> Built:
     if "image" in table:
         shop.files.append(table.file("image"))
-    return Built([Piece(read_terrain(table, shop.budget), color=color_of("#8b8496"))])
+    meshes = zip(read_terrain(table, shop.budget), (False, True), strict=True)
+    return Built([Piece(mesh, color=color_of("#8b8496"), trail=trail) for mesh, trail in meshes if mesh])
 
 
 def _mesh(table: Table, shop: Workshop) -> Built:
@@ -173,7 +175,10 @@ SHAPES: dict[str, tuple[Callable[[Table, Workshop], Built], tuple[str, ...]]] = 
     "arch": (_arch, ("size", "thickness")),
     "island": (_island, ("radius", "height", "seed")),
     "tree": (_tree, ("height",)),
-    "terrain": (_terrain, ("size", "cell", "image", "seed", "feature_size", "peak", "trail", "trail_width")),
+    "terrain": (
+        _terrain,
+        ("size", "cell", "image", "seed", "feature_size", "peak", "trail", "trail_width", "trail_color"),
+    ),
     "mesh": (_mesh, ("file", "up", "scale")),
 }
 """Each shape's builder, and its own keys."""

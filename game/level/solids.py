@@ -52,6 +52,7 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> li
         collide=table.flag("collide", True),
         grid=table.flag("grid", kind != "tree"),
     )
+    trail_color = read_color(table, "trail_color", palette, finish.top_color or _GRASS)
     if "position" in table and "positions" in table:
         table.fail("positions", "and position are both set; keep one of them.")
     positions = table.vecs("positions", limits.REPEATS) or (table.vec("position", ZERO),)
@@ -79,5 +80,6 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> li
             for piece in built.pieces:
                 own = piece.color if piece.fixed_color or "color" not in table else None
                 look = finish._replace(color=own) if own else finish
+                look = look._replace(top_color=trail_color) if piece.trail else look
                 parts.append(Part(piece.shape, placed.holding(piece.pose), look, moving, label))
     return parts

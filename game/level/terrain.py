@@ -19,9 +19,11 @@ from . import limits
 
 Grid = NDArray[np.float64]
 
+_PATH = 0.26  # half of its width, in trail widths
 
-def read_terrain(table: Table, budget: limits.Budget) -> Mesh:
-    """Centred on its origin in X and Y, and from 0 up to the size's height."""
+
+def read_terrain(table: Table, budget: limits.Budget) -> tuple[Mesh | None, Mesh | None]:
+    """The open ground, and the middle of the trail. It is centred on its origin, and goes from 0 up to its height."""
     width, depth, height = table.vec("size", None, 0.01)
     cell = table.number("cell", 2.0, 0.01)
     columns, rows = max(1, round(width / cell)), max(1, round(depth / cell))
@@ -40,14 +42,17 @@ def read_terrain(table: Table, budget: limits.Budget) -> Mesh:
     peak = table.number("peak", 0, 0, 1)
     cone = np.clip(1 - 2 * np.hypot(u - 0.5, v - 0.5), 0, 1)
     z = height * (peak * cone**1.15 + (1 - peak) * level * (np.minimum(1, 5 * cone) if peak else 1))
-    z = _cut_trail(x, y, z, table.vecs("trail", 500), table.number("trail_width", 4, 0.01))
-    points = np.stack([x, y, z], -1)
+    points = _cut_trail(x, y, z, table.vecs("trail", 500), table.number("trail_width", 4, 0.01), cell)
     a, b, c, d = points[:-1, :-1], points[1:, :-1], points[1:, 1:], points[:-1, 1:]
-    # Splitting each cell along its more level diagonal keeps the rims of ledges from turning into teeth.
-    along = (abs(a - c)[..., 2] <= abs(b - d)[..., 2])[..., None, None]
+    # Splitting each cell along its more even diagonal keeps the rims of ledges and trails from turning into teeth.
+    rises = abs(a - c), abs(b - d)
+    along = (rises[0][..., 2] + rises[0][..., 3] <= rises[1][..., 2] + rises[1][..., 3])[..., None, None]
     first = np.where(along, np.stack([a, b, c], 2), np.stack([a, b, d], 2))
     second = np.where(along, np.stack([a, c, d], 2), np.stack([b, c, d], 2))
-    return Mesh(np.stack([first, second], 2))
+    triangles = np.stack([first, second], 2).reshape(-1, 3, 4)
+    trodden = triangles[..., 3].mean(1) < 0
+    ground, trail = (Mesh(triangles[mask][..., :3]) if mask.any() else None for mask in (~trodden, trodden))
+    return ground, trail
 
 
 def _sample(grid: Grid, x: Grid, y: Grid, *, smooth: bool) -> Grid:
@@ -72,16 +77,26 @@ def _noise(x: Grid, y: Grid, seed: int) -> Grid:
     return np.asarray((total - total.min()) / max(float(np.ptp(total)), 1e-9))
 
 
-def _cut_trail(x: Grid, y: Grid, z: Grid, trail: tuple[Vec, ...], width: float) -> Grid:
-    """Bring the ground to the trail's height along it, with banks on either side."""
-    nearest, level = np.full_like(z, np.inf), z
+def _cut_trail(x: Grid, y: Grid, z: Grid, trail: tuple[Vec, ...], width: float, cell: float) -> Grid:
+    """The points, brought to the trail's height along it, with banks on either side.
+
+    Each has a fourth number: how far it is outside the path along the trail's middle, up to a cell.
+    """
+    nearest, level, off_x, off_y = np.full_like(z, 1e9), z, np.zeros_like(z), np.zeros_like(z)
     for (ax, ay, az), (bx, by, bz) in pairwise(trail):
         dx, dy = bx - ax, by - ay
         share = np.clip(((x - ax) * dx + (y - ay) * dy) / max(dx * dx + dy * dy, 1e-12), 0, 1)
-        distance = np.hypot(x - ax - dx * share, y - ay - dy * share)
-        level, nearest = np.where(distance < nearest, az + (bz - az) * share, level), np.minimum(nearest, distance)
+        across_x, across_y = x - ax - dx * share, y - ay - dy * share
+        nearer = np.hypot(across_x, across_y) < nearest
+        level = np.where(nearer, az + (bz - az) * share, level)
+        off_x, off_y = np.where(nearer, across_x, off_x), np.where(nearer, across_y, off_y)
+        nearest = np.where(nearer, np.hypot(off_x, off_y), nearest)
     bank = np.clip((nearest - width / 2) / width, 0, 1)
-    return np.asarray(level + (z - level) * bank * (2 - bank))
+    outside = np.minimum(nearest - _PATH * width, cell)
+    # Points close to the path's edge are moved onto it, so that it runs clean through the grid.
+    pull = np.where(abs(outside) < min(0.48 * cell, 0.2 * width), outside, 0)
+    x, y = (k - off * pull / np.maximum(nearest, 1e-9) for k, off in ((x, off_x), (y, off_y)))
+    return np.stack([x, y, level + (z - level) * bank * (2 - bank), outside - pull], -1)
 
 
 def _read_image(table: Table) -> Grid:

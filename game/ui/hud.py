@@ -101,9 +101,7 @@ class Hud:
         if status.hint and not status.crowded:
             _banner(canvas, canvas.height - 62, status.hint, 21, GLASS, upward=True)
         if status.modes:
-            canvas.text(
-                canvas.width / 2, canvas.height - 130, status.modes, 18, ACCENT, "center", heavy=True, shadow=True
-            )
+            _banner(canvas, canvas.height - (120 if status.hint else 58), status.modes, 15, PANEL, upward=True)
 
         title, room = self._title, self._title.width - 540
         if self._title_left > 0:

@@ -140,7 +140,7 @@ class Menu:
 
     def draw(self, canvas: Canvas, left: float, top: float, width: float, row: float) -> float:
         """Returns where it ends."""
-        self.frame, size = (left, top, width, row), 0.5 * row
+        self.frame, size = (left, top, width, row), max(16.5, 0.5 * row)
         self._items = self.make_items()
         self.focus = min(self.focus, len(self._items) - 1)
         start, span = self._track()

@@ -24,7 +24,7 @@ class Avatar:
         self._figure = Figure(self._skin)
         self._ears, self._wind, self._clock, self._opacity = Spring(15.0, 5.0), 0.0, 0.0, -1.0
         shader = stage.shader("figure")
-        self.root.set_shader_input("wash", (0.7, 0.9, 1.0, 0.65 if ghost else 0.0))
+        self.root.set_shader_input("wash", (0.4, 0.78, 0.86, 0.7 if ghost else 0.0))
         if ghost or stage.quality == "low":
             self.root.set_shader(shader)
         else:

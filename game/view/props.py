@@ -48,6 +48,7 @@ class Props:
     def __init__(self, stage: Stage, scene: Scene) -> None:
         self._level = level = scene.level
         self._solid, self._clear = scene.cell.attach_new_node("props"), scene.cell.attach_new_node("glows")
+        self._solid.set_shader_input("debug_tint", 0.0)
         self._clear.set_shader(stage.shader("glow", REPEATS=scene.repeats))
         self._clear.set_transparency(TransparencyAttrib.M_alpha)
         self._clear.set_depth_write(False)
@@ -94,10 +95,10 @@ class Props:
         return node
 
     def _tube(self, position: Vec, radius: float, height: float, color: Color) -> Node:
-        """Light that fades toward its top."""
+        """Light that fades toward its ends."""
         batch = Batch()
-        rows = batch.add(lathe([(radius, 0.0), (radius, height)], 16), flat_paint(color))
-        rows["color"][:, 3] = as_bytes(0.5 * (1 - rows["vertex"][:, 2] / height))
+        rows = batch.add(lathe([(radius, 0.0), (radius, 0.04 * height), (radius, height)], 16), flat_paint(color))
+        rows["color"][:, 3] = as_bytes(np.interp(rows["vertex"][:, 2] / height, (0, 0.04, 1), (0, 0.45, 0)))
         node = batch.attach_to(self._clear)
         node.set_pos(*position)
         node.set_two_sided(True)
@@ -162,7 +163,7 @@ class Props:
             waiting = (
                 flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited
             )
-            self._beam.set_pos(*next(waiting, level.goal.position))
+            self._beam.set_pos(*next(waiting, add(level.goal.position, (0.0, 0.0, 2.4))))
 
 
 def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) -> None:

@@ -102,4 +102,6 @@ def make_cloud_bank(level: Level, mist: float, parent: Node) -> None:
         for share in (1.0, 0.75, 0.6):
             place = (x + rng.uniform(-size, size), y + rng.uniform(-size, size), mist - 14)
             batch.add(puff, paint, Pose(place), (1.3 * size * share, 1.3 * size * share, 6 + 0.62 * size * share))
-    batch.attach_to(parent).hide(SUN)
+    bank = batch.attach_to(parent)
+    bank.hide(SUN)
+    bank.set_shader_input("debug_tint", 0.0)

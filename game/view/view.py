@@ -117,7 +117,7 @@ class View:
 
     def show_ghost(self, ghost: Glimpse | None, body: Glimpse, height: float, dt: float) -> None:
         distance = self._sim.level.distance(ghost.position, body.position) if ghost else 0.0
-        self._ghost.set_opacity(0.55 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
+        self._ghost.set_opacity(0.62 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
             self._ghost.update(
                 ghost._replace(position=self._sim.level.nearest_copy(ghost.position, body.position)), height, dt
