@@ -67,18 +67,19 @@ class Piece:
         return found if found[0] > _INSIDE else self._way_out(x, y, low, high)
 
     def _between(self, x: float, y: float, a: float, pull_a: float, b: float, pull_b: float) -> Nearest:
-        """Find where the pull changes sign, by the Illinois method."""
-        for _ in range(24):
-            z = (a * pull_b - b * pull_a) / (pull_b - pull_a)
+        """Find where the pull changes sign. It is linear along each face and edge, so two points on the right one
+        give the answer. Secants across the change would stall on a face that is nearly upright."""
+        z = (a * pull_b - b * pull_a) / (pull_b - pull_a)
+        for _ in range(48):
             found = self.nearest(x, y, z)
             pull = found[0] * found[1][2]
             if found[0] <= _INSIDE or abs(pull) < 1e-9:
                 break
             if pull * pull_b < 0:
-                a, pull_a = b, pull_b
-            else:
-                pull_a *= 0.5
+                a, pull_a, b, pull_b = b, pull_b, a, pull_a
+            guess = (b * pull - z * pull_b) / (pull - pull_b) if pull != pull_b else z
             b, pull_b = z, pull
+            z = guess if (guess - a) * (guess - b) < 0 else (a + b) / 2
         return found
 
     def _way_out(self, x: float, y: float, low: float, high: float) -> Nearest:

@@ -62,6 +62,16 @@ def test_the_closest_point_to_a_segment_is_the_best_of_its_points(kind):
             assert best - 0.005 <= piece.closest(x, y, z, z + 1)[0] <= best + 1e-7
 
 
+@pytest.mark.parametrize("tilt", [1e-6, 1e-4, 1e-2, 1])
+def test_the_closest_point_on_a_face_that_is_nearly_upright(tilt):
+    rng = Random(3)
+    for _ in range(100):
+        piece = Box((1, 1, 1)).piece(Pose.at((0, 0, 0), (0, rng.uniform(-tilt, tilt), rng.uniform(0, 90))), 0)
+        x, z = rng.uniform(-0.4, 0.4), rng.uniform(-1.2, 0.2)
+        best = min(piece.nearest(x, 0.85, z + i / 50)[0] for i in range(51))
+        assert piece.closest(x, 0.85, z, z + 1)[0] <= best + 1e-7
+
+
 @EACH_SHAPE
 def test_a_lowered_sphere_stops_at_its_first_touch(kind):
     hits = 0
