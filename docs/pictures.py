@@ -28,9 +28,9 @@ class Shot(NamedTuple):
 
 
 _STILLS = (
-    Shot("hub", 0.1, -60, -2),
+    Shot("hub", 0.1, -22, -1),
     Shot("ramps", 13.0, -28, -10),
-    Shot("mountain", 15.6, -10, -8),
+    Shot("mountain", 61.5, 8, -4),
     Shot("platforms", 21.5, 18, -14),
     Shot("climbing", 18.4, -50, -4),
     Shot("shaft", 2.1, 0, -14),
@@ -64,8 +64,8 @@ def main() -> None:
         next(film(game, shot)).resize((960, 540), Image.Resampling.LANCZOS).save(
             _FOLDER / f"{shot.level}.jpg", quality=88
         )
-    frames = [frame.resize((720, 405), Image.Resampling.LANCZOS) for shot in _CLIPS for frame in film(game, shot)]
-    frames[0].save(_FOLDER / "surefoot.webp", save_all=True, append_images=frames[1:], duration=50, loop=0, quality=60)
+    frames = [frame.resize((640, 360), Image.Resampling.LANCZOS) for shot in _CLIPS for frame in film(game, shot)]
+    frames[0].save(_FOLDER / "surefoot.webp", save_all=True, append_images=frames[1:], duration=50, loop=0, quality=50)
 
 
 if __name__ == "__main__":

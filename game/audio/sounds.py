@@ -16,6 +16,7 @@ from ..view.tracker import Glimpse
 from .synth import AMBIENCES, EFFECTS, wav_of
 
 _FOLDER = "/surefoot-sounds"
+_GAIN = 1.6  # of effects, over the wind and the ambience
 _LOUDNESS = {
     "jump": 0.3,
     "bump": 0.35,
@@ -49,7 +50,7 @@ class Sounds:
     def play(self, name: str, volume: float = 0.3, variety: float = 0.0) -> None:
         if self._manager:
             sound = self._sound(self._manager, name)
-            sound.set_volume(volume)
+            sound.set_volume(min(1.0, _GAIN * volume))
             sound.set_play_rate(1 + self._rng.uniform(-variety, variety))
             sound.play()
 

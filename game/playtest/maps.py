@@ -66,15 +66,16 @@ def _scatter(level: Level) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     poses = [part.pose_at(0.0) for part in parts]
     meshes = [triangles_of(part.shape) @ pose[1:] + pose.origin for part, pose in zip(parts, poses, strict=True)]
     triangles = np.concatenate(meshes)
-    paints = np.repeat([paint_of(part).top for part in parts], list(map(len, meshes)), axis=0)
+    paints = np.repeat([paint_of(part)[:2] for part in parts], list(map(len, meshes)), axis=0)
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=1) + 1e-12
+    paints = np.where((abs(normals[:, 2]) > 0.7 * areas)[:, None], paints[:, 1], paints[:, 0])
     paints *= (0.65 + 0.35 * abs(normals[:, 2] / areas) ** 2)[:, None]
     rng = np.random.default_rng(0)
     picked = np.repeat(np.arange(len(areas)), rng.multinomial(_SAMPLES, areas / areas.sum()))
     a, b = np.sqrt(rng.random((_SAMPLES, 1))), rng.random((_SAMPLES, 1))
     points = (1 - a) * triangles[picked, 0] + a * ((1 - b) * triangles[picked, 1] + b * triangles[picked, 2])
-    return points, paints[picked]
+    return points - np.round(points / np.where(level.wrap, level.wrap, np.inf)) * level.wrap, paints[picked]
 
 
 def _unbroken(path: Sequence[Vec], level: Level) -> Iterator[Sequence[Vec]]:
