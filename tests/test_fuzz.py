@@ -4,11 +4,13 @@ import json
 import os
 import re
 from contextlib import suppress
+from io import BytesIO
 from itertools import islice
 from math import isfinite
 from random import Random
 
 import pytest
+from PIL import Image
 
 from game.app.race import Race
 from game.app.records import Records
@@ -118,6 +120,13 @@ def test_obj_files(write):
         "v 0 0 0\nv 4 0 0\nv 1 0 1\nv 0 0 4\nusemtl a\nf 2/1 3/1 4/1 1/1\nv 0 3 0\nf -1 1 2\n",
         use_level,
     )
+
+
+def test_height_images(write, capfd):
+    image, level = BytesIO(), write("l.toml", SPAWN + solid("terrain", size=[8, 8, 1], image="h.png"))
+    Image.frombytes("L", (9, 9), Random(0).randbytes(81)).save(image, "PNG")
+    fuzz(write, "h.png", image.getvalue(), lambda _: use_level(level))
+    assert capfd.readouterr().err == ""
 
 
 def test_gltf_files(write):

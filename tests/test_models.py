@@ -109,6 +109,7 @@ def test_custom_properties_mark_the_course(write):
         True: {5, 6},
     }
     assert level.parts[0].finish.color == pytest.approx((0, 1, 0))
+    assert {part.finish.climbable for part in level_of(write, solid("mesh", file="l.glb")).parts} == {False, True}
 
 
 @pytest.mark.parametrize("embedded", [False, True])
@@ -147,6 +148,7 @@ WHOLE = glb([{"mesh": 0}], [[square(5)]])
     [
         ("l.obj", "", "empty"),
         ("l.glb", "", "empty"),
+        ("l.blend", "BLENDER", "Export it as .glb"),
         ("l.obj", QUAD[:22], "cut short"),
         ("l.obj", QUAD[:-6], "cut short"),
         ("l.obj", QUAD.replace("v 5 0 5", "v 5,5 0 5"), "comma"),

@@ -16,7 +16,12 @@ from ..errors import BadInput
 from ..files import decode, read_bytes
 from . import limits
 
-_COMPRESSED = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"}
+_COMPRESSED = {
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_mesh_quantization",
+}
 
 
 def open_gltf(data: bytes, path: Path) -> tuple[trimesh.Scene, list[Path]]:

@@ -18,6 +18,7 @@ from .solids import read_color, read_solid
 
 FORMAT = 1
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
+_OTHER_MODELS = (".blend", ".fbx", ".dae", ".stl", ".ply", ".3ds", ".usd", ".usdz", ".egg", ".bam")
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
 _ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft")
 _KEYS = """format name blurb medals respawn_below spawn wrap look palette solid sign pad checkpoint collectible gate
@@ -52,6 +53,8 @@ def read_level(path: Path, seen: list[Path] | None = None) -> Level:
         from .imported import import_level  # trimesh takes long to import
 
         return import_level(path)
+    if path.suffix.lower() in _OTHER_MODELS:
+        raise BadInput(f"{path}: this kind of model can't be played. Export it as .glb, .gltf or .obj.")
     table = Table.read(path, limits.LEVEL_FILE)
     table.check_format(FORMAT)
     table.allow(*_KEYS.split())

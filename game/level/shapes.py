@@ -31,6 +31,7 @@ class Piece(NamedTuple):
     color: Color | None = None  # where the level file gives none
     fixed_color: bool = False  # or even where it does
     trail: bool = False
+    climbable: bool = False  # whatever the level file says
 
 
 class Built(NamedTuple):
@@ -161,7 +162,7 @@ def _mesh(table: Table, shop: Workshop) -> Built:
         except BadInput as error:
             table.fail("file", f"can't be used. {error}")
         shop.files += model.files
-        shop.meshes[key] = [Piece(surface.mesh, color=surface.color) for surface in model.surfaces]
+        shop.meshes[key] = [Piece(mesh, color=color, climbable=climbable) for mesh, color, climbable in model.surfaces]
     return Built(shop.meshes[key])
 
 

@@ -13,7 +13,7 @@ from ..table import Table
 from . import limits
 from .model import Color, Finish, Part, color_of
 from .motion import read_motion
-from .shapes import SHAPES, Workshop
+from .shapes import SHAPES, Piece, Workshop
 
 _COMMON = (
     "shape name position positions rotation anchor color top_color climbable deadly warning collide grid motion repeat"
@@ -41,18 +41,7 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> li
     build, own_keys = SHAPES[kind]
     table.allow(*own_keys, *_COMMON.split())
     built = build(table, shop)
-    finish = Finish(
-        color=read_color(table, "color", palette, Finish().color),
-        top_color=read_color(table, "top_color", palette, _GRASS)
-        if "top_color" in table or kind == "terrain"
-        else None,
-        climbable=table.flag("climbable"),
-        deadly=table.flag("deadly"),
-        warning=table.flag("warning"),
-        collide=table.flag("collide", True),
-        grid=table.flag("grid", kind != "tree"),
-    )
-    trail_color = read_color(table, "trail_color", palette, finish.top_color or _GRASS)
+    finishes = _finishes(table, kind, built.pieces, palette)
     if "position" in table and "positions" in table:
         table.fail("positions", "and position are both set; keep one of them.")
     positions = table.vecs("positions", limits.REPEATS) or (table.vec("position", ZERO),)
@@ -77,9 +66,30 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> li
             placed = frame.holding(pose) if index else pose
             moving = motion.copied(frame, phase * index) if motion and index else motion
             label = f"{name} {len(parts) // len(built.pieces) + 1}" if name and copies > 1 else name
-            for piece in built.pieces:
-                own = piece.color if piece.fixed_color or "color" not in table else None
-                look = finish._replace(color=own) if own else finish
-                look = look._replace(top_color=trail_color) if piece.trail else look
-                parts.append(Part(piece.shape, placed.holding(piece.pose), look, moving, label))
+            for piece, own in zip(built.pieces, finishes, strict=True):
+                parts.append(Part(piece.shape, placed.holding(piece.pose), own, moving, label))
     return parts
+
+
+def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Mapping[str, Color]) -> list[Finish]:
+    """One for each piece."""
+    finish = Finish(
+        color=read_color(table, "color", palette, Finish().color),
+        top_color=read_color(table, "top_color", palette, _GRASS)
+        if "top_color" in table or kind == "terrain"
+        else None,
+        climbable=table.flag("climbable"),
+        deadly=table.flag("deadly"),
+        warning=table.flag("warning"),
+        collide=table.flag("collide", True),
+        grid=table.flag("grid", kind != "tree"),
+    )
+    trail_color = read_color(table, "trail_color", palette, finish.top_color or _GRASS)
+    return [
+        finish._replace(
+            color=piece.color if piece.color and (piece.fixed_color or "color" not in table) else finish.color,
+            top_color=trail_color if piece.trail else finish.top_color,
+            climbable=finish.climbable or piece.climbable,
+        )
+        for piece in pieces
+    ]

@@ -113,7 +113,7 @@ def _read_image(table: Table) -> Grid:
     image, notify, complaints = PNMImage(), Notify.ptr(), StringStream()
     usual = notify.get_ostream_ptr()
     notify.set_ostream_ptr(complaints, False)
-    whole = b"IEND" in data[-64:] and image.read(StringStream(data), "height.png")
+    whole = b"IEND" in data and image.read(StringStream(data), "height.png")
     notify.set_ostream_ptr(usual, False)
     if not whole or not image.is_valid():
         table.fail("image", f"names {path}, which is cut short or damaged. Save it again.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from math import atan, cos, degrees, hypot, radians, tan
 from typing import TYPE_CHECKING
 
@@ -45,23 +46,28 @@ class View:
         self._particles = Particles(self.stage)
         self.arc, self.debug = JumpArc(self.stage), DebugView(self.stage)
         self._puff_due = 0.0
-        self._build_level()
+        self._follow_world()
+        self._build_scenery()
 
-    def _build_level(self) -> None:
-        self._world, self.scene = self._sim.world, Scene(self.stage, self._sim.level)
+    def _build_scenery(self) -> None:
+        self.scene = Scene(self.stage, self._sim.level)
         self.props = Props(self.stage, self.scene)
+
+    def _follow_world(self) -> None:
+        self._world = self._sim.world
         self.sensor = self.avatar.animator.sensor = Sensor(self._world, self._sim.hero.solid)
 
     def follow_level(self) -> bool:
         """Catch up with a change of level, and say whether that took new scenery."""
-        if self._sim.level is not self.scene.level:
+        if self._sim.world is self._world:
+            return False
+        self._follow_world()
+        rebuild = self._sim.level is not self.scene.level
+        if rebuild:
             self.scene.root.remove_node()
-            self._build_level()
-            return True
-        if self._sim.world is not self._world:
-            self._world = self._sim.world
-            self.sensor = self.avatar.animator.sensor = Sensor(self._world, self._sim.hero.solid)
-        return False
+            self._build_scenery()
+        gc.collect()  # The old world is a cycle of few Python objects that hold much memory, so Python is in no hurry.
+        return rebuild
 
     def react(self) -> None:
         """To the last tick's events."""
