@@ -7,7 +7,7 @@ from itertools import count, product
 from math import ceil, dist, floor
 
 from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletWorld
-from panda3d.core import PandaNode
+from panda3d.core import BitMask32, PandaNode
 
 from .broadphase import Probe, envelope, stand_in, static_body
 from .foreign import Foreign
@@ -62,6 +62,7 @@ class Index:
         self._bodies[solid.id] = []
         for shift in self.copies(start.origin, reach):
             node = static_body(shape, start.moved(shift))
+            node.set_into_collide_mask(BitMask32.all_off())  # or Bullet would keep every overlapping pair of solids
             self._bullet.attach(node)
             self._entries[node] = (solid, shift, isinstance(solid.shape, Mesh))
             self._bodies[solid.id].append(node)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from panda3d.core import GraphicsWindow, InputDevice, ModifierButtons, WindowProperties
 
+from ..config.schema import GraphicsSettings
 from .controls import PAD, Stick, past_dead_zone
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _GAMEPAD: Any = InputDevice.DeviceClass.gamepad
 
 
 class Desk:
-    """The keyboard and the mouse. Keys are reported by their place, whatever the layout and the modifiers."""
+    """The window, the keyboard and the mouse. Keys are reported by their place, whatever the layout."""
 
     def __init__(self, base: ShowBase, listener: Listener) -> None:
         self.window, self.captured = cast("GraphicsWindow", base.win), False
@@ -51,6 +52,13 @@ class Desk:
             held: Any = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
             wanted.set_mouse_mode(held if captured else WindowProperties.M_absolute)
             self.window.request_properties(wanted)
+
+    def fit(self, graphics: GraphicsSettings) -> None:
+        pipe, wanted = self.window.get_pipe(), WindowProperties()
+        screen = (pipe.get_display_width(), pipe.get_display_height())
+        wanted.set_fullscreen(graphics.full_screen)
+        wanted.set_size(*(screen if graphics.full_screen and all(screen) else (graphics.width, graphics.height)))
+        self.window.request_properties(wanted)
 
     def forget_pointer(self) -> None:
         """After a resize, the pointer's next move would be a jump."""

@@ -10,17 +10,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from panda3d.core import WindowProperties
-
 from .. import files
 from ..audio.sounds import Sounds
-from ..config.schema import Config
+from ..config.schema import FEEL_KEYS, Config, changes
 from ..errors import BadInput
 from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..paths import user_folder
 from ..sim.timeline import Timeline
-from ..ui.hud import Hud, Status, medal_within
+from ..ui.hud import Hud
 from ..ui.screens import Result
 from ..view.camera import Camera
 from ..view.stage import is_software
@@ -57,16 +55,16 @@ class Game:
         self.camera = Camera((view or tuner.config.camera.view) == "first")
         self.view = View(base, self._quality(), timeline.sim, self.camera)
         self.hud, self.menus = Hud(base.render2d), Menus(self, base.render2d)
-        self.hud.notices.root.reparent_to(base.render2d)
+        self.hud.notices.root.reparent_to(base.render2d)  # to draw them last
         self.player = None if self._offscreen else Player(self)
         self.actions = self._actions()
         self._watch_in = self._frame_time = self._work_time = 0.0
-        self._hint, self._gate, self._size = "", -1, (0, 0)
+        self.hint, self._gate = "", -1
         self._result: tuple[float, Result] | None = None
         self.relabel()
         self.hud.announce()
-        if tuner.config.graphics.full_screen:
-            self._fit_window()
+        if self.player and tuner.config.graphics.full_screen:
+            self.player.desk.fit(tuner.config.graphics)
 
     def _actions(self) -> dict[str, Callable[[], object]]:
         """What a press does, apart from steering."""
@@ -120,37 +118,18 @@ class Game:
             self.camera.steer(play.aim, body, config, passed)
         view.update(body, play.aim, config, passed, dt, play.flying)
         lag = 0.0 if sim.progress.finished else sim.world.time - body.time
-        view.show_ghost(
-            play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None,
-            body,
-            config.body.height,
-            passed,
-        )
+        ghost = play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None
+        view.show_ghost(ghost, body, config.body.height, passed)
         view.arc.update(body, sim.feel if menus.tuning else None)
         view.debug.update(body, sim, view.sensor, self.debugging)
         self.sounds.update(body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt)
 
         size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
-        menus.stale, self._size = menus.stale or size != self._size, size
         menus.update(size, self.player.pointer if self.player else None)
         if menus.tuning and not menus.pages:
             menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
-        shown = Status(
-            size,
-            sim.level,
-            sim.progress.collected,
-            len(sim.progress.visited),
-            medal_within(sim.level, sim.progress.clock),
-            self.prompts.strip,
-            self._hint,
-            status.modes(play, self.tuner.slot),
-            self.tuner.error or self.shelf.error,
-            self.camera.first_person,
-            menus.tuning,
-            bool(menus.pages),
-        )
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
-        self.hud.update(shown, sim.progress, readout, dt)
+        self.hud.update(status.of(self, size), sim.progress, readout, dt)
 
     def _look_around(self) -> None:
         """What needn't be done in every frame."""
@@ -165,7 +144,7 @@ class Game:
         self.refresh_hint()
 
     def refresh_hint(self) -> None:
-        self._hint = status.hint(self.play, self.prompts)
+        self.hint = status.hint(self.play, self.prompts)
 
     def _keep_settings_in_step(self) -> None:
         if feel := self.play.scripted_feel:
@@ -175,40 +154,27 @@ class Game:
             self._configure(self.tuner.config)
 
     def _configure(self, config: Config) -> None:
-        old, self._config = self._config, config
-        if config.feel != old.feel:
+        edited, self._config = changes(self._config, config).keys(), config
+        felt = not edited.isdisjoint(FEEL_KEYS)
+        if felt:
             self.play.use_feel(config.feel)
         self.controls.configure(config)
         self.menus.stale = True
-        if config.camera.view != old.camera.view:
+        if "camera.view" in edited:
             self.camera.first_person = config.camera.view == "first"
-        if any(
-            getattr(config.graphics, key) != getattr(old.graphics, key) for key in ("full_screen", "width", "height")
-        ):
-            self._fit_window()
+        if self.player and edited & {"graphics.full_screen", "graphics.width", "graphics.height"}:
+            self.player.desk.fit(config.graphics)
         rebuilt = self._quality() != self.view.stage.quality
         if rebuilt:
             self.view.stage.close()
             self.view = View(self.base, self._quality(), self.play.sim, self.camera)
-        rebound = (config.keys, config.gamepad, config.controls.swap_sticks) != (
-            old.keys,
-            old.gamepad,
-            old.controls.swap_sticks,
-        )
-        if rebuilt or rebound or (self.play.sim.level.gates and config.feel != old.feel):
+        rebound = any(key.startswith(("keys.", "gamepad.", "controls.swap_sticks")) for key in edited)
+        if rebuilt or rebound or (felt and self.play.sim.level.gates):
             self.relabel()
 
     def _quality(self) -> str:
         quality = self._config.graphics.quality
         return quality if quality != "auto" else "low" if is_software(self.base) and not self._offscreen else "high"
-
-    def _fit_window(self) -> None:
-        if self.player:
-            graphics, pipe, wanted = self._config.graphics, self.base.pipe, WindowProperties()
-            screen = (pipe.get_display_width(), pipe.get_display_height())
-            wanted.set_fullscreen(graphics.full_screen)
-            wanted.set_size(*(screen if graphics.full_screen and all(screen) else (graphics.width, graphics.height)))
-            self.player.desk.window.request_properties(wanted)
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""

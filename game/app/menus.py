@@ -37,6 +37,7 @@ class Menus:
         self.stale = True
         """Whether what is open must be drawn again."""
         self.canvas = Canvas(parent)
+        self._size = (0, 0)
         self._pointer: Stick | None = None
 
     def open(self, page: Page) -> None:
@@ -147,9 +148,9 @@ class Menus:
         if active and pointer and self._pointer and pointer != self._pointer:
             self.stale |= active[0].point(pointer[0] / active[1].zoom, pointer[1] / active[1].zoom)
         self._pointer = pointer if active else None
-        if not self.stale:
+        if not self.stale and size == self._size:
             return
-        self.stale = False
+        self.stale, self._size = False, size
         self.canvas.clear(size)
         if self.pages:
             self.pages[-1].draw(self.canvas)

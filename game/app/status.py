@@ -1,15 +1,38 @@
-"""The words of the HUD that follow from the state of play."""
+"""What the HUD shows, from the state of play."""
 
 from __future__ import annotations
 
 from math import acos, degrees, hypot
+from typing import TYPE_CHECKING
 
 from ..level.model import Part
 from ..sim.simulation import Simulation
+from ..ui.hud import Status, medal_within
 from .play import Play
 from .prompts import Prompts
 
+if TYPE_CHECKING:
+    from .game import Game
+
 _READING_DISTANCE = 6.0
+
+
+def of(game: Game, size: tuple[int, int]) -> Status:
+    level, progress = game.play.sim.level, game.play.sim.progress
+    return Status(
+        size=size,
+        level=level,
+        collected=progress.collected,
+        flags=len(progress.visited),
+        medal=medal_within(level, progress.clock),
+        prompts=game.prompts.strip,
+        hint=game.hint,
+        modes=_modes(game.play, game.tuner.slot),
+        error=game.tuner.error or game.shelf.error,
+        crosshair=game.camera.first_person,
+        crowded=game.menus.tuning,
+        covered=bool(game.menus.pages),
+    )
 
 
 def hint(play: Play, prompts: Prompts) -> str:
@@ -26,7 +49,7 @@ def hint(play: Play, prompts: Prompts) -> str:
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
 
 
-def modes(play: Play, slot: str) -> str:
+def _modes(play: Play, slot: str) -> str:
     states = {
         "REPLAY": play.script,
         "REWIND": play.rewinding,

@@ -44,7 +44,7 @@ class Watch:
         jumped, self._jumped = jumped or self._jumped, False
         if not jumped:
             self._note_move(sub(hero.position, self.samples[-1].position), intent)
-        self.samples.append(Sample(hero.world.time, hero.position, hero.mode, hero.height, jumped))
+        self.samples.append(Sample(hero.world.time, hero.position, hero.mode, hero.height, jumped, hero.wrap_shift))
         self._ticks.append(self._count)
 
     def _note_move(self, move: Vec, intent: Intent) -> None:

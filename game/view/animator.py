@@ -14,6 +14,7 @@ from .tracker import Glimpse
 
 _BLEND_TIME = 0.07
 _QUICKEST = 9.0  # that a foot or a hand moves, in m/s, on a body at rest
+_LIMBS = slice(3, 7)  # of a posture
 _CHEST = 1.1
 _HANDS, _FEET = (0.41, 0.2), (0.19, -0.85)  # on a wall: how far apart, and how far over the chest
 
@@ -37,46 +38,51 @@ class Animator:
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
         self._overhang = 0.0
-
-    def update(self, body: Glimpse, dt: float) -> Posture:
-        last, self._body = (
-            self._body,
-            body._replace(moved=scale(body.moved, 1 / self.size), velocity=scale(body.velocity, 1 / self.size)),
-        )
-        self._frame = Pose().turned(Z, body.facing)
-        speed = hypot(*self._body.velocity[:2])
-        turn = wrap_angle(body.facing - last.facing - body.turned) / dt if dt and not body.cut else 0.0
-        self._clock, self._since, self.stepped = self._clock + dt, self._since + dt, False
-        self._pace = ease(self._pace, speed, 0.08, dt)
-        self._rise = ease(self._rise, body.velocity[2], 0.06, dt)
-        self._bank = ease(self._bank, clamp(-turn * speed * 0.012, -22, 22), 0.1, dt)
-        overhang = -degrees(asin(clamp(body.normal[2], -0.9, 0.9))) if body.mode is Mode.CLIMB else 0.0
-        self._overhang = ease(self._overhang, overhang, 0.08, dt)
-        self._crouch = ease(self._crouch, body.crouched, 0.06, dt)
-        self.squash.update(clamp(abs(body.velocity[2]) * 0.008, 0, 0.14) if body.mode is Mode.AIR else 0.0, dt)
-        changed = body.mode is not last.mode or body.cut or not self._posture
-        if changed:
-            self._begin(body.mode)
-        posture = {
+        self._stances = {
             Mode.GROUND: self._walk,
             Mode.AIR: self._fly,
             Mode.SLIDE: self._slide,
             Mode.CLIMB: self._climb,
             Mode.MANTLE: self._mantle,
-        }[body.mode](dt)
+        }
+
+    def update(self, body: Glimpse, dt: float) -> Posture:
+        last, shrink = self._body, 1 / self.size
+        self._body = body._replace(moved=scale(body.moved, shrink), velocity=scale(body.velocity, shrink))
+        self._frame = Pose().turned(Z, body.facing)
+        self._clock, self._since, self.stepped = self._clock + dt, self._since + dt, False
+        self._follow(wrap_angle(body.facing - last.facing - body.turned) / dt if dt and not body.cut else 0.0, dt)
+        before = None if body.cut else self._posture
+        changed = body.mode is not last.mode or not before
         if changed:
-            self._offsets = list(map(sub, self._posture, posture)) if self._posture and not body.cut else []
+            self._begin(body.mode)
+        posture = self._stances[body.mode](dt)
+        if changed:
+            self._offsets = list(map(sub, before, posture)) if before else []
+        self._posture = self._eased_from(before, posture, dt) if before else posture
+        return self._posture
+
+    def _follow(self, turn_rate: float, dt: float) -> None:
+        """Bring the quantities that postures are made from smoothly after the body's."""
+        body = self._body
+        speed, rising = hypot(*body.velocity[:2]), body.velocity[2]
+        overhang = -degrees(asin(clamp(body.normal[2], -0.9, 0.9))) if body.mode is Mode.CLIMB else 0.0
+        self._pace = ease(self._pace, speed, 0.08, dt)
+        self._rise = ease(self._rise, rising, 0.06, dt)
+        self._bank = ease(self._bank, clamp(-turn_rate * speed * 0.012, -22, 22), 0.1, dt)
+        self._overhang = ease(self._overhang, overhang, 0.08, dt)
+        self._crouch = ease(self._crouch, body.crouched, 0.06, dt)
+        self.squash.update(clamp(abs(rising) * 0.008, 0, 0.14) if body.mode is Mode.AIR else 0.0, dt)
+
+    def _eased_from(self, before: Posture, posture: Posture, dt: float) -> Posture:
+        parts = list(posture)
         if self._offsets and self._since < 7 * _BLEND_TIME:
             left = fade(_BLEND_TIME, self._since + dt)
-            posture = Posture._make(
-                along(part, offset, left) for part, offset in zip(posture, self._offsets, strict=True)
-            )
-        if self._posture and not body.cut:  # The ground under a foot can turn out to be anywhere.
-            most = (_QUICKEST + 1.5 * length(self._body.velocity)) * dt
-            limbs = (toward(old, new, most) for old, new in zip(self._posture[3:7], posture[3:7], strict=True))
-            posture = Posture._make((*posture[:3], *limbs, posture.toes))
-        self._posture = posture
-        return posture
+            parts = [along(part, offset, left) for part, offset in zip(parts, self._offsets, strict=True)]
+        # The ground under a foot can turn out to be anywhere, so limbs have a top speed too.
+        most = (_QUICKEST + 1.5 * length(self._body.velocity)) * dt
+        parts[_LIMBS] = (toward(old, new, most) for old, new in zip(list(before)[_LIMBS], parts[_LIMBS], strict=True))
+        return Posture._make(parts)
 
     def _begin(self, mode: Mode) -> None:
         self._since = self._sink = 0.0
@@ -125,9 +131,8 @@ class Animator:
         left, right = map(self._frame.unrotate, feet.places)
         stride, breath = cos(tau * (feet.phase + 0.12)) * moving, sin(2.3 * self._clock) * (1 - moving)
         # The hips don't follow each stair, and they sink to let the lower foot reach.
-        x, y, z = body.normal
-        step = body.moved[2] + (x * body.moved[0] + y * body.moved[1]) / z
-        self._sink = clamp(ease(self._sink - 0.7 * step, min(0.0, left[2], right[2]) * 0.6, 0.08, dt), -0.25, 0.1)
+        lowest = min(0.0, left[2], right[2])
+        self._sink = clamp(ease(self._sink - 0.7 * body.step_rise, 0.6 * lowest, 0.08, dt), -0.25, 0.1)
         bob = -cos(2 * tau * (feet.phase - gait[1] / 2)) * (0.05 * run - 0.012 * moving)
         hips = (
             HIPS - 0.04 * run - 0.35 * crouch + bob + 0.008 * breath + self._sink + 0.55 * min(0.0, self.squash.value)
@@ -142,7 +147,7 @@ class Animator:
             )
             for side in SIDES
         ]
-        ahead = -degrees(atan2(dot(flat(body.normal), self._frame.y), z))
+        ahead = -degrees(atan2(dot(flat(body.normal), self._frame.y), body.normal[2]))
         toes = [ahead - (15 + 40 * run) * sin(pi * swing) * (1.3 - 1.6 * swing) for swing in feet.swings]
         return Posture(
             (0.004 * self._bank, -0.2 * crouch, hips),

@@ -94,13 +94,8 @@ class Camera:
 
     def _follow_height(self, body: Glimpse, config: Config, dt: float) -> None:
         """Only the body's own rise is smoothed, so the view never lags behind a lift."""
-        if not self.first_person:
-            rise, seconds = body.moved[2], config.camera.follow_time
-        else:
-            # What the slope underfoot explains is no step.
-            x, y, z = body.normal
-            rise = body.moved[2] + (x * body.moved[0] + y * body.moved[1]) / z if body.mode is Mode.GROUND else 0.0
-            seconds = config.camera.step_time
+        rise = body.step_rise if self.first_person else body.moved[2]
+        seconds = config.camera.step_time if self.first_person else config.camera.follow_time
         left = fade(seconds, dt)
         lag = self._lag * left + (rise * (1 - left) * seconds / dt if dt else 0.0)
         self._lag = 0.0 if body.cut else clamp(lag, -_MOST_LAG, _MOST_LAG)

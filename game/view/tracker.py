@@ -25,6 +25,12 @@ class Glimpse(NamedTuple):
     shift: Vec = ZERO  # by wrapping
     cut: bool = False  # it is somewhere else now, so nothing should be smoothed
 
+    @property
+    def step_rise(self) -> float:
+        """How much of its own rise the slope underfoot doesn't explain."""
+        (nx, ny, nz), (x, y, z) = self.normal, self.moved
+        return z + (nx * x + ny * y) / nz if self.mode is Mode.GROUND else 0.0
+
 
 class _Tick(NamedTuple):
     time: float
