@@ -34,6 +34,7 @@ def megabytes() -> float:
 
 def draw(game: Game) -> None:
     game.base.task_mgr.step()
+    game.base.win.get_screenshot()  # As a window's flip would, this makes the renderer finish its queue.
 
 
 def main() -> None:

@@ -89,7 +89,7 @@ class Oracle:
         high = feet + np.where(climbing, chest, height - body)[:, None] * _UP
         axes = _Segments(low, time, high, time, radius - MOST_OVERLAP)
         for i, (distance, solid) in self._too_near(obstacles, axes, np.flatnonzero(finite)).items():
-            faults.append(Fault(i, "inside", f"{(radius[i] - distance) * 1000:.0f} mm inside {_name(solid)}"))
+            faults.append(Fault(i, "inside", f"was {(radius[i] - distance) * 1000:.0f} mm inside {_name(solid)}"))
 
         centre = (low + high) / 2
         step = centre - np.roll(centre, 1, 0)
@@ -102,7 +102,7 @@ class Oracle:
         joined = finite & np.roll(finite, 1) & ~np.array([sample.jumped for sample in samples], bool)
         joined[0] = False
         for i, (_, solid) in self._too_near(obstacles, paths, np.flatnonzero(joined)).items():
-            if np.linalg.norm(step[i]) < 2 * body or not self._has_detour(obstacles, paths, i):
+            if np.linalg.norm(step[i]) < 2 * radius[i] or not self._has_detour(obstacles, paths, i):
                 faults.append(Fault(i, "through", f"passed through {_name(solid)}"))
         return sorted(faults)
 

@@ -22,7 +22,7 @@ from ..level.model import Level
 from ..sim.simulation import Order, Simulation, Snapshot
 from .oracle import Oracle
 from .route import place
-from .watch import Finding, Watch, describe
+from .watch import Finding, Watch
 
 Cell = tuple[int, ...]
 
@@ -169,7 +169,7 @@ class Roamer:
         self.paths.append([sample.position for sample in watch.samples[:: max(1, round(0.1 / sim.dt))]])
         for ticks, kind, detail, position in watch.faults():
             orders = start.lead_up(played[: ticks + round(0.5 / sim.dt)], round(5 / sim.dt))
-            self._found(Finding(kind, describe(kind, detail), position, orders))
+            self._found(Finding(kind, detail, position, orders))
         return cells
 
     def _link(self, sources: list[Cell], cell: Cell) -> None:

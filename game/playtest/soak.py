@@ -22,7 +22,7 @@ from .clutter import clutter, random_intents, random_settings
 from .jobs import run_jobs
 from .oracle import Oracle
 from .route import place
-from .watch import Watch, describe
+from .watch import Watch
 
 _JOB = 10_000  # ticks
 _STRETCH = 500
@@ -89,7 +89,7 @@ def _shove(rng: Random) -> Vec | None:
 
 def _faults(watch: Watch) -> list[str]:
     # With settings at the ends of their ranges, a body may be flung to and fro by rights. That is for playtests.
-    return [f"{describe(kind, detail)} at {place(at)}" for _, kind, detail, at in watch.faults() if kind != "shaking"]
+    return [f"{detail} at {place(at)}" for _, kind, detail, at in watch.faults() if kind != "shaking"]
 
 
 def _in_level(sim: Simulation, oracle: Oracle, feel: Feel, rng: Random, ticks: int) -> list[Fault]:

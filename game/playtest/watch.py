@@ -56,20 +56,10 @@ class Watch:
             self._reversals = [*self._reversals[-5:], self._count]
             steady = hero.mode is not Mode.AIR or hero.wall_normal
             if len(self._reversals) == 6 and self._count - self._reversals[0] <= 12 and steady:
-                self._shaking = self._shaking or (len(self.samples), "shaking", f"by {1000 * sizes[0]:.0f} mm")
+                self._shaking = self._shaking or (len(self.samples), "shaking", f"shook by {1000 * sizes[0]:.0f} mm")
 
     def faults(self) -> list[tuple[int, str, str, Vec]]:
         """The first of each kind: after how many ticks, the kind, the detail and the place."""
         found: Sequence[tuple[int, str, str]] = self._oracle.check(self.samples, self._hero.settings)
         first = {kind: (index, detail) for index, kind, detail in reversed([*found, *filter(None, [self._shaking])])}
         return [(self._ticks[i], kind, detail, self.samples[i].position) for kind, (i, detail) in first.items()]
-
-
-def describe(kind: str, detail: str) -> str:
-    names = {
-        "inside": "was inside a solid",
-        "through": "passed through a solid",
-        "shaking": "shook",
-        "nan": "lost its position",
-    }
-    return f"{names[kind]} ({detail})"

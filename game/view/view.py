@@ -65,8 +65,10 @@ class View:
         rebuild = self._sim.level is not self.scene.level
         if rebuild:
             self.scene.root.remove_node()
-            self._build_scenery()
+            del self.scene, self.props
         gc.collect()  # The old world is a cycle of few Python objects that hold much memory, so Python is in no hurry.
+        if rebuild:
+            self._build_scenery()
         return rebuild
 
     def react(self) -> None:

@@ -6,7 +6,7 @@ import pytest
 from controller import Box, Capsule, Character, Cylinder, Hull, Mode, Pose, Settings, Sphere, World
 from game.playtest.oracle import Oracle, Sample
 
-from .rig import box, surface
+from .rig import box, surface, tuned
 
 CUBE = box((-1, 1), (-1, 1), (-1, 1), mesh=True)[0]
 SHAPES = [Box((2, 2, 2)), Sphere(1), Capsule(1, 4), Cylinder(1, 2), Cylinder(1.5, 2, 1), Hull(CUBE.triangles), CUBE]
@@ -45,6 +45,15 @@ def test_wholly_inside(shape):
 def test_passing_through_unless_teleported(shape):
     assert faults(world_of(shape), (0, 0, 9), (0, 0, 3), (1, 0, -12)) == [(2, "through")]
     assert faults(world_of(shape), (0, 0, 3), (1, 0, -12), jumped=True) == []
+
+
+def test_a_small_quick_climber_may_round_a_corner_within_a_tick_but_not_cross_a_wall():
+    def kinds(shape, *places):
+        samples = [Sample(tick / 60, place, Mode.CLIMB, 1.7) for tick, place in enumerate(places)]
+        return [fault.kind for fault in Oracle(world_of(shape)).check(samples, tuned(climb__radius=0.05))]
+
+    assert kinds(Box((2, 2, 9)), (0.8, -1.051, 0), (1.051, -0.8, 0)) == []
+    assert kinds(Box((2, 0.1, 9)), (0, -0.11, 0), (0, 0.11, 0)) == ["through"]
 
 
 def test_a_moving_solid_that_passes_through_the_body():
