@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .body import Body
 from .footing import Footing, footing_under, slope_along
 from .solver import Plane, nearest_free
-from .surroundings import SLOP, Contact
+from .surroundings import SKIN, SLOP, Contact
 from .vec import ZERO, Vec, Z, add, dot, flat, length, sub
 
 
@@ -41,6 +41,9 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
         )
         if footing:
             z = footing.height
+            if z - z0 > body.radius and near.sweep(state.position, (0.0, 0.0, z - z0), capsule._replace(radius=SKIN)):
+                reach = z - slack - 0.01  # With a step height like the body's own, that was the top of a thin roof.
+                continue
         overlaps = near.contacts((x, y, z), capsule, -SLOP, footing.clear if footing else -inf)
         if not overlaps:
             return Stride((x, y, z), footing, walls)

@@ -243,3 +243,13 @@ def test_it_falls_when_its_support_is_removed():
     rig.world.remove(rig.solids[0])
     rig.play(0.5)
     assert rig.z < -2
+
+
+@pytest.mark.parametrize("mesh", [False, True])
+def test_a_thin_roof_overhead_is_no_step_however_high_the_step_height(mesh):
+    rig = Rig(floor(), box(z=(1.8, 1.81), mesh=mesh), body__step_height=2)
+    rig.hero.teleport((0, 0, 0.01))
+    assert rig.play(0.3).z.max() < 0.02
+    rig.world.add(*box(y=(1, 30), z=(0, 0.05))[:2])
+    assert rig.play(1, FORWARD).z.max() < 0.06
+    assert rig.y > 3
