@@ -46,8 +46,8 @@ def _find_spawn(level: Level, triangles: np.ndarray) -> Spot:
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=1)
     # Faces that point down are undersides, unless the model is inside out and there are no others.
-    floors = normals[:, 2] > _GENTLE * areas
-    floors = np.flatnonzero(floors if floors.any() else -normals[:, 2] > _GENTLE * areas)
+    upward = normals[:, 2] > _GENTLE * areas
+    floors = np.flatnonzero(upward if upward.any() else -normals[:, 2] > _GENTLE * areas)
     highest = triangles.reshape(-1, 3)[triangles[..., 2].argmax()]
     if not len(floors):
         return Spot(add(vec(highest), (0.0, 0.0, 0.05)))
