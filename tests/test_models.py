@@ -98,14 +98,14 @@ def test_custom_properties_mark_the_course(write):
         {"extras": {"climbable": 1.0}, "children": [5]},
         {"mesh": 2},
     ]
-    meshes = [[square(10)], [square(1, 1)], [square(1, 5), square(1, 6)]]
+    meshes = [[square(10)], [square(1, 0.5), square(1, 1)], [square(1, 5), square(1, 6)]]
     materials = [{"pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 1], "baseColorTexture": {"index": 0}}}]
     level = read_level(write("l.glb", glb(nodes, meshes, range(5), materials=materials)))
     assert (*level.spawn.position, level.spawn.heading) == pytest.approx((1, 2, 0, 90))
     assert [spot.position for spot in level.checkpoints] == [(3, 0, 0)]
     assert level.goal.position == (0, 8, 1)
     assert {part.finish.climbable: set(part.shape.triangles[..., 2].flat) for part in level.parts} == {
-        False: {0, 1},
+        False: {0, 0.5, 1},
         True: {5, 6},
     }
     assert level.parts[0].finish.color == pytest.approx((0, 1, 0))

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import trimesh
@@ -71,20 +71,20 @@ def read_model(path: Path, up: str = "y", scale: float = 1.0) -> Model:
 def _gather(scene: trimesh.Scene, root: NDArray[np.float64], path: Path, files: list[Path]) -> Model:
     groups: dict[tuple[Color | None, bool], list[NDArray[np.float64]]] = {}
     marks, count = [], 0
-    for matrix, geometry, own, climbable in _nodes(scene, root):
-        place = matrix[:3, 3]
-        if isinstance(geometry, trimesh.Trimesh) and len(geometry.faces):
-            count += len(geometry.faces)
-            if count > limits.TRIANGLES:
-                raise BadInput(f"{path}: it is past the limit of {limits.TRIANGLES:,} triangles.")
-            triangles = (np.asarray(geometry.vertices) @ matrix[:3, :3].T + place)[geometry.faces]
-            if np.linalg.det(matrix[:3, :3]) < 0:
-                triangles = triangles[:, ::-1]
-            groups.setdefault((_color(geometry), climbable), []).append(triangles)
-            low, high = triangles.min((0, 1)), triangles.max((0, 1))
-            place = np.array([*(low + high)[:2] / 2, high[2]])  # A marked mesh stays solid, with the mark on its top.
-            if not max(abs(low).max(), abs(high).max()) <= FAR:
+    for matrix, meshes, own, climbable in _nodes(scene, root):
+        count += sum(len(mesh.faces) for mesh in meshes)
+        if count > limits.TRIANGLES:
+            raise BadInput(f"{path}: it is past the limit of {limits.TRIANGLES:,} triangles.")
+        place, winding = matrix[:3, 3], -1 if np.linalg.det(matrix[:3, :3]) < 0 else 1
+        placed = [(np.asarray(mesh.vertices) @ matrix[:3, :3].T + place)[mesh.faces[:, ::winding]] for mesh in meshes]
+        for mesh, triangles in zip(meshes, placed, strict=True):
+            groups.setdefault((_color(mesh), climbable), []).append(triangles)
+        if placed:
+            corners = np.concatenate(placed)
+            if not abs(corners).max() <= FAR:
                 raise BadInput(f"{path}: a vertex is not a number, or is more than {FAR:g} m from the origin.")
+            low, high = corners.min((0, 1)), corners.max((0, 1))
+            place = np.array([*(low + high)[:2] / 2, high[2]])  # A marked mesh stays solid, with the mark on its top.
         for kind in own.intersection(_MARKS):
             if not (abs(place) <= FAR).all() or not np.isfinite(matrix).all():
                 raise BadInput(f"{path}: the {kind} is more than {FAR:g} m from the origin.")
@@ -100,18 +100,23 @@ def _gather(scene: trimesh.Scene, root: NDArray[np.float64], path: Path, files: 
 
 def _nodes(
     scene: trimesh.Scene, root: NDArray[np.float64]
-) -> Iterator[tuple[NDArray[np.float64], Any, set[str], bool]]:
-    """Each node's place in the world, geometry and custom properties, and whether it or a parent is climbable."""
+) -> Iterator[tuple[NDArray[np.float64], list[trimesh.Trimesh], set[str], bool]]:
+    """Each node's place in the world, meshes and custom properties, and whether it or a parent is climbable."""
     forest = scene.graph.transforms
     children, stack = forest.children, [(scene.graph.base_frame, root, False)]
+    split: set[str] = set()
     while stack:
         parent, above, climbable = stack.pop()
-        for node in children.get(parent, ()):
+        for node in (child for child in children.get(parent, ()) if child not in split):
             edge = forest.edge_data[parent, node]
             matrix = above @ edge.get("matrix", np.eye(4))
-            geometry = scene.geometry.get(forest.node_data[node].get("geometry"))
-            own = _switched_on(edge.get("metadata")) | _switched_on(getattr(geometry, "metadata", None))
-            yield matrix, geometry, own, climbable or "climbable" in own
+            # trimesh splits a mesh of several materials into children that are named after its node.
+            parts = [node, *(child for child in children.get(node, ()) if child.startswith(f"{node}_"))]
+            split.update(parts[1:])
+            found = (scene.geometry.get(forest.node_data[part].get("geometry")) for part in parts)
+            meshes = [mesh for mesh in found if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces)]
+            own = _switched_on(edge.get("metadata")).union(*(_switched_on(mesh.metadata) for mesh in meshes))
+            yield matrix, meshes, own, climbable or "climbable" in own
             stack.append((node, matrix, climbable or "climbable" in own))
 
 
