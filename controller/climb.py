@@ -6,7 +6,7 @@ from math import ceil, dist
 
 from .air import jump
 from .body import Body
-from .grip import Grip, cling, floor_at, grip_at, wall_normal
+from .grip import Grip, can_unfold, cling, floor_at, grip_at, in_one_piece, wall_normal
 from .ground import stand_on
 from .mantle import begin_mantle
 from .slide import slide
@@ -50,12 +50,7 @@ def grab(body: Body, wish: Vec, intent: Intent) -> None:
         return
     sphere = Collider(climb.center_height, climb.center_height, min(body.radius, climb.radius + SKIN))
     grip = grip_at(body, state.position, sphere)
-    if grip is None or grip.contacts[0].gap < -SKIN:
-        return
-    # A crouching body may be under a roof that the chest would be over.
-    low, high, _ = body.capsule
-    stretch = climb.center_height - max(low, min(high, climb.center_height))
-    if near.sweep(along(state.position, Z, -stretch), (0.0, 0.0, stretch), sphere):
+    if grip is None or grip.contacts[0].gap < -SKIN or not in_one_piece(body, state.position, body.capsule):
         return
     for hold in grip.holds:
         if dot(wish, hold.normal) < 0.3 and _can_reach(body, sphere, hold):
@@ -103,7 +98,7 @@ def climb(body: Body, intent: Intent) -> None:
             grip = _crawl(body, grip, run if state.dither < _MOST_DITHER else ZERO, dt / count)
         _note_dither(body, sub(state.position, start))
 
-    if wish[1] < -0.3 and (floor := floor_at(body, state.position)) and body.near.fits(state.position, body.standing):
+    if wish[1] < -0.3 and (floor := floor_at(body, state.position)) and can_unfold(body, state.position, body.standing):
         state.run = ZERO
         stand_on(body, state.position, floor)
         body.events.append(Event.RELEASE)
@@ -164,7 +159,7 @@ def _let_go(body: Body, intent: Intent) -> bool:
     state.grip_radius = min(state.grip_radius, body.radius)
     state.position = slide(body, capped(sub(room, start), _ROOM_SPEED * body.dt))[0]
     state.velocity = along(state.carry, sub(state.position, start), 1 / body.dt)
-    if not body.near.fits(state.position, body.capsule):
+    if not can_unfold(body, state.position, body.capsule):
         return dist(start, state.position) > SLOP
     if state.leaping:
         away = unit(flat(state.normal))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .body import Body
 from .footing import Footing, open_ground
 from .solver import nearest_free
-from .surroundings import SLOP, Collider, Contact, distinct
+from .surroundings import SKIN, SLOP, Collider, Contact, distinct
 from .vec import ZERO, Vec, add, along, dot, flat, length, scale, sub, unit
 
 _BLEND = 0.15  # A second wall starts to turn the body from this far off.
@@ -86,6 +86,19 @@ def cling(body: Body, target: Vec, sphere: Collider, gap: float) -> Grip | None:
             return None
         position = add(position, push)
     return None
+
+
+def in_one_piece(body: Body, position: Vec, capsule: Collider) -> bool:
+    """Whether nothing lies between the chest and the capsule. Crouching, or by the settings, the chest can be over the
+    head, and changing from one collider to the other would then take the body through a thin floor."""
+    chest = body.settings.climb.center_height
+    nearest = max(capsule.low, min(capsule.high, chest))
+    return not body.near.sweep(position, (0.0, 0.0, chest - nearest), Collider(nearest, nearest, SKIN))
+
+
+def can_unfold(body: Body, position: Vec, capsule: Collider) -> bool:
+    """Whether the capsule can take the sphere's place here."""
+    return body.near.fits(position, capsule) and in_one_piece(body, position, capsule)
 
 
 def floor_at(body: Body, position: Vec) -> Footing | None:

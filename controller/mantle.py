@@ -7,6 +7,7 @@ from math import dist
 
 from .body import Body
 from .footing import Footing, footing_under, open_ground
+from .grip import can_unfold
 from .ground import stand_on
 from .ride import escape
 from .slide import slide
@@ -28,7 +29,7 @@ def begin_mantle(body: Body) -> bool:
     for onto in (body.radius, 0.2 * body.radius):  # the second is for the top of a thin wall
         x, y, z = along(state.position, forward, state.grip_radius + onto)
         top = open_ground(body, x, y, z + chest + _ARM * body.radius, z + 0.05)
-        if top is None or not near.fits((x, y, top.height), body.standing):
+        if top is None or not can_unfold(body, (x, y, top.height), body.standing):
             continue
         way = sub((x, y, top.height), state.position)
         points = [add(state.position, _part_of(way, i / 5)) for i in range(6)]
@@ -78,4 +79,4 @@ def _give_up(body: Body) -> None:
 def _top_underfoot(body: Body) -> Footing | None:
     x, y, z = body.state.position
     top = footing_under(body, x, y, z + 0.1, z - 0.1, walking=False)
-    return top if top and body.near.fits((x, y, top.height), body.standing) else None
+    return top if top and can_unfold(body, (x, y, top.height), body.standing) else None

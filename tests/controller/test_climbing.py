@@ -8,7 +8,7 @@ from pytest import approx
 
 from controller import Capsule, Cylinder, Event, Mode, Sphere
 
-from .rig import BACK, FORWARD, LEFT, RIGHT, STAND, Rig, box, floor, panel, part, ramp, section, surface
+from .rig import BACK, FORWARD, LEFT, RIGHT, STAND, Rig, box, floor, panel, part, ramp, section, surface, tuned
 
 
 def wall(height=14, x=(-9, 9), y=(1, 20), climbable=True, **more):
@@ -253,6 +253,25 @@ def test_letting_go_brings_the_capsule_back_with_no_pop(angle):
     assert run.speeds.max() <= 3.51
     rig.play(2)
     assert rig.z == approx(0, abs=0.002)
+
+
+@pytest.mark.parametrize("climb_down", [False, True])
+def test_a_chest_that_is_over_a_thin_shelf_never_leaves_the_body_under_it(climb_down):
+    shelf = box((2, 9), (-9, 1), (3.4, 3.42))
+    rig = on_wall(wall(), shelf, at=(0, 0.3, 0.01), climb__center_height=4, climb__speed=0.1)
+    rig.hero.settings = tuned(rig.hero.settings, climb__speed=2)
+    assert rig.climb(2, RIGHT).climbing
+    if climb_down:
+        rig.climb(1, BACK)
+    rig.play(2)
+    assert rig.z == approx(3.42, abs=0.002)
+
+
+def test_a_mantle_never_takes_the_chest_over_a_thin_roof_and_the_body_under_it():
+    rig = on_wall(wall(7), box(y=(1, 20), z=(8.8, 8.82)), climb__center_height=4)
+    run = rig.climb(3)
+    assert run.z.max() + 4 > 6.9
+    assert Event.MANTLE not in run.events
 
 
 def test_jumping_off():
