@@ -87,6 +87,12 @@ def test_open_edges_and_holes_with_a_way_out_are_no_findings(write, level):
     assert (verdict.findings, len(verdict.falls) > 0) == ([], True)
 
 
+def test_a_slow_fall_off_a_ledge_is_a_way_out(write):
+    tower = SPAWN + slab((-2, 2), (-2, 2), 0, 60) + slab((-2, 2), (2, 6), -6, 54)
+    verdict = judge(Job(write("l.toml", tower), tuned(jump__duration=4).feel, 0))
+    assert (verdict.findings, len(verdict.falls) > 0) == ([], True)
+
+
 def test_a_spawn_over_nothing_is_found(write):
     verdict = judge(Job(write("l.toml", SPAWN + slab((30, 40), (30, 40))), Feel(), 0))
     assert [finding.kind for finding in verdict.findings] == ["spawn"]

@@ -200,7 +200,8 @@ def _and_then_landing(intents: Iterable[Intent], sim: Simulation) -> Iterator[In
     intent = Intent()
     for intent in intents:
         yield intent
-    for _ in range(round(3 / sim.dt)):
+    patience = min(30.0, max(3.0, 4 * sim.hero.flight.duration))  # In low gravity a fall takes longer.
+    for _ in range(round(patience / sim.dt)):
         if sim.hero.mode is Mode.GROUND:
             return
         yield intent
