@@ -144,7 +144,7 @@ class Game:
         self.refresh_hint()
 
     def refresh_hint(self) -> None:
-        self.hint = status.hint(self.play, self.prompts)
+        self.hint = status.hint(self.play, self.prompts, self._captions)
 
     def _keep_settings_in_step(self) -> None:
         if feel := self.play.scripted_feel:
@@ -178,11 +178,12 @@ class Game:
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""
-        player, folder, feel = self.player, self.play.sim.level.path.parent, self._config.feel
+        player, level, feel = self.player, self.play.sim.level, self._config.feel
         self.prompts = Prompts(
             self._config, player.desk.label if player else str, gamepad=bool(player and player.on_gamepad)
         )
-        self.view.props.write(self.prompts.fill_in, lambda gate: self.shelf.caption(gate.level, folder, feel))
+        self._captions = {gate: self.shelf.caption(gate.level, level.path.parent, feel) for gate in level.gates}
+        self.view.props.write(self.prompts.fill_in, self._captions)
 
     def _after_tick(self) -> None:
         play, sim = self.play, self.play.sim

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from math import acos, degrees, hypot
 from typing import TYPE_CHECKING
 
-from ..level.model import Part
+from ..level.model import Gate, Part
 from ..sim.simulation import Simulation
 from ..ui.hud import Status, medal_within
 from .play import Play
@@ -35,17 +36,14 @@ def of(game: Game, size: tuple[int, int]) -> Status:
     )
 
 
-def hint(play: Play, prompts: Prompts) -> str:
-    """Nobody reads a sign at a run, so the nearest one that names a control is repeated on screen."""
+def hint(play: Play, prompts: Prompts, captions: Mapping[Gate, tuple[str, str]]) -> str:
+    """Nobody reads a sign at a run, and a gate's is overhead, so the nearest that matters is repeated on screen."""
     if play.flying:
         return prompts.fill_in("Fly with {move}, {jump} and {crouch}.  {drop} drops you here.  {fly} goes back.")
     level, here = play.sim.level, play.sim.hero.position
-    signs = [
-        (level.distance(sign.position, here), sign.text)
-        for sign in level.signs
-        if "{" in sign.text or len(sign.text) > 34
-    ]
-    distance, text = min(signs, default=(0.0, ""))
+    signs = [(sign.position, sign.text) for sign in level.signs if "{" in sign.text or len(sign.text) > 34]
+    signs += [(gate.position, "  ·  ".join(caption)) for gate, caption in captions.items()]
+    distance, text = min(((level.distance(place, here), text) for place, text in signs), default=(0.0, ""))
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
 
 

@@ -14,7 +14,7 @@ from ..view.geometry import Node
 from ..view.palette import SECRET
 from .canvas import ACCENT, DARK, ERROR, GLASS, MEDALS, PANEL, TEXT, Canvas, clock_text
 
-_TITLE_TIME, _TOAST_TIME, _WIPE_TIME = 3.2, 3.5, 0.32
+_TITLE_TIME, _TITLE_FADE, _TOAST_TIME, _WIPE_TIME = 3.2, 0.6, 3.5, 0.32
 
 
 class Status(NamedTuple):
@@ -63,6 +63,8 @@ class Hud:
         self._toast_left, self._title_left, self._wipe_left = (
             t - dt for t in (self._toast_left, self._title_left, self._wipe_left)
         )
+        if status.level.gates and progress.clock:  # Running brings the gates' names up behind the title.
+            self._title_left = min(self._title_left, _TITLE_FADE)
         if self._toast and self._toast_left < 0:
             self._toast, self._status = "", None
         if status != self._status:
@@ -81,7 +83,7 @@ class Hud:
         ):
             (canvas.root.show if shown else canvas.root.hide)()
         if self._title_left > 0:
-            self._title.root.set_alpha_scale(smooth(self._title_left / 0.6))
+            self._title.root.set_alpha_scale(smooth(self._title_left / _TITLE_FADE))
         if (
             self._wipe_left > 0 or progress.dying
         ):  # A slanted curtain that comes in from the left and leaves to the right.

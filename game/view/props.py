@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import cos, sin, tau
 
 import numpy as np
@@ -115,7 +115,7 @@ class Props:
         node.set_two_sided(True)
         node.hide(SUN)
 
-    def write(self, fill_in: Callable[[str], str], caption_of: Callable[[Gate], tuple[str, str]]) -> None:
+    def write(self, fill_in: Callable[[str], str], captions: Mapping[Gate, tuple[str, str]]) -> None:
         """Letter the signs and the gates, with the controls and the records as they are now."""
         for node in self._written:
             node.remove_node()
@@ -125,7 +125,7 @@ class Props:
         for sign in self._level.signs:
             _add_sign(boards, words, sign._replace(text=fill_in(sign.text)))
         for gate in self._level.gates:
-            title, record = caption_of(gate)
+            title, record = captions[gate]
             for text, size, height, heavy in ((title, 0.72, 5.25, True), (record, 0.42, 4.56, False)):
                 place = add(gate.position, (0.0, 0.0, height))
                 _add_sign(boards, words, Sign(place, gate.heading, text, size, post=False), heavy=heavy)
