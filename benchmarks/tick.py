@@ -198,8 +198,9 @@ def main() -> None:
     ours, theirs = side_by_side(_circling(_field(large)), _circling(_field(small)))
     _report("10 times the level: tick", ours, theirs, 1.2)
     (large_time, large_size), (small_time, small_size) = _load(large), _load(small)
-    _report("10 times the level: load time", large_time, small_time, None, "ms", 1e-3)
-    _report("10 times the level: memory", large_size, small_size, None, "MB", 1e6)
+    growth = round((large / small) ** 2, 1)
+    _report("10 times the level: load time", large_time, small_time, growth, "ms", 1e-3)
+    _report("10 times the level: memory", large_size, small_size, growth, "MB", 1e6)
 
     disc = BulletCylinderShape(30, 1)
     for name, bullet, own in (
