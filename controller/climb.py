@@ -128,9 +128,8 @@ def _crawl(body: Body, grip: Grip, run: Vec, seconds: float) -> Grip:
 
     climb = body.settings.climb
     swollen = min(climb.radius + SKIN, state.grip_radius + _SWELL_SPEED * seconds)
-    leeway = (
-        _PULL_SPEED + _SWELL_SPEED + length(state.carry)
-    ) * seconds  # The floor stops a climber on a sinking wall.
+    # The wall's own speed counts, since the floor stops a climber on a sinking wall.
+    leeway = (_PULL_SPEED + _SWELL_SPEED + length(state.carry)) * seconds
     # At the rim of what can be climbed, one half of a diagonal move may still be open.
     for move in dict.fromkeys((wanted, upward, across, ZERO)):
         for radius in dict.fromkeys((swollen, state.grip_radius)):

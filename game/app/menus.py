@@ -108,13 +108,9 @@ class Menus:
         self._game.tell(self._game.tuner.save(is_tuning) or "Nothing has changed.")
 
     def _active(self) -> tuple[Menu, Canvas] | None:
-        return (
-            (self.pages[-1].menu, self.canvas)
-            if self.pages
-            else (self.panel.menu, self.panel.canvas)
-            if self.tuning
-            else None
-        )
+        if self.pages:
+            return self.pages[-1].menu, self.canvas
+        return (self.panel.menu, self.panel.canvas) if self.tuning else None
 
     def handle(self, button: str, down: bool, pointer: Stick | None) -> bool:
         """Returns whether a menu took the button."""

@@ -11,7 +11,7 @@ from ..level import limits
 from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..table import Table
-from ..ui.canvas import MEDALS, clock_text
+from ..ui.canvas import MEDALS, clock_text, medal_within
 from .records import Records
 from .watcher import Watcher
 
@@ -42,7 +42,7 @@ class Shelf:
         return level
 
     def caption(self, name: str, folder: Path, feel: Feel) -> tuple[str, str]:
-        """A level's title, and the record there. Only the head of its file is looked at."""
+        """A level's title, and the record there. Its solids are not built."""
         try:
             path = find_level(name, folder)
         except BadInput:
@@ -60,5 +60,5 @@ class Shelf:
         found = [f"{min(gems, len(record.collected))}/{gems} gems"] if record.collected else []
         if (seconds := record.seconds) is None:
             return title, " · ".join(found) or "No record yet"
-        medal = [name for name, limit in zip(MEDALS, medals, strict=False) if seconds <= limit][:1]
+        medal = list(MEDALS)[medal_within(medals, seconds) :][:1]
         return title, " · ".join([clock_text(seconds), *medal, *found])

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..level.model import Gate, Part
 from ..sim.simulation import Simulation
-from ..ui.hud import Status, medal_within
+from ..ui.canvas import medal_within
+from ..ui.hud import Status
+from ..view.easing import clamp
 from .play import Play
 from .prompts import Prompts
 
@@ -25,7 +27,7 @@ def of(game: Game, size: tuple[int, int]) -> Status:
         level=level,
         collected=progress.collected,
         flags=len(progress.visited),
-        medal=medal_within(level, progress.clock),
+        medal=medal_within(level.medals, progress.clock),
         prompts=game.prompts.strip,
         hint=game.hint,
         modes=_modes(game.play, game.tuner.slot),
@@ -64,7 +66,7 @@ def readout(sim: Simulation, frame_time: float, work_time: float, tick_time: flo
     (x, y, z), (vx, vy, vz), normal = hero.position, hero.velocity, hero.ground_normal or hero.wall_normal
     owner = hero.support and hero.support.owner
     support = (owner.name or type(owner.shape).__name__.lower()) if isinstance(owner, Part) else "nothing"
-    slope = f", at {degrees(acos(max(-1, min(1, normal[2])))):.1f}°" if normal else ""
+    slope = f", at {degrees(acos(clamp(normal[2], -1, 1))):.1f}°" if normal else ""
     return (
         f"State: {hero.mode}{', crouched' if hero.crouched else ''}\n"
         f"Position: {x:.2f}, {y:.2f}, {z:.2f}\n"

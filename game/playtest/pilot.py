@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import cos, dist, hypot, radians, sin, sqrt
 from typing import NamedTuple
 
-from controller import Flight, Intent, Mode
+from controller import Intent, Mode
 from controller.vec import ZERO, Vec, Z, add, along, cross, dot, flat, heading_of, length, scale, sub, turn_toward, unit
 
 from ..level.model import Waypoint
@@ -46,7 +46,7 @@ class Pilot:
     def __init__(self, sim: Simulation, waypoint: Waypoint, heading: float, style: Style = Style()) -> None:  # noqa: B008
         self.sim, self.waypoint, self.heading, self.style = sim, waypoint, heading, style
         self.intents: list[Intent] = []
-        self._flight = Flight.of(sim.feel)
+        self._flight = sim.hero.flight
         self._jumps = 0
         self._rising = False
         point, here, period = carried(waypoint, sim.world.time), sim.hero.position, sim.level.wrap[2]

@@ -7,7 +7,7 @@ from itertools import product
 from math import dist, inf
 from typing import NamedTuple
 
-from controller import Flight, Intent, Mode
+from controller import Intent, Mode
 from controller.vec import Vec, flat, length, sub
 
 from ..config.schema import Feel
@@ -154,7 +154,7 @@ def _longest_cycle(level: Level, here: Vec, waypoint: Waypoint) -> float:
 
 def _out_of_reach(sim: Simulation, waypoint: Waypoint) -> float:
     """Roughly how many metres a run-up and a jump from here would fall short."""
-    feel, flight = sim.feel, Flight.of(sim.feel)
+    feel, flight = sim.feel, sim.hero.flight
     seconds = flight.duration + 0.3
     offset = sub(Pilot(sim, waypoint, 0.0).target(seconds), sim.hero.position)
     carry = sub(sim.hero.velocity, sim.hero.own_velocity)

@@ -54,6 +54,5 @@ def longest_gap(feel: Feel, *, sprint: bool) -> float:
     flights = ((late, time_to_land(flight, flight.take_off_speed, -flight.advance(0, late)[0] - lip)) for late in lates)
     seconds = max(late + rest for late, rest in flights if rest is not None)
     drag = feel.move.air_drag
-    return speed * seconds / (1 + drag * seconds / 2 * (drag * speed > feel.move.air_acceleration)) + radius * sin(
-        limit
-    )
+    slowing = drag * seconds / 2 if drag * speed > feel.move.air_acceleration else 0.0
+    return speed * seconds / (1 + slowing) + radius * sin(limit)

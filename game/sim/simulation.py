@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import sqrt
 from typing import NamedTuple
 
-from controller import Character, Flight, Intent, Mode, State
+from controller import Character, Intent, Mode, State
 from controller.vec import ZERO, Vec, add, sub
 
 from ..config.schema import Feel
@@ -152,7 +152,7 @@ class Simulation:
     def _launch(self, pad: Pad) -> Vec:
         if pad.target is None:
             return pad.velocity
-        flight, here = Flight.of(self.feel), self.level.nearest_copy(self.hero.position, pad.position)
+        flight, here = self.hero.flight, self.level.nearest_copy(self.hero.position, pad.position)
         x, y, z = sub(pad.target, here)
         apex = max(0.0, z) + pad.height
         seconds = sqrt(2 * apex / flight.rise_gravity) + fall_time(flight, apex - z)

@@ -24,6 +24,11 @@ ERROR: Tint = (0.62, 0.1, 0.17, 0.95)
 MEDALS = {"Gold": GOLD, "Silver": (0.83, 0.87, 0.93), "Bronze": (0.87, 0.56, 0.34)}
 
 
+def medal_within(medals: Sequence[float], seconds: float) -> int:
+    """0 for gold, up to 3 for none."""
+    return next((index for index, limit in enumerate(medals) if seconds <= limit), len(MEDALS))
+
+
 def clock_text(seconds: float) -> str:
     hundredths = round(seconds * 100)
     return f"{hundredths // 6000}:{hundredths // 100 % 60:02}.{hundredths % 100:02}"
@@ -102,9 +107,12 @@ class Canvas:
             words = words[: min(len(words) - 2, int(len(words) * room / width))] + "…"
         return words
 
+    def key_width(self, label: str, size: float) -> float:
+        return max(1.55 * size, self.measure(label, size)[0] + 0.8 * size)
+
     def key(self, x: float, y: float, label: str, size: float = 14) -> float:
         """A key cap, from `x` to the right and centred on `y`. Returns its width."""
-        width = max(1.55 * size, self.measure(label, size)[0] + 0.8 * size)
+        width = self.key_width(label, size)
         self.box(x, y - 0.78 * size, width, 1.56 * size, TEXT, 0.3 * size)
         self.text(x + width / 2, y, label, size, DARK, "center")
         return width

@@ -34,11 +34,6 @@ class Status(NamedTuple):
     covered: bool  # a menu is open
 
 
-def medal_within(level: Level, seconds: float) -> int:
-    """0 for gold, up to 3 for none."""
-    return next((index for index, limit in enumerate(level.medals) if seconds <= limit), len(MEDALS))
-
-
 class Hud:
     def __init__(self, parent: Node) -> None:
         self._steady, self._title, self._wipe, self._readout = (Canvas(parent) for _ in range(4))
@@ -84,12 +79,11 @@ class Hud:
             (canvas.root.show if shown else canvas.root.hide)()
         if self._title_left > 0:
             self._title.root.set_alpha_scale(smooth(self._title_left / _TITLE_FADE))
-        if (
-            self._wipe_left > 0 or progress.dying
-        ):  # A slanted curtain that comes in from the left and leaves to the right.
-            self._wipe.root.set_x(
-                -1 + 3 * (-clamp(progress.dying / 0.2) if progress.dying else smooth(1 - self._wipe_left / _WIPE_TIME))
-            )
+        # The wipe is a slanted curtain that comes in from the left and leaves to the right.
+        if progress.dying:
+            self._wipe.root.set_x(-1 - 3 * clamp(progress.dying / 0.2))
+        elif self._wipe_left > 0:
+            self._wipe.root.set_x(-1 + 3 * smooth(1 - self._wipe_left / _WIPE_TIME))
 
     def _draw(self, status: Status) -> None:
         for canvas in (self._steady, self._title, self._wipe, self._readout, self.notices):
@@ -160,9 +154,7 @@ class Hud:
 
     def _draw_prompts(self, prompts: Sequence[tuple[str, str]]) -> None:
         canvas = self._steady
-        widths = [
-            max(20.2, canvas.measure(key, 13)[0] + 10.4) + canvas.measure(what, 15)[0] + 20 for key, what in prompts
-        ]
+        widths = [canvas.key_width(key, 13) + canvas.measure(what, 15)[0] + 20 for key, what in prompts]
         x, y = (canvas.width - sum(widths)) / 2 + 7, canvas.height - 30
         canvas.box(x - 12, y - 17, sum(widths) + 12, 34, GLASS, 12)
         for (key, what), width in zip(prompts, widths, strict=True):

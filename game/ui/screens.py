@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from ..config.schema import ENTRIES, Config, values_of
 from ..level.model import Level
 from ..view.palette import SECRET
-from .canvas import ACCENT, DARK, DIM, FAINT, MEDALS, PANEL, TEXT, Canvas, clock_text
-from .hud import medal_within
+from .canvas import ACCENT, DARK, DIM, FAINT, MEDALS, PANEL, TEXT, Canvas, clock_text, medal_within
 from .menu import Item, Menu
 
 _OPTIONS = {
@@ -95,7 +94,7 @@ class Result(NamedTuple):
 
 
 def results_page(result: Result, items: Sequence[Item]) -> Page:
-    level, won = result.level, medal_within(result.level, result.seconds)
+    level, won = result.level, medal_within(result.level.medals, result.seconds)
 
     def body(canvas: Canvas, left: float, top: float) -> None:
         middle = left + 230

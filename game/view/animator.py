@@ -37,7 +37,7 @@ class Animator:
         self._posture: Posture | None = None
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
-        self._overhang = 0.0
+        self._overhang = self._glance = 0.0
         self._stances = {
             Mode.GROUND: self._walk,
             Mode.AIR: self._fly,
@@ -85,7 +85,7 @@ class Animator:
         return Posture._make(parts)
 
     def _begin(self, mode: Mode) -> None:
-        self._since = self._sink = 0.0
+        self._since = self._sink = self._glance = 0.0
         if mode is Mode.GROUND:
             self._feet = Stepper(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
         elif mode is Mode.CLIMB:
@@ -216,8 +216,8 @@ class Animator:
         sway = sin(tau * self._hands.phase) * clamp(length(body.velocity))
         hips = self._frame.unrotate(wall.apply((0.04 * sway, 0.06, HIPS - _CHEST)))
         across = clamp(dot(body.velocity, self._frame.x) / 2, -1, 1)
-        self._sink = ease(self._sink, across, 0.12, dt)
-        head = (-45 * self._sink, 22 + 4 * clamp(self._rise, -4, 3), 0.0)
+        self._glance = ease(self._glance, across, 0.12, dt)
+        head = (-45 * self._glance, 22 + 4 * clamp(self._rise, -4, 3), 0.0)
         return Posture(hips, (0.0, self._overhang, 5 * sway), head, feet[0], feet[1], hands[0], hands[1], (10, 10, 0))
 
     def _mantle(self, dt: float) -> Posture:

@@ -13,12 +13,13 @@ from controller.vec import ZERO, Vec, add, along, direction, lerp
 
 from ..level.model import Color, Gate, Sign, Spot, color_of
 from ..sim.simulation import Progress
+from .easing import clamp
 from .fonts import font, lettering
 from .geometry import Batch, Node, as_bytes
 from .palette import GOLD, INK, SECRET, WHITE, flat_paint
 from .scene import Scene
 from .stage import SUN, Stage
-from .tessellate import Skin, lathe, mesh_skin, skin_of
+from .tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
 
 _PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
 _BANNER = color_of("#ff6b4a")
@@ -105,10 +106,10 @@ class Props:
         return node
 
     def _add_portal(self, gate: Gate) -> None:
-        square, batch = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float), Batch()
-        points = np.stack([2.6 * (square[..., 0] - 0.5), 0 * square[..., 0], 3.6 * square[..., 1]], -1)
+        batch = Batch()
+        points = np.stack([2.6 * (QUAD[..., 0] - 0.5), 0 * QUAD[..., 0], 3.6 * QUAD[..., 1]], -1)
         batch.add(
-            mesh_skin(points)._replace(uvs=square), flat_paint(gate.color), Pose.at(gate.position, (gate.heading, 0, 0))
+            mesh_skin(points)._replace(uvs=QUAD), flat_paint(gate.color), Pose.at(gate.position, (gate.heading, 0, 0))
         )
         node = batch.attach_to(self._solid)
         node.set_shader(self._portal_shader)
@@ -148,7 +149,7 @@ class Props:
         for number, (node, spot) in enumerate(zip(self._flags, level.checkpoints, strict=True)):
             if dt == 0 or in_sight(spot.position):
                 step = (3 * dt or 1) * (1 if number in progress.visited else -1)
-                up = self._raised[number] = max(0.0, min(1.0, self._raised[number] + step))
+                up = self._raised[number] = clamp(self._raised[number] + step)
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
                 node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
                 node.set_color_scale(*lerp(WHITE, _BANNER, up), 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import cos, dist, radians, sin
+from math import dist
 from typing import TYPE_CHECKING, Any
 
 from panda3d.core import (
@@ -16,7 +16,7 @@ from panda3d.core import (
 )
 
 from controller import Pose
-from controller.vec import ZERO, Vec, along, direction, lerp, scale, vec
+from controller.vec import ZERO, Vec, lerp, scale, vec
 
 from ..level.model import Level
 from .geometry import Node
@@ -94,7 +94,6 @@ class Stage:
 
     def light(self, level: Level, fog: float, mist: float) -> None:
         look, (heading, elevation) = level.look, level.look.sun
-        to_sun = along(scale(direction(heading), cos(radians(elevation))), (0.0, 0.0, 1.0), sin(radians(elevation)))
         self._frame = Pose.at(ZERO, (heading + 180, -elevation, 0.0))
         self._sun.set_hpr(heading + 180, -elevation, 0)
         # In a repeating level the shadow map stays on the home cell, and all copies share it.
@@ -115,7 +114,7 @@ class Stage:
             depths_color=look.depths,
             sun_color=look.sunlight,
             shade_color=look.shade,
-            to_sun=to_sun,
+            to_sun=scale(self._frame.y, -1),
             fog=(1 / fog, mist),
             shadow_texel=self._span / (_SHADOW_PIXELS[self.quality] or 1),
         )

@@ -65,18 +65,18 @@ def _face_normals(triangles: Array) -> Array:
     return _unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))
 
 
-_QUAD = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float)
+QUAD = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float)
 _E = np.eye(3)
 _BOX_FACES = np.array(
     [(_E[1], _E[2]), (-_E[1], _E[2]), (-_E[0], _E[2]), (_E[0], _E[2]), (_E[0], _E[1]), (-_E[0], _E[1])]
 )
 _BOX_NORMALS = np.cross(_BOX_FACES[:, 0], _BOX_FACES[:, 1])
-_BOX_POINTS = (np.einsum("tcu,fux->ftcx", _QUAD - 0.5, _BOX_FACES) + _BOX_NORMALS[:, None, None] / 2).reshape(12, 3, 3)
+_BOX_POINTS = (np.einsum("tcu,fux->ftcx", QUAD - 0.5, _BOX_FACES) + _BOX_NORMALS[:, None, None] / 2).reshape(12, 3, 3)
 
 
 def _box(size: Array) -> Skin:
     spans = (abs(_BOX_FACES) @ size)[:, None, None]
-    near, far = (_QUAD * spans).reshape(12, 3, 2), ((1 - _QUAD) * spans).reshape(12, 3, 2)
+    near, far = (QUAD * spans).reshape(12, 3, 2), ((1 - QUAD) * spans).reshape(12, 3, 2)
     uvs = np.stack([near[..., 0], -far[..., 1]], -1)  # Walls are measured down from their top.
     return Skin(
         _BOX_POINTS * size, np.repeat(_BOX_NORMALS, 6, 0).reshape(12, 3, 3), uvs, np.concatenate([near, far], -1)
@@ -89,10 +89,8 @@ def lathe(profile: list[tuple[float, float]], sides: int, *, rims: bool = False)
     steps = np.diff(outline, axis=0)
     tangents = _unit(np.pad(_unit(steps), ((1, 0), (0, 0))) + np.pad(_unit(steps), ((0, 1), (0, 0))))
     arc = np.concatenate([[0.0], np.cumsum(np.linalg.norm(steps, axis=1))])
-    side = (np.arange(sides)[:, None, None, None] + _QUAD[..., 0] + np.zeros((len(steps), 1, 1))).reshape(-1, 3)
-    ring = (
-        (np.arange(len(steps))[:, None, None] + _QUAD[..., 1] + np.zeros((sides, 1, 1, 1))).reshape(-1, 3).astype(int)
-    )
+    side = (np.arange(sides)[:, None, None, None] + QUAD[..., 0] + np.zeros((len(steps), 1, 1))).reshape(-1, 3)
+    ring = (np.arange(len(steps))[:, None, None] + QUAD[..., 1] + np.zeros((sides, 1, 1, 1))).reshape(-1, 3).astype(int)
     c, s, radius = np.cos(side * tau / sides), np.sin(side * tau / sides), outline[ring, 0]
     edges = np.full((*ring.shape, 4), NO_EDGE)
     if rims:
