@@ -6,29 +6,34 @@
     world.step(1 / 60)
     hero.step(Intent(move=(0, 1)))
 
-The names exported here are the whole public API.
+The names exported here are the whole public API. One of them is the module `vec`, which holds the vector helpers.
 """
 
+from . import vec
 from .character import Character
 from .flight import Flight
 from .pose import Pose
 from .sensor import Hit, Sensor
 from .settings import (
+    About,
     BodySettings,
     ClimbSettings,
     FallSettings,
+    Group,
     JumpSettings,
     MoveSettings,
     PlatformSettings,
     Settings,
     SlopeSettings,
+    setting,
 )
-from .shapes import Box, Capsule, Cylinder, Hull, Mesh, Sphere
+from .shapes import Box, Capsule, Cylinder, Hull, Mesh, Shape, Sphere
 from .solid import Solid
 from .state import Event, Intent, Mode, State
 from .world import World
 
 __all__ = [
+    "About",
     "BodySettings",
     "Box",
     "Capsule",
@@ -38,6 +43,7 @@ __all__ = [
     "Event",
     "FallSettings",
     "Flight",
+    "Group",
     "Hit",
     "Hull",
     "Intent",
@@ -49,9 +55,12 @@ __all__ = [
     "Pose",
     "Sensor",
     "Settings",
+    "Shape",
     "SlopeSettings",
     "Solid",
     "Sphere",
     "State",
     "World",
+    "setting",
+    "vec",
 ]

@@ -51,7 +51,7 @@ def film(game: Game, shot: Shot) -> Iterator[Image.Image]:
     for tick in range(first + round(shot.seconds * 60) + 1):
         play.tick()
         play.aim.heading, play.aim.pitch = play.aim.heading + shot.turn, shot.pitch
-        game.show(play.tracker.glimpse(1.0), play.sim.dt, play.sim.dt)
+        game.show(play.interpolator.interpolated(1.0), play.sim.dt, play.sim.dt)
         if tick >= first and not (tick - first) % _TICKS_A_FRAME:
             yield Image.open(BytesIO(picture(game)))
 

@@ -42,7 +42,7 @@ def write(tmp_path):
 def command(capsys, monkeypatch, write):
     """Runs the command line in this process, with an empty file in place of the user's config."""
     config = write("default/config.toml", "")
-    monkeypatch.setattr(cli, "default_config", lambda: config)
+    monkeypatch.setattr(cli.arguments, "default_config", lambda: config)
 
     def command(*words):
         status = cli.main(list(map(str, words)))

@@ -8,7 +8,7 @@ from game.level.reader import find_level, read_level
 from game.playtest.route import follow_route
 from game.sim.simulation import Simulation
 from game.view.animator import Animator
-from game.view.tracker import Tracker
+from game.view.interpolation import BodyInterpolator
 
 from .kit import FLOOR, level_of, slab, solid
 
@@ -16,13 +16,13 @@ from .kit import FLOOR, level_of, slab, solid
 def act(level, intents, frames_a_tick=1):
     """Yields the posture, its feet and hands in the world, and the sensor."""
     sim = Simulation(level, Feel())
-    tracker, animator = Tracker(sim), Animator()
+    interpolator, animator = BodyInterpolator(sim), Animator()
     animator.sensor = Sensor(sim.world, sim.hero.solid)
     for intent in intents:
         sim.step(intent)
-        tracker.note_tick()
+        interpolator.note_tick()
         for frame in range(frames_a_tick):
-            body = tracker.glimpse((frame + 1) / frames_a_tick)
+            body = interpolator.interpolated((frame + 1) / frames_a_tick)
             animator.sensor.look_at(body.time)
             posture = animator.update(body, sim.dt / frames_a_tick)
             yield posture, list(map(Pose.at(body.position, (body.facing, 0, 0)).apply, posture[3:7])), animator.sensor

@@ -10,7 +10,7 @@ from game.level.reader import find_level, read_level
 from game.playtest.route import follow_route
 from game.sim.simulation import Simulation
 from game.view.camera import Aim, Camera
-from game.view.tracker import Tracker
+from game.view.interpolation import BodyInterpolator
 
 from .kit import FLOOR, FORWARD, level_of, slab, solid, tuned
 
@@ -18,13 +18,13 @@ from .kit import FLOOR, FORWARD, level_of, slab, solid, tuned
 class Film:
     def __init__(self, level, first_person=False, config=Config()):  # noqa: B008
         self.sim, self.config = Simulation(level, config.feel), config
-        self.tracker, self.camera, self.aim = Tracker(self.sim), Camera(first_person), Aim(0, 0)
+        self.interpolator, self.camera, self.aim = BodyInterpolator(self.sim), Camera(first_person), Aim(0, 0)
         self.sensor = Sensor(self.sim.world, self.sim.hero.solid)
 
     def shoot(self, intent):
         self.sim.step(intent)
-        self.tracker.note_tick()
-        body = self.tracker.glimpse(1)
+        self.interpolator.note_tick()
+        body = self.interpolator.interpolated(1)
         self.sensor.look_at(body.time)
         self.camera.steer(self.aim, body, self.config, self.sim.dt)
         self.camera.update(self.aim, body, self.sensor, self.config, self.sim.dt)

@@ -81,7 +81,7 @@ def test_the_blob_lies_straight_below_at_any_height(start_game, write):
     for height in (3.0, 40.0):
         game.play.flying = None
         game.play.timeline.tick(Order(teleport=(0.0, 0.0, height)))
-        game.play.tracker.cut()
+        game.play.interpolator.cut()
         game.play.flying, game.play.aim.pitch = (0.0, -2.0, 2.0), -45
         frames(game, 1)
         image = pixels(game)
@@ -112,11 +112,11 @@ def test_a_saved_level_or_mesh_reloads_in_place_and_a_bad_one_is_shown(start_gam
     level, clean = game.play.sim.level, pixels(game)
     write("level.toml", SPAWN + solid("mesh", file="later.obj"))
     frames(game, 30)
-    assert (game.play.sim.level, "later.obj" in game.shelf.error) == (level, True)
+    assert (game.play.sim.level, "later.obj" in game.library.error) == (level, True)
     assert abs(pixels(game) - clean)[:30, 100:380].mean() > 20
     write("later.obj", floor.format(-1.5))
     frames(game, 30)
-    assert (game.shelf.error, game.play.sim.level.files[0].name) == ("", "later.obj")
+    assert (game.library.error, game.play.sim.level.files[0].name) == ("", "later.obj")
 
 
 def test_a_saved_config_is_felt_within_half_a_second_of_play(start_game, write):

@@ -33,7 +33,7 @@ def frames(play, seconds, rate=60):
     glimpses = []
     for _ in range(round(seconds * rate)):
         play.advance(1 / rate)
-        glimpses.append(play.glimpse())
+        glimpses.append(play.interpolated())
     return glimpses
 
 

@@ -7,7 +7,7 @@ from game.level.reader import find_level, read_level
 from game.playtest.oracle import Oracle
 from game.playtest.route import follow_route
 from game.playtest.run import Job, judge
-from game.playtest.watch import Watch
+from game.playtest.watch import FaultWatcher
 from game.sim.simulation import Simulation
 
 from .kit import FLOOR, FORWARD, SPAWN, block, level_of, slab, tuned
@@ -110,7 +110,7 @@ def test_the_watch_sees_a_planted_fault(write, places, kind):
     sim = Simulation(level_of(write, FLOOR), Feel())
     sim.step(FORWARD)
     sim.step(FORWARD)
-    watch, state = Watch(sim.hero, Oracle(sim.world)), sim.hero.save()
+    watch, state = FaultWatcher(sim.hero, Oracle(sim.world)), sim.hero.save()
     for state.position in places:
         sim.hero.restore(state)
         watch.note(FORWARD)

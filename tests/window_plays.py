@@ -43,7 +43,7 @@ class Window:
 
 def controls(config):
     w = Window("ramps", config)
-    hero, aim, desk = w.sim.hero, w.play.aim, w.game.player.desk
+    hero, aim, desk = w.sim.hero, w.play.aim, w.game.player.window_input
     w.xdo("keydown w keydown Shift_L", lambda: hero.velocity[1] > 9)
     w.xdo("keyup w keyup Shift_L", lambda: hero.velocity == (0, 0, 0))
     w.xdo("key space", lambda: hero.position[2] > 0.3)
@@ -91,7 +91,7 @@ def from_the_hub_to_the_results(config):
     assert w.menus.pages[0].title == "Ramps complete"
     seconds = w.sim.progress.clock
     w.xdo("key Down key Down key Return", lambda: w.sim.level.gates)
-    assert w.game.shelf.caption("ramps", Path(), w.sim.feel)[1].startswith(f"1:{seconds - 60:05.2f}")
+    assert w.game.library.caption("ramps", Path(), w.sim.feel)[1].startswith(f"1:{seconds - 60:05.2f}")
     assert w.game.sounds.playing("birds")
 
 

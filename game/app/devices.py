@@ -21,7 +21,7 @@ _AXIS: Any = InputDevice.Axis
 _GAMEPAD: Any = InputDevice.DeviceClass.gamepad
 
 
-class Desk:
+class WindowInput:
     """The window, the keyboard and the mouse. Keys are reported by their place, whatever the layout."""
 
     def __init__(self, base: ShowBase, listener: Listener) -> None:

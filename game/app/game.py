@@ -21,18 +21,18 @@ from ..sim.timeline import Timeline
 from ..ui.hud import Hud
 from ..ui.screens import Result
 from ..view.camera import Camera
+from ..view.interpolation import InterpolatedBody
 from ..view.stage import is_software
-from ..view.tracker import Glimpse
 from ..view.view import View
 from . import status
 from .controls import Controls
+from .library import LevelLibrary
 from .menus import Menus
 from .pacer import LONGEST_FRAME
 from .play import Play
 from .player import Player
 from .prompts import Prompts
 from .records import Records
-from .shelf import Shelf
 from .tuner import Tuner
 from .window import sound_device
 
@@ -48,7 +48,7 @@ class Game:
         self.base, self.tuner, self.running, self.debugging = base, tuner, True, False
         self._config, self._offscreen = tuner.config, base.mouseWatcherNode is None
         self.records = Records(user_folder())
-        self.shelf = Shelf(timeline.sim.level, self.records)
+        self.library = LevelLibrary(timeline.sim.level, self.records)
         self.controls = Controls(tuner.config)
         self.sounds = Sounds(sound_device(base))
         self.play = Play(timeline, self.controls, self.records, self._after_tick)
@@ -64,7 +64,7 @@ class Game:
         self.relabel()
         self.hud.announce()
         if self.player and tuner.config.graphics.full_screen:
-            self.player.desk.fit(tuner.config.graphics)
+            self.player.window_input.fit(tuner.config.graphics)
 
     def _actions(self) -> dict[str, Callable[[], object]]:
         """What a press does, apart from steering."""
@@ -106,10 +106,10 @@ class Game:
             self.player.update(dt)
         passed = 0.0 if self.menus.pages else play.advance(dt)
         self._move_on(passed)
-        self.show(play.glimpse(), passed, dt)
+        self.show(play.interpolated(), passed, dt)
         self._work_time += 0.1 * (perf_counter() - began - self._work_time)
 
-    def show(self, body: Glimpse, passed: float, dt: float) -> None:
+    def show(self, body: InterpolatedBody, passed: float, dt: float) -> None:
         """Update the picture and the sound, after `passed` seconds of game time and `dt` of real time."""
         play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
         if view.follow_level():
@@ -135,7 +135,7 @@ class Game:
         """What needn't be done in every frame."""
         if self.tuner.reload_if_saved():
             self.tell(f"{self.tuner.path.name} applied.")
-        if level := self.shelf.reloaded():
+        if level := self.library.reloaded():
             self.play.reload(level)
             self.tell(f"{level.path.name} reloaded.")
         if self.records.problems:
@@ -163,7 +163,7 @@ class Game:
         if "camera.view" in edited:
             self.camera.first_person = config.camera.view == "first"
         if self.player and edited & {"graphics.full_screen", "graphics.width", "graphics.height"}:
-            self.player.desk.fit(config.graphics)
+            self.player.window_input.fit(config.graphics)
         rebuilt = self._quality() != self.view.stage.quality
         if rebuilt:
             self.view.stage.close()
@@ -180,9 +180,9 @@ class Game:
         """Name the bindings and the records anew, on screen and on the signs."""
         player, level, feel = self.player, self.play.sim.level, self._config.feel
         self.prompts = Prompts(
-            self._config, player.desk.label if player else str, gamepad=bool(player and player.on_gamepad)
+            self._config, player.window_input.label if player else str, gamepad=bool(player and player.on_gamepad)
         )
-        self._captions = {gate: self.shelf.caption(gate.level, level.path.parent, feel) for gate in level.gates}
+        self._captions = {gate: self.library.caption(gate.level, level.path.parent, feel) for gate in level.gates}
         self.view.props.write(self.prompts.fill_in, self._captions)
 
     def _after_tick(self) -> None:
@@ -223,7 +223,7 @@ class Game:
         except BadInput as error:
             self.tell(str(error))
             return False
-        self.shelf.watch(level)
+        self.library.watch(level)
         self.restart(level)
         self.hud.announce()
         return True

@@ -106,10 +106,12 @@ def _run_unseen(game: Game, ticks: int, stopped: list[int], *, idle: bool) -> No
             return
         play.tick()
         if left == _SETTLING_TICKS:
-            play.tracker.cut()
+            play.interpolator.cut()
         if left <= _SETTLING_TICKS:
             game.show(
-                play.tracker.glimpse(1.0), play.sim.dt, play.sim.dt + ticks * play.sim.dt * (left == _SETTLING_TICKS)
+                play.interpolator.interpolated(1.0),
+                play.sim.dt,
+                play.sim.dt + ticks * play.sim.dt * (left == _SETTLING_TICKS),
             )
     play.script = None
     play.pacer.share = 1 - 1e-9  # The picture is of the last tick itself.

@@ -70,7 +70,7 @@ class Menus:
     def _levels(self) -> None:
         game, items = self._game, []
         for name in shipped_levels()[:12]:
-            title, record = game.shelf.caption(name, Path(), game.play.sim.feel)
+            title, record = game.library.caption(name, Path(), game.play.sim.feel)
             items.append(
                 Item("Hub" if name == "hub" else title, partial(game.go_to, name), "" if name == "hub" else record)
             )

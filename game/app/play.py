@@ -12,7 +12,7 @@ from ..level.model import Level
 from ..sim.simulation import Order
 from ..sim.timeline import Timeline
 from ..view.camera import EYE_HEIGHT, Aim
-from ..view.tracker import Glimpse, Tracker
+from ..view.interpolation import BodyInterpolator, InterpolatedBody
 from .controls import Controls
 from .pacer import SLOW, Pacer
 from .race import Race
@@ -27,7 +27,7 @@ class Play:
     ) -> None:
         self.timeline, self.sim, self._controls, self._records = timeline, timeline.sim, controls, records
         self._after_tick = after_tick
-        self.pacer, self.tracker, self.aim = Pacer(), Tracker(self.sim), Aim()
+        self.pacer, self.interpolator, self.aim = Pacer(), BodyInterpolator(self.sim), Aim()
         self.script: Iterator[Order] | None = None
         self.scripted_feel: Feel | None = None
         """Where the script has changed the settings, for whoever shows them to take."""
@@ -39,7 +39,7 @@ class Play:
 
     def _began(self) -> None:
         self.race = Race(self.sim, self._records)
-        self.tracker.cut()
+        self.interpolator.cut()
         self.aim.heading, self.aim.pitch = self.sim.level.spawn.heading, Aim.pitch
         self.flying, self.frozen = None, False
 
@@ -51,7 +51,7 @@ class Play:
     def reload(self, level: Level) -> None:
         self.timeline.reload(level)
         self.race.spoil("the level was edited")
-        self.tracker.cut()
+        self.interpolator.cut()
 
     def use_feel(self, feel: Feel) -> None:
         self._next = self._next._replace(feel=feel if feel != self.sim.feel else None)
@@ -90,9 +90,9 @@ class Play:
             (self._rewind if self.rewinding else self.tick)()
         return seconds
 
-    def glimpse(self) -> Glimpse:
+    def interpolated(self) -> InterpolatedBody:
         still = (self.frozen or self.flying) and not self.rewinding
-        return self.tracker.glimpse(1.0 if still else self.pacer.share)
+        return self.interpolator.interpolated(1.0 if still else self.pacer.share)
 
     def tick(self) -> None:
         order = next(self.script, None) if self.script else None
@@ -114,7 +114,7 @@ class Play:
             self._look_as(order)
         elif "respawn" in self.sim.events:
             self.aim.heading, self.aim.pitch = self.sim.hero.facing, Aim.pitch
-        self.tracker.note_tick(cut=bool(order.state or order.teleport) or "respawn" in self.sim.events)
+        self.interpolator.note_tick(cut=bool(order.state or order.teleport) or "respawn" in self.sim.events)
         self.race.note_tick()
         self._after_tick()
 
@@ -122,7 +122,7 @@ class Play:
         respawns, order = self.sim.progress.respawns, self.timeline.rewind()
         if order:
             self._look_as(order)
-        self.tracker.note_tick(cut=self.sim.progress.respawns != respawns or bool(order and order.teleport))
+        self.interpolator.note_tick(cut=self.sim.progress.respawns != respawns or bool(order and order.teleport))
 
     def _look_as(self, order: Order) -> None:
         self.aim.heading = order.intent.heading

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .controls import PAD, Stick
-from .devices import Desk, Gamepads
+from .devices import Gamepads, WindowInput
 
 if TYPE_CHECKING:
     from .game import Game
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Player:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.desk = Desk(game.base, self._button)
+        self.window_input = WindowInput(game.base, self._button)
         self.gamepads = Gamepads(game.base, self._button, game.tell)
         self.on_gamepad = False
         self._focused = self._dragging = False
@@ -22,7 +22,7 @@ class Player:
 
     @property
     def pointer(self) -> Stick | None:
-        return None if self.desk.captured else self.desk.pointer
+        return None if self.window_input.captured else self.window_input.pointer
 
     def _window_changed(self, window: Any) -> None:
         game, properties = self._game, window.get_properties()
@@ -30,7 +30,7 @@ class Player:
             game.quit()
             return
         game.base.windowEvent(window)
-        self.desk.forget_pointer()
+        self.window_input.forget_pointer()
         focused = properties.get_foreground() and not properties.get_minimized()
         if self._focused and not focused:  # The release of a held key would go to another window.
             game.controls.release_all()
@@ -57,11 +57,11 @@ class Player:
         game, controls, settings = self._game, self._game.controls, self._game.tuner.config.controls
         sticks = self.gamepads.poll(settings.dead_zone)
         controls.move_stick, (x, y) = sticks[::-1] if settings.swap_sticks else sticks
-        self.desk.capture(not (game.menus.pages or game.menus.tuning or game.play.script))
-        right, down = self.desk.travel()
+        self.window_input.capture(not (game.menus.pages or game.menus.tuning or game.play.script))
+        right, down = self.window_input.travel()
         if game.menus.pages or game.play.script:
             return
-        mouse = settings.sensitivity if self.desk.captured or self._dragging else 0.0
+        mouse = settings.sensitivity if self.window_input.captured or self._dragging else 0.0
         # Squaring the stick leaves room for fine aim near its middle.
         keys, push = settings.look_speed * dt, (x * x + y * y) ** 0.5
         left = -right * mouse + (controls.axis("look_left", "look_right") - x * push) * keys

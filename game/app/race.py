@@ -8,7 +8,7 @@ from controller.vec import ZERO, Vec, Z, direction, lerp, scale, sub, vec, wrap_
 from ..level.reader import reference_to
 from ..sim.simulation import Simulation
 from ..ui.canvas import clock_text
-from ..view.tracker import Glimpse
+from ..view.interpolation import InterpolatedBody
 from .records import GHOST_STEP, LONGEST_GHOST, MODES, GhostRow, Record, Records
 
 
@@ -54,7 +54,7 @@ class Race:
             return "Your first finish. Next time, race your ghost."
         return f"New record, by {old - seconds:.2f} s!" if seconds < old else f"Your best is {clock_text(old)}."
 
-    def ghost(self, clock: float) -> Glimpse | None:
+    def ghost(self, clock: float) -> InterpolatedBody | None:
         """Call it once for each frame."""
         rows, (index, share) = self.best.ghost, divmod(max(0.0, clock) / GHOST_STEP, 1)
         if index + 1 >= len(rows):
@@ -70,6 +70,6 @@ class Race:
         moved = sub(position, level.nearest_copy(last, position)) if last else ZERO
         normal = scale(direction(facing), -1) if mode in (Mode.CLIMB, Mode.MANTLE) else Z
         cut = last is None or level.distance(last, position) > 20
-        return Glimpse(
+        return InterpolatedBody(
             clock, position, facing, mode, bool(a[5]), scale(sub(end, start), 1 / GHOST_STEP), normal, moved, cut=cut
         )

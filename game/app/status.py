@@ -31,7 +31,7 @@ def of(game: Game, size: tuple[int, int]) -> Status:
         prompts=game.prompts.strip,
         hint=game.hint,
         modes=_modes(game.play, game.tuner.slot),
-        error=game.tuner.error or game.shelf.error,
+        error=game.tuner.error or game.library.error,
         crosshair=game.camera.first_person,
         crowded=game.menus.tuning,
         covered=bool(game.menus.pages),

@@ -12,7 +12,7 @@ from controller.vec import length
 from ..config.schema import Config
 from ..sim.simulation import Simulation
 from ..view.easing import clamp, ease, smooth
-from ..view.tracker import Glimpse
+from ..view.interpolation import InterpolatedBody
 from .synth import AMBIENCES, EFFECTS, wav_of
 
 _FOLDER = "/surefoot-sounds"
@@ -67,7 +67,7 @@ class Sounds:
             elif (name := "crush" if event == "burn" else event) in _LOUDNESS:
                 self.play(name, _LOUDNESS[name], 0.05 * (name in ("jump", "grab")))
 
-    def update(self, body: Glimpse | None, stepped: bool, ambience: str, config: Config, dt: float) -> None:
+    def update(self, body: InterpolatedBody | None, stepped: bool, ambience: str, config: Config, dt: float) -> None:
         """`body` is None while the game stands still."""
         if not self._manager:
             return

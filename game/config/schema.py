@@ -7,8 +7,7 @@ from dataclasses import dataclass, fields, replace
 from string import ascii_lowercase, digits
 from typing import Any, NamedTuple, TypeVar
 
-from controller import Settings
-from controller.settings import About, Group, setting
+from controller import About, Group, Settings, setting
 
 _NAMED_KEYS = """space tab enter escape backspace delete insert home end page_up page_down caps_lock lshift rshift
 lcontrol rcontrol lalt ralt arrow_up arrow_down arrow_left arrow_right mouse1 mouse2 mouse3 mouse4 mouse5 wheel_up

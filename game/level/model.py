@@ -7,8 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from controller import Hull, Mesh, Pose, World
-from controller.shapes import Shape
+from controller import Hull, Mesh, Pose, Shape, World
 from controller.vec import ZERO, Vec, add, length, sub, vec
 
 from .motion import Motion

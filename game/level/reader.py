@@ -13,7 +13,7 @@ from ..paths import LEVELS
 from ..table import FAR, Table
 from . import limits
 from .model import Collectible, Color, Gate, Level, Look, Pad, Part, Sign, Spot, Waypoint, color_of
-from .shapes import Workshop
+from .shapes import ShapeContext
 from .solids import read_color, read_solid
 
 FORMAT = 1
@@ -60,7 +60,7 @@ def read_level(path: Path, seen: list[Path] | None = None) -> Level:
     table.allow(*_KEYS.split())
     swatches = table.table("palette")
     palette = {name: read_color(swatches, name, {}, ZERO) for name in swatches.values}
-    shop = Workshop(files=[] if seen is None else seen)
+    shop = ShapeContext(files=[] if seen is None else seen)
     parts = tuple(part for solid in table.tables("solid", limits.SOLIDS) for part in read_solid(solid, palette, shop))
     wrap = _wrap(table.table("wrap"))
     limits.check_crowding(table, [part for part in parts if part.finish.collide], wrap)

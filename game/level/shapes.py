@@ -11,9 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from controller import Box, Capsule, Cylinder, Hull, Mesh, Pose, Sphere
-from controller.pose import IDENTITY
-from controller.shapes import Shape
+from controller import Box, Capsule, Cylinder, Hull, Mesh, Pose, Shape, Sphere
 from controller.vec import Vec
 
 from ..errors import BadInput
@@ -27,7 +25,7 @@ THINNEST = 0.0001
 
 class Piece(NamedTuple):
     shape: Shape
-    pose: Pose = IDENTITY
+    pose: Pose = Pose()
     color: Color | None = None  # where the level file gives none
     fixed_color: bool = False  # or even where it does
     trail: bool = False
@@ -40,7 +38,7 @@ class Built(NamedTuple):
 
 
 @dataclass
-class Workshop:
+class ShapeContext:
     """What the shapes of one level share."""
 
     budget: Budget = field(default_factory=Budget)
@@ -56,23 +54,23 @@ def _length(table: Table, key: str, default: float | None = None) -> float:
     return table.number(key, default, THINNEST, FAR)
 
 
-def _box(table: Table, shop: Workshop) -> Built:
+def _box(table: Table, shop: ShapeContext) -> Built:
     size = _size(table)
     return Built([Piece(Box(size))], size[2])
 
 
-def _sphere(table: Table, shop: Workshop) -> Built:
+def _sphere(table: Table, shop: ShapeContext) -> Built:
     radius = _length(table, "radius")
     return Built([Piece(Sphere(radius))], 2 * radius)
 
 
-def _capsule(table: Table, shop: Workshop) -> Built:
+def _capsule(table: Table, shop: ShapeContext) -> Built:
     radius = _length(table, "radius")
     height = table.number("height", None, 2 * radius - 1e-9, 2 * FAR)
     return Built([Piece(Capsule(radius, height))], height)
 
 
-def _cylinder(table: Table, shop: Workshop) -> Built:
+def _cylinder(table: Table, shop: ShapeContext) -> Built:
     radius, height = table.number("radius", None, 0), _length(table, "height")
     top = table.number("top_radius", radius, 0)
     if max(radius, top) < THINNEST:
@@ -80,7 +78,7 @@ def _cylinder(table: Table, shop: Workshop) -> Built:
     return Built([Piece(Cylinder(radius, height, top))], height)
 
 
-def _ramp(table: Table, shop: Workshop) -> Built:
+def _ramp(table: Table, shop: ShapeContext) -> Built:
     """It rises toward +Y. An `angle` takes the place of the size's length."""
     width, run, rise = table.vec("size", None, 0)
     if "angle" in table:
@@ -92,7 +90,7 @@ def _ramp(table: Table, shop: Workshop) -> Built:
     return Built([Piece(Hull(corners[faces]))], rise)
 
 
-def _stairs(table: Table, shop: Workshop) -> Built:
+def _stairs(table: Table, shop: ShapeContext) -> Built:
     width, run, rise = _size(table)
     steps = table.whole("steps", max(1, min(1000, round(rise / 0.2))), 1, 1000)
     pieces = []
@@ -103,7 +101,7 @@ def _stairs(table: Table, shop: Workshop) -> Built:
     return Built(pieces, rise)
 
 
-def _arch(table: Table, shop: Workshop) -> Built:
+def _arch(table: Table, shop: ShapeContext) -> Built:
     """Two legs and a lintel, open along Y."""
     width, depth, height = _size(table)
     thick = table.number("thickness", min(width, height) / 6, THINNEST / 10, min(width / 2, height) * 0.99)
@@ -112,7 +110,7 @@ def _arch(table: Table, shop: Workshop) -> Built:
     return Built([*legs, Piece(Box((width, depth, thick)), Pose((0.0, 0.0, (height - thick) / 2)))], height)
 
 
-def _island(table: Table, shop: Workshop) -> Built:
+def _island(table: Table, shop: ShapeContext) -> Built:
     """A round, level top on a root of rough rock."""
     radius = table.number("radius", None, 0.1)
     height = table.number("height", 1.1 * radius, 0.1)
@@ -133,7 +131,7 @@ def _island(table: Table, shop: Workshop) -> Built:
     return Built([top, Piece(Mesh(root))], height)
 
 
-def _tree(table: Table, shop: Workshop) -> Built:
+def _tree(table: Table, shop: ShapeContext) -> Built:
     height = table.number("height", 5, 0.1)
     green = color_of("#4f9d5b")
     pieces = [
@@ -144,14 +142,14 @@ def _tree(table: Table, shop: Workshop) -> Built:
     return Built(pieces, height)
 
 
-def _terrain(table: Table, shop: Workshop) -> Built:
+def _terrain(table: Table, shop: ShapeContext) -> Built:
     if "image" in table:
         shop.files.append(table.file("image"))
     meshes = zip(read_terrain(table, shop.budget), (False, True), strict=True)
     return Built([Piece(mesh, color=color_of("#8b8496"), trail=trail) for mesh, trail in meshes if mesh])
 
 
-def _mesh(table: Table, shop: Workshop) -> Built:
+def _mesh(table: Table, shop: ShapeContext) -> Built:
     from .meshes import read_model  # trimesh takes long to import
 
     path, up, scale = key = table.file("file"), table.choice("up", ("y", "z"), "y"), _length(table, "scale", 1)
@@ -166,7 +164,7 @@ def _mesh(table: Table, shop: Workshop) -> Built:
     return Built(shop.meshes[key])
 
 
-SHAPES: dict[str, tuple[Callable[[Table, Workshop], Built], tuple[str, ...]]] = {
+SHAPES: dict[str, tuple[Callable[[Table, ShapeContext], Built], tuple[str, ...]]] = {
     "box": (_box, ("size",)),
     "sphere": (_sphere, ("radius",)),
     "capsule": (_capsule, ("radius", "height")),

@@ -13,7 +13,7 @@ from ..table import Table
 from . import limits
 from .model import Color, Finish, Part, color_of
 from .motion import read_motion
-from .shapes import SHAPES, Piece, Workshop
+from .shapes import SHAPES, Piece, ShapeContext
 
 _COMMON = (
     "shape name position positions rotation anchor color top_color climbable deadly warning collide grid motion repeat"
@@ -34,7 +34,7 @@ def read_color(table: Table, key: str, palette: Mapping[str, Color], default: Co
     return palette[text]
 
 
-def read_solid(table: Table, palette: Mapping[str, Color], shop: Workshop) -> list[Part]:
+def read_solid(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -> list[Part]:
     if "shape" not in table:
         table.allow(*_COMMON.split(), *(key for _, keys in SHAPES.values() for key in keys))
     kind = table.choice("shape", SHAPES)

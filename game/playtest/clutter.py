@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from controller import Box, Capsule, Cylinder, Hull, Intent, Mesh, Pose, Settings, Sphere, World
-from controller.shapes import Shape
+from controller import Box, Capsule, Cylinder, Hull, Intent, Mesh, Pose, Settings, Shape, Sphere, World
 from controller.vec import ZERO, Vec, Z, length, scale, unit, vec
 
 _HALF = 12.0  # of the yard's width

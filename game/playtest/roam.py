@@ -22,7 +22,7 @@ from ..level.model import Level
 from ..sim.simulation import Order, Simulation, Snapshot
 from .oracle import Oracle
 from .route import place
-from .watch import Finding, Watch
+from .watch import FaultWatcher, Finding
 
 Cell = tuple[int, ...]
 
@@ -141,7 +141,7 @@ class Roamer:
         sim, hero = self.sim, self.sim.hero
         sim.restore(start.snapshot)
         start.tries += 1
-        watch, played, cells = Watch(hero, self._oracle), [], [_cell(start.position)] if start.parent else []
+        watch, played, cells = FaultWatcher(hero, self._oracle), [], [_cell(start.position)] if start.parent else []
         last, since, footing = start, 0, start.position
         for intent in _and_then_landing(intents, sim):
             sim.step(intent)

@@ -22,7 +22,7 @@ from .clutter import clutter, random_intents, random_settings
 from .jobs import run_jobs
 from .oracle import Oracle
 from .route import place
-from .watch import Watch
+from .watch import FaultWatcher
 
 _JOB = 10_000  # ticks
 _STRETCH = 500
@@ -87,7 +87,7 @@ def _shove(rng: Random) -> Vec | None:
     return vec(rng.gauss(0, strength) for _ in range(3)) if strength else None
 
 
-def _faults(watch: Watch) -> list[str]:
+def _faults(watch: FaultWatcher) -> list[str]:
     # With settings at the ends of their ranges, a body may be flung to and fro by rights. That is for playtests.
     return [f"{detail} at {place(at)}" for _, kind, detail, at in watch.faults() if kind != "shaking"]
 
@@ -99,7 +99,7 @@ def _in_level(sim: Simulation, oracle: Oracle, feel: Feel, rng: Random, ticks: i
         Order(intent, impulse=_shove(rng)) for intent in islice(random_intents(rng, feel.simulation.tick_rate), ticks)
     ]
     orders[0] = orders[0]._replace(feel=feel, state=sim.save(), teleport=add(start, (0.0, 0.0, 0.3)))
-    watch = Watch(sim.hero, oracle)
+    watch = FaultWatcher(sim.hero, oracle)
     for order in orders:
         sim.play(order)
         watch.note(order.intent, dying=sim.progress.dying > 0, jumped="respawn" in sim.events)
@@ -109,7 +109,7 @@ def _in_level(sim: Simulation, oracle: Oracle, feel: Feel, rng: Random, ticks: i
 def _in_clutter(feel: Feel, rng: Random, ticks: int) -> list[Fault]:
     world, spawn = clutter(rng)
     hero, rate = Character(world, spawn, feel), feel.simulation.tick_rate
-    watch = Watch(hero, Oracle(world))
+    watch = FaultWatcher(hero, Oracle(world))
     for intent in islice(random_intents(rng, rate), ticks):
         if shove := _shove(rng):
             hero.push(shove)

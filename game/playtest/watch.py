@@ -21,7 +21,7 @@ class Finding(NamedTuple):
     orders: list[Order]  # that show it, from the start of the level
 
 
-class Watch:
+class FaultWatcher:
     """Collects the ticks of one unbroken stretch of play, and then checks them all at once."""
 
     def __init__(self, hero: Character, oracle: Oracle) -> None:

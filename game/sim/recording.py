@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
 from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from controller import Intent, Mode, State
-from controller.vec import ZERO, length
+from controller import Intent
 
 from ..config.reader import apply_settings
 from ..config.schema import Feel, changes, values_of
@@ -18,6 +16,7 @@ from ..files import MEGABYTE, toml_value
 from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..table import Table
+from .saved_body import body_values, read_body
 from .simulation import Order, Progress, Snapshot
 
 FORMAT = 1
@@ -113,20 +112,12 @@ def _order(hold: Table, levels: dict[str, Level]) -> Order:
 
 def _snapshot(table: Table) -> Snapshot:
     table.allow("time", "body", "progress")
-    body = table.table("body").allow(*(field.name for field in fields(State)))
     progress = table.table("progress").allow(*Progress._fields)
-    state = State(**{key: _like(body, key, usual) for key, usual in asdict(State()).items()})
-    if not abs(length(state.normal) - 1) < 1e-3 or (state.mode is Mode.GROUND and state.normal[2] < 0.005):
-        body.fail("normal", "must be a unit vector, and point up where the body stands.")
-    if state.mode in (Mode.CLIMB, Mode.MANTLE):
-        body.number("grip_radius", None, 0.01, 10)
-    for key in ("velocity", "carry", "run", "knock", "mantle_way"):
-        body.vec(key, ZERO, -20_000, 20_000)
     done: list[Any] = [
         _indices(progress, key) if usual == () else _like(progress, key, usual)
         for key, usual in Progress()._asdict().items()
     ]
-    return Snapshot(table.number("time", 0, 0, _HUGE), state, Progress._make(done))
+    return Snapshot(table.number("time", 0, 0, _HUGE), read_body(table.table("body")), Progress._make(done))
 
 
 def _indices(table: Table, key: str) -> tuple[int, ...]:
@@ -137,17 +128,11 @@ def _indices(table: Table, key: str) -> tuple[int, ...]:
 def _like(table: Table, key: str, usual: Any) -> Any:
     """A value of the same type as its default."""
     match usual:
-        case Mode():
-            return Mode(table.choice(key, Mode, usual))
         case bool():
             return table.flag(key, usual)
         case int():
             return table.whole(key, usual, -1, 10**9)
-        case float():
-            return table.number(key, usual, -_HUGE, _HUGE)
-        case ():
-            return table.vecs(key, 10_000)
-    return table.vec(key, usual, -_HUGE, _HUGE)
+    return table.number(key, usual, -_HUGE, _HUGE)
 
 
 def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
@@ -177,7 +162,7 @@ def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
             values["pitch"] = order.pitch
         if order.state:
             time, body, progress = order.state
-            values["state"] = {"time": time, "body": asdict(body), "progress": progress._asdict()}
+            values["state"] = {"time": time, "body": body_values(body), "progress": progress._asdict()}
         blocks.append(_block("[[input]]", values))
     return "\n".join(blocks)
 

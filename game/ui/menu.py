@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from controller.settings import About
+from controller import About
 
 from ..view.easing import clamp
 from .canvas import ACCENT, DARK, DIM, FAINT, TEXT, Canvas

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Protocol
 
-from controller import Flight
-from controller.settings import About
+from controller import About, Flight
 
 from ..config.schema import ENTRIES, FEEL_KEYS, Config, Feel
 from ..sim.reach import highest_ledge, longest_gap

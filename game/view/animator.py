@@ -9,8 +9,8 @@ from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, sc
 
 from .easing import Spring, clamp, ease, fade, smooth
 from .figure import HIPS, SIDES, Posture
-from .stepper import Stepper
-from .tracker import Glimpse
+from .interpolation import InterpolatedBody
+from .limbs import LimbPair
 
 _BLEND_TIME = 0.07
 _QUICKEST = 9.0  # that a foot or a hand moves, in m/s, on a body at rest
@@ -31,9 +31,9 @@ class Animator:
         self.stepped = False
         """Whether a foot or a hand came down in the last frame."""
         self.squash = Spring(17.0, 9.0)
-        self._body = Glimpse(0.0, ZERO, 0.0, Mode.AIR)
+        self._body = InterpolatedBody(0.0, ZERO, 0.0, Mode.AIR)
         self._frame = Pose()
-        self._feet = self._hands = Stepper((ZERO, ZERO), lambda place: place)
+        self._feet = self._hands = LimbPair((ZERO, ZERO), lambda place: place)
         self._posture: Posture | None = None
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
@@ -46,7 +46,7 @@ class Animator:
             Mode.MANTLE: self._mantle,
         }
 
-    def update(self, body: Glimpse, dt: float) -> Posture:
+    def update(self, body: InterpolatedBody, dt: float) -> Posture:
         last, shrink = self._body, 1 / self.size
         self._body = body._replace(moved=scale(body.moved, shrink), velocity=scale(body.velocity, shrink))
         self._frame = Pose().turned(Z, body.facing)
@@ -87,12 +87,12 @@ class Animator:
     def _begin(self, mode: Mode) -> None:
         self._since = self._sink = self._glance = 0.0
         if mode is Mode.GROUND:
-            self._feet = Stepper(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
+            self._feet = LimbPair(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
         elif mode is Mode.CLIMB:
-            self._feet = Stepper(self._wall_homes(*_FEET), self._on_wall, 0.52)
-            self._hands = Stepper(self._wall_homes(*_HANDS), self._on_wall, 0.02)
+            self._feet = LimbPair(self._wall_homes(*_FEET), self._on_wall, 0.52)
+            self._hands = LimbPair(self._wall_homes(*_HANDS), self._on_wall, 0.02)
         elif mode is Mode.MANTLE:
-            self._hands = Stepper(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
+            self._hands = LimbPair(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
 
     def _homes(self, apart: float, ahead: float, up: float) -> list[Vec]:
         """Left and right. On the ground they follow its slope."""

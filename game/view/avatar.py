@@ -12,8 +12,8 @@ from controller.vec import length
 from .animator import Animator
 from .easing import Spring, clamp, ease
 from .figure import BRIGHTEST, HEIGHT, Figure
+from .interpolation import InterpolatedBody
 from .stage import EYE, SUN, Stage
-from .tracker import Glimpse
 
 
 class Avatar:
@@ -62,7 +62,7 @@ class Avatar:
         self._skin.set_transparency(TransparencyAttrib.M_alpha if 0 < opacity < 1 else TransparencyAttrib.M_none)
         self._skin.set_bin(*(("fixed", 1) if opacity < 1 else ("figure", 0)))
 
-    def update(self, body: Glimpse, height: float, dt: float) -> None:
+    def update(self, body: InterpolatedBody, height: float, dt: float) -> None:
         animator = self.animator
         size = animator.size = height / HEIGHT
         self._figure.strike(animator.update(body, dt), clamp(animator.squash.value, -0.45, 0.3))

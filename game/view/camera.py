@@ -11,7 +11,7 @@ from controller.vec import ZERO, Vec, Z, add, along, dot, length, lerp, scale, s
 
 from ..config.schema import Config
 from .easing import Spring, clamp, ease, fade, smooth
-from .tracker import Glimpse
+from .interpolation import InterpolatedBody
 
 EYE_HEIGHT = 0.86
 """In first person, as a share of the body's."""
@@ -50,7 +50,7 @@ class Camera:
     def land(self, impact: float) -> None:
         self._dip.speed -= min(9.0, 0.22 * impact)
 
-    def steer(self, aim: Aim, body: Glimpse, config: Config, dt: float) -> None:
+    def steer(self, aim: Aim, body: InterpolatedBody, config: Config, dt: float) -> None:
         """Turn the view with a turntable, and round the corners of a wall."""
         if body.mode is Mode.CLIMB and not body.cut:
             turn = wrap_angle(body.facing - self._facing) * (1 - fade(0.2, dt))
@@ -63,7 +63,7 @@ class Camera:
         if config.camera.turn_with_platform:
             aim.turn(body.turned, 0.0)
 
-    def update(self, aim: Aim, body: Glimpse, sensor: Sensor, config: Config, dt: float) -> None:
+    def update(self, aim: Aim, body: InterpolatedBody, sensor: Sensor, config: Config, dt: float) -> None:
         settings, size = config.camera, config.body
         height = clamp(size.crouch_height, 2 * size.radius, size.height) if body.crouched else size.height
         self.clearance = min(0.24, 0.7 * min(size.radius, config.climb.radius))
@@ -92,7 +92,7 @@ class Camera:
         else:
             self._pull_back(sensor, settings.distance * exp(self._zoom), settings.return_time * (not body.cut), dt)
 
-    def _follow_height(self, body: Glimpse, config: Config, dt: float) -> None:
+    def _follow_height(self, body: InterpolatedBody, config: Config, dt: float) -> None:
         """Only the body's own rise is smoothed, so the view never lags behind a lift."""
         rise = body.step_rise if self.first_person else body.moved[2]
         seconds = config.camera.step_time if self.first_person else config.camera.follow_time

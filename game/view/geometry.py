@@ -22,7 +22,6 @@ from panda3d.core import (
 )
 
 from controller import Pose
-from controller.pose import IDENTITY
 from controller.vec import Vec
 
 from .palette import Paint
@@ -58,7 +57,7 @@ class Batch:
     def __init__(self) -> None:
         self._rows: list[NDArray[np.void]] = []
 
-    def add(self, skin: Skin, paint: Paint, pose: Pose = IDENTITY, stretch: Vec = (1.0, 1.0, 1.0)) -> NDArray[np.void]:
+    def add(self, skin: Skin, paint: Paint, pose: Pose = Pose(), stretch: Vec = (1.0, 1.0, 1.0)) -> NDArray[np.void]:
         """Returns the corners, which may still be recoloured."""
         rows, axes = np.empty(3 * len(skin.points), _ROW), np.array(pose[1:])
         rows["vertex"] = (skin.points.reshape(-1, 3) * stretch) @ axes + pose.origin

@@ -16,10 +16,10 @@ from ..level.model import Color, color_of
 from ..sim.reach import jump_arc
 from ..sim.simulation import Simulation
 from .geometry import Batch, Node
+from .interpolation import InterpolatedBody
 from .palette import GOLD, WHITE, flat_paint
 from .stage import SUN, Stage
 from .tessellate import rounded
-from .tracker import Glimpse
 
 MODE_COLORS = {
     Mode.GROUND: color_of("#ffffff"),
@@ -47,7 +47,7 @@ class JumpArc:
         self._root = _unlit(stage)
         self._feel: Feel | None = None
 
-    def update(self, body: Glimpse, feel: Feel | None) -> None:
+    def update(self, body: InterpolatedBody, feel: Feel | None) -> None:
         if feel is not self._feel:
             self._feel = feel
             self._root.node().remove_all_children()
@@ -83,7 +83,7 @@ class DebugView:
         self._lines = LineSegs()
         self._shown = False
 
-    def update(self, body: Glimpse, sim: Simulation, sensor: Sensor, shown: bool) -> None:
+    def update(self, body: InterpolatedBody, sim: Simulation, sensor: Sensor, shown: bool) -> None:
         if shown != self._shown:
             self._shown = shown
             self._stage.root.set_shader_input("debug_tint", 0.7 * shown)
@@ -102,7 +102,7 @@ class DebugView:
         self._draw_body(body, sim, sensor)
         self._root.attach_new_node(self._lines.create())
 
-    def _draw_body(self, body: Glimpse, sim: Simulation, sensor: Sensor) -> None:
+    def _draw_body(self, body: InterpolatedBody, sim: Simulation, sensor: Sensor) -> None:
         feel, feet, color = sim.feel, body.position, MODE_COLORS[body.mode]
         climbing, chest = body.mode in (Mode.CLIMB, Mode.MANTLE), feel.climb.center_height
         radius = sim.hero.save().grip_radius if climbing else feel.body.radius

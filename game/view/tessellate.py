@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from controller import Box, Capsule, Cylinder, Hull, Mesh, Sphere
-from controller.shapes import Shape
+from controller import Box, Capsule, Cylinder, Hull, Mesh, Shape, Sphere
 
 Array = NDArray[np.float64]
 

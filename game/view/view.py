@@ -17,13 +17,13 @@ from .avatar import Avatar
 from .camera import Aim, Camera
 from .easing import clamp, smooth
 from .geometry import matrix_of
+from .interpolation import InterpolatedBody
 from .overlays import DebugView, JumpArc
 from .palette import CLIMBABLE, DANGER, GOLD, SECRET, WHITE
 from .particles import Particles
 from .props import Props, flag_place
 from .scene import Scene
 from .stage import Stage
-from .tracker import Glimpse
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
@@ -103,7 +103,9 @@ class View:
             elif event in ("goal", "crush", "burn"):
                 dust.burst(chest, 44, 7, *((GOLD, SECRET, CLIMBABLE, WHITE) if event == "goal" else (WHITE,)))
 
-    def update(self, body: Glimpse, aim: Aim, config: Config, dt: float, real_dt: float, flying: Vec | None) -> None:
+    def update(
+        self, body: InterpolatedBody, aim: Aim, config: Config, dt: float, real_dt: float, flying: Vec | None
+    ) -> None:
         """`dt` is the game's time since the last frame. The camera goes on moving while that stands still."""
         sim, camera = self._sim, self.camera
         self.sensor.look_at(body.time)
@@ -123,7 +125,7 @@ class View:
         self.scene.update(body.time, pose.origin)
         self.props.update(self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked)
 
-    def show_ghost(self, ghost: Glimpse | None, body: Glimpse, height: float, dt: float) -> None:
+    def show_ghost(self, ghost: InterpolatedBody | None, body: InterpolatedBody, height: float, dt: float) -> None:
         distance = self._sim.level.distance(ghost.position, body.position) if ghost else 0.0
         self._ghost.set_opacity(0.62 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
@@ -143,14 +145,14 @@ class View:
         if self.scene.copies:
             self.scene.copies.update(pose, up * aspect, up)
 
-    def _cast_blob(self, body: Glimpse, config: Config) -> None:
+    def _cast_blob(self, body: InterpolatedBody, config: Config) -> None:
         depth = 0.0
         if body.mode is not Mode.GROUND:
             hit = self.sensor.sweep(along(body.position, Z, 0.3), (0.0, 0.0, -_BLOB_SEARCH), 0.05)
             depth = hit.distance if hit else 1e6
         self._depth[0] = depth + config.body.step_height + 0.5
 
-    def _trail_dust(self, body: Glimpse, dt: float) -> None:
+    def _trail_dust(self, body: InterpolatedBody, dt: float) -> None:
         dust, speed = self._particles, hypot(*body.velocity)
         self._puff_due -= dt
         if body.mode is Mode.GROUND and self.avatar.animator.stepped and speed > 4:

@@ -17,7 +17,7 @@ def faults(world, *positions, mode=Mode.AIR, jumped=False, height=1.7):
     return [(fault.index, fault.kind) for fault in Oracle(world).check(samples, Settings())]
 
 
-def world_of(shape, pose=Pose(), **more):  # noqa: B008
+def world_of(shape, pose=Pose(), **more):
     world = World(**more)
     world.add(shape, pose)
     return world

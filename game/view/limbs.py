@@ -13,7 +13,7 @@ from .easing import clamp, smooth
 _IDLE_CYCLES = 2.2  # per second, while the limbs catch up with a body that has stopped or turned
 
 
-class Stepper:
+class LimbPair:
     """Places are offsets from the body, in the world's axes."""
 
     def __init__(self, homes: Sequence[Vec], settle: Callable[[Vec], Vec], phase: float = 0.0) -> None:

@@ -10,7 +10,7 @@ from controller.vec import ZERO, Vec, Z, add, lerp, sub, wrap_angle
 from ..sim.simulation import Simulation
 
 
-class Glimpse(NamedTuple):
+class InterpolatedBody(NamedTuple):
     """The body in one frame. The changes are since the frame before."""
 
     time: float
@@ -39,7 +39,7 @@ class _Tick(NamedTuple):
     turned: float  # in all
 
 
-class Tracker:
+class BodyInterpolator:
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self._support: tuple[Solid, Vec] | None = None
@@ -72,7 +72,7 @@ class Tracker:
         solid, offset = self._support
         return add(solid.carried(sub(tick.position, offset), tick.time, time), offset)
 
-    def glimpse(self, share: float) -> Glimpse:
+    def interpolated(self, share: float) -> InterpolatedBody:
         """Call it once for each frame."""
         hero, a, b, shown = self._sim.hero, self._before, self._after, self._shown
         time = a.time + (b.time - a.time) * share
@@ -85,7 +85,7 @@ class Tracker:
         normal = hero.wall_normal if hero.mode in (Mode.CLIMB, Mode.MANTLE) else hero.ground_normal
         moved = sub(now.position, self._carried(shown, time))
         shift, cut, self._shift, self._cut = self._shift, self._cut, ZERO, False
-        return Glimpse(
+        return InterpolatedBody(
             time,
             now.position,
             now.facing,

@@ -16,7 +16,7 @@ from .records import Records
 from .watcher import Watcher
 
 
-class Shelf:
+class LevelLibrary:
     def __init__(self, level: Level, records: Records) -> None:
         self._records = records
         self._headings: dict[Path, tuple[str, list[float], int]] = {}

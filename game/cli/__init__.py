@@ -1,0 +1,75 @@
+"""The command line. Each command has a module, which imports the graphics only once it needs them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib.machinery import FrozenImporter
+from importlib.util import module_from_spec
+from pathlib import Path
+
+from ..errors import BadInput
+from ..paths import ROOT, STANDALONE
+from . import check, play, playtest, simulate, soak
+
+_COMMANDS = {"simulate": simulate, "check": check, "playtest": playtest, "soak": soak}
+_OTHER_COMMANDS = """other commands, each with its own --help:
+  simulate LEVEL --input FILE   print the trace of an input, with no window
+  check [LEVEL ...]             validate the config and the levels
+  playtest [LEVEL ...]          have bots play the levels and report what they find
+  soak                          check a million ticks of random play against independent geometry"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if STANDALONE:
+        _locate_trimesh_data()
+    words = list(sys.argv[1:] if argv is None else argv)
+    # --config may come before the command's name.
+    at = 2 if words[:1] == ["--config"] else 1 if words and words[0].startswith("--config=") else 0
+    command = words.pop(at) if len(words) > at and words[at] in _COMMANDS else ""
+    args = _parser(command).parse_intermixed_args(words)
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        status: int = _COMMANDS.get(command, play).run(args)
+        if sys.stdout:
+            sys.stdout.flush()
+    except BadInput as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python would flush standard output once more on leaving, and fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return status
+
+
+def _locate_trimesh_data() -> None:
+    """trimesh looks for its data beside its source, which in a standalone game has the build machine's path."""
+    spec = FrozenImporter.find_spec("trimesh.resources")
+    if spec:
+        module = sys.modules[spec.name] = module_from_spec(spec)
+        module.__file__ = str(ROOT / "trimesh" / "resources" / "__init__.py")
+        FrozenImporter.exec_module(module)
+
+
+def _parser(command: str) -> ArgumentParser:
+    module = _COMMANDS.get(command, play)
+    parser = ArgumentParser(
+        f"{Path(sys.argv[0]).name} {command}".strip(),
+        description=module.run.__doc__,
+        epilog=None if command else _OTHER_COMMANDS,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--config", type=Path, metavar="FILE", help="read this in place of config.toml")
+    module.add_arguments(parser)
+    return parser

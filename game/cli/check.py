@@ -1,0 +1,32 @@
+"""The `check` command."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ..config.reader import read_config
+from ..errors import BadInput, printable
+from ..level.reader import read_level
+from .arguments import add_levels, config_path, level_paths
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_levels(parser)
+
+
+def run(args: Namespace) -> int:
+    """Validate the config and the levels."""
+    status = 0
+    for index, file in enumerate([config_path(args), *level_paths(args)]):
+        try:
+            if index:
+                level = read_level(file)
+                print(printable(f"{file}: ok, {len(level.parts)} solids, {len(level.route)} waypoints"))
+            else:
+                read_config(file)
+                print(printable(f"{file}: ok"))
+        except BadInput as error:
+            print(f"error: {error}", file=sys.stderr)
+            status = 2
+    return status

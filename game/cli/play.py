@@ -1,0 +1,35 @@
+"""The command that opens the game's window, or takes a screenshot."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..errors import BadInput
+from ..files import check_savable
+from .arguments import add_level, config_of, config_path, level_of, recording_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add_level(parser, "hub")
+    add("--view", choices=("first", "third"), help="start in this view")
+    add("--input", type=Path, metavar="FILE", help="play this input, then hand over the controls")
+    add("--record", type=Path, metavar="FILE", help="on quitting, save the play as an input file")
+    add("--trace", type=Path, metavar="FILE", help="on quitting, save the play's trace, as simulate prints it")
+    add("--screenshot", type=Path, metavar="FILE.png", help="with no window: run the input, save the last frame")
+
+
+def run(args: Namespace) -> int:
+    """Play Surefoot."""
+    config, level = config_of(args), level_of(args)
+    script = recording_of(args, config) if args.input else None
+    if args.screenshot and args.screenshot.suffix.lower() != ".png":
+        raise BadInput(f"{args.screenshot}: a screenshot's name must end in .png.")
+    for output in filter(None, (args.record, args.trace, args.screenshot)):
+        check_savable(output)
+
+    from ..app.launch import Launch, launch
+
+    launch(Launch(config_path(args), config, level, script, args.view, args.record, args.trace, args.screenshot))
+    return 0
