@@ -43,7 +43,7 @@ class Window:
 
 def controls(config):
     w = Window("ramps", config)
-    hero, aim, desk = w.sim.hero, w.play.aim, w.game.player.window_input
+    hero, aim, mouse = w.sim.hero, w.play.aim, w.game.input.window_input
     w.xdo("keydown w keydown Shift_L", lambda: hero.velocity[1] > 9)
     w.xdo("keyup w keyup Shift_L", lambda: hero.velocity == (0, 0, 0))
     w.xdo("key space", lambda: hero.position[2] > 0.3)
@@ -55,7 +55,7 @@ def controls(config):
     w.xdo("keydown Left", lambda: aim.heading > heading + 10)
     w.xdo("keyup Left key r", lambda: w.sim.progress.respawns == 1)
 
-    w.xdo("key Escape", lambda: w.menus.pages and not desk.captured)
+    w.xdo("key Escape", lambda: w.menus.pages and not mouse.captured)
     stopped = w.sim.world.time
     w.xdo(w.point_at(w.menus.pages[0].menu, 3, 0.5) + " click 1", lambda: w.menus.pages[-1].title == "Options")
     w.xdo("key Down key Right key Escape", lambda: len(w.menus.pages) == 1)
@@ -71,9 +71,9 @@ def controls(config):
 
     window = w.game.base.win.get_window_handle().get_int_handle()
     w.xdo(f"windowsize {window} 900 700", lambda: w.game.base.win.get_x_size() == 900)
-    w.xdo(f"key F2 windowfocus {window}", lambda: w.game.base.win.get_properties().get_foreground() and desk.captured)
+    w.xdo(f"key F2 windowfocus {window}", lambda: w.game.base.win.get_properties().get_foreground() and mouse.captured)
     root = subprocess.run(["xdotool", "search", "--maxdepth", "0", "--name", ""], capture_output=True, text=True).stdout
-    w.xdo(f"windowfocus {root.split()[0]}", lambda: w.menus.pages and not desk.captured)
+    w.xdo(f"windowfocus {root.split()[0]}", lambda: w.menus.pages and not mouse.captured)
     assert not w.game.controls.held("forward")
     config.write_text(config.read_text().replace("width = 640", "width = 640\nghost = false"))
     w.xdo("keyup w", lambda: not w.game.tuner.config.graphics.ghost)

@@ -18,7 +18,7 @@ from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..paths import user_folder
 from ..sim.timeline import Timeline
-from ..ui.hud import Hud
+from ..ui.hud import Hud, HudStatus
 from ..ui.screens import Result
 from ..view.camera import Camera
 from ..view.interpolation import InterpolatedBody
@@ -26,13 +26,14 @@ from ..view.stage import is_software
 from ..view.view import View
 from . import status
 from .controls import Controls
+from .input_router import InputHooks, InputRouter
 from .library import LevelLibrary
-from .menus import Menus
+from .menus import MenuHooks, Menus
 from .pacer import LONGEST_FRAME
 from .play import Play
-from .player import Player
 from .prompts import Prompts
 from .records import Records
+from .tools import Tool, ToolFrame
 from .tuner import Tuner
 from .window import sound_device
 
@@ -54,17 +55,34 @@ class Game:
         self.play = Play(timeline, self.controls, self.records, self._after_tick)
         self.camera = Camera((view or tuner.config.camera.view) == "first")
         self.view = View(base, self._quality(), timeline.sim, self.camera)
-        self.hud, self.menus = Hud(base.render2d), Menus(self, base.render2d)
+        self.hud = Hud(base.render2d)
+        self.menus = Menus(base.render2d, tuner, self.controls, self._menu_hooks())
         self.hud.notices.root.reparent_to(base.render2d)  # to draw them last
-        self.player = None if self._offscreen else Player(self)
+        self.tools = self._make_tools()
         self.actions = self._actions()
+        hooks = InputHooks(self.actions, self.quit, self.tell, self.relabel)
+        self.input = None if self._offscreen else InputRouter(base, self.controls, self.menus, hooks)
         self._watch_in = self._frame_time = self._work_time = 0.0
         self.hint, self._gate = "", -1
         self._result: tuple[float, Result] | None = None
-        self.relabel()
+        self._scenery_changed()
         self.hud.announce()
-        if self.player and tuner.config.graphics.full_screen:
-            self.player.window_input.fit(tuner.config.graphics)
+        if self.input and tuner.config.graphics.full_screen:
+            self.input.window_input.fit(tuner.config.graphics)
+
+    def _make_tools(self) -> list[Tool]:
+        return []
+
+    def _menu_hooks(self) -> MenuHooks:
+        return MenuHooks(
+            restart=self.restart,
+            go_to=self.go_to,
+            quit=self.quit,
+            tell=self.tell,
+            play_sound=self.sounds.play,
+            caption=lambda name: self.library.caption(name, Path(), self._config.feel),
+            prompts=lambda: self.prompts,
+        )
 
     def _actions(self) -> dict[str, Callable[[], object]]:
         """What a press does, apart from steering."""
@@ -90,6 +108,7 @@ class Game:
             "step": play.single_step,
             "slow": switch(play, "slow"),
             "report": self._save_bug_report,
+            **{name: action for tool in self.tools for name, action in tool.actions().items()},
         }
 
     def frame(self, dt: float) -> None:
@@ -99,11 +118,11 @@ class Game:
         self._watch_in -= dt
         if self._watch_in <= 0:
             self._watch_in = _WATCH_TIME
-            self._look_around()
+            self._poll_files()
         self._keep_settings_in_step()
         dt = min(dt, LONGEST_FRAME)
-        if self.player:
-            self.player.update(dt)
+        if self.input:
+            play.aim.turn(*self.input.poll(self._config.controls, dt, replaying=bool(play.script)))
         passed = 0.0 if self.menus.pages else play.advance(dt)
         self._move_on(passed)
         self.show(play.interpolated(), passed, dt)
@@ -113,7 +132,7 @@ class Game:
         """Update the picture and the sound, after `passed` seconds of game time and `dt` of real time."""
         play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
         if view.follow_level():
-            self.relabel()
+            self._scenery_changed()
         if not play.script and not play.rewinding:
             self.camera.steer(play.aim, body, config, passed)
         view.update(body, play.aim, config, passed, dt, play.flying)
@@ -125,14 +144,33 @@ class Game:
         self.sounds.update(body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt)
 
         size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
-        menus.update(size, self.player.pointer if self.player else None)
+        menus.update(size, self.input.pointer if self.input else None)
         if menus.tuning and not menus.pages:
             menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
-        self.hud.update(status.of(self, size), sim.progress, readout, dt)
+        displays = [tool.update(ToolFrame(body, view.eye, passed, self.debugging)) for tool in self.tools]
+        shown = HudStatus(
+            size=size,
+            run=status.run_status(play),
+            prompts=self.prompts.strip,
+            hint=self.hint,
+            modes=status.modes(play, self.tuner.slot, (display.mode for display in displays)),
+            error=self.tuner.error or self.library.error,
+            crosshair=self.camera.first_person or any(display.crosshair for display in displays),
+            crowded=menus.tuning,
+            covered=bool(menus.pages),
+        )
+        self.hud.update(shown, sim.progress, readout, dt)
+        notes = "\n\n".join(display.text for display in displays if display.text)
+        self.hud.show_notes("" if menus.pages or menus.tuning else self.prompts.fill_in(notes), size)
 
-    def _look_around(self) -> None:
-        """What needn't be done in every frame."""
+    def _scenery_changed(self) -> None:
+        self.relabel()
+        for tool in self.tools:
+            tool.attach(self.view)
+
+    def _poll_files(self) -> None:
+        """Take up edited files and refresh the hint. A few times a second is often enough for this."""
         if self.tuner.reload_if_saved():
             self.tell(f"{self.tuner.path.name} applied.")
         if level := self.library.reloaded():
@@ -162,14 +200,14 @@ class Game:
         self.menus.stale = True
         if "camera.view" in edited:
             self.camera.first_person = config.camera.view == "first"
-        if self.player and edited & {"graphics.full_screen", "graphics.width", "graphics.height"}:
-            self.player.window_input.fit(config.graphics)
-        rebuilt = self._quality() != self.view.stage.quality
-        if rebuilt:
+        if self.input and edited & {"graphics.full_screen", "graphics.width", "graphics.height"}:
+            self.input.window_input.fit(config.graphics)
+        if self._quality() != self.view.stage.quality:
             self.view.stage.close()
             self.view = View(self.base, self._quality(), self.play.sim, self.camera)
+            self._scenery_changed()
         rebound = any(key.startswith(("keys.", "gamepad.", "controls.swap_sticks")) for key in edited)
-        if rebuilt or rebound or (felt and self.play.sim.level.gates):
+        if rebound or (felt and self.play.sim.level.gates):
             self.relabel()
 
     def _quality(self) -> str:
@@ -178,9 +216,9 @@ class Game:
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""
-        player, level, feel = self.player, self.play.sim.level, self._config.feel
+        router, level, feel = self.input, self.play.sim.level, self._config.feel
         self.prompts = Prompts(
-            self._config, player.window_input.label if player else str, gamepad=bool(player and player.on_gamepad)
+            self._config, router.window_input.label if router else str, gamepad=bool(router and router.on_gamepad)
         )
         self._captions = {gate: self.library.caption(gate.level, level.path.parent, feel) for gate in level.gates}
         self.view.props.write(self.prompts.fill_in, self._captions)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from ..level.reader import reference_to, shipped_levels
 from ..ui.canvas import Canvas
@@ -12,11 +12,9 @@ from ..ui.menu import Item, Menu
 from ..ui.panel import TuningPanel
 from ..ui.screens import Page, Result, controls_page, options_page, results_page
 from ..view.geometry import Node
-from .controls import Stick
-from .tuner import is_tuning
-
-if TYPE_CHECKING:
-    from .game import Game
+from .controls import Controls, Stick
+from .prompts import Prompts
+from .tuner import Tuner, is_tuning
 
 _COMMANDS = {
     "up": ("arrow_up", "w", "pad-dpad_up", "pad-stick_up"),
@@ -28,10 +26,22 @@ _COMMANDS = {
 }
 
 
+class MenuHooks(NamedTuple):
+    """All that the menus can ask of the rest of the game."""
+
+    restart: Callable[[], object]
+    go_to: Callable[[str], object]
+    quit: Callable[[], object]
+    tell: Callable[[str], object]
+    play_sound: Callable[[str, float], object]  # by name, at a volume
+    caption: Callable[[str], tuple[str, str]]  # a shipped level's title, and the record there
+    prompts: Callable[[], Prompts]
+
+
 class Menus:
-    def __init__(self, game: Game, parent: Node) -> None:
-        self._game = game
-        self.panel = TuningPanel(parent, game.tuner, self._save_tuning)
+    def __init__(self, parent: Node, tuner: Tuner, controls: Controls, hooks: MenuHooks) -> None:
+        self._tuner, self._controls, self._hooks = tuner, controls, hooks
+        self.panel = TuningPanel(parent, tuner, self._save_tuning)
         self.tuning = False
         self.pages: list[Page] = []
         self.stale = True
@@ -42,7 +52,7 @@ class Menus:
 
     def open(self, page: Page) -> None:
         self.pages.append(page)
-        self._game.controls.release_all()
+        self._controls.release_all()
         self.stale = True
 
     def back(self) -> None:
@@ -55,48 +65,48 @@ class Menus:
             self.back()
 
     def pause(self) -> None:
-        game = self._game
+        hooks = self._hooks
         items = [
             Item("Resume", self.close),
-            Item("Restart", game.restart),
+            Item("Restart", hooks.restart),
             Item("Levels", self._levels),
             Item("Options", self._options),
             Item("Controls", self.controls),
-            Item("Quit", game.quit),
+            Item("Quit", hooks.quit),
         ]
         if not self.pages:
             self.open(Page("Paused", Menu(lambda: items), 340))
 
     def _levels(self) -> None:
-        game, items = self._game, []
+        hooks, items = self._hooks, []
         for name in shipped_levels()[:12]:
-            title, record = game.library.caption(name, Path(), game.play.sim.feel)
+            title, record = hooks.caption(name)
             items.append(
-                Item("Hub" if name == "hub" else title, partial(game.go_to, name), "" if name == "hub" else record)
+                Item("Hub" if name == "hub" else title, partial(hooks.go_to, name), "" if name == "hub" else record)
             )
         self.open(Page("Levels", Menu(lambda: [*items, Item("Back", self.back)]), 520, 44))
 
     def _options(self) -> None:
-        tuner, touched = self._game.tuner, set()
+        tuner, touched = self._tuner, set()
 
         def change(key: str, value: object) -> None:
             touched.add(key)
             tuner.change(key, value)
 
         page = options_page(lambda: tuner.config, change, self.back)
-        page.on_close = lambda: self._game.tell(tuner.save(touched.__contains__))
+        page.on_close = lambda: self._hooks.tell(tuner.save(touched.__contains__))
         self.open(page)
 
     def controls(self) -> None:
-        self.open(controls_page(self._game.prompts.listing(), self.back))
+        self.open(controls_page(self._hooks.prompts().listing(), self.back))
 
     def results(self, result: Result) -> None:
-        game, order = self._game, [name for name in shipped_levels() if name != "hub"]
+        hooks, order = self._hooks, [name for name in shipped_levels() if name != "hub"]
         here = reference_to(result.level.path)
-        items = [Item("Next level", partial(game.go_to, order[order.index(here) + 1]))] if here in order[:-1] else []
+        items = [Item("Next level", partial(hooks.go_to, order[order.index(here) + 1]))] if here in order[:-1] else []
         items += [
-            Item("Play again", game.restart),
-            Item("Back to the hub", partial(game.go_to, "hub")),
+            Item("Play again", hooks.restart),
+            Item("Back to the hub", partial(hooks.go_to, "hub")),
             Item("Keep exploring", self.close),
         ]
         self.open(results_page(result, items))
@@ -105,7 +115,7 @@ class Menus:
         self.tuning, self.stale = not self.tuning, True
 
     def _save_tuning(self) -> None:
-        self._game.tell(self._game.tuner.save(is_tuning) or "Nothing has changed.")
+        self._hooks.tell(self._tuner.save(is_tuning) or "Nothing has changed.")
 
     def _active(self) -> tuple[Menu, Canvas] | None:
         if self.pages:
@@ -129,13 +139,13 @@ class Menus:
             menu.focused.nudge(1 if button == "wheel_up" else -1, 0.008)
         elif not self.pages:  # Play goes on beside the panel, and keeps the keyboard.
             return button == "mouse1" and self.panel.covers(x, y)
-        elif command == "back" or (not command and {"menu", "help"} & {*self._game.controls.actions_of(button)}):
+        elif command == "back" or (not command and {"menu", "help"} & {*self._controls.actions_of(button)}):
             self.back()
         elif command:
             menu.navigate(command)
         else:
             return True
-        self._game.sounds.play("accept" if command == "accept" else "tick", 0.25)
+        self._hooks.play_sound("accept" if command == "accept" else "tick", 0.25)
         self.stale = True
         return True
 

@@ -2,40 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import acos, degrees, hypot
-from typing import TYPE_CHECKING
 
 from ..level.model import Gate, Part
 from ..sim.simulation import Simulation
 from ..ui.canvas import medal_within
-from ..ui.hud import Status
+from ..ui.hud import RunStatus
 from ..view.easing import clamp
 from .play import Play
 from .prompts import Prompts
 
-if TYPE_CHECKING:
-    from .game import Game
-
 _READING_DISTANCE = 6.0
 
 
-def of(game: Game, size: tuple[int, int]) -> Status:
-    level, progress = game.play.sim.level, game.play.sim.progress
-    return Status(
-        size=size,
-        level=level,
-        collected=progress.collected,
-        flags=len(progress.visited),
-        medal=medal_within(level.medals, progress.clock),
-        prompts=game.prompts.strip,
-        hint=game.hint,
-        modes=_modes(game.play, game.tuner.slot),
-        error=game.tuner.error or game.library.error,
-        crosshair=game.camera.first_person,
-        crowded=game.menus.tuning,
-        covered=bool(game.menus.pages),
-    )
+def run_status(play: Play) -> RunStatus:
+    level, progress = play.sim.level, play.sim.progress
+    return RunStatus(level, progress.collected, len(progress.visited), medal_within(level.medals, progress.clock))
 
 
 def hint(play: Play, prompts: Prompts, captions: Mapping[Gate, tuple[str, str]]) -> str:
@@ -49,7 +32,7 @@ def hint(play: Play, prompts: Prompts, captions: Mapping[Gate, tuple[str, str]])
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
 
 
-def _modes(play: Play, slot: str) -> str:
+def modes(play: Play, slot: str, others: Iterable[str]) -> str:
     states = {
         "REPLAY": play.script,
         "REWIND": play.rewinding,
@@ -58,7 +41,7 @@ def _modes(play: Play, slot: str) -> str:
         "SLOW MOTION": play.slow,
         "FEEL B": slot == "B",
     }
-    return "  ·  ".join(name for name, on in states.items() if on)
+    return "  ·  ".join([*(name for name, on in states.items() if on), *filter(None, others)])
 
 
 def readout(sim: Simulation, frame_time: float, work_time: float, tick_time: float) -> str:

@@ -15,16 +15,23 @@ from ..view.palette import SECRET
 from .canvas import ACCENT, DARK, ERROR, GLASS, MEDALS, PANEL, TEXT, Canvas, clock_text
 
 _TITLE_TIME, _TITLE_FADE, _TOAST_TIME, _WIPE_TIME = 3.2, 0.6, 3.5, 0.32
+_NOTES_WIDTH, _NOTES_TOP = 400, 136
 
 
-class Status(NamedTuple):
-    """All that the steady part of the HUD shows. It is redrawn only when this changes."""
+class RunStatus(NamedTuple):
+    """How far the player has got in this run."""
 
-    size: tuple[int, int]
     level: Level
     collected: tuple[int, ...]
     flags: int
     medal: int  # the best one that can still be had
+
+
+class HudStatus(NamedTuple):
+    """All that the steady part of the HUD shows. It is redrawn only when this changes."""
+
+    size: tuple[int, int]
+    run: RunStatus
     prompts: Sequence[tuple[str, str]]  # key, and what it does
     hint: str
     modes: str
@@ -37,9 +44,10 @@ class Status(NamedTuple):
 class Hud:
     def __init__(self, parent: Node) -> None:
         self._steady, self._title, self._wipe, self._readout = (Canvas(parent) for _ in range(4))
+        self._notes, self._notes_shown = Canvas(parent), ("", (0, 0))
         self.notices = Canvas(parent)
         """Errors and messages, which stay over the menus."""
-        self._status: Status | None = None
+        self._status: HudStatus | None = None
         self._timer: TextNode | None = None
         self._figures: TextNode | None = None
         self._toast, self._toast_left, self._title_left, self._wipe_left, self._shown_clock = "", 0.0, 0.0, 0.0, -1.0
@@ -53,12 +61,12 @@ class Hud:
     def wipe(self) -> None:
         self._wipe_left = _WIPE_TIME
 
-    def update(self, status: Status, progress: Progress, readout: str, dt: float) -> None:
+    def update(self, status: HudStatus, progress: Progress, readout: str, dt: float) -> None:
         covered = status.covered
         self._toast_left, self._title_left, self._wipe_left = (
             t - dt for t in (self._toast_left, self._title_left, self._wipe_left)
         )
-        if status.level.gates and progress.clock:  # Running brings the gates' names up behind the title.
+        if status.run.level.gates and progress.clock:  # Running brings the gates' names up behind the title.
             self._title_left = min(self._title_left, _TITLE_FADE)
         if self._toast and self._toast_left < 0:
             self._toast, self._status = "", None
@@ -85,10 +93,21 @@ class Hud:
         elif self._wipe_left > 0:
             self._wipe.root.set_x(-1 + 3 * smooth(1 - self._wipe_left / _WIPE_TIME))
 
-    def _draw(self, status: Status) -> None:
+    def show_notes(self, text: str, size: tuple[int, int]) -> None:
+        """The tools' text, on a plate at the right. It has a layer of its own, since it may change in every frame."""
+        if (text, size) == self._notes_shown:
+            return
+        self._notes_shown, canvas, text = (text, size), self._notes, text[:1200]
+        canvas.clear(size)
+        if text:
+            width, height = canvas.measure(text, 16, _NOTES_WIDTH)
+            canvas.box(canvas.width - width - 44, _NOTES_TOP, width + 28, height + 20, PANEL, 12)
+            canvas.text(canvas.width - width - 30, _NOTES_TOP + 20, text, 16, wrap=_NOTES_WIDTH)
+
+    def _draw(self, status: HudStatus) -> None:
         for canvas in (self._steady, self._title, self._wipe, self._readout, self.notices):
             canvas.clear(status.size)
-        canvas, level = self._steady, status.level
+        canvas, level = self._steady, status.run.level
         self._draw_progress(status)
         self._draw_prompts(status.prompts)
         if status.crosshair:
@@ -123,12 +142,12 @@ class Hud:
         elif self._toast:
             _banner(self.notices, max(y + 8, 136), self._toast, 18, PANEL)
 
-    def _draw_progress(self, status: Status) -> None:
-        canvas, level = self._steady, status.level
+    def _draw_progress(self, status: HudStatus) -> None:
+        canvas, level = self._steady, status.run.level
         name = canvas.fitted(level.name, 22, 200, heavy=True)
-        gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret or n in status.collected]
-        counts = f"{len(status.collected)} of {len(gems)}" if len(gems) > 6 else ""
-        flags = f"Flags {status.flags} of {len(level.checkpoints)}" if level.goal_locked else ""
+        gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret or n in status.run.collected]
+        counts = f"{len(status.run.collected)} of {len(gems)}" if len(gems) > 6 else ""
+        flags = f"Flags {status.run.flags} of {len(level.checkpoints)}" if level.goal_locked else ""
         x = 32 + canvas.measure(name, 22, heavy=True)[0] + 8
         marks = 100 if counts else 24 * len(gems)
         canvas.box(16, 16, x - 8 + marks + (canvas.measure(flags, 16)[0] + 10 if flags else 0), 44, GLASS, 22)
@@ -136,20 +155,24 @@ class Hud:
         for place, number in enumerate(gems[: 1 if counts else 6]):
             tint = SECRET if level.collectibles[number].secret else ACCENT
             canvas.diamond(
-                x + 14 + 24 * place, 38, 13, tint if counts or number in status.collected else (1, 1, 1, 0.3)
+                x + 14 + 24 * place, 38, 13, tint if counts or number in status.run.collected else (1, 1, 1, 0.3)
             )
         canvas.text(x + 30, 38, counts, 16)
         canvas.text(x + marks + 8, 38, flags, 16)
 
         self._timer, self._shown_clock = None, -1.0
         if level.goal and not status.crowded:
-            medal = list(MEDALS.items())[status.medal] if status.medal < len(level.medals) else None
+            medal = list(MEDALS.items())[status.run.medal] if status.run.medal < len(level.medals) else None
             canvas.box(canvas.width - 166, 16, 150, 66 if medal else 44, GLASS, 22)
             self._timer = canvas.text(canvas.width - 142, 38, "", 29, heavy=True)
             if medal:
                 canvas.box(canvas.width - 140, 58, 12, 12, medal[1])
                 canvas.text(
-                    canvas.width - 122, 64, f"{medal[0]} {clock_text(level.medals[status.medal])[:-3]}", 15, medal[1]
+                    canvas.width - 122,
+                    64,
+                    f"{medal[0]} {clock_text(level.medals[status.run.medal])[:-3]}",
+                    15,
+                    medal[1],
                 )
 
     def _draw_prompts(self, prompts: Sequence[tuple[str, str]]) -> None:

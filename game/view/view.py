@@ -45,6 +45,8 @@ class View:
         self.avatar, self._ghost = Avatar(self.stage), Avatar(self.stage, ghost=True)
         self._particles = Particles(self.stage)
         self.arc, self.debug = JumpArc(self.stage), DebugView(self.stage)
+        self.eye = Pose()
+        """Where the picture is seen from, in free flight too."""
         self._puff_due = 0.0
         self._follow_world()
         self._build_scenery()
@@ -118,6 +120,7 @@ class View:
         pose = Pose.at(flying, (aim.heading, aim.pitch, 0.0)) if flying else camera.pose
         closeness = smooth((camera.distance / config.body.height - 0.35) / 0.55)
         self.avatar.set_opacity(0.0 if sim.progress.dying else 1.0 if flying else closeness)
+        self.eye = pose
         self._look_from(pose)
         self._blob[0] = (*sub(body.position, pose.origin), (1.25 * config.body.radius) ** -2)
         self._footing[0] = cos(radians(config.slope.limit + 0.001))
