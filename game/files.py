@@ -50,6 +50,18 @@ def read_bytes(path: Path, limit: int) -> bytes:
     raise BadInput(f"{path}: the file is too large; the limit is {limit // MEGABYTE} MB.")
 
 
+def find_file(folder: Path, name: str) -> Path:
+    """A path from a folder, with either kind of slash and in any letter case. The file need not exist."""
+    path = folder
+    for part in Path(name.replace("\\", "/")).parts:
+        try:
+            twins = [] if (path / part).exists() else [p for p in path.iterdir() if p.name.lower() == part.lower()]
+        except (OSError, ValueError):
+            twins = []
+        path = twins[0] if len(twins) == 1 else path / part
+    return path
+
+
 def encoding_of(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 
 from controller.vec import Vec, vec
 
 from .errors import BadInput, printable, shown, suggestion
-from .files import decode, parse_toml, read_bytes
+from .files import decode, find_file, parse_toml, read_bytes
 
 FAR = 100_000.0
 """The limit on coordinates and sizes, in metres."""
@@ -21,9 +20,10 @@ class Table:
     """Keys are read in any letter case. A getter with no default needs its key."""
 
     def __init__(
-        self, values: dict[str, Any], path: Path, text: str = "", name: str = "", nth: tuple[str, int] = ("", 0)
+        self, values: dict[str, Any], path: Path, text: str = "", name: str = "", place: str = "", line: int = 0
     ) -> None:
-        self.path, self._text, self._name, self._nth = path, text, name, nth
+        """`name` goes before each key in a message. `place` says which of a list of tables it is, such as "solid 3"."""
+        self.path, self.place, self.line, self._text, self._name = path, place, line, text, name
         self.values = {key.lower(): value for key, value in values.items()}
         if len(self.values) < len(values):
             keys = [key.lower() for key in values]
@@ -41,12 +41,7 @@ class Table:
         return key in self.values
 
     def fail(self, key: str, problem: str) -> NoReturn:
-        place, (kind, index) = "", self._nth
-        if kind:
-            headers = re.finditer(rf"^[ \t]*\[\[[ \t]*{kind}[ \t]*]]", self._text, re.M | re.I)
-            header = next(islice(headers, index, None), None)
-            line = header and self._text.count("\n", 0, header.start()) + 1
-            place = f", {kind} {index + 1}" + (f" (line {line})" if line else "")
+        place = (f", {self.place}" if self.place else "") + (f" (line {self.line})" if self.line else "")
         raise BadInput(f"{self.path}{place}: {(self._name + key[:80]).rstrip('.')} {problem}")
 
     def allow(self, *keys: str) -> Table:
@@ -92,6 +87,10 @@ class Table:
         value = self._get(key, default, wanted)
         return printable(value) if isinstance(value, str) and len(value) <= longest else self._wrong(key, wanted)
 
+    def name(self, key: str) -> str:
+        """Text that ties two things together, so its letter case and outer spaces don't count. By default, empty."""
+        return self.text(key, "", 100).strip().lower()
+
     def choice(self, key: str, choices: Iterable[str], default: str | None = None) -> str:
         names = list(choices)
         value = self._get(key, default, f"one of: {', '.join(names)}")
@@ -119,7 +118,7 @@ class Table:
         value = self.values.get(key, {})
         if not isinstance(value, dict):
             self._wrong(key, f"a table, headed [{self._name}{key}]")
-        return Table(value, self.path, self._text, f"{self._name}{key}.", self._nth)
+        return Table(value, self.path, self._text, f"{self._name}{key}.", self.place, self.line)
 
     def tables(self, key: str, most: int) -> list[Table]:
         value = self.values.get(key, [])
@@ -127,18 +126,20 @@ class Table:
             self._wrong(key, f"a list of tables, each headed [[{key}]]")
         if len(value) > most:
             self.fail(key, f"appears {len(value):,} times; the limit is {most:,}.")
-        return [Table(item, self.path, self._text, "", (key, index)) for index, item in enumerate(value)]
+        lines = self._header_lines(key) if value else []
+        lines = lines if len(lines) == len(value) else [0] * len(value)
+        return [Table(item, self.path, "", "", f"{key} {n + 1}", lines[n]) for n, item in enumerate(value)]
+
+    def _header_lines(self, key: str) -> list[int]:
+        lines, line, counted = [], 1, 0
+        for header in re.finditer(rf"^[ \t]*\[\[[ \t]*{key}[ \t]*]]", self._text, re.M | re.I):
+            line, counted = line + self._text.count("\n", counted, header.start()), header.start()
+            lines.append(line)
+        return lines
 
     def file(self, key: str) -> Path:
         """A file that is named relative to this one, with either kind of slash and in any letter case."""
-        path = self.path.parent
-        for part in Path(self.text(key).replace("\\", "/")).parts:
-            try:
-                twins = [] if (path / part).exists() else [p for p in path.iterdir() if p.name.lower() == part.lower()]
-            except OSError:
-                twins = []
-            path = twins[0] if len(twins) == 1 else path / part
-        return path
+        return find_file(self.path.parent, self.text(key))
 
 
 def _in_range(value: object, low: float, high: float) -> bool:

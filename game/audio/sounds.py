@@ -48,7 +48,7 @@ class Sounds:
         return self._sounds[name]
 
     def play(self, name: str, volume: float = 0.3, variety: float = 0.0) -> None:
-        if self._manager:
+        if self._manager and name in EFFECTS:
             sound = self._sound(self._manager, name)
             sound.set_volume(min(1.0, _GAIN * volume))
             sound.set_play_rate(1 + self._rng.uniform(-variety, variety))
@@ -74,10 +74,10 @@ class Sounds:
         self._manager.set_volume(config.audio.volume)
         speed = length(body.velocity) if body else 0.0
         if body and stepped:
-            self.play("hand" if body.mode is Mode.CLIMB else "step", clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
+            self.play("hand" if body.mode == Mode.CLIMB else "step", clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
         wanted = {
             "wind": 0.7 * smooth((speed - 1.1 * config.move.speed) / 45) ** 0.6,
-            "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode is Mode.SLIDE else 0.0,
+            "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode == Mode.SLIDE else 0.0,
             ambience: 0.3 * config.audio.ambience * (ambience in AMBIENCES),
         }
         for name in {*self._loops, *wanted}:

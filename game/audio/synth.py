@@ -114,6 +114,11 @@ EFFECTS: dict[str, Callable[[], Samples]] = {
     "goal": lambda: _mix([(0, _tune((0, 4, 7, 12, 7), 0.11, 0.6)), (0.6, _tune((-12, 4, 12, 16, 19), 0.015, 1.9))]),
     "crush": lambda: _mix([(0, _glide(0.35, 520, 70, 0.05)), (0, 0.8 * _puff(0.2, 200, 2000))]),
     "respawn": lambda: _mix([(0, _puff(0.3, 500, 2600, 0.12)), (0.1, 0.35 * _bell(7, 0.4))]),
+    "star": lambda: _mix([(0, _tune((19, 24, 28, 31, 36), 0.035, 0.45)), (0, 0.25 * _puff(0.4, 4000, 9000, 0.03))]),
+    "medal": lambda: _mix(
+        [(0, _glide(0.12, 190, 70)), (0, 0.5 * _puff(0.06, 400, 2500)), (0.04, _tune((12, 19), 0, 1.1))]
+    ),
+    "unlock": lambda: _mix([(0, _tune((-5, 0, 4, 7), 0.09, 0.9)), (0.36, _tune((0, 7, 12, 16), 0.02, 1.4))]),
     "tick": lambda: _bell(12, 0.06),
     "accept": lambda: _tune((7, 14), 0.05, 0.16),
     "wind": lambda: _noise(3, 180, 1100),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -34,6 +36,28 @@ def read_presets() -> dict[str, Feel]:
 
 def apply_settings(table: Table, base: F, keys: Collection[str] = FEEL_KEYS) -> F:
     """`base`, with the values that the table sets."""
+    try:
+        return changed(base, read_settings(table, keys))
+    except ValueError as error:
+        key, problem = str(error).split(" ", 1)
+        table.fail(key, f"{problem}.")
+
+
+def overridden(feel: Feel, values: Mapping[str, Any]) -> Feel:
+    """`feel`, with values on top that are known to go with the defaults.
+
+    Where they don't go with `feel`, as a wide body doesn't with a short one, their groups start from the defaults.
+    """
+    usual = Feel(simulation=feel.simulation)
+    groups = {ENTRIES[key].group for key in values}
+    for base in (feel, replace(feel, **{group: getattr(usual, group) for group in groups})):
+        with suppress(ValueError):
+            return changed(base, values)
+    return changed(usual, values)
+
+
+def read_settings(table: Table, keys: Collection[str] = FEEL_KEYS) -> dict[str, Any]:
+    """The values that the table sets, by dotted key. Each is in its range, but they may not go together."""
     groups = dict.fromkeys(ENTRIES[key].group for key in keys)
     values: dict[str, Any] = {}
     for name, content in table.values.items():
@@ -48,11 +72,7 @@ def apply_settings(table: Table, base: F, keys: Collection[str] = FEEL_KEYS) -> 
             values[key] = _value(group, ENTRIES[key])
     if "jump.duration" in values and "jump.distance" in values:
         table.fail("jump.duration", "and jump.distance are both set; keep one of them.")
-    try:
-        return changed(base, values)
-    except ValueError as error:
-        key, problem = str(error).split(" ", 1)
-        table.fail(key, f"{problem}.")
+    return values
 
 
 def _nearest(key: str, field: str, keys: Collection[str]) -> str:

@@ -2,46 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from controller import Hull, Mesh, Pose, Shape, World
 from controller.vec import ZERO, Vec, add, length, sub, vec
 
-from .motion import Motion
+from ..config.reader import overridden
+from ..config.schema import Feel
+from .art import Array, Surface
+from .finish import Color as Color
+from .finish import Finish as Finish
+from .finish import color_of as color_of
+from .motion import NONE_THROWN, Motion, Thrown
+from .volumes import PartIndex, contains
 
-Color = Vec
-"""Red, green and blue as on screen, from 0 to 1."""
+GAME_SWITCH = "all courses done"
+"""A switch that no solid needs to throw: the game does, in the hub."""
 
 
-def color_of(code: str) -> Color:
-    return vec(int(code[i : i + 2], 16) / 255 for i in (1, 3, 5))
+class Source(NamedTuple):
+    """Where a solid, or an object of a model, is written down."""
 
+    name: str = ""
+    file: Path = Path()
+    line: int = 0  # 0 where the file has no lines to count
 
-class Finish(NamedTuple):
-    """What a surface is like."""
-
-    color: Color = color_of("#cfc6b8")
-    top_color: Color | None = None  # of faces that give footing under the current slope limit
-    climbable: bool = False
-    deadly: bool = False
-    warning: bool = False  # drawn as dangerous, like a press, though a touch does no harm
-    collide: bool = True
-    grid: bool = True
+    def __str__(self) -> str:
+        return f"{self.name} ({self.file.name}{f', line {self.line}' if self.line else ''})"
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """One shape. A solid of the level file is made of one or more, such as the steps of a flight of stairs."""
+
     shape: Shape
     pose: Pose
     finish: Finish = Finish()
     motion: Motion | None = None
     name: str = ""
+    key: str = ""  # The parts of one copy of a solid share it, and it names their state in a snapshot.
+    source: Source = Source()
+    surfaces: tuple[Surface, ...] = ()  # a model's materials, which are drawn in place of the shape
+    objects: tuple[tuple[Source, Array], ...] = ()  # the objects of a model that the shape joins, with their triangles
+    shown_as: Finish | None = None  # where a collision mesh does the work of a part that is only drawn
 
-    def pose_at(self, time: float) -> Pose:
-        return self.motion.place(self.pose, time) if self.motion else self.pose
+    def pose_at(self, time: float, thrown: Thrown = NONE_THROWN) -> Pose:
+        return self.motion.place(self.pose, time, thrown) if self.motion else self.pose
 
     @cached_property
     def bounds(self) -> tuple[Vec, Vec]:
@@ -64,6 +74,16 @@ class Spot(NamedTuple):
     position: Vec
     heading: float = 0.0
     radius: float = 1.5
+
+
+class Corrections(NamedTuple):
+    """What the command line changes in a bare model."""
+
+    scale: float = 1.0
+    spawn: Spot | None = None
+
+
+UNCORRECTED = Corrections()
 
 
 class Sign(NamedTuple):
@@ -138,6 +158,30 @@ class Level:
     goal: Spot | None = None
     goal_locked: bool = False  # until every checkpoint has been visited
     route: tuple[Waypoint, ...] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the feel that it overrides, by dotted key
+    corrections: Corrections = UNCORRECTED
+    notes: tuple[str, ...] = ()  # what was left out, and other things that its designer should know
+
+    def feel_in_force(self, feel: Feel) -> Feel:
+        """The player's settings, with the level's own on top."""
+        return overridden(feel, self.settings) if self.settings else feel
+
+    @cached_property
+    def switches(self) -> tuple[str, ...]:
+        """The names of those that a solid throws."""
+        return tuple(dict.fromkeys(part.finish.switch for part in self.parts if part.finish.switch))
+
+    @cached_property
+    def play_area(self) -> PartIndex:
+        """The solids with `bounds = true`."""
+        return PartIndex([part for part in self.parts if part.finish.bounds], self.wrap)
+
+    def in_bounds(self, point: Vec, time: float = 0.0, thrown: Thrown = NONE_THROWN) -> bool:
+        """Whether the feet are meant to be here. With no `bounds` solids, that is everywhere."""
+        return not self.play_area.parts or any(
+            contains(part.shape, part.pose_at(time, thrown).unapply(sub(point, shift)))
+            for part, shift in self.play_area.near(point)
+        )
 
     @cached_property
     def bounds(self) -> tuple[Vec, Vec]:
@@ -152,13 +196,13 @@ class Level:
             return self.respawn_below
         return float("-inf") if self.wrap[2] else self.bounds[0][2] - 100
 
-    def make_world(self) -> World:
-        """Each solid's `owner` is its `Part`."""
+    def make_world(self, thrown: Thrown = NONE_THROWN) -> World:
+        """Each solid's `owner` is its `Part`. The moving ones read `thrown` whenever they are posed."""
         world = World(period=self.wrap)
         for part in self.parts:
             if part.finish.collide:
                 travel = part.motion.travel(part.pose) if part.motion else None
-                pose = part.pose_at if part.motion else part.pose
+                pose = partial(part.pose_at, thrown=thrown) if part.motion else part.pose
                 world.add(part.shape, pose, travel=travel, climbable=part.finish.climbable, owner=part)
         return world
 

@@ -5,16 +5,34 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from controller.vec import ZERO, Vec
 
+from ..config.reader import apply_settings, read_settings
+from ..config.schema import Feel
 from ..errors import BadInput, suggestion
 from ..paths import LEVELS
 from ..table import FAR, Table
 from . import limits
-from .model import Collectible, Color, Gate, Level, Look, Pad, Part, Sign, Spot, Waypoint, color_of
+from .finish import read_color
+from .model import (
+    UNCORRECTED,
+    Collectible,
+    Color,
+    Corrections,
+    Gate,
+    Level,
+    Look,
+    Pad,
+    Part,
+    Sign,
+    Spot,
+    Waypoint,
+    color_of,
+)
 from .shapes import ShapeContext
-from .solids import read_color, read_solid
+from .solids import read_solid
 
 FORMAT = 1
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
@@ -22,7 +40,7 @@ _OTHER_MODELS = (".blend", ".fbx", ".dae", ".stl", ".ply", ".3ds", ".usd", ".usd
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
 _ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft")
 _KEYS = """format name blurb medals respawn_below spawn wrap look palette solid sign pad checkpoint collectible gate
-goal route"""
+goal route settings"""
 
 
 def shipped_levels() -> list[str]:
@@ -47,7 +65,7 @@ def reference_to(path: Path) -> str:
     return path.stem if path.parent == LEVELS and path.suffix == ".toml" else path.as_posix()
 
 
-def read_level(path: Path, seen: list[Path] | None = None) -> Level:
+def read_level(path: Path, seen: list[Path] | None = None, corrections: Corrections = UNCORRECTED) -> Level:
     """The other files that it names are added to `seen`, even where it then turns out to be bad."""
     if path.suffix.lower() in MODEL_SUFFIXES:
         from .imported import import_level  # trimesh takes long to import
@@ -93,7 +111,15 @@ def read_level(path: Path, seen: list[Path] | None = None) -> Level:
         goal=_spot(table.table("goal"), "locked") if "goal" in table else None,
         goal_locked=table.table("goal").flag("locked"),
         route=tuple(_waypoint(waypoint, named) for waypoint in each("route")),
+        settings=_settings(table.table("settings")),
     )
+
+
+def _settings(table: Table) -> dict[str, Any]:
+    if "simulation" in table:
+        table.fail("simulation", "is no part of the feel, so a level can't set it. Set it in config.toml.")
+    apply_settings(table, Feel())
+    return read_settings(table)
 
 
 def _spot(table: Table, *other_keys: str) -> Spot:

@@ -13,9 +13,11 @@ from ..config.reader import apply_settings
 from ..config.schema import Feel, changes, values_of
 from ..errors import BadInput
 from ..files import MEGABYTE, toml_value
+from ..level.limits import SOLIDS
 from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..table import Table
+from .parts import KINDS, Keyed
 from .saved_body import body_values, read_body
 from .simulation import Order, Progress, Snapshot
 
@@ -111,13 +113,20 @@ def _order(hold: Table, levels: dict[str, Level]) -> Order:
 
 
 def _snapshot(table: Table) -> Snapshot:
-    table.allow("time", "body", "progress")
+    table.allow("time", "body", "progress", "parts")
     progress = table.table("progress").allow(*Progress._fields)
     done: list[Any] = [
         _indices(progress, key) if usual == () else _like(progress, key, usual)
         for key, usual in Progress()._asdict().items()
     ]
-    return Snapshot(table.number("time", 0, 0, _HUGE), read_body(table.table("body")), Progress._make(done))
+    parts = table.table("parts").allow(*(kind.name for kind in KINDS))
+    states = {name: _keyed(parts, name) for name in parts.values}
+    return Snapshot(table.number("time", 0, 0, _HUGE), read_body(table.table("body")), Progress._make(done), states)
+
+
+def _keyed(parts: Table, name: str) -> Keyed:
+    entries = [entry.allow("key", "value") for entry in parts.tables(name, 2 * SOLIDS)]
+    return {entry.text("key"): entry.number("value", None, -_HUGE, _HUGE) for entry in entries}
 
 
 def _indices(table: Table, key: str) -> tuple[int, ...]:
@@ -161,10 +170,16 @@ def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
         if order.pitch is not None:
             values["pitch"] = order.pitch
         if order.state:
-            time, body, progress = order.state
-            values["state"] = {"time": time, "body": body_values(body), "progress": progress._asdict()}
+            values["state"] = _snapshot_values(order.state)
         blocks.append(_block("[[input]]", values))
     return "\n".join(blocks)
+
+
+def _snapshot_values(snapshot: Snapshot) -> dict[str, Any]:
+    time, body, progress, parts = snapshot
+    values = {"time": time, "body": body_values(body), "progress": progress._asdict()}
+    states = {name: [{"key": key, "value": value} for key, value in state.items()] for name, state in parts.items()}
+    return values | ({"parts": states} if states else {})
 
 
 def _block(header: str, values: dict[str, Any]) -> str:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from controller import Character, Intent, Mode, State
+from controller import Character, Intent, Mode, Pose, State
 from controller.vec import ZERO, Vec, add, sub
 
 from ..config.schema import Feel
 from ..level.model import Level, Pad, Part
+from .parts import KINDS, Crumbling, PartStates, Reactive, Switches, Tick
+from .parts.switches import thrown_long_ago
 from .reach import fall_time
 from .triggers import Trigger, Triggers
 
 DYING_TIME = 0.3
+_UNTOUCHED: PartStates = {}
+R = TypeVar("R", bound=Reactive)
 
 
 class Progress(NamedTuple):
@@ -31,6 +36,11 @@ class Snapshot(NamedTuple):
     time: float
     body: State
     progress: Progress
+    parts: PartStates = _UNTOUCHED
+
+    def with_switches(self, names: Iterable[str]) -> Snapshot:
+        """The same moment, with just these switches thrown, and long ago."""
+        return self._replace(parts={**self.parts, Switches.name: thrown_long_ago(names)})
 
 
 class Order(NamedTuple):
@@ -52,18 +62,36 @@ class Order(NamedTuple):
 
 class Simulation:
     def __init__(self, level: Level, feel: Feel) -> None:
-        self.feel = feel
+        self.base_feel = feel
+        """The player's own settings."""
         self.events: list[str] = []
         self.gate = -1
         """The gate that the body was in during the last tick."""
         self._start(level)
 
     def _start(self, level: Level) -> None:
-        self.level, self.world = level, level.make_world()
+        self.feel = level.feel_in_force(self.base_feel)
+        """The settings in force: the player's, with the level's own on top."""
+        self.thrown: dict[str, float] = {}
+        """When each switch was thrown, by its name."""
+        self.level, self.world = level, level.make_world(self.thrown)
         self.hero = Character(self.world, level.spawn.position, self.feel, facing=level.spawn.heading)
         self.progress = Progress()
         self._triggers = Triggers(level, self.world)
-        self._has_hazards = any(part.finish.deadly for part in level.parts)
+        self._tick = Tick(self.world, self.hero, self.thrown)
+        self._kinds = [kind(level, self._tick) for kind in KINDS]
+        self._reactive = [kind for kind in self._kinds if kind.parts]
+
+    def reactive(self, kind: type[R]) -> R:
+        """The level's parts of one kind."""
+        return next(found for found in self._kinds if isinstance(found, kind))
+
+    def pose_of(self, part: Part, time: float | None = None) -> Pose:
+        """Where a part is now, or at another time if no more switches are thrown."""
+        return part.pose_at(self.world.time if time is None else time, self.thrown)
+
+    def is_solid(self, part: Part) -> bool:
+        return part.finish.collide and not (part.finish.crumble and part.key in self.reactive(Crumbling).gone)
 
     @property
     def dt(self) -> float:
@@ -76,7 +104,8 @@ class Simulation:
     def prepare(self, order: Order) -> None:
         """The part of an order that comes before its tick."""
         if order.feel:
-            self.feel = self.hero.settings = order.feel
+            self.base_feel = order.feel
+            self.feel = self.hero.settings = self.level.feel_in_force(order.feel)
         if order.level:
             self._start(order.level)
         if order.state:
@@ -93,20 +122,27 @@ class Simulation:
 
     def step(self, intent: Intent, *, respawn: bool = False) -> None:
         hero, dt = self.hero, self.dt
-        self.events, self.gate = [], -1
+        self.events = self._tick.events = []
+        self.gate = -1
         self.world.step(dt)
         self._run_clock(intent, dt)
-        if self.progress.dying > dt and not respawn:
+        dying = self.progress.dying > dt and not respawn
+        if not dying and (respawn or self.progress.dying or hero.position[2] < self.level.floor):
+            self._respawn()
+        for kind in self._reactive:
+            kind.before_move()
+        if dying:
             self.progress = self.progress._replace(dying=self.progress.dying - dt)
             return
-        if respawn or self.progress.dying or hero.position[2] < self.level.floor:
-            self._respawn()
         start = hero.position
         self.events += hero.step(intent)
-        if "crush" in self.events or (self._has_hazards and self._burnt()):
+        start = self._tick.start = add(start, hero.wrap_shift)
+        for kind in self._reactive:
+            kind.after_move()
+        if "crush" in self.events or "burn" in self.events:
             self.progress = self.progress._replace(dying=DYING_TIME)
             return
-        passed = self._triggers.passed(add(start, hero.wrap_shift), hero.position, self.feel.body.radius, hero.height)
+        passed = self._triggers.passed(start, hero.position, self.feel.body.radius, hero.height)
         if passed or self.progress.pad >= 0:
             self._fire(passed)
 
@@ -121,23 +157,21 @@ class Simulation:
         self.hero.teleport(add(spot.position, self.world.shift_home(spot.position)), spot.heading)
         self.progress = progress._replace(dying=0.0, respawns=progress.respawns + 1)
         self.events.append("respawn")
-
-    def _burnt(self) -> bool:
-        if any(isinstance(solid.owner, Part) and solid.owner.finish.deadly for solid in self.hero.touching()):
-            self.events.append("burn")
-            return True
-        return False
+        for kind in self._reactive:
+            kind.on_respawn()
 
     def _fire(self, passed: list[Trigger]) -> None:
         progress, pad = self.progress, -1
         for kind, number, _, _ in passed:
             if kind == "pad":
                 pad = number
-                if number == progress.pad and self.hero.mode is not Mode.GROUND:
+                if number == progress.pad and self.hero.mode != Mode.GROUND:
                     continue
                 self.hero.push(sub(self._launch(self.level.pads[number]), self.hero.own_velocity))
             elif kind == "checkpoint" and number != progress.checkpoint:
                 progress = progress._replace(checkpoint=number, visited=tuple(sorted({*progress.visited, number})))
+                for reactive in self._reactive:
+                    reactive.on_checkpoint(self.level.checkpoints[number].position)
             elif kind == "collect" and number not in progress.collected:
                 progress = progress._replace(collected=(*progress.collected, number))
             elif kind == "goal" and not progress.finished and not self.goal_locked:
@@ -159,11 +193,14 @@ class Simulation:
         return (x / seconds, y / seconds, sqrt(2 * apex * flight.rise_gravity))
 
     def save(self) -> Snapshot:
-        return Snapshot(self.world.time, self.hero.save(), self.progress)
+        parts = {kind.name: kind.state for kind in self._reactive if kind.state}
+        return Snapshot(self.world.time, self.hero.save(), self.progress, parts)
 
     def restore(self, snapshot: Snapshot) -> None:
         """A snapshot of another version of the level may name markers that are gone; those are dropped."""
         self.world.time, progress = snapshot.time, snapshot.progress
+        for kind in self._reactive:
+            kind.restore(snapshot.parts.get(kind.name, {}))
         self.hero.restore(snapshot.body)
         self.hero.wrap_shift, self.events = ZERO, []
         self.progress = progress._replace(

@@ -42,11 +42,13 @@ class Timeline:
             self._pending = Order(level=order.level or self._pending.level, state=order.state)
         before, order = sim.save(), order._replace(level=None, state=None)
         sim.play(order)
-        self.recent.append(Moment(before, order._replace(feel=sim.feel)))
+        self.recent.append(Moment(before, order._replace(feel=sim.base_feel)))
         while sim.world.time - self.recent[0].before.time > MEMORY + 1e-6:
             self.recent.popleft()
         if self._orders is not None:
-            self._orders.append(order._replace(feel=sim.feel, level=self._pending.level, state=self._pending.state))
+            self._orders.append(
+                order._replace(feel=sim.base_feel, level=self._pending.level, state=self._pending.state)
+            )
         if self._trace is not None:
             self._trace.append(trace_line(sim))
         self._pending = Order()
@@ -58,17 +60,18 @@ class Timeline:
 
     def reload(self, level: Level) -> None:
         """Swap in a new version of the level round the player. The old one is gone, so a recording starts anew."""
-        sim, (time, old, progress) = self.sim, self.sim.save()
+        sim, (time, old, progress, parts) = self.sim, self.sim.save()
         body = State(old.position, old.velocity, old.facing, Mode.AIR, old.crouched, jump_held=old.jump_held)
         support = sim.hero.support
         self.start(level)
+        sim.restore(Snapshot(time, body, progress, parts))  # The switches say where the new solids are.
         # Solids are known by number, so the footing is kept only where the same one is still under the body.
         twin = support and sim.world.solids.get(support.id)
         if support and twin and twin.pose_at(time) == support.pose_at(time):
             body = old
         elif old.mode is Mode.GROUND:
             body.velocity = ZERO
-        sim.restore(Snapshot(time, body, progress))
+        sim.restore(Snapshot(time, body, progress, parts))
         self._pending = Order(level=None if level.path == self._first_level else level, state=sim.save())
         for kept in (self._orders, self._trace):
             if kept:
@@ -88,7 +91,7 @@ class Timeline:
         return order
 
     def recording(self) -> str:
-        return _text(self._orders or [], self.sim.feel)
+        return _text(self._orders or [], self.sim.base_feel)
 
     def trace(self) -> str:
         return "".join(self._trace or ())
@@ -98,7 +101,7 @@ class Timeline:
         orders = [moment.order for moment in self.recent]
         if orders:
             orders[0] = orders[0]._replace(state=self.recent[0].before)
-        return _text(orders, self.sim.feel)
+        return _text(orders, self.sim.base_feel)
 
 
 def _text(orders: list[Order], otherwise: Feel) -> str:

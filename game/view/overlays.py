@@ -21,13 +21,14 @@ from .palette import GOLD, WHITE, flat_paint
 from .stage import SUN, Stage
 from .tessellate import rounded
 
-MODE_COLORS = {
+MODE_COLORS: dict[str, Color] = {
     Mode.GROUND: color_of("#ffffff"),
     Mode.AIR: color_of("#2b6bff"),
     Mode.SLIDE: color_of("#ff2d2d"),
     Mode.CLIMB: color_of("#ffe600"),
     Mode.MANTLE: color_of("#ff40ff"),
 }
+_OTHER_MODE = color_of("#00e5ff")
 ARC_COLORS = {"tap": color_of("#52c7ff"), "run": color_of("#ff5fa2"), "sprint": GOLD}
 _CONTACT, _PROBE = color_of("#ff00a0"), color_of("#141428")
 
@@ -53,7 +54,7 @@ class JumpArc:
             self._root.node().remove_all_children()
             if feel:
                 self._draw(feel)
-        if body.mode is Mode.GROUND or body.cut:
+        if body.mode == Mode.GROUND or body.cut:
             self._root.set_pos_hpr(*body.position, body.facing, 0, 0)
         elif body.shift != ZERO:
             self._root.set_pos(self._root.get_pos() + body.shift)
@@ -79,7 +80,7 @@ class DebugView:
         self._stage, self._root = stage, _unlit(stage)
         self._root.set_depth_test(False)
         self._root.set_bin("fixed", 5)
-        self._trail: deque[tuple[Vec, Mode]] = deque(maxlen=360)
+        self._trail: deque[tuple[Vec, str]] = deque(maxlen=360)
         self._lines = LineSegs()
         self._shown = False
 
@@ -97,13 +98,13 @@ class DebugView:
             self._trail.append((body.position, body.mode))
         self._lines.move_to(*self._trail[0][0])
         for point, mode in self._trail:
-            self._lines.set_color(*MODE_COLORS[mode])
+            self._lines.set_color(*MODE_COLORS.get(mode, _OTHER_MODE))
             self._lines.draw_to(*point)
         self._draw_body(body, sim, sensor)
         self._root.attach_new_node(self._lines.create())
 
     def _draw_body(self, body: InterpolatedBody, sim: Simulation, sensor: Sensor) -> None:
-        feel, feet, color = sim.feel, body.position, MODE_COLORS[body.mode]
+        feel, feet, color = sim.feel, body.position, MODE_COLORS.get(body.mode, _OTHER_MODE)
         climbing, chest = body.mode in (Mode.CLIMB, Mode.MANTLE), feel.climb.center_height
         radius = sim.hero.save().grip_radius if climbing else feel.body.radius
         heights = (chest, chest) if climbing else (radius, sim.hero.height - radius)

@@ -1,0 +1,64 @@
+"""How a model looks: its materials, their images, and the triangles that are drawn with each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .finish import Color
+
+Array = NDArray[np.float64]
+GAMMA = 2.2
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """A PNG, JPEG or WebP file whose size has been checked. It is decoded only if it is drawn."""
+
+    name: str
+    data: bytes
+    size: tuple[int, int]
+
+
+class Material(NamedTuple):
+    color: Color | None = None  # It multiplies the image. With neither, the solid's own colour is used.
+    opacity: float = 1.0
+    image: Image | None = None
+    blend: bool = False  # What is behind it shows through.
+    cutoff: float = 0.0  # Where it is less opaque than this, it is not drawn.
+    glow: float = 0.0  # the share of the colour that needs no light
+    wrap: tuple[str, str] = ("repeat", "repeat")  # or "clamp" or "mirror", across and up the image
+    pixelated: bool = False
+
+
+class Surface(NamedTuple):
+    """Triangles of one material. Each array has a row for each triangle, and in it one for each corner."""
+
+    material: Material
+    points: Array
+    uvs: Array | None = None  # with (0, 0) at the image's top left
+    colors: Array | None = None  # red, green and blue as on screen, and opacity
+    normals: Array | None = None
+
+    def transformed(self, matrix: Array) -> Surface:
+        """By a 4 by 4 matrix. A mirrored triangle's corners are reversed, so that it still faces outward."""
+        axes, normals = matrix[:3, :3], self.normals
+        mirrored = np.linalg.det(axes) < 0
+        if normals is not None:
+            cofactors = np.cross(axes.T[[1, 2, 0]], axes.T[[2, 0, 1]])
+            normals = (normals.reshape(-1, 3) @ (-cofactors if mirrored else cofactors)).reshape(-1, 3, 3)
+        points = (self.points.reshape(-1, 3) @ axes.T + matrix[:3, 3]).reshape(-1, 3, 3)
+        placed = self._replace(points=points, normals=normals)
+        return placed.taken((slice(None), slice(None, None, -1))) if mirrored else placed
+
+    def taken(self, index: NDArray[np.intp] | tuple[slice, slice]) -> Surface:
+        uvs, colors, normals = (None if array is None else array[index] for array in self[2:5])
+        return Surface(self.material, self.points[index], uvs, colors, normals)
+
+
+def screen_colors(linear: Array) -> Array:
+    """Models store colours as amounts of light."""
+    return np.asarray(np.clip(np.nan_to_num(linear), 0, 1) ** (1 / GAMMA))

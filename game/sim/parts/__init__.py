@@ -1,0 +1,13 @@
+"""The parts of a level that react to the player. To add a kind, subclass `Reactive` and list it in `KINDS`."""
+
+from __future__ import annotations
+
+from .base import Keyed, PartStates, Reactive, Tick
+from .crumbling import Crumbling
+from .hazards import Hazards
+from .switches import Switches
+from .wind import Wind
+
+KINDS: tuple[type[Reactive], ...] = (Switches, Crumbling, Wind, Hazards)
+
+__all__ = ["KINDS", "Crumbling", "Keyed", "PartStates", "Reactive", "Switches", "Tick", "Wind"]
