@@ -136,9 +136,13 @@ class Game:
         if not play.script and not play.rewinding:
             self.camera.steer(play.aim, body, config, passed)
         view.update(body, play.aim, config, passed, dt, play.flying)
+        displays = [tool.update(ToolFrame(body, view.eye, passed, dt, self.debugging)) for tool in self.tools]
         lag = 0.0 if sim.progress.finished else sim.world.time - body.time
         ghost = play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None
-        view.show_ghost(ghost, body, config.body.height, passed)
+        if shown_by_tool := next((display.ghost for display in displays if display.ghost), None):
+            view.show_ghost(shown_by_tool, view.eye.origin, config.body.height, dt)
+        else:
+            view.show_ghost(ghost, body.position, config.body.height, passed)
         view.arc.update(body, sim.feel if menus.tuning else None)
         view.debug.update(body, sim, view.sensor, self.debugging)
         self.sounds.update(body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt)
@@ -148,7 +152,6 @@ class Game:
         if menus.tuning and not menus.pages:
             menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
-        displays = [tool.update(ToolFrame(body, view.eye, passed, self.debugging)) for tool in self.tools]
         shown = HudStatus(
             size=size,
             run=status.run_status(play),

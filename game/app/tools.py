@@ -20,6 +20,7 @@ class ToolFrame(NamedTuple):
     body: InterpolatedBody
     eye: Pose  # the camera as it is drawn, in free flight too; it looks along its Y axis
     dt: float  # the game time since the last frame
+    real_dt: float  # It also passes in free flight, while game time stands still.
     debugging: bool  # whether the debug view is on
 
 
@@ -29,6 +30,7 @@ class ToolDisplay(NamedTuple):
     text: str = ""  # It goes on a plate at the right. Each {action} in it is replaced by that action's key.
     mode: str = ""  # a word or two for the line that names the modes in force, such as REPLAY
     crosshair: bool = False
+    ghost: InterpolatedBody | None = None  # It is drawn in place of the player's best run.
 
 
 class Tool(Protocol):

@@ -109,6 +109,9 @@ class KeySettings(Group):
     slow: Binding = _keys("Switch slow motion.", ",")
     rewind: Binding = _keys("Hold to rewind.", "z")
     report: Binding = _keys("Save the last 30 seconds as a bug report.", "f8")
+    playtest: Binding = _keys("Show or hide the last playtest report on the level.", "f5")
+    playtest_next: Binding = _keys("Fly to the report's next finding.", "f6")
+    playtest_run: Binding = _keys("Play the report's best run, or its finding, as a ghost.", "f7")
 
 
 @dataclass(frozen=True)

@@ -128,12 +128,13 @@ class View:
         self.scene.update(body.time, pose.origin)
         self.props.update(self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked)
 
-    def show_ghost(self, ghost: InterpolatedBody | None, body: InterpolatedBody, height: float, dt: float) -> None:
-        distance = self._sim.level.distance(ghost.position, body.position) if ghost else 0.0
+    def show_ghost(self, ghost: InterpolatedBody | None, watcher: Vec, height: float, dt: float) -> None:
+        """The ghost fades out right beside the point that it is watched from, and far from it."""
+        distance = self._sim.level.distance(ghost.position, watcher) if ghost else 0.0
         self._ghost.set_opacity(0.62 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
             self._ghost.update(
-                ghost._replace(position=self._sim.level.nearest_copy(ghost.position, body.position)), height, dt
+                ghost._replace(position=self._sim.level.nearest_copy(ghost.position, watcher)), height, dt
             )
 
     def _look_from(self, pose: Pose) -> None:
