@@ -6,14 +6,28 @@
     world.step(1 / 60)
     hero.step(Intent(move=(0, 1)))
 
+It has four layers, each of which uses only those before it: `geometry`, `collision`, `motor` and `modes`.
+`Character` joins them.
+
 The names exported here are the whole public API. One of them is the module `vec`, which holds the vector helpers.
 """
 
 from . import vec
 from .character import Character
-from .flight import Flight
-from .pose import Pose
-from .sensor import Hit, Sensor
+from .collision.queries import Collider, Contact
+from .collision.sensor import Hit, Sensor
+from .collision.solid import Solid
+from .collision.world import World
+from .geometry.pose import Pose
+from .geometry.shapes import Box, Capsule, Cylinder, Hull, Mesh, Shape, Sphere
+from .geometry.solver import nearest_free
+from .modes.base import Action, MovementMode
+from .modes.context import Context
+from .modes.intent import Event, Intent, Mode
+from .modes.jump import Jump
+from .motor.flight import Flight
+from .motor.footing import Footing
+from .motor.motor import Motor
 from .settings import (
     About,
     BodySettings,
@@ -27,30 +41,35 @@ from .settings import (
     SlopeSettings,
     setting,
 )
-from .shapes import Box, Capsule, Cylinder, Hull, Mesh, Shape, Sphere
-from .solid import Solid
-from .state import Event, Intent, Mode, State
-from .world import World
+from .state import State
 
 __all__ = [
     "About",
+    "Action",
     "BodySettings",
     "Box",
     "Capsule",
     "Character",
     "ClimbSettings",
+    "Collider",
+    "Contact",
+    "Context",
     "Cylinder",
     "Event",
     "FallSettings",
     "Flight",
+    "Footing",
     "Group",
     "Hit",
     "Hull",
     "Intent",
+    "Jump",
     "JumpSettings",
     "Mesh",
     "Mode",
+    "Motor",
     "MoveSettings",
+    "MovementMode",
     "PlatformSettings",
     "Pose",
     "Sensor",
@@ -61,6 +80,7 @@ __all__ = [
     "Sphere",
     "State",
     "World",
+    "nearest_free",
     "setting",
     "vec",
 ]

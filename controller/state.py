@@ -1,82 +1,150 @@
-"""What goes into a tick, and everything about a character that changes."""
+"""A character between two ticks, as one value."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from .vec import ZERO, Vec, Z
-
-
-class Mode(StrEnum):
-    GROUND = "ground"
-    AIR = "air"
-    SLIDE = "slide"
-    CLIMB = "climb"
-    MANTLE = "mantle"
-
-
-# Python 3.11 is slow to look up an enum's members, and a tick does so many times.
-GROUND, AIR, SLIDE, CLIMB, MANTLE = Mode
-
-
-class Event(StrEnum):
-    JUMP = "jump"
-    LAND = "land"
-    GRAB = "grab"
-    RELEASE = "release"
-    MANTLE = "mantle"
-    BUMP = "bump"
-    CRUSH = "crush"
-    WRAP = "wrap"
-
-
-class Intent(NamedTuple):
-    """The controls, for one tick."""
-
-    move: tuple[float, float] = (0.0, 0.0)
-    """Right and forward of `heading`, cut to length 1. On a wall: right and up."""
-    heading: float = 0.0
-    """Where the player looks, in degrees. 0 is forward, and positive turns left."""
-    jump: bool = False
-    """A jump starts when this turns true, and is cut short when it turns false."""
-    climb: bool = False
-    """Held to grab and to hold on."""
-    sprint: bool = False
-    crouch: bool = False
+from .collision.queries import Collider
+from .modes.context import Memories, StateMachine
+from .modes.intent import BUILT_IN_BUTTONS, CLIMB, GROUND, MANTLE, Intent, Mode
+from .motor.body import NO_SUPPORT, Body
+from .stored import read_stored, stored_form
+from .vec import ZERO, Vec, Z, flat
 
 
 @dataclass(slots=True)
 class State:
-    """A character between two ticks: plain values only, in the frame whose Z is the character's up."""
+    """What `Character.save` returns. Its vectors are in the character's own frame, whose Z is its up.
+
+    To keep one in a file, use `to_data` and `from_data`, whose form has a version.
+    """
 
     position: Vec = ZERO
     velocity: Vec = ZERO
     facing: float = 0.0
-    mode: Mode = Mode.AIR
+    mode: str = Mode.AIR
     crouched: bool = False
 
-    # What the body stands on, hangs from or slides down.
-    normal: Vec = Z
-    foothold: Vec = ZERO  # the point that steps are measured from
+    normal: Vec = Z  # Of what the body stands on, holds or slides down.
+    foothold: Vec = ZERO  # The point that steps are measured from.
     wedged: bool = False
-    anchor: int = -1  # that solid's id
-    anchor_offset: Vec = ZERO  # which copy of it, in a repeating world
-    carry: Vec = ZERO  # its velocity under the body
-    run: Vec = ZERO  # own velocity: on the ground its heading and its speed along the surface; on a wall right and up
-    walls: tuple[Vec, ...] = ()  # the normals of what was in the way
+    anchor: int = NO_SUPPORT  # The id of the solid that carries the body.
+    anchor_offset: Vec = ZERO  # Which copy of that solid it is, in a repeating world.
+    carry: Vec = ZERO  # That solid's velocity under the body.
+    run: Vec = ZERO  # The ground velocity, or while climbing the speeds to the right and up.
+    walls: tuple[Vec, ...] = ()  # The normals of what was in the way.
 
     jump_held: bool = False
-    jump_wanted: float = -1.0  # seconds left for a buffered press
-    coyote: float = -1.0  # seconds left for a late jump
-    lift: float = 0.0  # the upward speed taken from a platform on leaving it, which a late jump adds to
-    jump_speed: float = 0.0  # what is left of the jump's own upward speed
+    jump_wanted: float = -1.0  # The seconds left for a buffered press.
+    coyote: float = -1.0  # The seconds left for a late jump.
+    lift: float = 0.0  # The upward speed that was kept from a platform on leaving it.
+    jump_speed: float = 0.0  # What is left of the jump's own upward speed.
 
-    grip_radius: float = 0.0
-    grab_wait: float = 0.0
-    dither: float = 0.0  # how often a climber has lately turned back with the controls unchanged
-    leaping: bool = False  # jumping off a wall, as soon as there is room
-    knock: Vec = ZERO  # an impulse that knocks the body off a wall, as soon as there is room
-    mantle_way: Vec = ZERO  # from where the mantle began to where it ends
-    mantle_done: float = 0.0
+    grip_radius: float = 0.0  # Of a climber's sphere.
+    grab_wait: float = 0.0  # The seconds left in which nothing is grabbed or mantled.
+    dither: float = 0.0  # How often a climber has lately turned back with the controls unchanged.
+    leaping: bool = False  # The body jumps off its wall as soon as there is room.
+    knock: Vec = ZERO  # An impulse that knocks the body off its wall as soon as there is room.
+    mantle_way: Vec = ZERO  # From where the mantle began to where it ends.
+    mantle_done: float = 0.0  # The share of the mantle's time that has passed.
+
+    drift: Vec = ZERO  # The horizontal velocity that was kept from a platform on leaving it.
+    axes: tuple[Vec, Vec, Vec] | None = None  # Right, forward and up in the world. None leaves them as they are.
+    grounded: bool | None = None  # None means that the body is grounded in the mode `ground`, and in no other.
+    collider: tuple[float, float, float] | None = None  # One that a game's own mode has set.
+    buttons: tuple[str, ...] = ()  # Those that are held, other than jump.
+    memory: Memories = field(default_factory=dict)  # Of the modes and actions that have no fields above.
+
+    def to_data(self) -> dict[str, Any]:
+        """A form for JSON and the like, which every later release will read."""
+        return stored_form(self, _all_memories(self))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> State:
+        """The reverse of `to_data`. Raises a ValueError that names the key, if the data is damaged or too new."""
+        values, memories = read_stored(data, _all_memories(cls()))
+        return _with_memories(cls(**values), memories)
+
+
+# The memory of the first built-in moves has fields of its own in a State.
+_MEMORY_FIELDS = {
+    "jump": {"buffer": "jump_wanted", "coyote": "coyote", "speed": "jump_speed"},
+    "climb": {"pause": "grab_wait", "dither": "dither", "leaping": "leaping", "knock": "knock"},
+    "mantle": {"way": "mantle_way", "done": "mantle_done"},
+}
+
+
+def _all_memories(state: State) -> Memories:
+    memories = {name: dict(memory) for name, memory in state.memory.items()}
+    for name, keys in _MEMORY_FIELDS.items():
+        memory = memories.setdefault(name, {})
+        for key, state_field in keys.items():
+            memory[key] = getattr(state, state_field)
+    memories["climb"]["velocity"] = state.run if state.mode == CLIMB else ZERO
+    return memories
+
+
+def _with_memories(state: State, memories: Memories) -> State:
+    """Moves what has a field of its own out of `memories`, and leaves the rest in `state.memory`."""
+    velocity = memories.get("climb", {}).pop("velocity", ZERO)
+    if state.mode == CLIMB:
+        state.run = velocity
+    for name, keys in _MEMORY_FIELDS.items():
+        memory = memories.get(name, {})
+        for key, state_field in keys.items():
+            if key in memory:
+                setattr(state, state_field, memory.pop(key))
+    state.memory = {name: memory for name, memory in memories.items() if memory}
+    return state
+
+
+def capture(body: Body, machine: StateMachine) -> State:
+    mode, intent, collider = machine.context.mode, machine.context.intent, body.custom_collider
+    on_a_wall = mode in (CLIMB, MANTLE)
+    state = State(
+        body.position,
+        body.velocity,
+        body.facing,
+        mode,
+        body.crouched,
+        body.normal,
+        body.foothold,
+        body.wedged,
+        body.support_id,
+        body.support_offset,
+        body.support_velocity,
+        body.run,
+        body.walls,
+        jump_held=bool(intent.jump),
+        lift=body.kept_velocity[2],
+        grip_radius=collider.radius if collider and on_a_wall else 0.0,
+        drift=flat(body.kept_velocity),
+        axes=body.queries.frame[1:],
+        grounded=None if body.grounded == (mode == GROUND) else body.grounded,
+        collider=None if on_a_wall else collider,
+        buttons=(*[name for name, at in BUILT_IN_BUTTONS.items() if intent[at] and name != "jump"], *intent.buttons),
+    )
+    return _with_memories(state, machine.memories())
+
+
+def reinstate(state: State, body: Body, machine: StateMachine) -> None:
+    machine.restore(state.mode, _all_memories(state))  # This is first because it refuses an unknown mode.
+    held: dict[str, Any] = {name: name in state.buttons for name in BUILT_IN_BUTTONS}
+    held["jump"] = state.jump_held
+    machine.context.intent = Intent(**held, buttons=tuple(name for name in state.buttons if name not in held))
+
+    body.position, body.velocity, body.facing = state.position, state.velocity, state.facing
+    body.grounded = state.mode == GROUND if state.grounded is None else state.grounded
+    body.crouched, body.wedged, body.walls = state.crouched, state.wedged, state.walls
+    body.normal, body.foothold, body.run = state.normal, state.foothold, state.run if body.grounded else ZERO
+    body.support_id, body.support_offset, body.support_velocity = state.anchor, state.anchor_offset, state.carry
+    body.kept_velocity = (state.drift[0], state.drift[1], state.lift)
+    if state.mode in (CLIMB, MANTLE):
+        chest = body.settings.climb.center_height
+        body.custom_collider = Collider(chest, chest, state.grip_radius)
+    else:
+        body.custom_collider = state.collider and Collider(*state.collider)
+    if state.axes:
+        body.queries.use_axes(state.axes)

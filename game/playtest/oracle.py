@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     time: float
     position: Vec
     """The feet, in the home cell."""
-    mode: Mode
+    mode: str
     height: float
     """Of the capsule, standing or crouching."""
     jumped: bool = False

@@ -2,31 +2,53 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, fields
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import takewhile
 from typing import Any
 
-from controller import Mode, State
-from controller.vec import ZERO, length
+from controller import Character, Mode, State, World
 
 from ..table import Table
 
 _HUGE = 1e7
+_FASTEST = 20_000.0
+_GRIP_RADII = (0.01, 10.0)
+# Before the stored form had a version of its own, a file held these fields of a State, by name.
+_FIRST_FIELDS = dict(takewhile(lambda item: item[0] != "drift", asdict(State()).items()))
 
 
 def body_values(state: State) -> dict[str, Any]:
-    return asdict(state)
+    return state.to_data()
 
 
 def read_body(body: Table) -> State:
-    body.allow(*(field.name for field in fields(State)))
-    state = State(**{key: _like(body, key, usual) for key, usual in asdict(State()).items()})
-    if not abs(length(state.normal) - 1) < 1e-3 or (state.mode is Mode.GROUND and state.normal[2] < 0.005):
-        body.fail("normal", "must be a unit vector, and point up where the body stands.")
-    if state.mode in (Mode.CLIMB, Mode.MANTLE):
-        body.number("grip_radius", None, 0.01, 10)
-    for key in ("velocity", "carry", "run", "knock", "mantle_way"):
-        body.vec(key, ZERO, -20_000, 20_000)
+    try:
+        data = body.values if "format" in body else _read_first_form(body).to_data()
+        state = State.from_data(data)
+        Character(World()).restore(state)  # It refuses a mode that the game doesn't have.
+    except ValueError as error:
+        body.fail("", f"can't be used: {error}.")
+    speeds = (state.velocity, state.carry, state.run, state.knock, state.mantle_way, state.drift, state.lift)
+    if max(_sizes(data), default=0.0) > 100 * _HUGE or max(_sizes(speeds)) > _FASTEST:
+        body.fail("", f"has a speed over {_FASTEST:,.0f} m/s, or another number that is far too large.")
+    if state.collider or (state.grip_radius and not _GRIP_RADII[0] <= state.grip_radius <= _GRIP_RADII[1]):
+        body.fail("", f"may have no collider, and only a grip_radius from {_GRIP_RADII[0]} to {_GRIP_RADII[1]}.")
     return state
+
+
+def _sizes(value: Any) -> Iterator[float]:
+    """Of all the numbers in nested tables and lists."""
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _sizes(item)
+    elif isinstance(value, int | float):
+        yield abs(value)
+
+
+def _read_first_form(body: Table) -> State:
+    body.allow(*_FIRST_FIELDS)
+    return State(**{key: _like(body, key, usual) for key, usual in _FIRST_FIELDS.items()})
 
 
 def _like(table: Table, key: str, usual: Any) -> Any:

@@ -10,8 +10,8 @@ from panda3d.core import NodePath
 from pytest import approx
 
 from controller import Box, Capsule, Cylinder, Hull, Mesh, Pose, Sensor, Sphere, World
-from controller.solver import nearest_free
-from controller.surroundings import SLOP, Collider, Surroundings
+from controller.collision.queries import SLOP, Collider, Queries
+from controller.geometry.solver import nearest_free
 from controller.vec import along, dot, length, sub, unit
 
 
@@ -92,7 +92,7 @@ def test_sweeps_stop_at_the_first_touch_and_pushes_end_free(kind):
     for rng, shape, pose in placed(kind, 30):
         world = World()
         world.add(shape, pose)
-        near, piece = Surroundings(world), shape.piece(pose, 0)
+        near, piece = Queries(world), shape.piece(pose, 0)
 
         def gap(at, piece=piece):
             return piece.closest(at[0], at[1], at[2] + 0.3, at[2] + 1.2)[0] - 0.3

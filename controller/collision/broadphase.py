@@ -1,0 +1,144 @@
+"""Where a world keeps its solids, and how the ones near a point are found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import count, product
+from math import ceil, dist, floor
+
+from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletWorld
+from panda3d.core import BitMask32, PandaNode
+
+from ..geometry.pose import IDENTITY, Pose
+from ..geometry.shapes import Mesh
+from ..vec import ZERO, Vec, add, length, sub, vec
+from .fallback import FallbackShape
+from .probes import Probe, envelope, stand_in, static_body
+from .solid import CollisionShape, Motion, Solid
+
+PieceKey = tuple[Solid, int, Vec]
+"""A solid, which of its triangles (0 for other shapes), and the shift to the copy that is meant."""
+Mover = tuple[Solid, Vec]
+"""A moving solid, and the shift to the copy that is meant."""
+
+
+class BroadPhase:
+    """Finds the solids near a sphere.
+
+    Most are in Bullet's tree. Those that may move anywhere are checked one by one, and a game's own bodies are
+    reported by its `BulletWorld`.
+    """
+
+    def __init__(self, period: Vec) -> None:
+        self.period = period
+        self.solids: dict[int, Solid] = {}
+        self.hosted: Callable[[BulletGhostNode], list[Solid]] | None = None
+        self._ids = count()
+        self._bullet = BulletWorld()
+        self._probe = Probe()
+        self._entries: dict[PandaNode, tuple[Solid, Vec, bool]] = {}  # with its shift, and whether it is a mesh
+        self._bodies: dict[int, list[BulletRigidBodyNode]] = {}
+        self._moving_meshes: dict[int, BulletRigidBodyNode] = {}
+        self._followed: dict[int, Solid] = {}
+        self._remembering: dict[int, Solid] = {}  # These moving solids keep their last few poses.
+
+    def create(
+        self, kind: type[Solid], shape: CollisionShape, pose: Pose | Motion, climbable: bool, owner: object
+    ) -> Solid:
+        """A new solid, which nothing finds yet."""
+        solid = kind(next(self._ids), shape, pose, climbable, owner)
+        self.solids[solid.id] = solid
+        if solid.moves and kind is Solid:
+            self._remembering[solid.id] = solid
+        if solid.moves and isinstance(shape, Mesh):
+            self._moving_meshes[solid.id] = static_body(shape.bullet_shape, IDENTITY)
+        return solid
+
+    def follow(self, solid: Solid) -> None:
+        """Look at a solid that may go anywhere in every search."""
+        self._followed[solid.id] = solid
+
+    def place(self, solid: Solid, travel: float) -> None:
+        """Put a solid in Bullet's tree. A moving one goes in as a sphere round all that it can reach."""
+        start, extent = solid.pose_at(0.0), solid.shape.extent
+        if solid.moves:
+            radius = length(extent) + travel
+            shape, reach = envelope(radius), (radius, radius, radius)
+        else:
+            shape = stand_in(solid.shape)
+            (_, x, y, z), (a, b, c) = start, extent
+            reach = vec(abs(x[i]) * a + abs(y[i]) * b + abs(z[i]) * c for i in range(3))
+        self._bodies[solid.id] = []
+        for shift in self.copies(start.origin, reach):
+            node = static_body(shape, start.moved(shift))
+            node.set_into_collide_mask(BitMask32.all_off())  # Otherwise Bullet keeps a pair for each overlap.
+            self._bullet.attach(node)
+            self._entries[node] = (solid, shift, isinstance(solid.shape, Mesh))
+            self._bodies[solid.id].append(node)
+
+    def remove(self, solid: Solid) -> None:
+        del self.solids[solid.id]
+        self._moving_meshes.pop(solid.id, None)
+        self._followed.pop(solid.id, None)
+        self._remembering.pop(solid.id, None)
+        for node in self._bodies.pop(solid.id, ()):
+            self._bullet.remove(node)
+            del self._entries[node]
+
+    def forget_poses(self) -> None:
+        """After going back in time, the same time may bring other poses: a switch may be thrown later, or never."""
+        for solid in self._remembering.values():
+            solid.forget_poses()
+
+    def copies(self, centre: Vec, reach: Vec) -> Iterator[Vec]:
+        """The shifts that bring some of a box into the home cell."""
+        x, y, z = map(_shifts, centre, reach, self.period)
+        return product(x, y, z)
+
+    def near(
+        self, centre: Vec, radius: float, time: float, dt: float, ignore: Solid | None
+    ) -> tuple[list[PieceKey], list[Mover]]:
+        """The fixed pieces that a sphere may touch, and the moving solids that may do so in the `dt` up to `time`."""
+        fixed: list[PieceKey] = []
+        moving: list[Mover] = []
+        repeats = self.period != ZERO
+        for image in self.copies(centre, (radius, radius, radius)) if repeats else (ZERO,):
+            result = self._bullet.contact_test(self._probe.at(add(centre, image) if repeats else centre, radius))
+            for i in range(result.get_num_contacts()):
+                contact = result.get_contact(i)
+                solid, shift, is_mesh = self._entries[contact.node1]
+                if repeats:
+                    shift = sub(shift, image)
+                if solid.moves:
+                    moving.append((solid, shift))
+                else:
+                    fixed.append((solid, contact.idx1 if is_mesh else 0, shift))
+        for solid in self._followed.values():
+            if solid is not ignore:
+                moving += self._copies_near(solid, centre, radius, time, dt)
+        if self.hosted:
+            moving += [(solid, ZERO) for solid in self.hosted(self._probe.at(centre, radius))]
+        return (list(dict.fromkeys(fixed)), list(dict.fromkeys(moving))) if repeats else (fixed, moving)
+
+    def _copies_near(self, solid: Solid, centre: Vec, radius: float, time: float, dt: float) -> list[Mover]:
+        origin = solid.pose_at(time).origin
+        reach = radius + length(solid.shape.extent) + dist(origin, solid.pose_at(time - dt).origin)
+        shifts = self.copies(sub(origin, centre), (reach, reach, reach)) if self.period != ZERO else (ZERO,)
+        return [(solid, shift) for shift in shifts if dist(add(origin, shift), centre) < reach]
+
+    def parts_near(self, solid: Solid, local: Vec, radius: float) -> list[int]:
+        """Which pieces of a moving solid a sphere may touch, given in the solid's own coordinates."""
+        a, b, c = solid.shape.extent
+        if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
+            return []
+        mesh = self._moving_meshes.get(solid.id)
+        if mesh is None:
+            return list(range(solid.shape.parts)) if isinstance(solid.shape, FallbackShape) else [0]
+        result = self._bullet.contact_test_pair(self._probe.at(local, radius), mesh)
+        return [contact.idx1 for contact in result.get_contacts()]
+
+
+def _shifts(middle: float, half: float, size: float) -> list[float]:
+    if not size:
+        return [0.0]
+    return [size * k for k in range(ceil((-middle - half) / size - 0.5), floor((half - middle) / size + 0.5) + 1)]

@@ -1,0 +1,68 @@
+"""Asking Bullet what is near.
+
+All contacts of one Bullet test share a single manifold point in Panda3D's binding, so their normals and depths
+are never read here: only which bodies and triangles a sphere touches. A sphere probe misses none, where a
+capsule probe misses large floors. Every body is static, so there is no physics step to run.
+"""
+
+from __future__ import annotations
+
+from math import ceil
+
+from panda3d.bullet import BulletBoxShape, BulletGhostNode, BulletRigidBodyNode, BulletShape, BulletSphereShape
+from panda3d.core import LMatrix4f, LVecBase3f, NodePath, TransformState
+
+from ..geometry.pose import Pose
+from ..geometry.shapes import Mesh
+from ..vec import Vec, length
+from .solid import CollisionShape
+
+_MARGIN = 0.05
+_LARGEST_BOX = 40.0  # Bullet now and then misses a sphere inside a box whose half size is 100 m or more
+
+
+def transform_of(pose: Pose) -> TransformState:
+    return TransformState.make_mat(LMatrix4f(*pose.x, 0, *pose.y, 0, *pose.z, 0, *pose.origin, 1))
+
+
+def static_body(shape: BulletShape, pose: Pose) -> BulletRigidBodyNode:
+    node = BulletRigidBodyNode("solid")
+    node.add_shape(shape)
+    node.set_transform(transform_of(pose))
+    return node
+
+
+def stand_in(shape: CollisionShape) -> BulletShape:
+    """A Bullet shape that touches every sphere which the exact shape touches."""
+    if isinstance(shape, Mesh):
+        return shape.bullet_shape
+    if max(shape.extent) > _LARGEST_BOX:
+        return envelope(length(shape.extent))
+    return BulletBoxShape(LVecBase3f(*[half + _MARGIN for half in shape.extent]))
+
+
+def envelope(radius: float) -> BulletShape:
+    return BulletSphereShape(radius * 1.0001 + _MARGIN)
+
+
+class Probe:
+    """Spheres to test with."""
+
+    def __init__(self) -> None:
+        self._spheres: dict[int, tuple[BulletGhostNode, NodePath[BulletGhostNode]]] = {}
+        self._uses = 0
+
+    def at(self, centre: Vec, radius: float) -> BulletGhostNode:
+        """A sphere at least this large, with room for Bullet's single precision."""
+        x, y, z = centre
+        size = ceil((radius + 0.005 + 3e-7 * (abs(x) + abs(y) + abs(z))) * 16)
+        if size not in self._spheres:
+            node = BulletGhostNode("probe")
+            node.add_shape(BulletSphereShape(size / 16))
+            self._spheres[size] = node, NodePath(node)
+        node, path = self._spheres[size]
+        path.set_pos(x, y, z)
+        self._uses += 1
+        if not self._uses % 256:
+            TransformState.garbage_collect()  # With no task manager running, they pile up for ever.
+        return node

@@ -1,0 +1,258 @@
+"""Exact questions about what is near: overlaps, sweeps and drops, for an upright capsule or a sphere."""
+
+from __future__ import annotations
+
+from math import ceil, dist, inf
+from operator import itemgetter
+from typing import NamedTuple
+
+from ..geometry.pieces import Piece
+from ..geometry.pose import IDENTITY, Pose
+from ..geometry.solver import Plane, nearest_free
+from ..vec import ZERO, Vec, add, along, dot, length, lerp, scale, sub
+from .broadphase import Mover, PieceKey
+from .solid import Solid
+from .world import World
+
+SKIN = 0.001
+"""The gap that the body keeps from everything."""
+SLOP = 0.0001
+"""Overlap of the skin that is ignored, so that the seams of a flat floor or wall are never felt."""
+TOUCH = 0.002
+"""The gap within which something counts as touched."""
+
+_FIRST = itemgetter(0)
+_CACHED_PIECES = 8192
+_SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
+_MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
+_SWEEP_ROUNDS = 32
+_PUSH_OUT_ROUNDS = 12
+_ON_PLANE = 1e-4  # A point this little in front of a contact's plane is part of the same surface.
+_LONGEST_SWEEP = 1.25  # A longer move is swept in parts: one huge probe would gather a whole mesh.
+
+
+class Collider(NamedTuple):
+    """Everything within `radius` of the upright segment from `low` to `high` over a position."""
+
+    low: float
+    high: float
+    radius: float
+
+
+class Contact(NamedTuple):
+    """Where a collider comes closest to one convex piece of a solid."""
+
+    gap: float
+    """The distance between the two. It is negative where they overlap."""
+    normal: Vec
+    """From the piece toward the collider."""
+    point: Vec
+    piece: Piece
+    """For the controller's own use."""
+
+    @property
+    def solid(self) -> Solid:
+        solid: Solid = self.piece.solid
+        return solid
+
+    @property
+    def face_normal(self) -> Vec:
+        """Of the flattest face that meets the point. On the edge of a step, `normal` is tilted and this is not."""
+        return self.piece.face(self.normal, self.point)
+
+
+class Rest(NamedTuple):
+    """Where a lowered sphere stops: the height of its centre, and what it touches."""
+
+    height: float
+    normal: Vec
+    point: Vec
+    piece: Piece
+
+
+class Queries:
+    """The narrow phase for one character or sensor, in a frame whose Z is its up.
+
+    The broad phase gathers the pieces that a sphere touches. A query that reaches beyond that sphere gathers again.
+    """
+
+    def __init__(self, world: World, frame: Pose = IDENTITY) -> None:
+        self.world, self.frame = world, frame
+        self.ignore: Solid | None = None
+        self.unseen: list[Solid] = []  # These moving solids are left out for the moment.
+        self.time = world.time
+        self.pieces: list[Piece] = []
+        self.movers: list[Mover] = []
+        self._centre, self._radius = ZERO, -inf
+        self._fixed: dict[PieceKey, Piece] = {}
+        self._moved: dict[PieceKey, Piece] = {}  # These are posed at `time`.
+
+    def refresh(self, time: float) -> None:
+        """Forget what was gathered. From now on, moving solids are where they are at `time`."""
+        self.time, self._radius = time, -inf
+        self._moved.clear()
+
+    def use_axes(self, axes: tuple[Vec, Vec, Vec]) -> None:
+        """Change the frame, to one with these axes in the world."""
+        if axes != self.frame[1:]:
+            self.frame = IDENTITY if axes == IDENTITY[1:] else Pose(ZERO, *axes)
+            self._fixed.clear()
+            self.refresh(self.time)
+
+    def cover(self, centre: Vec, radius: float) -> None:
+        """Make sure that `pieces` has all that a sphere touches."""
+        apart = dist(centre, self._centre)
+        if apart + radius <= self._radius:
+            return
+        both = 0.5 * (apart + radius + self._radius)
+        # Cover the previous sphere too, so that two alternating queries don't each ask Bullet again.
+        if radius < both < _MAX_GROWTH * max(radius, self._radius):
+            centre, radius = lerp(centre, self._centre, (both - radius) / apart), both
+        self._centre, self._radius = centre, radius = centre, radius + _SPARE_REACH
+        if self.frame is not IDENTITY:
+            centre = self.frame.rotate(centre)
+
+        index, known = self.world.index, self._fixed
+        fixed, self.movers = index.near(centre, radius, self.time, self.world.dt, self.ignore)
+        if len(known) > _CACHED_PIECES:
+            known.clear()
+        self.pieces = pieces = []
+        for found in fixed:
+            pieces.append(known.get(found) or self._remember(found))
+        for solid, offset in self.movers:
+            if solid in self.unseen:
+                continue
+            for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
+                found = (solid, part, offset)
+                pieces.append(self._moved.get(found) or self._remember(found))
+
+    def _remember(self, found: PieceKey) -> Piece:
+        solid, part, offset = found
+        pose = solid.pose_at(self.time)
+        piece = solid.shape.piece((pose if offset == ZERO else pose.moved(offset)).seen_from(self.frame), part)
+        piece.solid, piece.offset = solid, offset
+        (self._moved if solid.moves else self._fixed)[found] = piece
+        return piece
+
+    def contacts(self, position: Vec, collider: Collider, margin: float, above: float = -inf) -> list[Contact]:
+        """Everything with a gap under `margin`, nearest first. Pieces wholly below `above` are left out."""
+        x, y, z = position
+        low, high, radius = z + collider[0], z + collider[1], collider[2]
+        reach = radius + margin
+        self.cover((x, y, 0.5 * (low + high)), 0.5 * (high - low) + reach)
+        found = []
+        if above < low - reach:
+            above = low - reach
+        x0, x1, y0, y1, z1 = x - reach, x + reach, y - reach, y + reach, high + reach
+        for p in self.pieces:
+            if p.z1 > above and p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1:
+                distance, normal, point = p.closest(x, y, low, high)
+                if distance < reach:
+                    found.append(Contact(distance - radius, normal, point, p))
+        if len(found) > 1:
+            found.sort(key=_FIRST)
+        return found
+
+    def fits(self, position: Vec, collider: Collider) -> bool:
+        return not self.contacts(position, collider, -SKIN)
+
+    def rests(
+        self, x: float, y: float, top: float, bottom: float, radius: float, band: float = inf, min_normal_z: float = 0.0
+    ) -> list[Rest]:
+        """Where a sphere lowered from `top` would stop on each piece, highest first, down to `band` under that.
+
+        Pieces may be left out that have no face with a normal's Z of `min_normal_z` or more.
+        """
+        self.cover((x, y, 0.5 * (top + bottom)), 0.5 * (top - bottom) + radius)
+        found = []
+        x0, x1, y0, y1, z1 = x - radius, x + radius, y - radius, y + radius, top + radius
+        for p in self.pieces:
+            under = p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1 and p.z1 > bottom - radius
+            if under and p.max_normal_z >= min_normal_z and (hit := p.drop(x, y, top, bottom, radius)):
+                height, normal, point = hit
+                found.append(Rest(height, normal, point, p))
+                if height - band > bottom:
+                    bottom = height - band
+        if len(found) > 1:
+            found = sorted([rest for rest in found if rest[0] >= bottom], key=_FIRST, reverse=True)
+        return found
+
+    def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
+        """The first thing in the way of a move of any length, and the share of the move that gets there."""
+        parts = ceil(length(move) / _LONGEST_SWEEP)
+        for part in range(parts):
+            hit = self._short_sweep(along(position, move, part / parts), scale(move, 1 / parts), collider)
+            if hit:
+                return (part + hit[0]) / parts, hit[1]
+        return None
+
+    def _short_sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
+        (x, y, z), (dx, dy, dz), size = position, move, length(move)
+        low, high, radius = z + collider[0], z + collider[1], collider[2]
+        mx, my, mz = x + dx / 2, y + dy / 2, (low + high + dz) / 2
+        self.cover((mx, my, mz), (high - low + size) / 2 + radius)
+        rx, ry, rz = abs(dx) / 2 + radius, abs(dy) / 2 + radius, (high - low + abs(dz)) / 2 + radius
+        limit, first = 1.0, None
+        x0, x1, y0, y1, z0, z1 = mx - rx, mx + rx, my - ry, my + ry, mz - rz, mz + rz
+        for piece in self.pieces:
+            if piece.z1 < z0 or piece.x0 > x1 or piece.x1 < x0 or piece.y0 > y1 or piece.y1 < y0 or piece.z0 > z1:
+                continue
+            # A convex piece lies behind its tangent plane, so going as far as that plane is always safe.
+            t, stride = 0.0, piece.max_advance / size
+            for tries_left in range(_SWEEP_ROUNDS - 1, -1, -1):
+                distance, normal, point = piece.closest(x + dx * t, y + dy * t, low + dz * t, high + dz * t)
+                gap, closing = distance - radius, -dot(normal, move)
+                if closing > 1e-7 and (gap < -SLOP / 2 or not tries_left):
+                    overshoot = min(t, max(0.0, -(gap + SLOP) / closing))  # This is 0 for a convex piece.
+                    limit, first = t - overshoot, Contact(gap + overshoot * closing, normal, point, piece)
+                    break
+                t += min((gap + SLOP) / closing if closing > 1e-7 else inf, max(stride, gap / size))
+                if t >= limit:
+                    break
+        return (limit, first) if first else None
+
+    def pushed_out(self, position: Vec, collider: Collider, most: float) -> Vec | None:
+        """The nearest position that overlaps nothing, or None if there is none within `most`.
+
+        Planes are added deepest first, one a round, so a tile's edge never counts once its neighbour's face has.
+        """
+        planes: list[Plane] = []
+        push = ZERO
+        for _ in range(_PUSH_OUT_ROUNDS):
+            overlaps = self.contacts(add(position, push), collider, -SLOP)
+            if not overlaps:
+                return add(position, push)
+            gap, normal, _, _ = overlaps[0]
+            planes.append((normal, dot(normal, push) - gap))
+            solved = nearest_free(ZERO, planes)
+            if solved is None or length(solved) > most:
+                return None
+            push = solved
+        return None
+
+    def carried(self, solid: Solid, offset: Vec, point: Vec, start: float, end: float) -> Vec:
+        """Where one copy of a solid takes a point that is fixed to it, between two times."""
+        if not solid.moves:
+            return point
+        home = sub(self.frame.rotate(point), offset)
+        return add(point, self.frame.unrotate(sub(solid.carried(home, start, end), home)))
+
+    def velocity_of(self, piece: Piece, point: Vec) -> Vec:
+        """How fast a piece has moved at a point, over this tick."""
+        if not piece.solid.moves:
+            return ZERO
+        now, dt = self.world.time, self.world.dt
+        return scale(sub(point, self.carried(piece.solid, piece.offset, point, now, now - dt)), 1 / dt)
+
+
+def distinct(contacts: list[Contact]) -> list[Contact]:
+    """Leave out contacts that lie behind a nearer one's plane, as the edge of the next tile or triangle does."""
+    kept: list[Contact] = []
+    for contact in contacts:
+        x, y, z = contact.point
+        for _, (nx, ny, nz), (px, py, pz), _ in kept:
+            if nx * (x - px) + ny * (y - py) + nz * (z - pz) <= _ON_PLANE:
+                break
+        else:
+            kept.append(contact)
+    return kept

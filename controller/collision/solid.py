@@ -1,0 +1,61 @@
+"""A shape at a place, which may move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from ..geometry.pieces import Piece
+from ..geometry.pose import Pose
+from ..vec import Vec
+
+Motion = Callable[[float], Pose]
+"""Where a solid is at a time. It must be a pure function: the controller also asks about the past tick."""
+
+
+class CollisionShape(Protocol):
+    """What the controller needs of a shape."""
+
+    @property
+    def extent(self) -> Vec: ...
+
+    def piece(self, pose: Pose, index: int) -> Piece: ...
+
+
+class Solid:
+    """Something in a `World` that characters can't pass. `World.add` makes them.
+
+    `owner` is whatever the game wants to find it by. For one of the game's own Bullet bodies it is that
+    body's node, and for a character it is the `Character`.
+    """
+
+    def __init__(self, id: int, shape: CollisionShape, pose: Pose | Motion, climbable: bool, owner: object) -> None:
+        self.id, self.shape, self.climbable, self.owner = id, shape, climbable, owner
+        self.moves = not isinstance(pose, Pose)
+        self._pose = pose
+        self._known: dict[float, Pose] = {}
+
+    def pose_at(self, time: float) -> Pose:
+        if isinstance(self._pose, Pose):
+            return self._pose
+        pose = self._known.get(time)
+        if pose is None:
+            if len(self._known) > 8:
+                self._known.clear()
+            pose = self._known[time] = self._pose(time)
+        return pose
+
+    def forget_poses(self) -> None:
+        self._known.clear()
+
+    def carried(self, point: Vec, start: float, end: float) -> Vec:
+        """Where the solid takes a point that is fixed to it, between two times."""
+        before, after = self.pose_at(start), self.pose_at(end)
+        return point if before == after else after.apply(before.unapply(point))
+
+
+class LiveSolid(Solid):
+    """A solid that something else moves, so that its poses can't be remembered."""
+
+    def pose_at(self, time: float) -> Pose:
+        return self._pose if isinstance(self._pose, Pose) else self._pose(time)

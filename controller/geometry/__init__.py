@@ -1,0 +1,1 @@
+"""Geometry: poses, shapes, exact closest points and the plane solver. It knows nothing of worlds or bodies."""

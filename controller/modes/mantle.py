@@ -1,0 +1,99 @@
+"""Pulling up from a wall onto its top."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import dist
+
+from ..vec import ZERO, Vec, add, along, flat, scale, sub, unit
+from .base import MovementMode
+from .context import Context
+from .grip import can_unfold, chest_sphere
+from .intent import AIR, CLIMB, GROUND, MANTLE, Event
+
+_ARM = 1.5  # In body radii: how high over the chest a ledge can be reached.
+_SLIM = 0.8  # The sphere shrinks to this share, so that the way over the edge can cut the corner.
+_DEPTHS = (1.0, 0.2)  # In body radii: how far past the edge the body ends. The second is for a thin wall's top.
+_MIN_RISE = 0.05  # Ground that is less far above the feet is the floor, and no top.
+_PATH_CHECKS = 5  # The curved way is swept as this many straight parts.
+_RISE_ENDS, _FORWARD_STARTS = 0.8, 0.35  # As shares of the mantle's time.
+_MAX_DEFLECTION = 0.05  # Something that turns the body further than this off its way ends the mantle.
+_TOP_TOLERANCE = 0.1  # How far the top may have moved up or down by the time that the body gets there.
+
+
+@dataclass
+class MantleMemory:
+    way: Vec = ZERO  # From where the mantle began to where it ends.
+    done: float = 0.0  # The share of its time that has passed.
+
+
+class Mantle(MovementMode):
+    name = MANTLE
+    faces_travel = False
+    memory: MantleMemory
+
+    def __init__(self) -> None:
+        self.memory = MantleMemory()
+
+    def next_mode(self, context: Context) -> str | None:
+        return None if context.motor.supported else AIR
+
+    def try_to_start(self, context: Context) -> bool:
+        """Start, if there is a top in reach where the standing body fits, with a clear way to it."""
+        motor = context.motor
+        radius, grip_radius = motor.standing.radius, motor.collider.radius
+        forward = scale(unit(flat(motor.support_normal)), -1)
+        slim = chest_sphere(context, min(grip_radius, radius) * _SLIM)
+        for depth in _DEPTHS:
+            x, y, z = along(motor.position, forward, grip_radius + depth * radius)
+            top = motor.ground_at(x, y, z + slim.low + _ARM * radius, z + _MIN_RISE)
+            if top is None or not can_unfold(context, (x, y, top.height), motor.standing):
+                continue
+            way = sub((x, y, top.height), motor.position)
+            points = [add(motor.position, _part_of(way, i / _PATH_CHECKS)) for i in range(_PATH_CHECKS + 1)]
+            if any(motor.sweep(a, sub(b, a), slim) for a, b in pairwise(points)):
+                continue
+            self.memory.way, self.memory.done, motor.collider = way, 0.0, slim
+            motor.hold(top, motor.support_normal)
+            context.events.append(Event.MANTLE)
+            context.change_mode(MANTLE)
+            return True
+        return False
+
+    def step(self, context: Context) -> None:
+        motor, memory = context.motor, self.memory
+        start, done = motor.position, memory.done
+        memory.way = motor.turned_with_support(memory.way)
+        memory.done = min(1.0, done + context.dt / context.settings.climb.mantle_time)
+        move = sub(_part_of(memory.way, memory.done), _part_of(memory.way, done))
+        motor.move_and_slide(move)
+        motor.velocity = along(motor.support_velocity, sub(motor.position, start), 1 / context.dt)
+        if dist(motor.position, add(start, move)) > _MAX_DEFLECTION:
+            _give_up(context)
+        elif memory.done == 1:
+            x, y, z = motor.position
+            top = motor.footing_at(x, y, z + _TOP_TOLERANCE, z - _TOP_TOLERANCE)
+            if top and can_unfold(context, (x, y, top.height), motor.standing):
+                motor.stand_on(top)
+                context.change_mode(GROUND)
+            else:
+                _give_up(context)
+
+
+def _part_of(way: Vec, done: float) -> Vec:
+    """The body goes up first and forward last, and starts and ends each gently."""
+    up, forward = min(1.0, done / _RISE_ENDS), max(0.0, (done - _FORWARD_STARTS) / (1 - _FORWARD_STARTS))
+    forward = forward * forward * (3 - 2 * forward)
+    return (way[0] * forward, way[1] * forward, way[2] * up * up * (3 - 2 * up))
+
+
+def _give_up(context: Context) -> None:
+    """Something came in the way. Back at its full size, the sphere holds on, or makes room and lets go."""
+    motor = context.motor
+    motor.collider = chest_sphere(context, motor.collider.radius / _SLIM)
+    context.change_mode(CLIMB)
+    if free := motor.pushed_out(motor.position, motor.collider, motor.standing.radius):
+        motor.position = free
+    elif not motor.escape():
+        context.events.append(Event.CRUSH)

@@ -1,0 +1,138 @@
+"""The data that the motor's phases share: where the body is, what supports it, and its measures."""
+
+from __future__ import annotations
+
+from math import cos, radians, tan
+
+from ..collision.queries import SKIN, Collider, Queries
+from ..geometry.pieces import CapsulePiece, Piece
+from ..geometry.pose import Pose
+from ..settings import Settings
+from ..vec import ZERO, Vec, Z, add, along, dot, length, scale, unit
+from .flight import Flight
+
+NO_SUPPORT = -1
+
+# These margins keep a slope or a step that is exactly at its limit on the right side of rounding.
+_ANGLE_MARGIN = 0.001
+_STEP_MARGIN = 0.0002
+
+_LONGEST_LOOK = 0.6  # A faster move gathers its surroundings part by part. One large sphere would gather far more.
+_SPARE_LOOK = 0.06  # This covers what the controls add to the move, and the first look for footing.
+_RIDGE_SHARE = 0.45  # The body balances on a sharp ridge while the contact tilts by this share of the slope limit.
+_STEEPEST_SEARCH = 3.0  # With a slope limit near 90°, the search for ground ahead would otherwise have no end.
+
+
+class Body:
+    """All vectors are in the body's own frame, whose Z is its up."""
+
+    def __init__(self, queries: Queries, settings: Settings) -> None:
+        self.queries = queries
+        self.time = queries.world.time  # The moment that the position belongs to.
+        self.place(ZERO, 0.0)
+        self.configure(settings)
+
+        # These describe the current tick only.
+        self.dt = 0.0
+        self.impact = 0.0
+        self.turned = 0.0  # The degrees by which the support has turned about up.
+        self.support_turns: tuple[tuple[Pose, Pose], ...] = ()  # The support's poses before and after each turn.
+        self.pushed = ZERO  # How far moving solids have shoved the body.
+        self.inherited = ZERO  # Velocity that was taken from a support which has already carried the body.
+
+    def place(self, position: Vec, facing: float) -> None:
+        """Start afresh, at rest and with no support."""
+        self.position, self.velocity, self.facing = position, ZERO, facing
+        self.crouched = False
+        self.custom_collider: Collider | None = None
+        self.grounded = False
+        self.wedged = False  # It stands between steep faces that hold it up together.
+        self.normal = Z  # Of what the body stands on, holds or slides down.
+        self.foothold = ZERO  # The last contact with the ground. Steps are measured from it.
+        self.support_id = NO_SUPPORT
+        self.support_offset = ZERO  # Which copy of the support it is, in a repeating world.
+        self.support_velocity = ZERO
+        self.kept_velocity = ZERO  # What the body kept of its last support's velocity.
+        self.run = ZERO  # On the ground: the horizontal direction of travel, as long as the speed along the surface.
+        self.walls: tuple[Vec, ...] = ()  # The horizontal normals of what was in the way.
+
+    def configure(self, settings: Settings) -> None:
+        self.settings, self.flight = settings, Flight.of(settings)
+        size, limit = settings.body, settings.slope.limit
+        self.radius = size.radius + SKIN
+        self.standing = Collider(size.radius, size.height - size.radius, self.radius)
+        crouch_height = max(2 * size.radius, min(size.height, size.crouch_height))
+        self.crouching = Collider(size.radius, crouch_height - size.radius, self.radius)
+        self.min_ground_normal_z = cos(radians(limit + _ANGLE_MARGIN))
+        self.min_ridge_normal_z = cos(radians(_RIDGE_SHARE * limit))
+        self.max_grade = tan(radians(limit + _ANGLE_MARGIN))  # Rise over run.
+        self.search_grade = min(self.max_grade, _STEEPEST_SEARCH)
+        self.step_height = size.step_height + _STEP_MARGIN
+
+    def begin_tick(self) -> None:
+        """Ask Bullet, once, for all that this tick is likely to reach."""
+        queries = self.queries
+        self.time, self.dt = time, dt = queries.world.time, queries.world.dt
+        self.impact = self.turned = 0.0
+        self.pushed = self.inherited = ZERO
+        self.support_turns = ()
+        (x, y, z), (low, high, radius) = self.position, self.capsule
+        step = length(self.velocity) * dt
+        reach = (step if step < _LONGEST_LOOK else _LONGEST_LOOK) + _SPARE_LOOK
+        queries.refresh(time)
+        queries.cover((x, y, z + (low + high) / 2), (high - low) / 2 + radius + reach)
+
+    @property
+    def capsule(self) -> Collider:
+        return self.crouching if self.crouched else self.standing
+
+    @property
+    def collider(self) -> Collider:
+        return self.custom_collider or (self.crouching if self.crouched else self.standing)
+
+    def attach(self, piece: Piece, point: Vec) -> None:
+        """Let a piece's solid carry the body from now on."""
+        self.support_id, self.support_offset = piece.solid.id, piece.offset
+        self.support_velocity = self.queries.velocity_of(piece, point)
+
+    def take_off(self, velocity: Vec) -> None:
+        """Leave the support, with `velocity` relative to it."""
+        self.kept_velocity = self.inherited = scale(self.support_velocity, self.settings.platform.keep_velocity)
+        self.velocity = add(velocity, self.inherited)
+        self.grounded = self.wedged = False
+        self.support_id, self.support_velocity, self.run, self.custom_collider = NO_SUPPORT, ZERO, ZERO, None
+
+    def less_push(self, move: Vec) -> Vec:
+        """A move, less the part of it that a moving solid has already pushed the body through in this tick."""
+        if self.pushed is ZERO:
+            return move
+        way = unit(self.pushed)
+        done = max(0.0, min(length(self.pushed), dot(move, way)))
+        self.pushed = along(self.pushed, way, -done)
+        return along(move, way, -done)
+
+
+class BodyShape:
+    """A body's capsule, as the shape that other characters collide with."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+
+    @property
+    def extent(self) -> Vec:
+        low, high, _ = self.body.capsule
+        return (low, low, (low + high) / 2)
+
+    def piece(self, pose: Pose, index: int) -> Piece:
+        low, high, _ = self.body.capsule
+        return CapsulePiece(pose, low, (high - low) / 2)
+
+    def pose_at(self, time: float) -> Pose:
+        """Others see a rider where its platform takes it, whichever of them is stepped first."""
+        body, queries = self.body, self.body.queries
+        low, high, _ = body.capsule
+        centre = add(body.position, (0.0, 0.0, (low + high) / 2))
+        support = queries.world.solids.get(body.support_id)
+        if support and not isinstance(support.shape, BodyShape):
+            centre = queries.carried(support, body.support_offset, centre, body.time, time)
+        return queries.frame._replace(origin=queries.frame.rotate(centre))

@@ -1,0 +1,168 @@
+"""Finding what the body can stand on.
+
+The body's round base is lowered onto the pieces under it. The contact's normal says where it rests; the normal of
+the face that it touches says whether that is ground. The edge of a stair gives a steep contact on a level face.
+"""
+
+from __future__ import annotations
+
+from math import dist, hypot, inf, radians, sin
+from typing import NamedTuple
+
+from ..collision.queries import Collider, Contact, Rest
+from ..geometry.pieces import Piece
+from ..geometry.solver import nearest_free
+from ..vec import Vec, Z, flat, length, scale, sub, unit
+from .body import Body
+
+MIN_TREAD = 0.1  # A shallower ledge is no step, so that a wall of loosely stacked boxes isn't a staircase.
+_SAME_HEIGHT = 1e-7  # The faces that share an edge give rests that differ only by rounding.
+_SAME_POINT = 1e-4
+_MIN_CONTACT_Z = 0.005  # A more upright contact than this can't bear the body: its height would be all rounding.
+_LEVEL_WITH = 0.01  # Ground may be this far above a step's edge, and still be the ground that leads to it.
+
+
+class Footing(NamedTuple):
+    """A place where the body can stand."""
+
+    height: float
+    """Of the feet."""
+    normal: Vec
+    """Of the contact."""
+    surface: Vec
+    """The normal of the plane to walk along. On the edge of a step it is the tread's."""
+    point: Vec
+    piece: Piece
+    """For the controller's own use, as are `wedged` and `clear`."""
+    on_edge: bool = False
+    wedged: bool = False
+    clear: float = -inf  # Nothing that lies wholly below this height overlaps a body that stands here.
+
+
+def slope_along(normal: Vec, way: Vec) -> float:
+    """How much a plane rises over a horizontal move."""
+    return -(normal[0] * way[0] + normal[1] * way[1]) / normal[2]
+
+
+def step_between(low: Vec, low_surface: Vec, high: Vec, high_surface: Vec) -> float:
+    """How much higher one point is than another, beyond what the slope of either's ground explains."""
+    way = sub(high, low)
+    return way[2] - max(0.0, slope_along(low_surface, way), slope_along(high_surface, way))
+
+
+def face_under(body: Body, rest: Rest) -> Vec:
+    """The normal that says whether this is ground.
+
+    The very top of a sharp ridge counts as level. Otherwise a body could hang there, with no footing and no fall.
+    """
+    face = rest.piece.face(rest.normal, rest.point)
+    return Z if face[2] < body.min_ground_normal_z and rest.normal[2] >= body.min_ridge_normal_z else face
+
+
+def footing_under(body: Body, x: float, y: float, top: float, bottom: float, *, walking: bool) -> Footing | None:
+    """The highest footing for feet between two heights. When `walking`, only within a step of the last one."""
+    lift, walkable = body.standing.low, body.min_ground_normal_z
+    rests = body.queries.rests(x, y, top + lift, bottom + lift, body.radius, _SAME_HEIGHT)
+    if not rests:
+        return None
+    # The edge of a crest belongs to two walkable faces. Taking the steeper one tells it from the edge of a step.
+    best, best_face = None, Z
+    for rest in rests:
+        face = face_under(body, rest)
+        if face[2] >= walkable and (best is None or face[2] < best_face[2]):
+            best, best_face = rest, face
+    if best and best.normal[2] >= walkable:
+        footing = _footing(body, best, best_face, min(best.height, top + lift - body.radius))
+        if not walking or _within_a_step(body, footing):
+            return footing
+    return _among_steps(body, x, y, top + lift, bottom + lift, walking)
+
+
+def open_ground(body: Body, x: float, y: float, top: float, bottom: float) -> Footing | None:
+    """The highest walkable surface for feet between two heights. Steps don't count, and walls are not looked at."""
+    lift, walkable = body.standing.low, body.min_ground_normal_z
+    for rest in body.queries.rests(x, y, top + lift, bottom + lift, body.radius, _SAME_HEIGHT, walkable):
+        face = rest.piece.face(rest.normal, rest.point)
+        if min(rest.normal[2], face[2]) >= walkable:
+            return _footing(body, rest, face)
+    return None
+
+
+def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walking: bool) -> Footing | None:
+    """The highest footing where the highest contact is steep, as it is at a step or a wall."""
+    walkable = body.min_ground_normal_z
+    rests = body.queries.rests(x, y, top, bottom - body.step_height - body.radius, body.radius)
+    faces = [face_under(body, rest) for rest in rests]
+    grounds = [(rest, face) for rest, face in zip(rests, faces, strict=True) if face[2] >= walkable]
+    for rest, face in zip(rests, faces, strict=True):
+        if rest.height < bottom or rest.normal[2] < _MIN_CONTACT_Z:
+            continue
+        footing = _footing(body, rest, face)
+        if walking and not _within_a_step(body, footing):
+            continue
+        if min(rest.normal[2], face[2]) >= walkable or _is_step(body, rest, face, grounds):
+            return footing
+        if walking and face[2] >= walkable and _is_mounting(body, rest):
+            return footing
+    return None
+
+
+def _footing(body: Body, rest: Rest, face: Vec, clear: float = -inf) -> Footing:
+    normal = rest.normal
+    on_edge = normal is not face and length(sub(normal, face)) > 1e-6
+    surface = Z if face[2] < body.min_ground_normal_z else normal if normal[2] >= face[2] else face
+    return Footing(rest.height - body.standing.low, normal, surface, rest.point, rest.piece, on_edge, False, clear)
+
+
+def _within_a_step(body: Body, footing: Footing) -> bool:
+    last, surface = body.foothold, body.normal
+    if abs(footing.point[2] - last[2]) <= body.step_height:
+        return True
+    if footing.point[2] < last[2]:
+        return step_between(footing.point, footing.surface, last, surface) <= body.step_height
+    # A slope that only starts at the top of a riser explains none of the riser's height.
+    ahead = footing.surface if footing.normal[2] >= body.min_ground_normal_z else Z
+    return step_between(last, surface, footing.point, ahead) <= body.step_height
+
+
+def _is_mounting(body: Body, rest: Rest) -> bool:
+    """Whether the body is getting further onto an edge that it already stands on, which may be a rising one."""
+    before = body.position[2] + body.standing.low - body.foothold[2]
+    return rest.normal[2] * body.radius > before + 1e-6 and dist(rest.point, body.foothold) < body.radius / 2
+
+
+def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]]) -> bool:
+    """Whether a steep contact is part of a step.
+
+    It is if there is ground close below, and the obstacle ends within a step's height of that ground.
+    """
+    point = rest.point
+    below = [
+        other.point[2] + max(0.0, slope_along(other_face, sub(point, other.point)))
+        for other, other_face in grounds
+        if length(sub(other.point, point)) > _SAME_POINT
+        and other.point[2] <= point[2] + _LEVEL_WITH
+        and other.height <= rest.height
+    ]
+    if not below or (highest := max(below) + body.step_height) < point[2]:
+        return False
+    ahead = MIN_TREAD / 2
+    if face[2] >= body.min_ground_normal_z:
+        highest = max(highest, point[2] + MIN_TREAD * body.max_grade)
+    else:  # The face is a bevel. Look at the place where it would pass the step height if it went on.
+        ahead += (highest - point[2]) * abs(face[2]) / hypot(face[0], face[1])
+    way = scale(unit(flat(rest.normal)), -ahead)
+    pole = Collider(MIN_TREAD / 2, MIN_TREAD / 2 + body.radius, MIN_TREAD / 2)
+    return not body.queries.contacts((point[0] + way[0], point[1] + way[1], highest), pole, 0.0)
+
+
+def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing | None:
+    """Footing from steep faces that hold the body up between them, along a crease that is within the slope limit."""
+    if len(contacts) < 2:
+        return None
+    slip = nearest_free((0.0, 0.0, -1.0), [(contact.normal, 0.0) for contact in contacts])
+    if slip is None or length(slip) > sin(radians(body.settings.slope.limit)) + 1e-6:
+        return None
+    normal = unit((slip[0], slip[1], slip[2] + 1))
+    lowest = max(contacts, key=lambda contact: contact.normal[2])
+    return Footing(position[2], normal, normal, lowest.point, lowest.piece, wedged=True)

@@ -1,0 +1,184 @@
+"""Moving along the ground at a given velocity: stride by stride, until a wall stops the body or it takes off."""
+
+from __future__ import annotations
+
+from math import ceil, dist, hypot
+
+from ..collision.queries import TOUCH, Contact, distinct
+from ..geometry.solver import Plane, nearest_free
+from ..vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
+from .body import Body
+from .footing import MIN_TREAD, Footing, footing_under, slope_along, wedge_among
+from .slide import slide
+from .snap import takes_off
+from .stride import Stride, stride
+
+MAX_WALL_LEAN = -0.7  # A face whose normal has a lower Z than this is a ceiling, and not a wall to slide along.
+
+_LONGEST_STRIDE = 0.6  # In body radii. A longer one could pass through a thin wall.
+_MAX_STRIDES = 1000
+_LEVEL_Z = 0.9999  # A normal with at least this Z belongs to a level surface.
+_OVERSHOOT = 1.04  # A stride that covers more than this share of its distance is taken again, shorter.
+_STEP_OVERSHOOT = 1.5  # One that covers more than this share went up a step, and not onto a slope.
+_REBOUND_SPEED = 1.0  # A body that a wall turns back at less than this speed is simply stopped.
+_GOOD_HEADWAY = 0.25  # A stride that makes this share of its move has got somewhere, even if it loses its footing.
+_NO_HEADWAY = 1e-3  # One that makes less than this share has only been nudged sideways.
+_HOLLOW_GAP = 0.02  # Faces this near would catch the body again as soon as it fell.
+_CREASE_SINK = 4.0  # A wedged body sinks by up to this many times its move, to find the crease again.
+_CREASE_HEADWAY = 0.01  # With less than this share of its move, a wedged body stays where it is.
+
+
+def on_surface(normal: Vec, run: Vec) -> Vec:
+    """The velocity along a plane that has the heading and the length of `run`."""
+    if normal[2] == 1:
+        return run
+    rise = slope_along(normal, run)
+    return scale((run[0], run[1], rise), length(run) / hypot(run[0], run[1], rise)) if rise else run
+
+
+def stand_on(body: Body, position: Vec, footing: Footing) -> None:
+    body.position, body.grounded, body.custom_collider = position, True, None
+    body.normal, body.foothold, body.wedged = footing.surface, footing.point, footing.wedged
+    if footing.piece.solid.id != body.support_id or footing.piece.offset != body.support_offset:
+        # From one platform to the next, the velocity through the world is kept.
+        kept = scale(body.support_velocity, body.settings.platform.keep_velocity)
+        body.attach(footing.piece, position)
+        body.run = add(body.run, flat(sub(kept, body.support_velocity)))
+
+
+def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) -> None:
+    """Go along the ground, in strides too short to pass through anything."""
+    body.walls = ()
+    longest = _LONGEST_STRIDE * body.radius
+    if _on_a_step(body):
+        longest = min(longest, MIN_TREAD)  # On stairs, two steps at once would be one that is too high.
+    distance = length(run) * seconds
+    count = 1 if distance <= longest else min(ceil(distance / longest), _MAX_STRIDES)
+    for done in range(1, count + 1):
+        (x, y, z), share = on_surface(body.normal, run), seconds / count
+        planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share, wish)
+        if not body.grounded:
+            rest = scale(sub(body.velocity, body.inherited), seconds * (1 - done / count))
+            body.position = slide(body, body.position, rest)[0]
+            return
+        if planes:
+            body.run = nearest_free(body.run, planes) or ZERO
+            run = nearest_free(run, planes) or ZERO
+    body.velocity = add(on_surface(body.normal, body.run), body.support_velocity)
+
+
+def _on_a_step(body: Body) -> bool:
+    """Whether the round base rests on the edge of something level."""
+    return body.foothold[2] > body.position[2] + TOUCH and body.normal[2] > _LEVEL_Z
+
+
+def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane]:
+    """Returns the limits that walls put on the velocity."""
+    start = body.position
+    end = stride(body, move)
+    if body.wedged and not (end and end.footing):
+        _follow_crease(body, move)
+        return []
+    if end and end.footing and not end.walls and end.footing.normal[2] >= body.min_ground_normal_z:
+        # On another slope, the same horizontal move covers another distance.
+        covered = dist(start, end.position)
+        if (
+            distance * _OVERSHOOT < covered < distance * _STEP_OVERSHOOT
+            and not _on_a_step(body)
+            and (not end.footing.on_edge or end.footing.surface[2] < _LEVEL_Z)
+        ):
+            end = stride(body, scale(move, distance / covered)) or end
+    walls = end.walls if end else []
+    if end is None or (walls and _is_rebound(body, wish, end)):
+        body.run, end = ZERO, stride(body, ZERO)
+    elif walls and _is_futile(body, move, end):
+        end = stride(body, ZERO)
+    if end is None:
+        body.take_off(ZERO)
+        return []
+    planes = []
+    for outward, contact in walls:
+        body.walls += (outward,)
+        planes.append(wall_limit(body, outward, contact))
+    if end.footing and not takes_off(body, end.position, end.footing):
+        stand_on(body, end.position, end.footing)
+    elif walls and not end.footing and (wedge := _wedge_at(body, end.position, TOUCH)):
+        stand_on(body, end.position, wedge)
+    else:
+        _leave(body, end, planes)
+    return planes
+
+
+def _is_rebound(body: Body, wish: Vec, end: Stride) -> bool:
+    """Whether the last of the body's momentum takes it along a wall against the wish.
+
+    In a wide corner it would otherwise swing from one wall to the other for ever.
+    """
+    return (
+        dot(sub(end.position, body.position), wish) < 0
+        and length(body.run) < _REBOUND_SPEED + 2 * body.settings.move.acceleration * body.dt
+        and all(body.queries.velocity_of(wall.piece, wall.point) == body.support_velocity for _, wall in end.walls)
+    )
+
+
+def _is_futile(body: Body, move: Vec, end: Stride) -> bool:
+    """Whether a stride that met a wall would only nudge the body to and fro, so that it had better stay put."""
+    headway = dot(sub(end.position, body.position), move)
+    if end.footing or headway > _GOOD_HEADWAY * dot(move, move):
+        return headway < _NO_HEADWAY * dot(move, move)
+    # The wall turned the body aside and off its footing. In a hollow, it would only drop back to where it was.
+    return headway <= 0 or _wedge_at(body, end.position, _HOLLOW_GAP) is not None
+
+
+def _wedge_at(body: Body, position: Vec, within: float) -> Footing | None:
+    return wedge_among(body, position, distinct(body.queries.contacts(position, body.capsule, within)))
+
+
+def wall_limit(body: Body, outward: Vec, wall: Contact) -> Plane:
+    """The plane that keeps the run from going into a wall, which may itself be moving."""
+    return outward, dot(outward, sub(body.queries.velocity_of(wall.piece, wall.point), body.support_velocity))
+
+
+def walls_within(body: Body, distance: float) -> list[Vec]:
+    """The horizontal normals of what is this close, and can be neither walked on nor stepped onto."""
+    step, walkable = body.foothold[2] + body.step_height, body.min_ground_normal_z
+    return [
+        unit(flat(contact.normal))
+        for contact in distinct(body.queries.contacts(body.position, body.capsule, distance, step))
+        if MAX_WALL_LEAN < contact.normal[2] < walkable
+        and (contact.point[2] > step or contact.face_normal[2] < walkable)
+    ]
+
+
+def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
+    """Go straight on, off the ground."""
+    x, y, z = end.position
+    straight = body.position[2] + slope_along(body.normal, sub(end.position, body.position))
+    clear = straight > z and body.queries.fits((x, y, straight), body.capsule)
+    body.position = (x, y, straight) if clear else end.position
+    body.take_off(on_surface(body.normal, nearest_free(body.run, planes) or ZERO))
+
+
+def _follow_crease(body: Body, move: Vec) -> None:
+    """Walk while wedged: slide, and then sink back between the faces."""
+    start = body.position
+    moved = slide(body, start, (move[0], move[1], slope_along(body.normal, move)))[0]
+    touched: list[Contact] = []
+
+    def stop_once_held(position: Vec, rest: Vec, contact: Contact) -> Vec | None:
+        """Sinking any further would slip down a sloping crease."""
+        touched.append(contact)
+        return None if contact.normal[2] >= body.min_ground_normal_z or wedge_among(body, position, touched) else rest
+
+    sunk = slide(body, moved, (0.0, 0.0, -_CREASE_SINK * length(move) - TOUCH), stop_once_held)[0]
+    headway = flat(sub(sunk, start))
+    if dot(headway, move) <= _CREASE_HEADWAY * dot(move, move):
+        sunk, headway = start, ZERO
+    body.run = scale(unit(headway), dot(body.run, unit(headway)))
+    x, y, z = sunk
+    footing = footing_under(body, x, y, z + TOUCH, z - TOUCH, walking=False) or _wedge_at(body, sunk, TOUCH)
+    if footing:
+        stand_on(body, sunk, footing)
+    else:
+        body.position = moved
+        body.take_off(on_surface(body.normal, body.run))

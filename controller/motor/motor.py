@@ -1,0 +1,288 @@
+"""The motor's public face: all that a mode or an action can do with the body."""
+
+from __future__ import annotations
+
+from ..collision.queries import SKIN, SLOP, Collider, Contact, distinct
+from ..collision.solid import Solid
+from ..geometry.pose import Pose
+from ..geometry.solver import nearest_free
+from ..vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
+from .airborne import AirMove, move_through_air
+from .body import NO_SUPPORT, Body
+from .depenetrate import escape
+from .footing import Footing, footing_under, open_ground
+from .ground import move_along_ground, on_surface, stand_on, walls_within
+from .ride import turned_between
+from .slide import slide
+
+_UPWARD = 1e-9  # An upward speed that is smaller than this is rounding, and no reason to leave the ground.
+
+
+class Motor:
+    """Moves one character's body. Each `Character` has one, which its modes and actions are given.
+
+    Positions and vectors here are in the character's own frame, whose Z is its up, so a mode works with any up.
+    While up is +Z, they are the world's coordinates. The body is `grounded`, or it holds on to something, or it is
+    in the air. It is carried by what it stands on or holds, and by nothing else.
+    """
+
+    SKIN = SKIN
+    """The gap that the body keeps from everything. The radius of each of its colliders includes it."""
+    SLOP = SLOP
+    """An overlap that is smaller than this is ignored."""
+
+    def __init__(self, body: Body) -> None:
+        self._body, self._queries = body, body.queries
+
+    # The body.
+
+    @property
+    def frame(self) -> Pose:
+        """`frame.rotate` takes a position or a vector into the world's coordinates, and `frame.unrotate` back."""
+        return self._queries.frame
+
+    @property
+    def position(self) -> Vec:
+        """The feet. Setting it checks nothing, so first make sure that the body `fits` there."""
+        return self._body.position
+
+    @position.setter
+    def position(self, position: Vec) -> None:
+        self._body.position = position
+
+    @property
+    def velocity(self) -> Vec:
+        """Through the world. Setting one that leads up and away from the ground takes off."""
+        return self._body.velocity
+
+    @velocity.setter
+    def velocity(self, velocity: Vec) -> None:
+        body = self._body
+        if body.grounded:
+            own = sub(velocity, body.support_velocity)
+            if own[2] > _UPWARD and dot(own, body.normal) > _UPWARD:
+                body.take_off(own)
+            else:
+                way = on_surface(body.normal, unit(flat(own)))
+                body.run = scale(unit(flat(own)), max(length(flat(own)), dot(own, way)))
+                velocity = add(on_surface(body.normal, body.run), body.support_velocity)
+        body.velocity = velocity
+
+    @property
+    def ground_velocity(self) -> Vec:
+        """On the ground, and relative to it: a horizontal vector that is as long as the speed along the surface."""
+        return self._body.run
+
+    @ground_velocity.setter
+    def ground_velocity(self, velocity: Vec) -> None:
+        self._body.run = velocity
+
+    @property
+    def facing(self) -> float:
+        return self._body.facing
+
+    @facing.setter
+    def facing(self, heading: float) -> None:
+        self._body.facing = heading
+
+    @property
+    def crouched(self) -> bool:
+        """Setting it checks nothing, so first make sure that the `standing` capsule `fits`."""
+        return self._body.crouched
+
+    @crouched.setter
+    def crouched(self, crouched: bool) -> None:
+        self._body.crouched = crouched
+
+    @property
+    def standing(self) -> Collider:
+        return self._body.standing
+
+    @property
+    def crouching(self) -> Collider:
+        return self._body.crouching
+
+    @property
+    def capsule(self) -> Collider:
+        """The standing or the crouching one."""
+        return self._body.capsule
+
+    @property
+    def collider(self) -> Collider:
+        """What collides: the capsule, unless a mode has set another. That lasts until `take_off` or `stand_on`."""
+        return self._body.collider
+
+    @collider.setter
+    def collider(self, collider: Collider) -> None:
+        self._body.custom_collider = collider
+
+    @property
+    def min_ground_normal_z(self) -> float:
+        """A surface is within the slope limit if its normal has at least this Z."""
+        return self._body.min_ground_normal_z
+
+    # What supports it.
+
+    @property
+    def grounded(self) -> bool:
+        return self._body.grounded
+
+    @property
+    def supported(self) -> bool:
+        """Whether the body stands on something or holds on to something."""
+        return self._body.support_id != NO_SUPPORT
+
+    @property
+    def support(self) -> Solid | None:
+        return self._queries.world.solids.get(self._body.support_id)
+
+    @property
+    def support_normal(self) -> Vec:
+        """Of what the body stands on, holds or slides down, or else of the last such thing."""
+        return self._body.normal
+
+    @property
+    def support_velocity(self) -> Vec:
+        return self._body.support_velocity
+
+    @property
+    def kept_velocity(self) -> Vec:
+        """In the air: the part of the velocity that was kept from the last support."""
+        return self._body.kept_velocity
+
+    @property
+    def walls(self) -> tuple[Vec, ...]:
+        """The horizontal normals of the walls that were in the way of the last move."""
+        return self._body.walls
+
+    def turned_with_support(self, way: Vec) -> Vec:
+        """A direction, turned as the support has turned in this tick."""
+        for before, after in self._body.support_turns:
+            way = turned_between(self._body, before, after, way)
+        return way
+
+    # Moving it.
+
+    def move_and_slide(self, move: Vec) -> list[Contact]:
+        """Move in any direction, sliding along all that is in the way. Returns what was hit.
+
+        The velocity loses whatever goes into those things. A body on the ground leaves it, and nothing is landed on.
+        """
+        body, hits = self._body, []
+        self._leave_ground()
+
+        def note(position: Vec, rest: Vec, contact: Contact) -> Vec:
+            hits.append(contact)
+            return rest
+
+        body.position = slide(body, body.position, move, note)[0]
+        limits = [(hit.normal, dot(hit.normal, self.velocity_at(hit))) for hit in hits]
+        body.velocity = nearest_free(body.velocity, limits) or ZERO
+        return hits
+
+    def move_through_air(self, move: Vec) -> AirMove:
+        """Like `move_and_slide`, but the body lands on ground, and gains no height from a steep slope.
+
+        Set `velocity` first, to what it is at the end of the move.
+        """
+        self._leave_ground()
+        return move_through_air(self._body, move)
+
+    def _leave_ground(self) -> None:
+        body = self._body
+        if body.grounded:
+            body.take_off(on_surface(body.normal, body.run))
+
+    def move_along_ground(self, velocity: Vec, wish: Vec = ZERO) -> None:
+        """Go for one tick at this ground velocity, over steps and along walls. Where the ground ends, take off.
+
+        Set `ground_velocity` first, to what it is at the end of the move; walls take from it. With a `wish`, the
+        direction that the player pushes, a body that has almost stopped is never deflected against that.
+        """
+        if not self._body.grounded:
+            raise RuntimeError("move_along_ground needs a body that is grounded")
+        move_along_ground(self._body, velocity, self._body.dt, wish)
+
+    def take_off(self, velocity: Vec) -> None:
+        """Leave the support, with this velocity relative to it."""
+        self._body.take_off(velocity)
+
+    def jump(self, speed: float, velocity: Vec | None = None) -> None:
+        """Take off upward at `speed`. The body keeps its horizontal velocity, unless it is given another.
+
+        Both are relative to the support, or in the air to the last one.
+        """
+        body = self._body
+        if not self.supported:
+            x, y, z = body.velocity if velocity is None else add(velocity, body.kept_velocity)
+            lift = body.kept_velocity[2]
+            body.velocity = (x, y, max(speed, z - lift) + lift)
+            body.inherited, body.kept_velocity = ZERO, ZERO
+            return
+        x, y, z = on_surface(body.normal, body.run) if velocity is None else velocity
+        # Running up a slope already lifts the body, and would otherwise swallow the jump.
+        body.take_off((x, y, max(speed, z + speed / 2)))
+
+    def push(self, impulse: Vec) -> None:
+        """Add to the velocity. An impulse that leads up and away from the ground takes off."""
+        body = self._body
+        if not body.grounded:
+            body.velocity = add(body.velocity, impulse)
+        elif impulse[2] > _UPWARD and dot(impulse, body.normal) > 0:
+            body.take_off(add(on_surface(body.normal, body.run), impulse))
+        else:
+            body.run = add(body.run, flat(impulse))
+
+    def stand_on(self, footing: Footing, position: Vec | None = None) -> None:
+        """Come to rest on a footing that was found under the feet, or at another position over it."""
+        body = self._body
+        body.run = ZERO
+        stand_on(body, position or (body.position[0], body.position[1], footing.height), footing)
+
+    def hold(self, held: Contact | Footing, normal: Vec) -> None:
+        """Hang from a solid, which then carries the body. `normal` becomes the `support_normal`, and turns with it."""
+        body = self._body
+        body.grounded, body.wedged, body.run, body.walls, body.normal = False, False, ZERO, (), normal
+        body.attach(held.piece, held.point)
+
+    def escape(self) -> bool:
+        """Let go of everything, and go to the nearest place where the capsule fits. False if there is none."""
+        return escape(self._body)
+
+    # Asking what is round it. None of these moves the body.
+
+    def contacts(self, position: Vec, collider: Collider, within: float) -> list[Contact]:
+        """All that is this near to a collider, nearest first."""
+        return self._queries.contacts(position, collider, within)
+
+    @staticmethod
+    def distinct(contacts: list[Contact]) -> list[Contact]:
+        """Leave out those that lie behind a nearer one's plane, as the edge of the next tile or triangle does."""
+        return distinct(contacts)
+
+    def fits(self, position: Vec, collider: Collider) -> bool:
+        return self._queries.fits(position, collider)
+
+    def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
+        """The share of a move that a collider can make, and what it then hits. None if nothing is in the way."""
+        return self._queries.sweep(position, move, collider)
+
+    def pushed_out(self, position: Vec, collider: Collider, within: float) -> Vec | None:
+        """The nearest position at which a collider overlaps nothing, if there is one this near."""
+        return self._queries.pushed_out(position, collider, within)
+
+    def footing_at(self, x: float, y: float, top: float, bottom: float) -> Footing | None:
+        """The highest footing for feet between two heights. The edge of a step counts."""
+        return footing_under(self._body, x, y, top, bottom, walking=False)
+
+    def ground_at(self, x: float, y: float, top: float, bottom: float) -> Footing | None:
+        """The highest walkable surface for feet between two heights, whatever walls are in the way."""
+        return open_ground(self._body, x, y, top, bottom)
+
+    def walls_within(self, distance: float) -> list[Vec]:
+        """On the ground: the horizontal normals of what is this near, and can't be walked on or stepped onto."""
+        return walls_within(self._body, distance)
+
+    def velocity_at(self, contact: Contact) -> Vec:
+        """How fast the solid moves at a contact."""
+        return self._queries.velocity_of(contact.piece, contact.point)

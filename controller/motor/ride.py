@@ -1,0 +1,91 @@
+"""What the world does to the body before it moves itself: carrying it, pushing it aside, or crushing it."""
+
+from __future__ import annotations
+
+from math import ceil, dist
+
+from ..collision.solid import Solid
+from ..geometry.pose import Pose
+from ..vec import ZERO, Vec, Z, add, along, direction, heading_of, scale, sub, wrap_angle
+from .body import Body
+from .depenetrate import depenetrate, escape, shove_others
+
+_LONGEST_SUBSTEP = 0.6  # In collider radii. A solid that came further at once could get past the body's axis.
+_MAX_SUBSTEPS = 64
+_MIN_GROUND_Z = 0.01  # Slopes are worked out by dividing by a normal's Z, so the ground's must stay above 0.
+
+
+def ride(body: Body) -> bool:
+    """Bring the moving solids from the last tick to this one. Returns False if the body is crushed.
+
+    Fast ones move in several substeps, so that none can pass through the body between two looks.
+    """
+    queries, world = body.queries, body.queries.world
+    support = world.solids.get(body.support_id)
+    if not (queries.movers or (support and support.moves)):
+        return body.grounded or depenetrate(body) or escape(body)
+
+    start, facing = world.time - world.dt, body.facing
+    count = min(_MAX_SUBSTEPS, ceil(_closing(body, support) / (_LONGEST_SUBSTEP * body.collider.radius))) or 1
+    for done in range(1, count + 1):
+        before, now = start + world.dt * (done - 1) / count, world.time - world.dt * (count - done) / count
+        if count > 1:
+            queries.refresh(now)
+        support = world.solids.get(body.support_id)
+        if support and support.moves:
+            body.support_velocity = scale(_carry(body, support, before, now), count / world.dt)
+        if not (depenetrate(body) or shove_others(body, [])):
+            queries.refresh(world.time)
+            return not _is_squeezed(body) and escape(body)
+    body.turned = wrap_angle(body.facing - facing)
+    if not body.settings.platform.turn_body and body.custom_collider is None:
+        body.facing = facing
+    return True
+
+
+def _closing(body: Body, support: Solid | None) -> float:
+    """The furthest that the body moves in this tick, as seen from anything that is near enough to meet it."""
+    queries, world = body.queries, body.queries.world
+    start, end = world.time - world.dt, world.time
+    low, high, radius = body.collider
+    first = along(body.position, Z, (low + high) / 2)
+    last = queries.carried(support, body.support_offset, first, start, end) if support else first
+    furthest = dist(first, last)
+    first, last = queries.frame.rotate(first), queries.frame.rotate(last)
+    for solid, offset in queries.movers:
+        before, after = solid.pose_at(start).unapply(sub(first, offset)), solid.pose_at(end).unapply(sub(last, offset))
+        moved = dist(before, after)
+        reach = moved + radius + (high - low) / 2
+        if moved > furthest and all(abs(k) < half + reach for k, half in zip(after, solid.shape.extent, strict=True)):
+            furthest = moved
+    return furthest
+
+
+def _carry(body: Body, support: Solid, start: float, end: float) -> Vec:
+    """Follow the change of the support's pose. Following its velocity would spiral off a turntable."""
+    queries = body.queries
+    x, y, z = body.position
+    pivot = (x, y, z + body.collider.low)  # The centre of the sphere that touches the support.
+    move = sub(queries.carried(support, body.support_offset, pivot, start, end), pivot)
+    body.position = add(body.position, move)
+    body.foothold = queries.carried(support, body.support_offset, body.foothold, start, end)
+    before, after = support.pose_at(start), support.pose_at(end)
+    if before[1:] != after[1:]:
+        body.support_turns += ((before, after),)
+        normal = turned_between(body, before, after, body.normal)
+        if not body.grounded or normal[2] > _MIN_GROUND_Z:
+            body.normal = normal
+        body.facing = heading_of(turned_between(body, before, after, direction(body.facing)))
+    return move
+
+
+def turned_between(body: Body, before: Pose, after: Pose, way: Vec) -> Vec:
+    """A direction in the body's frame, turned as a solid has turned from one pose to another."""
+    frame = body.queries.frame
+    return frame.unrotate(after.rotate(before.unrotate(frame.rotate(way))))
+
+
+def _is_squeezed(body: Body) -> bool:
+    """Whether a moving solid is among the things that hold the body. If none is, it was only put in a bad place."""
+    touching = body.queries.contacts(body.position, body.collider, body.radius)
+    return any(body.queries.velocity_of(contact.piece, contact.point) != ZERO for contact in touching)
