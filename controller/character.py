@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import isfinite
 from typing import Any
 
 from .collision.queries import Queries
@@ -25,7 +24,7 @@ from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
 from .state import State, capture, reinstate
-from .vec import ZERO, Vec, Z, add, sub, vec
+from .vec import ZERO, Vec, Z, add, finite_vec, sub, vec
 
 
 class Character:
@@ -46,7 +45,7 @@ class Character:
         forward: Vec | None = None,
     ) -> None:
         self.world = world
-        self._queries = Queries(world, upright_frame(_finite("up", up), forward and vec(forward)))
+        self._queries = Queries(world, upright_frame(finite_vec("up", up), forward and vec(forward)))
         self._body = Body(self._queries, settings or Settings())
         self.motor = Motor(self._body)
         """What the modes move the body with. A game can use it between ticks too, for example to set the velocity."""
@@ -54,6 +53,7 @@ class Character:
         self._context = self._machine.context
         for action in (Slide(), Walk(), Crouch(), Jump(), Climb(), Mantle(), Turn()):
             self.add(action)
+        self._wind = ZERO
         self.wrap_shift: Vec = ZERO
         """What was added to the position in the last tick to bring it back into the home cell."""
         shape = BodyShape(self._body)
@@ -73,6 +73,7 @@ class Character:
         if not world.dt:
             raise RuntimeError("call World.step(dt) before stepping its characters")
         self.wrap_shift = ZERO
+        self._context.wind = ZERO if self._wind == ZERO else self._queries.frame.unrotate(self._wind)
         machine.begin_tick(intent, world.dt)
         self._body.begin_tick()
         if ride(self._body):
@@ -94,11 +95,11 @@ class Character:
 
     def push(self, impulse: Vec) -> None:
         """Add to the velocity. It may exceed the top speed, and it knocks the body off a wall."""
-        self._machine.push(self._queries.frame.unrotate(_finite("impulse", impulse)))
+        self._machine.push(self._queries.frame.unrotate(finite_vec("impulse", impulse)))
 
     def teleport(self, position: Vec, facing: float | None = None) -> None:
         """Put the body somewhere else, at rest. If that is inside something, the next tick gets it out."""
-        position = self._queries.frame.unrotate(_finite("position", position))
+        position = self._queries.frame.unrotate(finite_vec("position", position))
         self._context.change_mode(AIR)
         self._machine.restore(AIR, {})
         self._body.place(position, self._body.facing if facing is None else facing)
@@ -140,10 +141,22 @@ class Character:
 
     @up.setter
     def up(self, up: Vec) -> None:
-        frame = tilted_frame(self._queries.frame, _finite("up", up))
+        frame = tilted_frame(self._queries.frame, finite_vec("up", up))
         if frame is not self._queries.frame:
             reorient(self._body, frame)
             self._machine.follow_motor()
+
+    @property
+    def wind(self) -> Vec:
+        """An acceleration that acts in every tick, besides gravity. Like an intent, it is not saved with the state.
+
+        On the ground, the feet hold against as much of it as they can accelerate or brake by. A climber holds on.
+        """
+        return self._wind
+
+    @wind.setter
+    def wind(self, wind: Vec) -> None:
+        self._wind = ZERO if wind == ZERO else finite_vec("wind", wind)
 
     @property
     def forward(self) -> Vec:
@@ -225,9 +238,3 @@ class Character:
     def support_offset(self) -> Vec:
         """Which copy of the support that is, in a repeating world: the shift from the solid to the copy."""
         return self._body.support_offset
-
-
-def _finite(name: str, values: Vec) -> Vec:
-    if not all(map(isfinite, values)):
-        raise ValueError(f"the {name} is {tuple(values)}; it must be three finite numbers")
-    return vec(values)

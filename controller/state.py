@@ -140,7 +140,7 @@ def reinstate(state: State, body: Body, machine: StateMachine) -> None:
     body.crouched, body.wedged, body.walls = state.crouched, state.wedged, state.walls
     body.normal, body.foothold, body.run = state.normal, state.foothold, state.run if body.grounded else ZERO
     body.support_id, body.support_offset, body.support_velocity = state.anchor, state.anchor_offset, state.carry
-    body.kept_velocity = (state.drift[0], state.drift[1], state.lift)
+    body.kept_velocity, body.belt = (state.drift[0], state.drift[1], state.lift), ZERO
     if state.mode in (CLIMB, MANTLE):
         chest = body.settings.climb.center_height
         body.custom_collider = Collider(chest, chest, state.grip_radius)

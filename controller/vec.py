@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import atan2, cos, degrees, hypot, radians, sin
+from math import atan2, cos, degrees, hypot, isfinite, radians, sin
 
 Vec = tuple[float, float, float]
 
@@ -16,6 +16,17 @@ Z: Vec = (0.0, 0.0, 1.0)
 def vec(values: Iterable[float]) -> Vec:
     x, y, z = values
     return (float(x), float(y), float(z))
+
+
+def finite_vec(name: str, values: Iterable[float]) -> Vec:
+    """Like `vec`, for a caller's argument. Anything but three finite numbers raises a ValueError that names it."""
+    try:
+        x, y, z = result = vec(values)
+        if isfinite(x + y + z):
+            return result
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"the {name} is {values!r}; it must be three finite numbers")
 
 
 def add(a: Vec, b: Vec) -> Vec:

@@ -118,9 +118,10 @@ class Queries:
             known.clear()
         self.pieces = pieces = []
         for found in fixed:
-            pieces.append(known.get(found) or self._remember(found))
+            if found[0].enabled:
+                pieces.append(known.get(found) or self._remember(found))
         for solid, offset in self.movers:
-            if solid in self.unseen:
+            if solid in self.unseen or not solid.enabled:
                 continue
             for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
                 found = (solid, part, offset)
@@ -236,6 +237,13 @@ class Queries:
             return point
         home = sub(self.frame.rotate(point), offset)
         return add(point, self.frame.unrotate(sub(solid.carried(home, start, end), home)))
+
+    def surface_velocity_of(self, solid: Solid, normal: Vec) -> Vec:
+        """The velocity of a belt, along a face with this normal."""
+        if solid.surface_velocity == ZERO:
+            return ZERO
+        velocity = self.frame.unrotate(solid.pose_at(self.world.time).rotate(solid.surface_velocity))
+        return along(velocity, normal, -dot(velocity, normal))
 
     def velocity_of(self, piece: Piece, point: Vec) -> Vec:
         """How fast a piece has moved at a point, over this tick."""

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ..geometry.pieces import Piece
 from ..geometry.pose import Pose
-from ..vec import Vec
+from ..vec import ZERO, Vec
 
 Motion = Callable[[float], Pose]
 """Where a solid is at a time. It must be a pure function: the controller also asks about the past tick."""
@@ -31,6 +31,14 @@ class Solid:
 
     def __init__(self, id: int, shape: CollisionShape, pose: Pose | Motion, climbable: bool, owner: object) -> None:
         self.id, self.shape, self.climbable, self.owner = id, shape, climbable, owner
+        self.friction = 1.0
+        """Scales a character's acceleration and deceleration on it. Ice is about 0.1."""
+        self.surface_velocity: Vec = ZERO
+        """In the solid's own axes. It carries characters as a conveyor belt does."""
+        self.bounce = 0.0
+        """The share of a landing's speed that it gives back."""
+        self.enabled = True
+        """While this is False, nothing collides with it. Unlike a solid that is removed, it keeps its id."""
         self.moves = not isinstance(pose, Pose)
         self._pose = pose
         self._known: dict[float, Pose] = {}

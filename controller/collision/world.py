@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import floor
+from math import floor, inf
 
 from numpy.typing import ArrayLike
 from panda3d.bullet import BulletRigidBodyNode, BulletWorld
@@ -11,7 +11,7 @@ from panda3d.core import BitMask32, NodePath, PandaNode
 
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Shape
-from ..vec import ZERO, Vec, vec
+from ..vec import ZERO, Vec, finite_vec, vec
 from .broadphase import BroadPhase
 from .host import Host
 from .solid import Motion, Solid
@@ -60,13 +60,21 @@ class World:
         travel: float | None = None,
         climbable: bool = False,
         owner: object = None,
+        friction: float = 1.0,
+        surface_velocity: Vec = ZERO,
+        bounce: float = 0.0,
     ) -> Solid:
         """Add a solid at a pose, or a moving one whose pose is a function of time.
 
         `travel` promises that a moving solid's origin stays within that distance of where it is at time 0.
         It then costs nothing while it is far away; without the promise it is looked at every tick.
+        The other keywords become the `Solid`'s attributes, and can be changed there between ticks.
         """
+        if not (0 <= friction < inf and 0 <= bounce < inf):
+            raise ValueError(f"friction is {friction} and bounce is {bounce}; each must be a finite number from 0 up")
+        surface_velocity = finite_vec("surface_velocity", surface_velocity)
         solid = self.index.create(Solid, shape, pose, climbable, owner)
+        solid.friction, solid.surface_velocity, solid.bounce = friction, surface_velocity, bounce
         if solid.moves and travel is None:
             self.index.follow(solid)
         else:

@@ -35,6 +35,8 @@ class Context:
         """Of the tick before. Only its buttons are saved with the character."""
         self.wish: Vec = ZERO
         """The horizontal direction in which the player pushes, at a length of up to 1."""
+        self.wind: Vec = ZERO
+        """`Character.wind`, in the motor's frame."""
         self.mode = mode.name
         """The name of the mode that is in force. Use `change_mode` to change it."""
         self.events: list[str] = []

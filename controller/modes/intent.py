@@ -33,6 +33,7 @@ class Event(StrEnum):
     BUMP = "bump"
     CRUSH = "crush"
     WRAP = "wrap"
+    BOUNCE = "bounce"
 
 
 class Intent(NamedTuple):

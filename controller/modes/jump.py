@@ -18,6 +18,7 @@ class JumpMemory:
     buffer: float = _EXPIRED  # The seconds for which a press will still jump.
     coyote: float = _EXPIRED  # The seconds for which the body can still jump, after leaving the ground.
     speed: float = 0.0  # What is left of the jump's own upward speed.
+    rebounding: bool = False  # The body is on its way up from a bouncy floor.
 
 
 class Jump(Action):
@@ -46,7 +47,7 @@ class Jump(Action):
     def cancel(self) -> None:
         """Forget the buffered press, the coyote time and the jump that is under way."""
         memory = self.memory
-        memory.buffer, memory.coyote, memory.speed = _EXPIRED, _EXPIRED, 0.0
+        memory.buffer, memory.coyote, memory.speed, memory.rebounding = _EXPIRED, _EXPIRED, 0.0, False
 
     def begin_tick(self, context: Context) -> None:
         memory, settings, dt = self.memory, context.settings.jump, context.dt
@@ -67,5 +68,5 @@ class Jump(Action):
 
     def on_push(self, context: Context, impulse: Vec) -> bool:
         if impulse[2] > _ROUNDING:  # Neither a late jump nor letting go of the button may spoil a launch.
-            self.memory.coyote, self.memory.speed = _EXPIRED, 0.0
+            self.memory.coyote, self.memory.speed, self.memory.rebounding = _EXPIRED, 0.0, False
         return False

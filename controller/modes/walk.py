@@ -20,13 +20,22 @@ class Walk(MovementMode):
     def next_mode(self, context: Context) -> str | None:
         return None if context.motor.grounded else AIR
 
+    def act(self, context: Context) -> None:
+        if context.wind[2] > context.flight.rise_gravity and context.mode == GROUND:
+            motor = context.motor
+            motor.take_off(sub(motor.velocity, motor.support_velocity))
+
     def step(self, context: Context) -> None:
-        motor, settings = context.motor, context.settings.move
-        before = motor.ground_velocity
+        motor, settings, dt = context.motor, context.settings.move, context.dt
+        support = motor.support
+        grip = support.friction * dt if support else dt
+        before = after = motor.ground_velocity
+        if context.wind is not ZERO:
+            after = along(before, flat(context.wind), dt)
         if context.wish == ZERO:
-            after = toward(before, ZERO, settings.deceleration * context.dt)
+            after = toward(after, ZERO, settings.deceleration * grip)
         else:
-            after = toward(before, _wanted_velocity(context), settings.acceleration * context.dt)
+            after = toward(after, _wanted_velocity(context), settings.acceleration * grip)
         if length(after) + length(motor.support_velocity) > settings.max_speed:
             before, after = _under_the_cap(context, before), _under_the_cap(context, after)
         motor.ground_velocity = after

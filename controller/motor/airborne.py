@@ -20,8 +20,10 @@ _LANDING_ABOVE, _LANDING_BELOW = 0.01, 0.02
 class AirMove(NamedTuple):
     """What a move through the air came to."""
 
-    landed: bool
-    """The body may have gone on over an edge in the same tick, so it need not be grounded now."""
+    landing: Footing | None
+    """Where it landed. It may have gone on over an edge in the same tick, so it need not be grounded now."""
+    left: float
+    """The share of the move that was left at the landing."""
     sliding: bool
     """It ended on a slope that is too steep to stand on."""
     contacts: list[Contact]
@@ -48,11 +50,11 @@ def move_through_air(body: Body, move: Vec) -> AirMove:
         contacts += touching
         landing = _landing_among(body, touching) if touching else None
         if landing is None:
-            return AirMove(False, bool(touching) and _clip_velocity(body, touching), contacts)
+            return AirMove(None, 0.0, bool(touching) and _clip_velocity(body, touching), contacts)
     _land(body, landing)
     # A platform is already where this tick leaves it, so the rest of the move is still the one through the world.
-    move_along_ground(body, scale(flat(move), 1 / body.dt), left * body.dt)
-    return AirMove(True, False, contacts)
+    move_along_ground(body, flat(along(scale(body.belt, -1), move, 1 / body.dt)), left * body.dt)
+    return AirMove(landing, left, False, contacts)
 
 
 def _as_wall(normal: Vec, slope_velocity: Vec) -> list[Plane]:

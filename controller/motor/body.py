@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import cos, radians, tan
 
 from ..collision.queries import SKIN, Collider, Queries
+from ..collision.solid import Solid
 from ..geometry.pieces import CapsulePiece, Piece
 from ..geometry.pose import Pose
 from ..settings import Settings
@@ -52,6 +53,7 @@ class Body:
         self.support_id = NO_SUPPORT
         self.support_offset = ZERO  # Which copy of the support it is, in a repeating world.
         self.support_velocity = ZERO
+        self.belt = ZERO  # The part of that which is the ground's surface velocity. Strides carry the body by it.
         self.kept_velocity = ZERO  # What the body kept of its last support's velocity.
         self.run = ZERO  # On the ground: the horizontal direction of travel, as long as the speed along the surface.
         self.walls: tuple[Vec, ...] = ()  # The horizontal normals of what was in the way.
@@ -93,13 +95,20 @@ class Body:
     def attach(self, piece: Piece, point: Vec) -> None:
         """Let a piece's solid carry the body from now on."""
         self.support_id, self.support_offset = piece.solid.id, piece.offset
-        self.support_velocity = self.queries.velocity_of(piece, point)
+        self.feel_support(piece.solid, self.queries.velocity_of(piece, point))
+
+    def feel_support(self, solid: Solid, velocity: Vec) -> None:
+        """Note the support's velocity: that of the solid itself, and that of its surface."""
+        belt = self.queries.surface_velocity_of(solid, self.normal)
+        self.support_velocity = velocity if belt is ZERO else add(velocity, belt)
+        self.belt = belt if self.grounded else ZERO
 
     def take_off(self, velocity: Vec) -> None:
         """Leave the support, with `velocity` relative to it."""
-        self.kept_velocity = self.inherited = scale(self.support_velocity, self.settings.platform.keep_velocity)
-        self.velocity = add(velocity, self.inherited)
-        self.grounded = self.wedged = False
+        keep = self.settings.platform.keep_velocity
+        self.kept_velocity = scale(self.support_velocity, keep)
+        self.velocity, self.inherited = add(velocity, self.kept_velocity), along(self.kept_velocity, self.belt, -keep)
+        self.grounded, self.wedged, self.belt = False, False, ZERO
         self.support_id, self.support_velocity, self.run, self.custom_collider = NO_SUPPORT, ZERO, ZERO, None
 
     def less_push(self, move: Vec) -> Vec:

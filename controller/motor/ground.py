@@ -52,10 +52,12 @@ def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) ->
     longest = _LONGEST_STRIDE * body.radius
     if _on_a_step(body):
         longest = min(longest, MIN_TREAD)  # On stairs, two steps at once would be one that is too high.
-    distance = length(run) * seconds
+    belt = body.belt
+    distance = (length(run) + length(belt)) * seconds
     count = 1 if distance <= longest else min(ceil(distance / longest), _MAX_STRIDES)
     for done in range(1, count + 1):
-        (x, y, z), share = on_surface(body.normal, run), seconds / count
+        velocity, share = on_surface(body.normal, run), seconds / count
+        x, y, z = velocity if belt is ZERO else add(velocity, belt)
         planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share, wish)
         if not body.grounded:
             rest = scale(sub(body.velocity, body.inherited), seconds * (1 - done / count))

@@ -9,6 +9,7 @@ from ..geometry.pose import Pose
 from ..vec import ZERO, Vec, Z, add, along, direction, heading_of, scale, sub, wrap_angle
 from .body import Body
 from .depenetrate import depenetrate, escape, shove_others
+from .slide import slide
 
 _LONGEST_SUBSTEP = 0.6  # In collider radii. A solid that came further at once could get past the body's axis.
 _MAX_SUBSTEPS = 64
@@ -22,6 +23,8 @@ def ride(body: Body) -> bool:
     """
     queries, world = body.queries, body.queries.world
     support = world.solids.get(body.support_id)
+    if support and not support.moves and (support.surface_velocity != ZERO or body.support_velocity != ZERO):
+        _ride_surface(body, support, ZERO, world.dt)
     if not (queries.movers or (support and support.moves)):
         return body.grounded or depenetrate(body) or escape(body)
 
@@ -33,7 +36,7 @@ def ride(body: Body) -> bool:
             queries.refresh(now)
         support = world.solids.get(body.support_id)
         if support and support.moves:
-            body.support_velocity = scale(_carry(body, support, before, now), count / world.dt)
+            _ride_surface(body, support, scale(_carry(body, support, before, now), count / world.dt), now - before)
         if not (depenetrate(body) or shove_others(body, [])):
             queries.refresh(world.time)
             return not _is_squeezed(body) and escape(body)
@@ -41,6 +44,13 @@ def ride(body: Body) -> bool:
     if not body.settings.platform.turn_body and body.custom_collider is None:
         body.facing = facing
     return True
+
+
+def _ride_surface(body: Body, support: Solid, velocity: Vec, seconds: float) -> None:
+    """A belt on a wall carries a climber here. On the ground the strides do it, so that steps and edges count."""
+    body.feel_support(support, velocity)
+    if not body.grounded and body.support_velocity is not velocity:
+        body.position = slide(body, body.position, scale(sub(body.support_velocity, velocity), seconds))[0]
 
 
 def _closing(body: Body, support: Solid | None) -> float:

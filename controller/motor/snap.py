@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import atan, degrees, sqrt
 
-from ..vec import ZERO, Vec, along, cross, dot, flat, sub, unit
+from ..vec import ZERO, Vec, add, along, cross, dot, flat, sub, unit
 from .body import Body
 from .footing import Footing, face_under, slope_along, step_between
 
@@ -29,7 +29,7 @@ def takes_off(body: Body, position: Vec, footing: Footing) -> bool:
         return not gentle(footing.surface)
     beyond = unit(flat(sub(footing.normal, body.normal)))
     # A body that is too slow would only fall back onto the edge, so it rolls round it.
-    if dot(body.run, beyond) < sqrt(body.flight.fall_gravity * body.radius * footing.normal[2]):
+    if dot(add(body.run, body.belt), beyond) < sqrt(body.flight.fall_gravity * body.radius * footing.normal[2]):
         return False
     surfaces = _ground_beyond(body, footing, beyond)
     return not any(map(gentle, surfaces)) if surfaces else slope.launch_off_ledges

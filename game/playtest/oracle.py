@@ -5,6 +5,7 @@ It reads only each solid's plain measurements and its pose. Up is Z. Feed it a f
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
@@ -13,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from controller import Box, Capsule, Character, Cylinder, Hull, Mesh, Mode, Settings, Solid, Sphere, World
+from controller import Box, Capsule, Character, Cylinder, Hull, Mesh, Mode, Pose, Settings, Solid, Sphere, World
 from controller.vec import Vec
 
 Array = NDArray[np.float64]
@@ -43,6 +44,10 @@ class Sample(NamedTuple):
     """It was respawned or teleported, so there is no path from the sample before."""
     wrap_shift: Vec | None = None
     """The character's own. Without it, a move of over half a period in one tick is taken for a shorter one."""
+    absent: frozenset[int] = frozenset()
+    """The ids of the solids that were not enabled."""
+    poses: dict[int, Pose] | None = None
+    """Of the moving solids, by id, where they can't be asked afterwards."""
 
 
 class Fault(NamedTuple):
@@ -65,15 +70,32 @@ class _Segments(NamedTuple):
 class Oracle:
     """Finds overlaps and tunnelling. Characters, and shapes that only Bullet knows, are left out."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, world: World, *, changing: bool = False) -> None:
+        """In a `changing` world, play disables solids or alters their motion, so each sample notes how they were."""
+        self._world, self._changing = world, changing
         self._known: dict[int, _Obstacle] = {}
+        self._absent: list[frozenset[int]] = []
+
+    def sample(self, hero: Character, *, jumped: bool = False) -> Sample:
+        sample = Sample(self._world.time, hero.position, hero.mode, hero.height, jumped, hero.wrap_shift)
+        if not self._changing:
+            return sample
+        solids = self._world.solids.values()
+        return sample._replace(
+            absent=frozenset(solid.id for solid in solids if not solid.enabled),
+            poses={solid.id: solid.pose_at(sample.time) for solid in solids if solid.moves},
+        )
 
     def check(self, samples: Sequence[Sample], settings: Settings) -> list[Fault]:
         """The faults among consecutive samples, in order, at most one of each kind for each sample."""
         if not samples:
             return []
         obstacles = self._obstacles()
+        # A solid that came back during a tick was not there for the whole of the way from the sample before.
+        self._absent = [sample.absent | samples[max(0, i - 1)].absent for i, sample in enumerate(samples)]
+        for obstacle in obstacles if self._changing else ():
+            key = obstacle.solid.id
+            obstacle.use_poses({s.time: s.poses[key] for s in samples if s.poses and key in s.poses})
         time = np.array([sample.time for sample in samples], float)
         feet = np.array([sample.position for sample in samples], float)
         height = np.array([sample.height for sample in samples], float)
@@ -125,13 +147,16 @@ class Oracle:
             _Segments(start, start_time, bend, bend_time, limit),
             _Segments(bend, bend_time, end, end_time, limit),
         ):
-            free -= self._too_near(obstacles, leg, np.array(sorted(free), np.intp)).keys()
+            free -= self._too_near(obstacles, leg, np.array(sorted(free), np.intp), i).keys()
         return bool(free)
 
     def _too_near(
-        self, obstacles: list[_Obstacle], segments: _Segments, rows: NDArray[np.intp]
+        self, obstacles: list[_Obstacle], segments: _Segments, rows: NDArray[np.intp], tick: int | None = None
     ) -> dict[int, tuple[float, Solid]]:
-        """For each of these rows that is nearer to a solid than its limit: the distance and the solid."""
+        """For each of these rows that is nearer to a solid than its limit: the distance and the solid.
+
+        Each row belongs to the sample of the same number, unless they all belong to one `tick`.
+        """
         found: dict[int, tuple[float, Solid]] = {}
         for first in range(0, len(rows) if obstacles else 0, _BATCH):
             batch = rows[first : first + _BATCH]
@@ -152,6 +177,8 @@ class Oracle:
                 distance = obstacle.distance(*ends, limit[near])
                 for k in np.flatnonzero(distance < limit[near]):
                     row = int(batch[near[k]])
+                    if obstacle.solid.id in self._absent[row if tick is None else tick]:
+                        continue
                     if row not in found or distance[k] < found[row][0]:
                         found[row] = float(distance[k]), obstacle.solid
         return found
@@ -179,12 +206,24 @@ class _Obstacle:
         middle, half = self._rest[0] + box.mean(0) @ self._rest[1:], (box[1] - box[0]) / 2 @ abs(self._rest[1:])
         self._box = np.array([middle - half, middle + half])
         self._poses: dict[float, tuple[float, ...]] = {}
+        self._noted: dict[float, Pose] = {}
+
+    def use_poses(self, noted: dict[float, Pose]) -> None:
+        """Take the solid's poses from these, in order of time, and no longer from the solid."""
+        self._noted, self._times = noted, list(noted)
+        if noted:
+            self._poses.clear()
+
+    def _pose_at(self, time: float) -> Pose:
+        if not self._noted:
+            return self.solid.pose_at(time)
+        return self._noted[self._times[min(bisect_left(self._times, time), len(self._times) - 1)]]
 
     def bounds(self, times: Array) -> Array:
         """The lowest and highest corner of where it is during these times."""
         if not self.solid.moves:
             return self._box
-        origins = np.array([self.solid.pose_at(time).origin for time in times.tolist()])
+        origins = np.array([self._pose_at(time).origin for time in times.tolist()])
         reach = self._radius + 2 * abs(np.diff(origins, axis=0)).max() + 1.0
         return np.array([origins.min(0) - reach, origins.max(0) + reach])
 
@@ -197,7 +236,7 @@ class _Obstacle:
         return np.asarray(np.einsum("nij,nj->ni", poses[:, 1:], points - poses[:, 0]))
 
     def _pose(self, time: float) -> tuple[float, ...]:
-        origin, x, y, z = self.solid.pose_at(time)
+        origin, x, y, z = self._pose_at(time)
         pose = self._poses[time] = (*origin, *x, *y, *z)
         return pose
 

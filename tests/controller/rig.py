@@ -7,7 +7,7 @@ import numpy as np
 
 from controller import Box, Character, Event, Intent, Mesh, Mode, Pose, Settings, World
 from controller.vec import ZERO, Z, scale, vec
-from game.playtest.oracle import Oracle, Sample
+from game.playtest.oracle import Oracle
 
 FORWARD, BACK, LEFT, RIGHT, STAND = (0, 1), (0, -1), (-1, 0), (1, 0), (0, 0)
 SPEED, RADIUS, HEIGHT, JUMP = 5.0, 0.35, 1.7, 1.5
@@ -116,7 +116,7 @@ class Rig:
         self.world, self.rate = world or World(period=period), rate
         self.solids = [self.world.add(shape, pose, climbable=climbable) for shape, pose, climbable in parts]
         self.hero = Character(self.world, at, tuned(**changes))
-        self._oracle, self._wrapped = Oracle(self.world), np.zeros(3)
+        self._oracle, self._wrapped = Oracle(self.world, changing=True), np.zeros(3)
         self.play(settle)
 
     x = property(lambda self: self.hero.position[0])
@@ -141,7 +141,7 @@ class Rig:
             run._path.append(hero.position - self._wrapped)
             run.modes.append(hero.mode)
             run.facings.append(hero.facing)
-            samples.append(Sample(self.world.time, hero.position, hero.mode, hero.height, False, hero.wrap_shift))
+            samples.append(self._oracle.sample(hero))
             if until and until():
                 break
         assert not watch or self._oracle.check(samples, hero.settings) == []
