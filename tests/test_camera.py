@@ -8,9 +8,8 @@ from controller.vec import sub
 from game.config.schema import Config, Feel
 from game.level.reader import find_level, read_level
 from game.playtest.route import follow_route
-from game.sim.simulation import Simulation
-from game.view.camera import Aim, Camera
-from game.view.interpolation import BodyInterpolator
+from game.sim.simulation import Order, Simulation
+from game.view.viewpoint import Viewpoint
 
 from .kit import FLOOR, FORWARD, level_of, slab, solid, tuned
 
@@ -18,16 +17,18 @@ from .kit import FLOOR, FORWARD, level_of, slab, solid, tuned
 class Film:
     def __init__(self, level, first_person=False, config=Config()):  # noqa: B008
         self.sim, self.config = Simulation(level, config.feel), config
-        self.interpolator, self.camera, self.aim = BodyInterpolator(self.sim), Camera(first_person), Aim(0, 0)
+        self.viewpoint = Viewpoint(self.sim, first_person=first_person)
+        self.camera, self.aim, self.steering = self.viewpoint.camera, self.viewpoint.aim, self.viewpoint.steering
+        self.aim.pitch = 0
         self.sensor = Sensor(self.sim.world, self.sim.hero.solid)
 
     def shoot(self, intent):
         self.sim.step(intent)
-        self.interpolator.note_tick()
-        body = self.interpolator.interpolated(1)
+        self.viewpoint.note_tick(Order(intent), scripted=False)
+        body = self.viewpoint.interpolator.interpolated(1)
         self.sensor.look_at(body.time)
-        self.camera.steer(self.aim, body, self.config, self.sim.dt)
-        self.camera.update(self.aim, body, self.sensor, self.config, self.sim.dt)
+        self.steering.update(self.aim, body, self.config.camera, self.sim.dt)
+        self.viewpoint.update(body, self.config.camera, self.sim.dt)
         return (*self.camera.pose.origin, self.camera.distance)
 
     def hold(self, seconds, intent=Intent()):  # noqa: B008

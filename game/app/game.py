@@ -20,7 +20,7 @@ from ..paths import user_folder
 from ..sim.timeline import Timeline
 from ..ui.hud import Hud, HudStatus
 from ..ui.screens import Result
-from ..view.camera import Camera
+from ..view.camera import STEEPEST_PITCH
 from ..view.interpolation import InterpolatedBody
 from ..view.stage import is_software
 from ..view.view import View
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
 
 _WATCH_TIME = 0.08
+_MOST_NOTES = 3  # of a level's notes, on screen
 _CELEBRATION = 0.9
 
 
@@ -53,7 +54,8 @@ class Game:
         self.controls = Controls(tuner.config)
         self.sounds = Sounds(sound_device(base))
         self.play = Play(timeline, self.controls, self.records, self._after_tick)
-        self.camera = Camera((view or tuner.config.camera.view) == "first")
+        self.camera = self.play.viewpoint.camera
+        self.camera.first_person = (view or tuner.config.camera.view) == "first"
         self.view = View(base, self._quality(), timeline.sim, self.camera)
         self.hud = Hud(base.render2d)
         self.menus = Menus(base.render2d, tuner, self.controls, self._menu_hooks())
@@ -66,7 +68,7 @@ class Game:
         self.hint, self._gate = "", -1
         self._result: tuple[float, Result] | None = None
         self._scenery_changed()
-        self.hud.announce()
+        self._announce()
         if self.input and tuner.config.graphics.full_screen:
             self.input.window_input.fit(tuner.config.graphics)
 
@@ -93,6 +95,7 @@ class Game:
 
         return {
             "view": switch(camera, "first_person"),
+            "recenter": lambda: play.viewpoint.steering.recentre(play.sim.hero.facing),
             "zoom_in": partial(camera.zoom, 1),
             "zoom_out": partial(camera.zoom, -1),
             "respawn": play.respawn,
@@ -122,7 +125,10 @@ class Game:
         self._keep_settings_in_step()
         dt = min(dt, LONGEST_FRAME)
         if self.input:
-            play.aim.turn(*self.input.poll(self._config.controls, dt, replaying=bool(play.script)))
+            left, up = self.input.poll(self._config.controls, dt, replaying=bool(play.script))
+            play.viewpoint.steering.look(
+                play.aim, left, up, STEEPEST_PITCH if play.flying else self.camera.highest_pitch
+            )
         passed = 0.0 if self.menus.pages else play.advance(dt)
         self._move_on(passed)
         self.show(play.interpolated(), passed, dt)
@@ -133,9 +139,8 @@ class Game:
         play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
         if view.follow_level():
             self._scenery_changed()
-        if not play.script and not play.rewinding:
-            self.camera.steer(play.aim, body, config, passed)
-        view.update(body, play.aim, config, passed, dt, play.flying)
+        self._move_camera(body, passed, dt)
+        view.update(body, play.aim, config, passed, play.flying)
         displays = [tool.update(ToolFrame(body, view.eye, passed, dt, self.debugging)) for tool in self.tools]
         lag = 0.0 if sim.progress.finished else sim.world.time - body.time
         ghost = play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None
@@ -167,6 +172,16 @@ class Game:
         notes = "\n\n".join(display.text for display in displays if display.text)
         self.hud.show_notes("" if menus.pages or menus.tuning else self.prompts.fill_in(notes), size)
 
+    def _move_camera(self, body: InterpolatedBody, passed: float, dt: float) -> None:
+        """The camera goes on moving while game time stands still."""
+        play, settings = self.play, self._config.camera
+        steering, on_gamepad = play.viewpoint.steering, bool(self.input and self.input.on_gamepad)
+        follow = settings.follow == "always" or (settings.follow == "gamepad" and on_gamepad)
+        steering.follow = follow and not self.camera.first_person
+        if not (play.script or play.rewinding or play.flying):
+            steering.update(play.aim, body, settings, passed)
+        play.viewpoint.update(body, settings, passed or dt)
+
     def _scenery_changed(self) -> None:
         self.relabel()
         for tool in self.tools:
@@ -178,7 +193,7 @@ class Game:
             self.tell(f"{self.tuner.path.name} applied.")
         if level := self.library.reloaded():
             self.play.reload(level)
-            self.tell(f"{level.path.name} reloaded.")
+            self.tell("\n".join([f"{level.path.name} reloaded.", *level.notes[:_MOST_NOTES]]))
         if self.records.problems:
             self.tell(self.records.problems.pop())
             self.records.problems.clear()
@@ -266,8 +281,12 @@ class Game:
             return False
         self.library.watch(level)
         self.restart(level)
-        self.hud.announce()
+        self._announce()
         return True
+
+    def _announce(self) -> None:
+        self.hud.announce()
+        self.tell("\n".join(self.play.sim.level.notes[:_MOST_NOTES]))
 
     def restart(self, level: Level | None = None) -> None:
         self.menus.close()

@@ -24,6 +24,7 @@ class LevelLibrary:
 
     def watch(self, level: Level) -> None:
         self.error, self._path, self._watcher = "", level.path, Watcher([level.path, *level.files])
+        self._corrections = level.corrections
 
     def reloaded(self) -> Level | None:
         """The new version, if one has been saved and is good."""
@@ -32,7 +33,7 @@ class LevelLibrary:
         named: list[Path] = []
         self._headings.pop(self._path, None)
         try:
-            level = read_level(self._path, named)
+            level = read_level(self._path, named, self._corrections)
         except BadInput as error:
             self.error = f"{error}\nThe old level stays in use."
             self._watcher.also_watch(named)  # A mesh that is missing now may be about to appear.

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from controller import Pose
+from controller import Intent, Pose
 from controller.vec import ZERO, Vec, Z, along
 
 from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Order
 from ..sim.timeline import Timeline
-from ..view.camera import EYE_HEIGHT, Aim
-from ..view.interpolation import BodyInterpolator, InterpolatedBody
+from ..view.camera import EYE_HEIGHT, InterpolatedBody
+from ..view.viewpoint import Viewpoint
 from .controls import Controls
 from .pacer import SLOW, Pacer
 from .race import Race
@@ -27,7 +27,8 @@ class Play:
     ) -> None:
         self.timeline, self.sim, self._controls, self._records = timeline, timeline.sim, controls, records
         self._after_tick = after_tick
-        self.pacer, self.interpolator, self.aim = Pacer(), BodyInterpolator(self.sim), Aim()
+        self.pacer, self.viewpoint = Pacer(), Viewpoint(self.sim)
+        self.interpolator, self.aim = self.viewpoint.interpolator, self.viewpoint.aim
         self.script: Iterator[Order] | None = None
         self.scripted_feel: Feel | None = None
         """Where the script has changed the settings, for whoever shows them to take."""
@@ -39,8 +40,7 @@ class Play:
 
     def _began(self) -> None:
         self.race = Race(self.sim, self._records)
-        self.interpolator.cut()
-        self.aim.heading, self.aim.pitch = self.sim.level.spawn.heading, Aim.pitch
+        self.viewpoint.start()
         self.flying, self.frozen = None, False
 
     def start(self, level: Level) -> None:
@@ -54,7 +54,7 @@ class Play:
         self.interpolator.cut()
 
     def use_feel(self, feel: Feel) -> None:
-        self._next = self._next._replace(feel=feel if feel != self.sim.feel else None)
+        self._next = self._next._replace(feel=feel if feel != self.sim.base_feel else None)
 
     def respawn(self) -> None:
         self._next, self.flying = self._next._replace(respawn=True), None
@@ -98,10 +98,7 @@ class Play:
         order = next(self.script, None) if self.script else None
         if order is None:
             self.script = None
-            order, self._next = (
-                self._next._replace(intent=self._controls.intent(self.aim.heading), pitch=round(self.aim.pitch)),
-                Order(),
-            )
+            order, self._next = self._next._replace(intent=self._intent(), pitch=round(self.aim.pitch)), Order()
         elif order.feel:
             self.scripted_feel = order.feel
         elif self._next.feel:
@@ -111,22 +108,19 @@ class Play:
             self._began()
         if self.script:
             self.race.spoil("it is a replay")
-            self._look_as(order)
-        elif "respawn" in self.sim.events:
-            self.aim.heading, self.aim.pitch = self.sim.hero.facing, Aim.pitch
-        self.interpolator.note_tick(cut=bool(order.state or order.teleport) or "respawn" in self.sim.events)
+        self.viewpoint.note_tick(order, scripted=bool(self.script))
         self.race.note_tick()
         self._after_tick()
 
     def _rewind(self) -> None:
         respawns, order = self.sim.progress.respawns, self.timeline.rewind()
         if order:
-            self._look_as(order)
+            self.viewpoint.look_as(order)
         self.interpolator.note_tick(cut=self.sim.progress.respawns != respawns or bool(order and order.teleport))
 
-    def _look_as(self, order: Order) -> None:
-        self.aim.heading = order.intent.heading
-        self.aim.pitch = self.aim.pitch if order.pitch is None else order.pitch
+    def _intent(self) -> Intent:
+        intent = self._controls.intent(self.aim.heading)
+        return intent._replace(move=self.viewpoint.steering.held_course(intent.move))
 
     def _fly(self, eye: Vec, seconds: float) -> None:
         controls = self._controls

@@ -18,11 +18,13 @@ _NAMES = {
 }  # fmt: skip
 _ACTIONS = {
     "move": "Move", "look": "Look", "jump": "Jump", "sprint": "Sprint", "crouch": "Crouch", "climb": "Climb",
+    "recenter": "Recentre the view",
     "view": "Switch view", "zoom_in": "Zoom in", "zoom_out": "Zoom out", "respawn": "Respawn", "restart": "Restart",
     "menu": "Pause", "help": "This list", "tune": "Tuning panel", "compare": "Flip feel A and B", "debug": "Debug view",
     "fly": "Free flight", "drop": "Drop me here", "freeze": "Stop time", "step": "Single step", "slow": "Slow motion",
     "rewind": "Rewind (hold)", "report": "Save a bug report", "playtest": "Playtest report",
-    "playtest_next": "Next finding", "playtest_run": "Play the bot's run",
+    "playtest_next": "Next finding", "playtest_run": "Play the bot's run", "plain": "Plain grid look",
+    "mark": "Mark a point", "copy_point": "Copy a point",
 }  # fmt: skip
 
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from controller import About, Group, Settings, setting
 
+from ..view import camera
+
 _NAMED_KEYS = """space tab enter escape backspace delete insert home end page_up page_down caps_lock lshift rshift
 lcontrol rcontrol lalt ralt arrow_up arrow_down arrow_left arrow_right mouse1 mouse2 mouse3 mouse4 mouse5 wheel_up
 wheel_down"""
@@ -36,15 +38,13 @@ class SimulationSettings(Group):
 
 
 @dataclass(frozen=True)
-class CameraSettings(Group):
+class CameraSettings(camera.CameraSettings):
     view: str = setting("third", "The view to start in.", choices=("first", "third"))
-    field_of_view: float = setting(60.0, "From the top of the picture to its bottom. High: feels faster.", "°", 40, 110)
-    distance: float = setting(5.5, "Behind the body in third person, before zooming.", "m", 1, 20)
-    follow_time: float = setting(0.1, "How far the third-person view lags in height. 0 is rigid.", "s", 0, 1)
-    step_time: float = setting(0.07, "How long the eye takes over a step or a crouch. 0 is a jolt.", "s", 0, 1)
-    return_time: float = setting(0.45, "How slowly the camera backs out after a wall pushed it in.", "s", 0, 5)
-    turn_with_platform: bool = setting(True, "The view turns with a turntable.")
-    motion_effects: bool = setting(True, "The dip on landing and the wider view at speed.")
+    follow: str = setting(
+        "gamepad",
+        "When the third-person view swings round behind a run by itself.",
+        choices=("gamepad", "always", "never"),
+    )
 
 
 @dataclass(frozen=True)
@@ -67,15 +67,15 @@ class GraphicsSettings(Group):
         choices=("auto", "low", "medium", "high"),
     )
     full_screen: bool = setting(False, "Fill the screen.")
-    width: int = setting(1280, "Of the window, and of screenshots.", "pixels", 320, 7680)
-    height: int = setting(720, "Of the window, and of screenshots.", "pixels", 240, 4320)
+    width: int = setting(1280, "The width of the window, and of screenshots.", "pixels", 320, 7680)
+    height: int = setting(720, "The height of the window, and of screenshots.", "pixels", 240, 4320)
     ghost: bool = setting(True, "Show the ghost of your best run.")
 
 
 @dataclass(frozen=True)
 class AudioSettings(Group):
-    volume: float = setting(0.8, "Of everything. 0 is silent.", "", 0, 1)
-    ambience: float = setting(0.6, "Of the background, within that.", "", 0, 1)
+    volume: float = setting(0.8, "The volume of all sound. 0 is silent.", "", 0, 1)
+    ambience: float = setting(0.6, "The volume of the background sound, as a share of the main volume.", "", 0, 1)
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,7 @@ class KeySettings(Group):
     look_down: Binding = _keys("Turn the view down.", "arrow_down")
     zoom_in: Binding = _keys("Bring the camera closer.", "wheel_up", "=")
     zoom_out: Binding = _keys("Take the camera further off.", "wheel_down", "-")
+    recenter: Binding = _keys("Swing the view round behind the body.", "q", "mouse2")
     view: Binding = _keys("Switch between first and third person.", "v")
     respawn: Binding = _keys("Go back to the checkpoint.", "r")
     restart: Binding = _keys("Start the level again.", "backspace")
@@ -109,6 +110,9 @@ class KeySettings(Group):
     slow: Binding = _keys("Switch slow motion.", ",")
     rewind: Binding = _keys("Hold to rewind.", "z")
     report: Binding = _keys("Save the last 30 seconds as a bug report.", "f8")
+    plain: Binding = _keys("Flip between a model's own look and the plain grid.", "f4")
+    mark: Binding = _keys("In the debug view or free flight: measure from the point under the crosshair.", "m")
+    copy_point: Binding = _keys("In the debug view or free flight: copy that point as TOML.", "k")
     playtest: Binding = _keys("Show or hide the last playtest report on the level.", "f5")
     playtest_next: Binding = _keys("Fly to the report's next finding.", "f6")
     playtest_run: Binding = _keys("Play the report's best run, or its finding, as a ghost.", "f7")
@@ -122,6 +126,7 @@ class GamepadSettings(Group):
     climb: Binding = _buttons("Grab a wall and hold on.", "rtrigger", "rshoulder")
     zoom_in: Binding = _buttons("Bring the camera closer.", "dpad_up")
     zoom_out: Binding = _buttons("Take the camera further off.", "dpad_down")
+    recenter: Binding = _buttons("Swing the view round behind the body.", "rstick")
     view: Binding = _buttons("Switch between first and third person.", "face_y")
     respawn: Binding = _buttons("Go back to the checkpoint.", "back")
     menu: Binding = _buttons("Pause.", "start")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 
 from .simulation import Simulation
 
 
-def trace_line(sim: Simulation) -> str:
+def trace_line(sim: Simulation, camera: Mapping[str, object] | None = None) -> str:
     hero = sim.hero
-    row = {
+    row: dict[str, object] = {
         "t": round(sim.world.time, 9),
         "position": [round(k, 9) + 0.0 for k in hero.position],
         "velocity": [round(k, 6) + 0.0 for k in hero.velocity],
@@ -17,4 +18,6 @@ def trace_line(sim: Simulation) -> str:
         "state": hero.mode,
         "events": sim.events,
     }
+    if camera:
+        row["camera"] = camera
     return json.dumps(row) + "\n"

@@ -62,7 +62,7 @@ class TuningPanel:
             ),
         ]
         for key, entry in ENTRIES.items():
-            if entry.group == self.group and key != "camera.view":
+            if entry.group == self.group and key not in ("camera.view", "camera.follow"):
                 item = setting_item(entry.name.replace("_", " ").capitalize(), key, tuner.config, tuner.change)
                 if key in ("jump.duration", "jump.distance"):  # Each shows what follows from the other.
                     timed = key == "jump.duration"

@@ -17,6 +17,7 @@ _OPTIONS = {
     "Mouse sensitivity": "controls.sensitivity",
     "Invert look": "controls.invert_look",
     "Field of view": "camera.field_of_view",
+    "Camera follows": "camera.follow",
     "Camera motion": "camera.motion_effects",
     "Volume": "audio.volume",
     "Quality": "graphics.quality",

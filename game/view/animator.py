@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import asin, atan2, cos, degrees, hypot, pi, sin, tau
 
 from controller import Mode, Pose, Sensor
@@ -38,7 +39,7 @@ class Animator:
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
         self._overhang = self._glance = 0.0
-        self._stances = {
+        self._stances: dict[str, Callable[[float], Posture]] = {
             Mode.GROUND: self._walk,
             Mode.AIR: self._fly,
             Mode.SLIDE: self._slide,
@@ -53,10 +54,10 @@ class Animator:
         self._clock, self._since, self.stepped = self._clock + dt, self._since + dt, False
         self._follow(wrap_angle(body.facing - last.facing - body.turned) / dt if dt and not body.cut else 0.0, dt)
         before = None if body.cut else self._posture
-        changed = body.mode is not last.mode or not before
+        changed = body.mode != last.mode or not before
         if changed:
             self._begin(body.mode)
-        posture = self._stances[body.mode](dt)
+        posture = self._stances.get(body.mode, self._fly)(dt)
         if changed:
             self._offsets = list(map(sub, before, posture)) if before else []
         self._posture = self._eased_from(before, posture, dt) if before else posture
@@ -66,13 +67,13 @@ class Animator:
         """Bring the quantities that postures are made from smoothly after the body's."""
         body = self._body
         speed, rising = hypot(*body.velocity[:2]), body.velocity[2]
-        overhang = -degrees(asin(clamp(body.normal[2], -0.9, 0.9))) if body.mode is Mode.CLIMB else 0.0
+        overhang = -degrees(asin(clamp(body.normal[2], -0.9, 0.9))) if body.mode == Mode.CLIMB else 0.0
         self._pace = ease(self._pace, speed, 0.08, dt)
         self._rise = ease(self._rise, rising, 0.06, dt)
         self._bank = ease(self._bank, clamp(-turn_rate * speed * 0.012, -22, 22), 0.1, dt)
         self._overhang = ease(self._overhang, overhang, 0.08, dt)
         self._crouch = ease(self._crouch, body.crouched, 0.06, dt)
-        self.squash.update(clamp(abs(rising) * 0.008, 0, 0.14) if body.mode is Mode.AIR else 0.0, dt)
+        self.squash.update(clamp(abs(rising) * 0.008, 0, 0.14) if body.mode == Mode.AIR else 0.0, dt)
 
     def _eased_from(self, before: Posture, posture: Posture, dt: float) -> Posture:
         parts = list(posture)
@@ -84,19 +85,19 @@ class Animator:
         parts[_LIMBS] = (toward(old, new, most) for old, new in zip(list(before)[_LIMBS], parts[_LIMBS], strict=True))
         return Posture._make(parts)
 
-    def _begin(self, mode: Mode) -> None:
+    def _begin(self, mode: str) -> None:
         self._since = self._sink = self._glance = 0.0
-        if mode is Mode.GROUND:
+        if mode == Mode.GROUND:
             self._feet = LimbPair(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
-        elif mode is Mode.CLIMB:
+        elif mode == Mode.CLIMB:
             self._feet = LimbPair(self._wall_homes(*_FEET), self._on_wall, 0.52)
             self._hands = LimbPair(self._wall_homes(*_HANDS), self._on_wall, 0.02)
-        elif mode is Mode.MANTLE:
+        elif mode == Mode.MANTLE:
             self._hands = LimbPair(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
 
     def _homes(self, apart: float, ahead: float, up: float) -> list[Vec]:
         """Left and right. On the ground they follow its slope."""
-        nx, ny, nz = self._body.normal if self._body.mode is Mode.GROUND else Z
+        nx, ny, nz = self._body.normal if self._body.mode == Mode.GROUND else Z
         places = [self._frame.rotate((side * apart, ahead, up)) for side in SIDES]
         return [(x, y, z - (nx * x + ny * y) / nz) for x, y, z in places]
 

@@ -69,7 +69,7 @@ class Avatar:
         self._figure.root.set_pos_hpr_scale(*body.position, body.facing, 0, 0, size, size, size)
 
         self._clock += dt
-        clock, rising = self._clock, body.velocity[2] * (body.mode is not Mode.GROUND)
+        clock, rising = self._clock, body.velocity[2] * (body.mode != Mode.GROUND)
         wind = self._wind = ease(self._wind, clamp(length(body.velocity) / 6), 0.15, dt)
         self._ears.speed += 260 * wind * animator.stepped
         ears = self._ears.update(clamp(22 + 4 * rising, -55, 60), dt)

@@ -1,41 +1,5 @@
-"""Smoothing by the second, so that it is the same at any frame rate."""
+"""The camera's smoothing functions, which the rest of the presentation uses too."""
 
-from __future__ import annotations
+from .camera.smoothing import Damper, Spring, clamp, ease, fade, smooth
 
-from dataclasses import dataclass
-from math import cos, exp, sin
-
-
-def fade(seconds: float, dt: float) -> float:
-    """The share of a difference that is left after `dt`, where a third would be left after `seconds`."""
-    return exp(-dt / seconds) if seconds > 0 else 0.0
-
-
-def ease(value: float, goal: float, seconds: float, dt: float) -> float:
-    return goal + (value - goal) * fade(seconds, dt)
-
-
-def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
-    return low if value < low else high if value > high else value
-
-
-def smooth(share: float) -> float:
-    share = clamp(share)
-    return share * share * (3 - 2 * share)
-
-
-@dataclass
-class Spring:
-    """A damped spring, solved exactly, so that no frame is too long for it."""
-
-    rate: float  # radians per second
-    damping: float  # per second
-    value: float = 0.0
-    speed: float = 0.0
-
-    def update(self, goal: float, dt: float) -> float:
-        off, decay, c, s = self.value - goal, exp(-self.damping * dt), cos(self.rate * dt), sin(self.rate * dt)
-        swing = (self.speed + self.damping * off) / self.rate
-        self.value = goal + decay * (off * c + swing * s)
-        self.speed = decay * (self.speed * c - (self.damping * swing + self.rate * off) * s)
-        return self.value
+__all__ = ["Damper", "Spring", "clamp", "ease", "fade", "smooth"]

@@ -4,32 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from controller import Mode, Solid
-from controller.vec import ZERO, Vec, Z, add, lerp, sub, wrap_angle
+from controller import Intent, Mode, Pose, Solid
+from controller.vec import ZERO, Vec, Z, add, dot, lerp, sub, unit, wrap_angle
 
 from ..sim.simulation import Simulation
+from .camera import InterpolatedBody
 
+__all__ = ["BodyInterpolator", "InterpolatedBody"]
 
-class InterpolatedBody(NamedTuple):
-    """The body in one frame. The changes are since the frame before."""
-
-    time: float
-    position: Vec
-    facing: float
-    mode: Mode
-    crouched: bool = False
-    velocity: Vec = ZERO  # its own, without a platform's
-    normal: Vec = Z  # of the ground or the wall
-    moved: Vec = ZERO  # by itself
-    turned: float = 0.0  # by a platform
-    shift: Vec = ZERO  # by wrapping
-    cut: bool = False  # it is somewhere else now, so nothing should be smoothed
-
-    @property
-    def step_rise(self) -> float:
-        """How much of its own rise the slope underfoot doesn't explain."""
-        (nx, ny, nz), (x, y, z) = self.normal, self.moved
-        return z + (nx * x + ny * y) / nz if self.mode is Mode.GROUND else 0.0
+_LEANING_IN = 0.7  # Input within 45 degrees of head-on counts as pushing against a wall.
 
 
 class _Tick(NamedTuple):
@@ -49,8 +32,9 @@ class BodyInterpolator:
         hero = self._sim.hero
         self._before = self._after = self._shown = _Tick(self._sim.world.time, hero.position, hero.facing, 0.0)
         self._shift, self._cut, self._support = ZERO, True, None
+        self._pushing: Vec | None = None
 
-    def note_tick(self, *, cut: bool = False) -> None:
+    def note_tick(self, intent: Intent | None = None, *, cut: bool = False) -> None:
         """Call it after each tick, forward or back."""
         sim, hero, last = self._sim, self._sim.hero, self._after
         if cut:
@@ -62,6 +46,9 @@ class BodyInterpolator:
             self._shift = add(self._shift, shift)
         turned = hero.turned if sim.world.time > last.time and not sim.progress.dying else 0.0
         self._before, self._after = last, _Tick(sim.world.time, hero.position, hero.facing, last.turned + turned)
+        wall = hero.wall_normal if intent and hero.mode == Mode.GROUND else None
+        wish = Pose().turned(Z, intent.heading).rotate((*intent.move, 0.0)) if intent and wall else ZERO
+        self._pushing = wall if wall and -dot(wall, unit(wish)) > _LEANING_IN else None
         support = hero.support
         self._support = (support, hero.save().anchor_offset) if support and support.moves else None
 
@@ -82,6 +69,7 @@ class BodyInterpolator:
             a.facing + wrap_angle(b.facing - a.facing) * share,
             a.turned + (b.turned - a.turned) * share,
         )
+        dying = self._sim.progress.dying
         normal = hero.wall_normal if hero.mode in (Mode.CLIMB, Mode.MANTLE) else hero.ground_normal
         moved = sub(now.position, self._carried(shown, time))
         shift, cut, self._shift, self._cut = self._shift, self._cut, ZERO, False
@@ -97,4 +85,6 @@ class BodyInterpolator:
             now.turned - shown.turned,
             shift,
             cut,
+            ZERO if dying else sub(hero.velocity, hero.own_velocity),
+            self._pushing,
         )

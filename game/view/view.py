@@ -90,7 +90,6 @@ class View:
                     clamp(0.02 * impact, 0.16, 0.5),
                 )
                 squash.speed -= clamp(0.55 * impact, 0, 13)
-                self.camera.land(impact)
             elif event in ("jump", "pad"):
                 dust.ring(feet, 6, 2.5, 0.17)
                 squash.speed += 4.5
@@ -105,10 +104,8 @@ class View:
             elif event in ("goal", "crush", "burn"):
                 dust.burst(chest, 44, 7, *((GOLD, SECRET, CLIMBABLE, WHITE) if event == "goal" else (WHITE,)))
 
-    def update(
-        self, body: InterpolatedBody, aim: Aim, config: Config, dt: float, real_dt: float, flying: Vec | None
-    ) -> None:
-        """`dt` is the game's time since the last frame. The camera goes on moving while that stands still."""
+    def update(self, body: InterpolatedBody, aim: Aim, config: Config, dt: float, flying: Vec | None) -> None:
+        """`dt` is the game's time since the last frame. The camera must have been updated already."""
         sim, camera = self._sim, self.camera
         self.sensor.look_at(body.time)
         self._particles.shift(body.shift)
@@ -116,7 +113,6 @@ class View:
         self.avatar.update(body, config.body.height, dt)
         self._trail_dust(body, dt)
         self._cast_blob(body, config)
-        camera.update(aim, body, self.sensor, config, dt or real_dt)
         pose = Pose.at(flying, (aim.heading, aim.pitch, 0.0)) if flying else camera.pose
         closeness = smooth((camera.distance / config.body.height - 0.35) / 0.55)
         self.avatar.set_opacity(0.0 if sim.progress.dying else 1.0 if flying else closeness)
@@ -151,7 +147,7 @@ class View:
 
     def _cast_blob(self, body: InterpolatedBody, config: Config) -> None:
         depth = 0.0
-        if body.mode is not Mode.GROUND:
+        if body.mode != Mode.GROUND:
             hit = self.sensor.sweep(along(body.position, Z, 0.3), (0.0, 0.0, -_BLOB_SEARCH), 0.05)
             depth = hit.distance if hit else 1e6
         self._depth[0] = depth + config.body.step_height + 0.5
@@ -159,9 +155,9 @@ class View:
     def _trail_dust(self, body: InterpolatedBody, dt: float) -> None:
         dust, speed = self._particles, hypot(*body.velocity)
         self._puff_due -= dt
-        if body.mode is Mode.GROUND and self.avatar.animator.stepped and speed > 4:
+        if body.mode == Mode.GROUND and self.avatar.animator.stepped and speed > 4:
             dust.ring(along(body.position, body.velocity, -0.03), 2, 1.3, 0.02 * min(speed, 10))
-        elif self._puff_due < 0 and body.mode is Mode.SLIDE:
+        elif self._puff_due < 0 and body.mode == Mode.SLIDE:
             self._puff_due = 0.05
             dust.emit(body.position, scale(body.normal, 2.0), 0.17)
         elif self._puff_due < 0 and body.velocity[2] < -24:

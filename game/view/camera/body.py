@@ -1,0 +1,62 @@
+"""What the camera is told about the body in a frame, and the measurements that it takes from that."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from controller import Flight, Mode, Settings
+from controller.vec import ZERO, Vec, Z, add, along
+
+from .smoothing import clamp
+
+
+class InterpolatedBody(NamedTuple):
+    """The body in one frame. The changes are since the frame before."""
+
+    time: float
+    position: Vec
+    facing: float
+    mode: str  # a `Mode`, or the name of one that a game has added
+    crouched: bool = False
+    velocity: Vec = ZERO  # its own, without a platform's
+    normal: Vec = Z  # of the ground or the wall
+    moved: Vec = ZERO  # by itself, without a platform's move
+    turned: float = 0.0  # by a platform
+    shift: Vec = ZERO  # by wrapping
+    cut: bool = False  # It has been put somewhere else, so nothing should be smoothed.
+    carry: Vec = ZERO  # the velocity of its platform
+    pushing: Vec | None = None  # the normal of a wall that it is walking into
+
+    @property
+    def climbing(self) -> bool:
+        return self.mode in (Mode.CLIMB, Mode.MANTLE)
+
+    @property
+    def step_rise(self) -> float:
+        """How much of its own rise the slope underfoot doesn't explain."""
+        (nx, ny, nz), (x, y, z) = self.normal, self.moved
+        return z + (nx * x + ny * y) / nz if self.mode == Mode.GROUND else 0.0
+
+
+class Subject(NamedTuple):
+    """The body as the camera's parts measure it."""
+
+    body: InterpolatedBody
+    velocity: Vec  # through the world
+    height: float  # as it is now, standing or crouching
+    radius: float
+    pivot: Vec  # Sight lines start here. It is inside the collider, so there is free space for `radius` round it.
+    gravity: float  # of a fall, while it is in the air
+
+    @classmethod
+    def of(cls, body: InterpolatedBody, settings: Settings) -> Subject:
+        size = settings.body
+        height = clamp(size.crouch_height, 2 * size.radius, size.height) if body.crouched else size.height
+        radius = min(size.radius, settings.climb.radius)
+        pivot = along(body.position, Z, settings.climb.center_height if body.climbing else height - size.radius)
+        gravity = Flight.of(settings).fall_gravity if body.mode == Mode.AIR else 0.0
+        return cls(body, add(body.velocity, body.carry), height, radius, pivot, gravity)
+
+    @property
+    def middle(self) -> Vec:
+        return along(self.body.position, Z, self.height / 2)

@@ -1,0 +1,137 @@
+"""The camera itself: what both views share, and the glide from one to the other."""
+
+from __future__ import annotations
+
+from math import dist, exp
+
+from controller import Pose, Sensor, Settings
+from controller.vec import Vec, Z, along, length, lerp, sub, turn_toward, wrap_angle
+
+from .aim import STEEPEST_PITCH, Aim
+from .body import InterpolatedBody, Subject
+from .boom import Wish
+from .fall import FallWatch, Landing
+from .first_person import EYE_HEIGHT, FirstPerson
+from .framing import pitch_to_frame, turn_to_frame
+from .settings import CameraSettings
+from .sight import reach
+from .smoothing import Spring, clamp, ease, fade, smooth
+from .third_person import ThirdPerson
+
+_FOCUS_HEIGHT = 0.95  # The third-person boom starts at this share of the body's height.
+_MOST_LAG = 0.7  # metres by which the view's height may trail the body's
+_SWITCH_SPEED = 14.0  # between first and third person, in m/s on average
+_HIGHEST_THIRD_PERSON_PITCH = 55.0
+_RUSH_WIDENING, _CLOSE_WIDENING, _UPWARD_WIDENING, _CLIMB_WIDENING = 16.0, 14.0, 18.0, 16.0  # degrees
+_QUICKEST_TURN = 720.0  # degrees a second, by which the framing may turn the view
+_WIDEST = 120.0
+_CLOSE_UP = 2.1  # body heights from the figure
+
+
+class _Lag:
+    """How far a smoothed height trails behind the true one."""
+
+    def __init__(self) -> None:
+        self.value = 0.0
+
+    def update(self, rise: float, seconds: float, dt: float) -> float:
+        left = fade(seconds, dt)
+        self.value = clamp(self.value * left + (rise * (1 - left) * seconds / dt if dt else 0.0), -_MOST_LAG, _MOST_LAG)
+        return self.value
+
+
+class Camera:
+    def __init__(self, first_person: bool = False) -> None:
+        self.first_person = first_person
+        """It can be changed at any time, and the camera glides to the other view."""
+        self.close_up = False
+        """While this is set, the camera comes in close to the figure, from either view."""
+        self.pose = Pose()
+        self.heading = self.pitch = 0.0
+        """Of the pose: the player's aim, with all that the camera adds."""
+        self.field_of_view = 60.0
+        self.clearance = 0.2
+        """The radius of the free space round the eye. The near plane's corners must stay within it."""
+        self.distance = 0.0
+        """From the body's head."""
+        self.outside = 0.0 if first_person else 1.0
+        """0 in first person and 1 in third, and between them during a change."""
+        self._first, self._third, self._fall = FirstPerson(), ThirdPerson(), FallWatch()
+        self._step_lag, self._follow_lag, self._dip = _Lag(), _Lag(), Spring(9.0, 9.0)
+        self._zoom = self._height = self._widening = self._turn = 0.0
+        self._started = False
+
+    @property
+    def landing(self) -> Landing | None:
+        """Where a long fall will end."""
+        return self._fall.landing
+
+    @property
+    def highest_pitch(self) -> float:
+        """Aiming higher than this would change nothing in the picture."""
+        return STEEPEST_PITCH if self.first_person else _HIGHEST_THIRD_PERSON_PITCH
+
+    def zoom(self, steps: float) -> None:
+        self._zoom = clamp(self._zoom - 0.12 * steps, -1.1, 0.9)
+
+    def land(self, impact: float) -> None:
+        """Dip the view, for a landing at this speed."""
+        self._dip.speed -= min(9.0, 0.22 * impact)
+
+    def update(
+        self, aim: Aim, body: InterpolatedBody, sensor: Sensor, settings: CameraSettings, feel: Settings, dt: float
+    ) -> None:
+        """Call it once in each frame. It leaves the sensor looking at the body's time."""
+        body, self._started = body._replace(cut=body.cut or not self._started), True
+        sensor.look_at(body.time)
+        subject, pace = Subject.of(body, feel), 0.0 if body.cut else 1.0
+        radius = min(0.24, 0.7 * subject.radius)
+        self._height = ease(self._height, subject.height, pace * settings.step_time, dt)
+        # Only the body's own rise is smoothed, so the view never lags behind a lift.
+        step_lag = self._step_lag.update(body.step_rise, pace * settings.step_time, dt)
+        follow_lag = self._follow_lag.update(body.moved[2], pace * settings.follow_time, dt)
+        dip = self._dip.update(0.0, dt) * settings.motion_effects
+        self._fall.update(aim, subject, sensor, feel, dt)
+        pitch = self._fall.tilted(aim.pitch, settings.look_down_in_falls, body.cut, dt)
+
+        size = _CLOSE_UP * feel.body.height if self.close_up else settings.distance * exp(self._zoom)
+        was_outside, step = self.outside, 1.0 if body.cut else dt * _SWITCH_SPEED / max(size, 4.0)
+        self.outside = clamp(self.outside + (step if self.close_up or not self.first_person else -step))
+        eye_height = EYE_HEIGHT * self._height - step_lag + dip
+        inner = self._first.update(subject, eye_height, sensor, radius, dt) if self.outside < 1 else None
+        focus, outer = along(body.position, Z, _FOCUS_HEIGHT * self._height - follow_lag + dip), None
+        if self.outside:
+            arriving = subject if was_outside else subject._replace(body=body._replace(cut=True))
+            wish = Wish(focus, aim.heading, pitch, size)
+            outer = self._third.update(aim, wish, arriving, sensor, radius, settings.return_time, dt)
+        self._widen(aim, subject, outer, settings, feel, dt)
+
+        self.clearance = min(radius, self._third.eye.clearance) if outer else radius
+        eye = inner or outer or focus
+        if inner and outer:
+            eye = reach(sensor, inner, lerp(inner, outer, smooth(self.outside)), self.clearance)
+        self.heading, self.pitch = self._framed(aim, pitch, body, outer, dt) if outer else (aim.heading, aim.pitch)
+        self.pose, self.distance = Pose.at(eye, (self.heading, self.pitch, 0.0)), dist(eye, focus) if outer else 0.0
+
+    def _framed(self, aim: Aim, pitch: float, body: InterpolatedBody, outer: Vec, dt: float) -> tuple[float, float]:
+        """The heading and pitch that keep the figure in the picture, from the third-person eye."""
+        to_figure, share = sub(along(body.position, Z, self._height / 2), outer), smooth(self.outside)
+        turn = turn_to_frame(to_figure, aim.heading, self.field_of_view)
+        self._turn = turn if body.cut else turn_toward(self._turn, turn, _QUICKEST_TURN * dt)
+        pitch = pitch_to_frame(to_figure, self._height, aim.heading + self._turn, pitch, self.field_of_view)
+        return wrap_angle(aim.heading + share * self._turn), aim.pitch + share * (pitch - aim.pitch)
+
+    def _widen(
+        self, aim: Aim, subject: Subject, outer: Vec | None, settings: CameraSettings, feel: Settings, dt: float
+    ) -> None:
+        """The view widens at speed, and where it would show too little. `outer` is the third-person eye."""
+        body = subject.body
+        rush = smooth((length(body.velocity) / feel.move.speed - 1.1) / 4) ** 0.6
+        if outer is None:
+            needed = _CLIMB_WIDENING * body.climbing
+        else:
+            close = smooth(1.8 - dist(outer, subject.middle) / min(feel.body.height, settings.distance / 2))
+            needed = max(_CLOSE_WIDENING * close, _UPWARD_WIDENING * smooth((aim.pitch - 15) / 40))
+        wanted = max(needed, _RUSH_WIDENING * rush * settings.motion_effects)
+        self._widening = ease(self._widening, wanted, 0.0 if body.cut else 0.25, dt)
+        self.field_of_view = min(_WIDEST, settings.field_of_view + self._widening)

@@ -1,0 +1,131 @@
+"""The third-person eye as a small ball that flies after the boom, at a limited speed and never through a solid."""
+
+from __future__ import annotations
+
+from math import dist
+
+from controller import Sensor
+from controller.vec import ZERO, Vec, add, along, dot, length, lerp, sub, toward, unit
+
+from .body import Subject
+from .sight import between, reach
+from .smoothing import ease
+from .tether import Tether
+
+TOP_SPEED = 27.0
+"""Relative to the body, in m/s. Anything quicker looks like a cut."""
+_SQUEEZED = 0.06  # the eye's radius where it has to get through a gap, or keep up along a surface
+_HOP = 0.49  # how far it may skip to get past a bar or a thin board
+_REEL_SPEED = 13.0  # along the tether, in m/s, on top of the body's speed
+_REEL_TIME = 0.06
+_HEADROOM = 0.9  # the share of the speed limit that it aims to use, which leaves some for being pushed aside
+_REGROWTH = 0.25  # how fast its radius comes back after a squeeze, as a share of the speed limit
+_SNAG = 0.6  # It is snagged when it loses more than this share of a move to a collision.
+_SQUEEZE_AFTER, _DETOUR_INTERVAL = 0.25, 0.1  # seconds
+_LOST_TIME = 1.2  # After so long shut away from the body, a cut is the lesser evil.
+
+
+class Eye:
+    def __init__(self) -> None:
+        self.position: Vec = ZERO
+        self.clearance = 0.0
+        """The radius of the free space round it."""
+        self.reeling = 0.0
+        """From 0 to 1: how far it has given up the boom to follow the tether back to the body."""
+        self.hidden_time = 0.0
+        """For how many seconds something has been between it and the body."""
+        self._tether = Tether()
+        self._lost = 0.0  # seconds for which it has been both hidden and cut off
+        self._snagged = False
+
+    def shift(self, offset: Vec) -> None:
+        self.position = add(self.position, offset)
+        self._tether.shift(offset)
+
+    def place(self, sensor: Sensor, subject: Subject, goal: Vec, radius: float) -> None:
+        """Cut to the goal, or to as near it as the body can be seen from."""
+        self.position, self.clearance = reach(sensor, subject.pivot, goal, radius), radius
+        self.reeling = self.hidden_time = self._lost = 0.0
+        self._tether.reset(self.position, subject.pivot)
+
+    def steer(self, sensor: Sensor, subject: Subject, goal: Vec, target: Vec, too_far: bool, dt: float) -> Vec:
+        """Where to head for in this frame: the goal, unless the eye is cut off from the boom's final `target`."""
+        tether = self._tether
+        tether.update(sensor, self.position, subject.pivot)
+        self.hidden_time = self.hidden_time + dt if tether.hidden else 0.0
+        suspect = tether.hidden or self._snagged
+        cut_off = bool((tether.hidden and self._lost) or (suspect and between(sensor, self.position, target)))
+        self.reeling = ease(self.reeling, cut_off or too_far, _REEL_TIME, dt)
+        before, self._lost = self._lost, self._lost + dt if cut_off and tether.hidden else 0.0
+        if self._snagged and self._lost // _DETOUR_INTERVAL > before // _DETOUR_INTERVAL:
+            tether.find_detour(sensor)
+        if self.reeling < 0.01:
+            return goal
+        return lerp(goal, tether.ahead((_REEL_SPEED + length(subject.velocity)) * dt), self.reeling)
+
+    @property
+    def lost(self) -> bool:
+        return self._lost > _LOST_TIME
+
+    def fly(
+        self, sensor: Sensor, subject: Subject, carried: Vec, goal: Vec, limit: float, radius: float, least: float
+    ) -> bool:
+        """Go toward the goal, ending within `limit` of where the body would have `carried` it, if that can be done.
+
+        It keeps `least` away from the body's middle where it can. Returns False if it found no free place at all.
+        """
+        start = self.position
+        goal = toward(carried, _kept_away(goal, subject.middle, least), _HEADROOM * limit)
+        squeezing = self._lost > _SQUEEZE_AFTER
+        found: list[tuple[Vec, float]] = []
+        for size in (_SQUEEZED,) if squeezing else (min(radius, self.clearance + _REGROWTH * limit), _SQUEEZED):
+            if place := _slide(sensor, start, goal, size):
+                found.append((_backed_off(sensor, place, size, subject.middle, least, carried, limit), size))
+                if dist(found[-1][0], carried) <= limit:
+                    break
+        if not found and (place := sensor.pushed_out(start, radius)):  # A moving solid has run into it.
+            found.append((place, radius))
+        best = min(found, key=lambda choice: dist(choice[0], carried), default=None)
+        if best is None or dist(best[0], carried) > limit or squeezing:
+            best = self._hop(sensor, subject, carried, max(limit, _HOP)) or best
+        if best:
+            self.position, self.clearance = best
+            self._snagged = dist(self.position, goal) > _SNAG * max(dist(start, goal), 0.02)
+        return best is not None
+
+    def _hop(self, sensor: Sensor, subject: Subject, carried: Vec, limit: float) -> tuple[Vec, float] | None:
+        """A free place past what holds the eye back. One that can't see the body may be inside a mesh, and won't do."""
+        for share in (0.999, 0.6, 0.0):
+            place = sensor.pushed_out(toward(carried, subject.pivot, share * limit), _SQUEEZED)
+            if place and dist(place, carried) <= limit and not between(sensor, subject.pivot, place):
+                return place, _SQUEEZED
+        return None
+
+
+def _kept_away(point: Vec, centre: Vec, least: float) -> Vec:
+    return point if dist(point, centre) >= least else along(centre, unit(sub(point, centre)), least)
+
+
+def _backed_off(
+    sensor: Sensor, place: Vec, radius: float, centre: Vec, least: float, carried: Vec, limit: float
+) -> Vec:
+    """Where a wall has pressed the eye too near the body, slide it further along that wall, within the limit."""
+    for _ in range(2):
+        further = dist(place, centre) < 0.97 * least and _slide(sensor, place, _kept_away(place, centre, least), radius)
+        if not further or dist(further, carried) > limit:
+            break
+        place = further
+    return place
+
+
+def _slide(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec | None:
+    """Move a ball and let it slide. Rays keep its centre on the right side, and one overlap test gives it room."""
+    for _ in range(3):
+        hit = between(sensor, start, end)
+        if not hit:
+            break
+        start = toward(hit.point, start, _SQUEEZED / 2)
+        end = along(end, hit.normal, dot(sub(hit.point, end), hit.normal) + _SQUEEZED / 2)
+    else:
+        end = start
+    return sensor.pushed_out(end, radius)

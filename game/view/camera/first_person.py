@@ -1,0 +1,27 @@
+"""The first-person eye."""
+
+from __future__ import annotations
+
+from controller import Sensor
+from controller.vec import ZERO, Vec, Z, add, along, lerp, scale
+
+from .body import Subject
+from .sight import reach
+from .smoothing import fade
+
+EYE_HEIGHT = 0.86
+"""As a share of the body's height."""
+_LEAN = 0.25  # A climber leans so many body heights back from the wall, to see their hands and more than the wall.
+_LEAN_TIME = 0.15
+
+
+class FirstPerson:
+    def __init__(self) -> None:
+        self._lean = ZERO
+
+    def update(self, subject: Subject, height: float, sensor: Sensor, radius: float, dt: float) -> Vec:
+        """`height` is the eye's, over the feet. Returns its position."""
+        body = subject.body
+        lean = scale(body.normal, _LEAN * subject.height) if body.mode == "climb" else ZERO
+        self._lean = lerp(lean, self._lean, 0.0 if body.cut else fade(_LEAN_TIME, dt))
+        return reach(sensor, subject.pivot, add(along(body.position, Z, height), self._lean), radius)

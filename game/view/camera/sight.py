@@ -1,0 +1,35 @@
+"""The few geometric questions that the camera asks."""
+
+from __future__ import annotations
+
+from math import cos, radians, sin
+
+from controller import Hit, Sensor
+from controller.vec import Vec, along, length, sub, unit
+
+_SHORTEST_RAY = 1e-6
+
+
+def between(sensor: Sensor, start: Vec, end: Vec) -> Hit | None:
+    """The first surface on the straight line from one point to another."""
+    move = sub(end, start)
+    return sensor.sweep(start, move, 0.001) if length(move) > _SHORTEST_RAY else None
+
+
+def reach(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec:
+    """As far toward `end` as a sphere gets. It costs much more than a ray."""
+    move = sub(end, start)
+    hit = sensor.sweep(start, move, radius) if length(move) > _SHORTEST_RAY else None
+    return along(start, unit(move), hit.distance) if hit else end
+
+
+def backward(heading: float, pitch: float) -> Vec:
+    """The unit vector opposite to a view's direction."""
+    h, p = radians(heading), radians(pitch)
+    return (sin(h) * cos(p), -cos(h) * cos(p), -sin(p))
+
+
+def turned(v: Vec, degrees: float) -> Vec:
+    """Turned left about the vertical."""
+    c, s = cos(radians(degrees)), sin(radians(degrees))
+    return (v[0] * c - v[1] * s, v[0] * s + v[1] * c, v[2])
