@@ -6,7 +6,7 @@ follows the boom as closely as collision allows.
 
 from __future__ import annotations
 
-from math import inf
+from math import copysign, inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -95,7 +95,7 @@ class Boom:
     def shorten(self, size: float) -> None:
         """The eye has had to come in this far, so let the boom ease out from there."""
         if size < self._length.value:
-            self._length.value, self._length.speed = size, min(0.0, self._length.speed)
+            self._length.value, self._length.speed = size, 0.0
 
     def replan(self) -> None:
         self._plan_in = 0.0
@@ -112,16 +112,19 @@ class _Planner:
         self._wish, self._sensor = wish, sensor
         self._lift = sub(wish.focus, subject.pivot)
         self._comfort = min(wish.length, _COMFORT * subject.height)
-        spread = along(scale(Z, _RAY_SPREAD[1]), direction(wish.heading - 90), _RAY_SPREAD[0])
-        self._now = _Moment(subject.body.time, subject.pivot, wish.heading)
+        right = direction(wish.heading - 90)
+        # The spread goes the way of travel, or the two would cancel at a slow walk.
+        sideways = copysign(_RAY_SPREAD[0], dot(subject.body.velocity, right))
+        spread = scale(along(scale(Z, _RAY_SPREAD[1]), right, sideways), subject.radius)
         times = _LOOK_AHEAD if wish.patient else (0.0, 0.0)
-        self._soon, self._later = (
+        self._pivot, places = subject.pivot, (subject.pivot, *_places_ahead(subject, sensor, times))
+        self._now, self._soon, self._later = (
             _Moment(
                 subject.body.time + seconds,
-                along(place, spread, side * subject.radius),
+                along(place, spread, side),
                 wish.heading + clamp(wish.turn_rate * seconds, -_MOST_TURN_AHEAD, _MOST_TURN_AHEAD),
             )
-            for seconds, place, side in zip(times, _places_ahead(subject, sensor, times), (1, -1), strict=True)
+            for seconds, place, side in zip((0.0, *times), places, (-1, 0, 1), strict=True)
         )
         self._moving = length(subject.velocity) > 1 or abs(wish.turn_rate) > _TURNING
 
@@ -137,7 +140,7 @@ class _Planner:
             now = self._room(swing, self._now)
             room = soon if now == soon else sorted((now, soon, self._room(swing, self._later)))[1]
             cost = least + self._room_cost(room)
-            if cost < lowest and self._eye_would_collide(swing, min(now, room), min(soon, room)):
+            if cost < lowest and self._eye_would_collide(swing, room):
                 cost += _COLLISION_COST
             if cost < lowest:
                 best, best_room, lowest = swing, room, cost
@@ -171,12 +174,13 @@ class _Planner:
         reached = hit.distance / length(way) * (size + _WALL_MARGIN / _GRAZING)
         return clamp(reached - _WALL_MARGIN / max(_GRAZING, abs(dot(hit.normal, unit(way)))), 0.0, size)
 
-    def _eye_would_collide(self, swing: Swing, now: float, soon: float) -> bool:
+    def _eye_would_collide(self, swing: Swing, room: float) -> bool:
         """Whether the eye itself would run into something, such as a pillar or a beam that the body goes past."""
         if not self._moving:
             return False
         self._sensor.look_at(self._now.time)
-        return bool(between(self._sensor, self._eye(swing, self._now, now), self._eye(swing, self._soon, soon)))
+        start = self._eye(swing, self._now._replace(origin=self._pivot), room)
+        return bool(between(self._sensor, start, self._eye(swing, self._soon, room)))
 
 
 def _places_ahead(subject: Subject, sensor: Sensor, times: tuple[float, float]) -> list[Vec]:

@@ -2,10 +2,27 @@
 
 from __future__ import annotations
 
-from math import dist
+from collections.abc import Iterator
+from math import copysign, dist, sqrt
 
 from controller import Sensor
-from controller.vec import ZERO, Vec, add, along, dot, length, lerp, sub, toward, unit
+from controller.vec import (
+    ZERO,
+    Vec,
+    Z,
+    add,
+    along,
+    cross,
+    dot,
+    flat,
+    heading_of,
+    length,
+    lerp,
+    scale,
+    sub,
+    toward,
+    unit,
+)
 
 from .body import Subject
 from .sight import between, reach
@@ -20,6 +37,8 @@ _REEL_SPEED = 13.0  # along the tether, in m/s, on top of the body's speed
 _REEL_TIME = 0.06
 _HEADROOM = 0.9  # the share of the speed limit that it aims to use, which leaves some for being pushed aside
 _REGROWTH = 0.25  # how fast its radius comes back after a squeeze, as a share of the speed limit
+_NEAR_ENOUGH = 0.97
+_ROOM_TO_REEL = 1.3  # With the body in sight and within so many of its heights, coming nearer wouldn't help.
 _SNAG = 0.6  # It is snagged when it loses more than this share of a move to a collision.
 _SQUEEZE_AFTER, _DETOUR_INTERVAL = 0.25, 0.1  # seconds
 _LOST_TIME = 1.2  # After so long shut away from the body, a cut is the lesser evil.
@@ -53,7 +72,9 @@ class Eye:
         tether = self._tether
         tether.update(sensor, self.position, subject.pivot)
         self.hidden_time = self.hidden_time + dt if tether.hidden else 0.0
-        suspect = tether.hidden or self._snagged
+        suspect = tether.hidden or (
+            self._snagged and dist(self.position, subject.middle) > _ROOM_TO_REEL * subject.height
+        )
         cut_off = bool((tether.hidden and self._lost) or (suspect and between(sensor, self.position, target)))
         self.reeling = ease(self.reeling, cut_off or too_far, _REEL_TIME, dt)
         before, self._lost = self._lost, self._lost + dt if cut_off and tether.hidden else 0.0
@@ -109,13 +130,30 @@ def _kept_away(point: Vec, centre: Vec, least: float) -> Vec:
 def _backed_off(
     sensor: Sensor, place: Vec, radius: float, centre: Vec, least: float, carried: Vec, limit: float
 ) -> Vec:
-    """Where a wall has pressed the eye too near the body, slide it further along that wall, within the limit."""
-    for _ in range(2):
-        further = dist(place, centre) < 0.97 * least and _slide(sensor, place, _kept_away(place, centre, least), radius)
-        if not further or dist(further, carried) > limit:
-            break
-        place = further
+    """Where a wall has pressed the eye too near the body, slide it away along that wall, within the limit."""
+    gap = dist(place, centre)
+    for wanted in _ways_out(sensor, place, radius, centre, least) if gap < _NEAR_ENOUGH * least else ():
+        further = _slide(sensor, place, toward(carried, wanted, _HEADROOM * limit), radius)
+        if further and dist(further, carried) <= limit and dist(further, centre) > gap:
+            place, gap = further, dist(further, centre)
+            if gap > _NEAR_ENOUGH * least:
+                break
     return place
+
+
+def _ways_out(sensor: Sensor, place: Vec, radius: float, centre: Vec, least: float) -> Iterator[Vec]:
+    """Places that are `least` from the centre: along each wall that the eye touches, upward and then to each side."""
+    away = sub(place, centre)
+    walls = [hit for hit in sensor.nearby(place, 1.1 * radius) if abs(hit.normal[2]) < 0.7]
+    normals = {round(heading_of(hit.normal) / 30): hit.normal for hit in walls}
+    ways = [Z, unit(flat(away))]
+    for normal in list(normals.values())[:2]:
+        crease = unit(cross(normal, Z))
+        ways += [scale(crease, side * copysign(1, dot(away, crease))) for side in (1, -1)]
+    for way in ways:
+        if way != ZERO:
+            aside = dot(away, way)
+            yield along(place, way, sqrt(least**2 - dot(away, away) + aside**2) - aside)
 
 
 def _slide(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec | None:

@@ -16,6 +16,7 @@ from .smoothing import ease, fade
 
 _NEAREST = 0.97  # The eye keeps so many body heights from the body's middle, where there is room.
 _UPWARD_SWING = 0.42  # As the player looks up, the boom sinks by only this share of the angle, and shortens.
+_LOWEST_SWING = 24.0  # degrees
 _LOWEST_EYE = 0.3  # over the feet, in body heights
 _SHORTEST_UPWARD = 1.7  # body heights
 _CATCH_UP_TIME = 0.12  # for the eye to rejoin the boom after something has held it back
@@ -93,7 +94,7 @@ def _off_the_floor(wish: Wish, subject: Subject) -> Wish:
     """A boom that followed an upward look would end under the figure. It stays low and behind it instead."""
     if wish.pitch <= 0:
         return wish
-    pitch = _UPWARD_SWING * wish.pitch
+    pitch = min(_UPWARD_SWING * wish.pitch, _LOWEST_SWING)
     drop = wish.focus[2] - subject.body.position[2] - _LOWEST_EYE * subject.height
     longest = max(_SHORTEST_UPWARD * subject.height, drop / sin(radians(pitch)))
     return wish._replace(pitch=pitch, length=min(wish.length, longest))
