@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 from math import ceil, dist, floor
 
-from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletWorld
+from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletShape, BulletWorld
 from panda3d.core import BitMask32, PandaNode
 
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
 from ..vec import ZERO, Vec, add, length, sub, vec
 from .fallback import FallbackShape
+from .meshes import FINE, split
 from .probes import Probe, envelope, stand_in, static_body
 from .solid import CollisionShape, Motion, Solid
 
 PieceKey = tuple[Solid, int, Vec]
-"""A solid, which of its triangles (0 for other shapes), and the shift to the copy that is meant."""
+"""A solid, which of its triangles (0 for other shapes, or `FINE`), and the shift to the copy that is meant."""
 Mover = tuple[Solid, Vec]
 """A moving solid, and the shift to the copy that is meant."""
 
@@ -36,7 +37,7 @@ class BroadPhase:
         self._ids = count()
         self._bullet = BulletWorld()
         self._probe = Probe()
-        self._entries: dict[PandaNode, tuple[Solid, Vec, bool]] = {}  # with its shift, and whether it is a mesh
+        self._entries: dict[PandaNode, tuple[Solid, Vec, Sequence[int] | int]] = {}  # With its shift and its pieces.
         self._bodies: dict[int, list[BulletRigidBodyNode]] = {}
         self._moving_meshes: dict[int, BulletRigidBodyNode] = {}
         self._followed: dict[int, Solid] = {}
@@ -50,8 +51,8 @@ class BroadPhase:
         self.solids[solid.id] = solid
         if solid.moves and kind is Solid:
             self._remembering[solid.id] = solid
-        if solid.moves and isinstance(shape, Mesh):
-            self._moving_meshes[solid.id] = static_body(shape.bullet_shape, IDENTITY)
+        if solid.moves and isinstance(shape, Mesh) and (coarse := split(shape).coarse):
+            self._moving_meshes[solid.id] = static_body(coarse, IDENTITY)
         return solid
 
     def follow(self, solid: Solid) -> None:
@@ -60,20 +61,30 @@ class BroadPhase:
 
     def place(self, solid: Solid, travel: float) -> None:
         """Put a solid in Bullet's tree. A moving one goes in as a sphere round all that it can reach."""
-        start, extent = solid.pose_at(0.0), solid.shape.extent
-        if solid.moves:
-            radius = length(extent) + travel
-            shape, reach = envelope(radius), (radius, radius, radius)
-        else:
-            shape = stand_in(solid.shape)
-            (_, x, y, z), (a, b, c) = start, extent
-            reach = vec(abs(x[i]) * a + abs(y[i]) * b + abs(z[i]) * c for i in range(3))
+        start, shape = solid.pose_at(0.0), solid.shape
         self._bodies[solid.id] = []
-        for shift in self.copies(start.origin, reach):
-            node = static_body(shape, start.moved(shift))
+        if solid.moves:
+            radius = length(shape.extent) + travel
+            self._attach(solid, envelope(radius), Pose(start.origin), (radius, radius, radius), 0)
+        elif not isinstance(shape, Mesh):
+            self._attach(solid, stand_in(shape.extent), start, shape.extent, 0)
+        else:
+            mesh = split(shape)
+            if mesh.coarse:
+                self._attach(solid, mesh.coarse, start, shape.extent, mesh.coarse_indices)
+            if mesh.fine:
+                middle, extent = vec((mesh.fine.high + mesh.fine.low) / 2), vec((mesh.fine.high - mesh.fine.low) / 2)
+                self._attach(solid, stand_in(extent), start.holding(Pose(middle)), extent, FINE)
+
+    def _attach(self, solid: Solid, shape: BulletShape, pose: Pose, extent: Vec, part: Sequence[int] | int) -> None:
+        """`part` is the piece that the Bullet shape stands for, or for a mesh the piece for each triangle."""
+        (_, x, y, z), (a, b, c) = pose, extent
+        reach = vec(abs(x[i]) * a + abs(y[i]) * b + abs(z[i]) * c for i in range(3))
+        for shift in self.copies(pose.origin, reach):
+            node = static_body(shape, pose.moved(shift))
             node.set_into_collide_mask(BitMask32.all_off())  # Otherwise Bullet keeps a pair for each overlap.
             self._bullet.attach(node)
-            self._entries[node] = (solid, shift, isinstance(solid.shape, Mesh))
+            self._entries[node] = (solid, shift, part)
             self._bodies[solid.id].append(node)
 
     def remove(self, solid: Solid) -> None:
@@ -106,13 +117,13 @@ class BroadPhase:
             result = self._bullet.contact_test(self._probe.at(add(centre, image) if repeats else centre, radius))
             for i in range(result.get_num_contacts()):
                 contact = result.get_contact(i)
-                solid, shift, is_mesh = self._entries[contact.node1]
+                solid, shift, part = self._entries[contact.node1]
                 if repeats:
                     shift = sub(shift, image)
                 if solid.moves:
                     moving.append((solid, shift))
                 else:
-                    fixed.append((solid, contact.idx1 if is_mesh else 0, shift))
+                    fixed.append((solid, part if isinstance(part, int) else part[contact.idx1], shift))
         for solid in self._followed.values():
             if solid is not ignore:
                 moving += self._copies_near(solid, centre, radius, time, dt)
@@ -131,11 +142,13 @@ class BroadPhase:
         a, b, c = solid.shape.extent
         if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
             return []
-        mesh = self._moving_meshes.get(solid.id)
-        if mesh is None:
+        if not isinstance(solid.shape, Mesh):
             return list(range(solid.shape.parts)) if isinstance(solid.shape, FallbackShape) else [0]
-        result = self._bullet.contact_test_pair(self._probe.at(local, radius), mesh)
-        return [contact.idx1 for contact in result.get_contacts()]
+        mesh, parts = split(solid.shape), []
+        if mesh.coarse:
+            result = self._bullet.contact_test_pair(self._probe.at(local, radius), self._moving_meshes[solid.id])
+            parts = [mesh.coarse_indices[contact.idx1] for contact in result.get_contacts()]
+        return [*parts, FINE] if mesh.fine else parts
 
 
 def _shifts(middle: float, half: float, size: float) -> list[float]:

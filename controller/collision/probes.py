@@ -13,9 +13,7 @@ from panda3d.bullet import BulletBoxShape, BulletGhostNode, BulletRigidBodyNode,
 from panda3d.core import LMatrix4f, LVecBase3f, NodePath, TransformState
 
 from ..geometry.pose import Pose
-from ..geometry.shapes import Mesh
 from ..vec import Vec, length
-from .solid import CollisionShape
 
 _MARGIN = 0.05
 _LARGEST_BOX = 40.0  # Bullet now and then misses a sphere inside a box whose half size is 100 m or more
@@ -32,13 +30,11 @@ def static_body(shape: BulletShape, pose: Pose) -> BulletRigidBodyNode:
     return node
 
 
-def stand_in(shape: CollisionShape) -> BulletShape:
-    """A Bullet shape that touches every sphere which the exact shape touches."""
-    if isinstance(shape, Mesh):
-        return shape.bullet_shape
-    if max(shape.extent) > _LARGEST_BOX:
-        return envelope(length(shape.extent))
-    return BulletBoxShape(LVecBase3f(*[half + _MARGIN for half in shape.extent]))
+def stand_in(extent: Vec) -> BulletShape:
+    """A Bullet shape that touches every sphere which a box of this half size touches."""
+    if max(extent) > _LARGEST_BOX:
+        return envelope(length(extent))
+    return BulletBoxShape(LVecBase3f(*[half + _MARGIN for half in extent]))
 
 
 def envelope(radius: float) -> BulletShape:

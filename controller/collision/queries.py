@@ -6,11 +6,17 @@ from math import ceil, dist, inf
 from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from ..geometry.clusters import CENTRE, INDEX, RADIUS, touching
 from ..geometry.pieces import Piece
 from ..geometry.pose import IDENTITY, Pose
+from ..geometry.shapes import Mesh
 from ..geometry.solver import Plane, nearest_free
 from ..vec import ZERO, Vec, add, along, dot, length, lerp, scale, sub
 from .broadphase import Mover, PieceKey
+from .meshes import FINE, split
+from .patch import Patch
 from .solid import Solid
 from .world import World
 
@@ -26,6 +32,10 @@ _CACHED_PIECES = 8192
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
 _SWEEP_ROUNDS = 32
+_NO_MOVE = 1e-7  # A sweep that closes on a piece by less than this runs along it.
+_MOST_MERGED_PARTS = 8  # Through empty space, a sweep takes up to this many of its parts at once.
+_FEW_CLUSTERS, _FEW_TRIANGLES = 6, 24  # So little of a fine mesh is quicker to take piece by piece than with numpy.
+_MOST_SURFACES = 5  # No more contacts than this are taken from one fine mesh.
 _PUSH_OUT_ROUNDS = 12
 _ON_PLANE = 1e-4  # A point this little in front of a contact's plane is part of the same surface.
 _LONGEST_SWEEP = 1.25  # A longer move is swept in parts: one huge probe would gather a whole mesh.
@@ -37,6 +47,9 @@ class Collider(NamedTuple):
     low: float
     high: float
     radius: float
+
+
+_RAY = Collider(0.0, 0.0, 1.1 * SLOP)
 
 
 class Contact(NamedTuple):
@@ -82,6 +95,7 @@ class Queries:
         self.unseen: list[Solid] = []  # These moving solids are left out for the moment.
         self.time = world.time
         self.pieces: list[Piece] = []
+        self.patches: list[Patch] = []
         self.movers: list[Mover] = []
         self._centre, self._radius = ZERO, -inf
         self._fixed: dict[PieceKey, Piece] = {}
@@ -116,16 +130,41 @@ class Queries:
         fixed, self.movers = index.near(centre, radius, self.time, self.world.dt, self.ignore)
         if len(known) > _CACHED_PIECES:
             known.clear()
-        self.pieces = pieces = []
+        self.pieces, self.patches = pieces, _ = [], []
         for found in fixed:
             if found[0].enabled:
-                pieces.append(known.get(found) or self._remember(found))
+                if piece := known.get(found):
+                    pieces.append(piece)
+                else:
+                    self._gather(found, centre, radius)
         for solid, offset in self.movers:
-            if solid in self.unseen or not solid.enabled:
-                continue
-            for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
-                found = (solid, part, offset)
-                pieces.append(self._moved.get(found) or self._remember(found))
+            if solid.enabled and solid not in self.unseen:
+                for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
+                    self._gather((solid, part, offset), centre, radius)
+
+    def _gather(self, key: PieceKey, centre: Vec, radius: float) -> None:
+        """Add a piece, or those of a mesh's small triangles that are near a sphere in the world's coordinates."""
+        solid, part, offset = key
+        known = self._moved if solid.moves else self._fixed
+        if part != FINE:
+            self.pieces.append(known.get(key) or self._remember(key))
+            return
+
+        def triangle(index: int) -> Piece:
+            return known.get((solid, index, offset)) or self._remember((solid, index, offset))
+
+        clusters = split(solid.shape).fine if isinstance(solid.shape, Mesh) else None
+        pose = solid.pose_at(self.time).moved(offset)
+        local = pose.unapply(centre)
+        if clusters is None or not len(near := clusters.near(local, radius)):
+            return
+        if len(near) <= _FEW_CLUSTERS:
+            table = clusters.table.take(near, 1).reshape(INDEX + 1, -1)
+            indices = table[INDEX, touching(table[CENTRE], table[RADIUS], np.array(local)[:, None], radius)]
+            if len(indices) <= _FEW_TRIANGLES:
+                self.pieces += map(triangle, dict.fromkeys(map(int, indices)))
+                return
+        self.patches.append(Patch(clusters, near, pose.seen_from(self.frame), triangle))
 
     def _remember(self, found: PieceKey) -> Piece:
         solid, part, offset = found
@@ -135,8 +174,13 @@ class Queries:
         (self._moved if solid.moves else self._fixed)[found] = piece
         return piece
 
-    def contacts(self, position: Vec, collider: Collider, margin: float, above: float = -inf) -> list[Contact]:
-        """Everything with a gap under `margin`, nearest first. Pieces wholly below `above` are left out."""
+    def contacts(
+        self, position: Vec, collider: Collider, margin: float, above: float = -inf, most: int = _MOST_SURFACES
+    ) -> list[Contact]:
+        """Everything with a gap under `margin`, nearest first. Pieces wholly below `above` are left out.
+
+        A fine mesh gives one contact for each of its surfaces there, up to `most`.
+        """
         x, y, z = position
         low, high, radius = z + collider[0], z + collider[1], collider[2]
         reach = radius + margin
@@ -150,12 +194,15 @@ class Queries:
                 distance, normal, point = p.closest(x, y, low, high)
                 if distance < reach:
                     found.append(Contact(distance - radius, normal, point, p))
+        for patch in self.patches:
+            for (distance, normal, point), p in patch.contacts(x, y, low, high, reach, above, most):
+                found.append(Contact(distance - radius, normal, point, p))
         if len(found) > 1:
             found.sort(key=_FIRST)
         return found
 
     def fits(self, position: Vec, collider: Collider) -> bool:
-        return not self.contacts(position, collider, -SKIN)
+        return not self.contacts(position, collider, -SKIN, most=1)
 
     def rests(
         self, x: float, y: float, top: float, bottom: float, radius: float, band: float = inf, min_normal_z: float = 0.0
@@ -174,18 +221,30 @@ class Queries:
                 found.append(Rest(height, normal, point, p))
                 if height - band > bottom:
                     bottom = height - band
+        for patch in self.patches:
+            for (height, normal, point), p in patch.rests(x, y, top, bottom, radius, band, min_normal_z):
+                if height >= bottom:
+                    found.append(Rest(height, normal, point, p))
+                    bottom = max(bottom, height - band)
         if len(found) > 1:
             found = sorted([rest for rest in found if rest[0] >= bottom], key=_FIRST, reverse=True)
         return found
 
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
         """The first thing in the way of a move of any length, and the share of the move that gets there."""
-        parts = ceil(length(move) / _LONGEST_SWEEP)
-        for part in range(parts):
-            hit = self._short_sweep(along(position, move, part / parts), scale(move, 1 / parts), collider)
+        parts, done, count = ceil(length(move) / _LONGEST_SWEEP), 0, 1
+        while done < parts:
+            hit = self._short_sweep(along(position, move, done / parts), scale(move, count / parts), collider)
             if hit:
-                return (part + hit[0]) / parts, hit[1]
+                return (done + hit[0] * count) / parts, hit[1]
+            done += count
+            count = min(parts - done, 1 if len(self.pieces) > _FEW_TRIANGLES else min(2 * count, _MOST_MERGED_PARTS))
         return None
+
+    def ray(self, start: Vec, move: Vec) -> tuple[float, Contact] | None:
+        """A sweep of a sphere so small that it is a ray. A point would have no side of a triangle to stop on."""
+        hit = self.sweep(start, move, _RAY)
+        return hit and (min(1.0, max(0.0, dot(sub(hit[1].point, start), move) / dot(move, move))), hit[1])
 
     def _short_sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
         (x, y, z), (dx, dy, dz), size = position, move, length(move)
@@ -198,19 +257,15 @@ class Queries:
         for piece in self.pieces:
             if piece.z1 < z0 or piece.x0 > x1 or piece.x1 < x0 or piece.y0 > y1 or piece.y1 < y0 or piece.z0 > z1:
                 continue
-            # A convex piece lies behind its tangent plane, so going as far as that plane is always safe.
-            t, stride = 0.0, piece.max_advance / size
-            for tries_left in range(_SWEEP_ROUNDS - 1, -1, -1):
-                distance, normal, point = piece.closest(x + dx * t, y + dy * t, low + dz * t, high + dz * t)
-                gap, closing = distance - radius, -dot(normal, move)
-                if closing > 1e-7 and (gap < -SLOP / 2 or not tries_left):
-                    overshoot = min(t, max(0.0, -(gap + SLOP) / closing))  # This is 0 for a convex piece.
-                    limit, first = t - overshoot, Contact(gap + overshoot * closing, normal, point, piece)
+            if hit := _first_touch(piece, x, y, low, high, radius, move, size, limit):
+                limit, _ = first = hit
+        for patch in self.patches if size > _NO_MOVE else ():
+            for soonest, piece in patch.in_the_way((x, y, low), high - low, radius - SLOP / 2, move):
+                if first and soonest >= limit - SLOP / size:
                     break
-                t += min((gap + SLOP) / closing if closing > 1e-7 else inf, max(stride, gap / size))
-                if t >= limit:
-                    break
-        return (limit, first) if first else None
+                if hit := _first_touch(piece, x, y, low, high, radius, move, size, limit):
+                    limit, _ = first = hit
+        return first
 
     def pushed_out(self, position: Vec, collider: Collider, most: float) -> Vec | None:
         """The nearest position that overlaps nothing, or None if there is none within `most`.
@@ -220,7 +275,7 @@ class Queries:
         planes: list[Plane] = []
         push = ZERO
         for _ in range(_PUSH_OUT_ROUNDS):
-            overlaps = self.contacts(add(position, push), collider, -SLOP)
+            overlaps = self.contacts(add(position, push), collider, -SLOP, most=1)
             if not overlaps:
                 return add(position, push)
             gap, normal, _, _ = overlaps[0]
@@ -251,6 +306,26 @@ class Queries:
             return ZERO
         now, dt = self.world.time, self.world.dt
         return scale(sub(point, self.carried(piece.solid, piece.offset, point, now, now - dt)), 1 / dt)
+
+
+def _first_touch(
+    piece: Piece, x: float, y: float, low: float, high: float, radius: float, move: Vec, size: float, limit: float
+) -> tuple[float, Contact] | None:
+    """The share of a move, under `limit`, at which a capsule runs into a piece.
+
+    This is conservative advancement: a convex piece lies behind its tangent plane, so going that far is always safe.
+    """
+    (dx, dy, dz), t, longest = move, 0.0, piece.max_advance / size
+    for tries_left in range(_SWEEP_ROUNDS - 1, -1, -1):
+        distance, normal, point = piece.closest(x + dx * t, y + dy * t, low + dz * t, high + dz * t)
+        gap, closing = distance - radius, -dot(normal, move)
+        if closing > _NO_MOVE and (gap < -SLOP / 2 or not tries_left):
+            overshoot = min(t, max(0.0, -(gap + SLOP) / closing))  # This is 0 for a convex piece.
+            return t - overshoot, Contact(gap + overshoot * closing, normal, point, piece)
+        t += min((gap + SLOP) / closing if closing > _NO_MOVE else inf, max(longest, gap / size))
+        if t >= limit:
+            break
+    return None
 
 
 def distinct(contacts: list[Contact]) -> list[Contact]:

@@ -39,8 +39,16 @@ class Sensor:
         found = self._queries.sweep(start, move, Collider(0.0, 0.0, radius))
         return found and _hit(found[0] * length(move), found[1])
 
+    def ray(self, start: Vec, move: Vec) -> Hit | None:
+        """The first surface on the line from `start` to `start + move`."""
+        found = self._queries.ray(start, move)
+        return found and _hit(found[0] * length(move), found[1])
+
     def nearby(self, point: Vec, reach: float) -> list[Hit]:
-        """The closest point of each piece within reach, nearest first. Inside one, the distance is negative."""
+        """The closest point of each piece within reach, nearest first. Inside one, the distance is negative.
+
+        A fine mesh gives one hit for each of its few nearest surfaces, and not one for each triangle.
+        """
         return [_hit(contact.gap, contact) for contact in self._queries.contacts(point, Collider(0.0, 0.0, 0.0), reach)]
 
     def pushed_out(self, point: Vec, radius: float) -> Vec | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -103,17 +104,22 @@ class Hull(_Triangles):
 class Mesh(_Triangles):
     """Triangles that are solid from both sides. The mesh may be open."""
 
-    def __init__(self, triangles: ArrayLike) -> None:
-        super().__init__(triangles)
-        points, corners = PTA_LVecBase3f(), PTA_int()
-        points.set_data(self.triangles.astype(np.float32).tobytes())
-        corners.set_data(np.arange(3 * len(self.triangles), dtype=np.int32).tobytes())
-        mesh = BulletTriangleMesh()
-        mesh.add_array(points, corners)
-        self.bullet_shape = BulletTriangleMeshShape(mesh, dynamic=False)
+    @cached_property
+    def bullet_shape(self) -> BulletTriangleMeshShape:
+        """The same triangles, for a body in a game's own `BulletWorld`."""
+        return bullet_mesh(self.triangles)
 
     def piece(self, pose: Pose, index: int) -> Piece:
         return self._triangle(pose, index)
+
+
+def bullet_mesh(triangles: NDArray[np.float64]) -> BulletTriangleMeshShape:
+    points, corners = PTA_LVecBase3f(), PTA_int()
+    points.set_data(triangles.astype(np.float32).tobytes())
+    corners.set_data(np.arange(3 * len(triangles), dtype=np.int32).tobytes())
+    mesh = BulletTriangleMesh()
+    mesh.add_array(points, corners)
+    return BulletTriangleMeshShape(mesh, dynamic=False)
 
 
 Shape: TypeAlias = Box | Sphere | Capsule | Cylinder | Hull | Mesh

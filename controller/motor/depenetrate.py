@@ -22,7 +22,7 @@ _WAYS_OUT = sorted((unit(vec(way)) for way in product((1, 0, -1), repeat=3) if a
 def depenetrate(body: Body) -> bool:
     """Get out along the ground if the body stands, or else by the shortest way. Returns False if there is none."""
     queries, start = body.queries, body.position
-    overlaps = queries.contacts(start, body.collider, -2 * SLOP)
+    overlaps = queries.contacts(start, body.collider, -2 * SLOP, most=1)
     if not overlaps:
         return True
     end = stride(body, ZERO) if body.grounded else None

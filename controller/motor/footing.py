@@ -72,7 +72,9 @@ def footing_under(body: Body, x: float, y: float, top: float, bottom: float, *, 
         if face[2] >= walkable and (best is None or face[2] < best_face[2]):
             best, best_face = rest, face
     if best and best.normal[2] >= walkable:
-        footing = _footing(body, best, best_face, min(best.height, top + lift - body.radius))
+        # The rests leave out the lower part of a fine wall, so near a fine mesh nothing is known to be clear.
+        clear = -inf if body.queries.patches else min(best.height, top + lift - body.radius)
+        footing = _footing(body, best, best_face, clear)
         if not walking or _within_a_step(body, footing):
             return footing
     return _among_steps(body, x, y, top + lift, bottom + lift, walking)

@@ -50,7 +50,7 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
             if z - z0 > body.radius and _is_roof_between(body, z - z0):
                 reach = z - slack - _HEIGHT_SLACK
                 continue
-        overlaps = queries.contacts((x, y, z), capsule, -SLOP, footing.clear if footing else -inf)
+        overlaps = queries.contacts((x, y, z), capsule, -SLOP, footing.clear if footing else -inf, 1)
         if not overlaps:
             return Stride((x, y, z), footing, walls)
 
