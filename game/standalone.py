@@ -20,13 +20,13 @@ _PLATFORMS = {
     "macos": ["macosx_11_0_arm64", "macosx_10_15_x86_64"],
 }
 _DATA = ("config.toml", "levels", "assets")
+_IMAGE_READERS = [f"PIL.{name}ImagePlugin" for name in ("Png", "Jpeg", "WebP", "Bmp", "Tga")]
 _OPTIONS = {
     "console_apps": {"surefoot": "main.py"},
     "plugins": ["pandagl", "p3headlessgl", "p3openal_audio"],
     # These are imported by name, where the freezer can't see it.
-    "include_modules": {"*": ["numpy._core._exceptions", "platformdirs.*", "encodings.*"]},
-    "exclude_modules": {"*": ["game.standalone", "tkinter", "PIL"]},
-    "package_data_dirs": {"trimesh": [("trimesh/resources/**", "trimesh/resources", {})]},
+    "include_modules": {"*": ["numpy._core._exceptions", "platformdirs.*", "encodings.*", *_IMAGE_READERS]},
+    "exclude_modules": {"*": ["game.standalone", "tkinter"]},
     # By default it would also look for wheels on a host outside the package index.
     "use_optimized_wheels": False,
     "pypi_extra_indexes": [],

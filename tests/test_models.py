@@ -68,7 +68,7 @@ def test_a_polygon_that_crosses_itself_does_no_harm(write):
 def test_obj_colours_come_from_the_material_file(write):
     write("m.mtl", "newmtl Red\nKd 1 0 0\nmap_Kd gone.png\n")
     level = read_level(write("l.obj", "mtllib m.mtl\nusemtl Red\n" + QUAD))
-    assert level.parts[0].finish.color == pytest.approx((1, 0, 0))
+    assert level.parts[0].surfaces[0].material.color == pytest.approx((1, 0, 0))
 
 
 def test_a_mesh_in_a_level_is_turned_up_scaled_and_placed(write):
@@ -108,7 +108,7 @@ def test_custom_properties_mark_the_course(write):
         False: {0, 0.5, 1},
         True: {5, 6},
     }
-    assert level.parts[0].finish.color == pytest.approx((0, 1, 0))
+    assert level.parts[0].surfaces[0].material.color == pytest.approx((0, 1, 0))
     assert {part.finish.climbable for part in level_of(write, solid("mesh", file="l.glb")).parts} == {False, True}
 
 
@@ -162,7 +162,11 @@ WHOLE = glb([{"mesh": 0}], [[square(5)]])
         ("l.gltf", '{"asset": ', "cut short"),
         ("l.glb", glb([{"mesh": 0, "children": [0]}], [[square(5)]]), "tree"),
         ("l.glb", glb([{"mesh": 0}], [[square(5)]], accessors=[{"count": 10**10}]), "limit"),
-        ("l.glb", glb([{"mesh": 0}], [[square(5)]], extensionsRequired=["KHR_draco_mesh_compression"]), "compress"),
+        (
+            "l.glb",
+            glb([{"mesh": 0}], [[square(5)]], extensionsRequired=["EXT_meshopt_compression"]),
+            "meshopt.*gltf-transform",
+        ),
     ],
     ids=lambda value: str(value)[:12],
 )

@@ -12,6 +12,19 @@ flat in float v_upward;
 in vec3 v_shaded;
 in vec3 v_in_shadow_map;
 #endif
+#ifdef DETAILED
+uniform sampler2D image;
+uniform sampler2DArray marks;
+uniform float outlines;  // 1 where edges are drawn on the material too. A texture has its own.
+
+in vec4 v_tint;
+in vec2 v_image_uv;
+in vec3 v_mark_uv;
+flat in vec4 v_paint;
+#endif
+#ifdef CUTOUT
+uniform vec2 opacity_range;  // Only pixels within it are drawn. They are blended where it ends below 1.
+#endif
 
 out vec4 o_color;
 
@@ -45,12 +58,29 @@ void main() {
     vec2 nearer = min(v_edges.xy, v_edges.zw);
     float edge = min(nearer.x, nearer.y);
     float pixel = fwidth(edge) + 1e-5;
-    tone *= 1.0 - 0.24 * clamp((0.018 - edge) / pixel + 1.1, 0.0, 1.0);
+    float outline = 1.0 - 0.24 * clamp((0.018 - edge) / pixel + 1.1, 0.0, 1.0);
+
+    float opacity = 1.0;
+#ifdef DETAILED
+    vec4 own = v_tint * texture(image, v_image_uv);
+    vec4 mark = texture(marks, v_mark_uv);  // Its colour is already multiplied by its opacity.
+    color *= mix(own.rgb, v_paint.rgb, v_paint.a) * (1.0 - mark.a) + mark.rgb;
+    float painted = min(1.0, 2.0 * v_paint.a);
+    tone = mix(1.0, tone, painted);
+    outline = mix(1.0, outline, max(outlines, painted));
+#ifdef CUTOUT
+    if (own.a < opacity_range.x || own.a >= opacity_range.y) discard;
+    if (opacity_range.y < 1.0) {
+        opacity = own.a;
+        color = min(color, 0.88);  // Blending comes before tone mapping, where white would swamp what is behind it.
+    }
+#endif
+#endif
 
     vec3 from_feet = v_from_eye - blob.xyz;
     float inside = clamp(3.0 - 3.0 * dot(from_feet.xy, from_feet.xy) * blob.w, 0.0, 1.0);
     tone *= 1.0 - (from_feet.z < 0.4 && from_feet.z > -blob_depth ? 0.36 * inside * v_upward : 0.0);
 
     float hidden = fog_share(1.0 / nearness, eye.z + v_from_eye.z);
-    o_color = vec4(finished(mix(color * tone, sky_toward(v_from_eye.z * nearness), hidden)), 1.0);
+    o_color = vec4(finished(mix(color * tone * outline, sky_toward(v_from_eye.z * nearness), hidden)), opacity);
 }

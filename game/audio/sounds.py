@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from math import dist
 from random import Random
 
 from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
 
 from controller import Mode
-from controller.vec import length
+from controller.vec import ZERO, length
 
 from ..config.schema import Config
+from ..level.model import Finish, Part
+from ..sim.parts import Hazards
 from ..sim.simulation import Simulation
 from ..view.easing import clamp, ease, smooth
 from ..view.interpolation import InterpolatedBody
@@ -27,7 +30,17 @@ _LOUDNESS = {
     "goal": 0.7,
     "crush": 0.6,
     "respawn": 0.4,
+    "burn": 0.5,
+    "bounce": 0.5,
+    "switch": 0.55,
+    "crack": 0.4,
+    "crumble": 0.55,
+    "restore": 0.25,
 }
+"""Each of these events plays the effect of its name."""
+_VARIED = ("jump", "grab", "bounce", "crack", "crumble")
+_BUZZ_REACH = 2.0
+_HALF_HEARD = 9.0  # metres from a part at which its sound has half its volume
 
 
 class Sounds:
@@ -64,20 +77,35 @@ class Sounds:
                 self.play("thud" if impact > 22 else "land", clamp(0.12 + impact / 45), 0.06)
             elif event == "collect":
                 self.play("secret" if sim.level.collectibles[sim.progress.collected[-1]].secret else "collect", 0.5)
-            elif (name := "crush" if event == "burn" else event) in _LOUDNESS:
-                self.play(name, _LOUDNESS[name], 0.05 * (name in ("jump", "grab")))
+            elif event in _LOUDNESS:
+                away = dist(sim.place_of(event), sim.hero.position) if event in ("crumble", "restore") else 0.0
+                self.play(event, _LOUDNESS[event] / (1 + (away / _HALF_HEARD) ** 2), 0.05 * (event in _VARIED))
 
-    def update(self, body: InterpolatedBody | None, stepped: bool, ambience: str, config: Config, dt: float) -> None:
+    def update(
+        self,
+        body: InterpolatedBody | None,
+        stepped: bool,
+        ambience: str,
+        config: Config,
+        dt: float,
+        sim: Simulation | None = None,
+    ) -> None:
         """`body` is None while the game stands still."""
         if not self._manager:
             return
         self._manager.set_volume(config.audio.volume)
         speed = length(body.velocity) if body else 0.0
+        finish = _finish_underfoot(sim) if sim and body else Finish()
         if body and stepped:
-            self.play("hand" if body.mode == Mode.CLIMB else "step", clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
+            step = "ice step" if finish.friction < 1 else "grit step" if finish.friction > 1 else "step"
+            self.play("hand" if body.mode == Mode.CLIMB else step, clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
         wanted = {
             "wind": 0.7 * smooth((speed - 1.1 * config.move.speed) / 45) ** 0.6,
             "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode == Mode.SLIDE else 0.0,
+            "skate": clamp(speed / 40, 0, 0.2) if finish.friction < 1 else 0.0,
+            "belt": 0.3 if finish.belt != ZERO else 0.0,
+            "gust": clamp(0.2 + length(sim.hero.wind) / 90, 0, 0.6) if sim and body and sim.hero.wind != ZERO else 0.0,
+            "buzz": 0.3 * _nearness_of_danger(sim) if sim and body else 0.0,
             ambience: 0.3 * config.audio.ambience * (ambience in AMBIENCES),
         }
         for name in {*self._loops, *wanted}:
@@ -96,3 +124,13 @@ class Sounds:
         if not goal and volume < 0.002:
             sound.stop()
             del self._loops[name]
+
+
+def _finish_underfoot(sim: Simulation) -> Finish:
+    owner = sim.hero.support and sim.hero.support.owner
+    return owner.finish if isinstance(owner, Part) else Finish()
+
+
+def _nearness_of_danger(sim: Simulation) -> float:
+    """From 0 to 1, for the nearest deadly zone that can be seen."""
+    return clamp(1 - sim.reactive(Hazards).distance_to_zone(_BUZZ_REACH) / _BUZZ_REACH) ** 2

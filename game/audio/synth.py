@@ -98,6 +98,21 @@ def _hum() -> Samples:
     return _over_air([(0.0, drone), *ticks, *_melody((9, 12, 16, 7), -12, 0.25)], 0.3)
 
 
+def _rubble(count: int, seconds: float, low: float, high: float) -> Samples:
+    """Knocks at uneven times, which die away."""
+    starts = np.sort(np.random.RandomState(count).uniform(0, 1, count)) ** 1.5
+    starts -= starts[0]
+    return _mix(
+        [(seconds * at, (1 - 0.7 * at) * _puff(0.04 + 0.01 * (n % 4), low, high)) for n, at in enumerate(starts)]
+    )
+
+
+def _rattle() -> Samples:
+    """A motor, and slats that pass over a roller."""
+    motor = 0.3 * np.sin(2 * np.pi * 70 * _time(1)) + 0.3 * _noise(1, 90, 300)
+    return _mix([(0.0, motor), *((n / 8, (0.6 - 0.2 * (n % 2)) * _puff(0.05, 400, 1400)) for n in range(8))], 1)
+
+
 EFFECTS: dict[str, Callable[[], Samples]] = {
     "step": lambda: _mix([(0, _puff(0.07, 300, 1500)), (0, 0.6 * _glide(0.06, 190, 110))]),
     "hand": lambda: _mix([(0, _puff(0.05, 700, 2500)), (0, 0.4 * _glide(0.04, 340, 260))]),
@@ -119,6 +134,20 @@ EFFECTS: dict[str, Callable[[], Samples]] = {
         [(0, _glide(0.12, 190, 70)), (0, 0.5 * _puff(0.06, 400, 2500)), (0.04, _tune((12, 19), 0, 1.1))]
     ),
     "unlock": lambda: _mix([(0, _tune((-5, 0, 4, 7), 0.09, 0.9)), (0.36, _tune((0, 7, 12, 16), 0.02, 1.4))]),
+    "burn": lambda: _mix([(0, _glide(0.3, 1500, 110, 0.25)), (0, 0.7 * _puff(0.35, 1800, 6000))]),
+    "bounce": lambda: _mix([(0, _glide(0.32, 130, 420, 0.14)), (0, 0.6 * _glide(0.07, 160, 90))]),
+    "switch": lambda: _mix(
+        [(0, _puff(0.03, 1200, 4000)), (0.05, _glide(0.14, 210, 80)), (0.1, 0.5 * _tune((2, 9), 0.1, 0.6))]
+    ),
+    "crack": lambda: _rubble(5, 0.22, 900, 3500),
+    "crumble": lambda: _mix([(0, _rubble(14, 0.5, 200, 1500)), (0, 1.2 * _glide(0.4, 120, 45))]),
+    "restore": lambda: _mix([(0, _glide(0.12, 220, 460)), (0.08, 0.5 * _puff(0.05, 300, 1500))]),
+    "ice step": lambda: _mix([(0, _puff(0.04, 2000, 6000)), (0, 0.5 * _bell(26, 0.09))]),
+    "grit step": lambda: _rubble(4, 0.06, 500, 2600),
+    "skate": lambda: _noise(1, 3000, 7000),
+    "belt": _rattle,
+    "gust": lambda: _noise(3, 350, 900, 2) * (0.8 + 0.2 * np.sin(4 * np.pi * _time(3))),
+    "buzz": lambda: np.tanh(4 * np.sin(2 * np.pi * 98 * _time(1))) * (0.8 + 0.2 * np.sin(2 * np.pi * 13 * _time(1))),
     "tick": lambda: _bell(12, 0.06),
     "accept": lambda: _tune((7, 14), 0.05, 0.16),
     "wind": lambda: _noise(3, 180, 1100),

@@ -62,7 +62,7 @@ def _spawn(text: str) -> Spot:
     numbers = _numbers(text)
     if len(numbers) not in (3, 4) or not all(abs(number) <= FAR for number in numbers):
         raise ArgumentTypeError("it must be a point with no spaces, such as 2,-5,0.1, and may end with a heading")
-    return Spot(vec(numbers[:3]), *numbers[3:])
+    return Spot(vec(numbers[:3]), numbers[3] if len(numbers) == 4 else 0.0)
 
 
 def add_seed_and_folder(parser: ArgumentParser) -> None:

@@ -8,7 +8,8 @@ from argparse import ArgumentParser, Namespace
 from ..config.reader import read_config
 from ..errors import BadInput, printable
 from ..level.reader import read_level
-from .arguments import add_levels, config_path, level_paths
+from ..level.summary import check_gates, summary_of, warnings_of
+from .arguments import add_levels, config_path, corrections_of, level_paths
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,13 +17,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    """Validate the config and the levels."""
+    """Validate the config and the levels, and say what each level holds and what was left out of it."""
     status = 0
     for index, file in enumerate([config_path(args), *level_paths(args)]):
         try:
             if index:
-                level = read_level(file)
-                print(printable(f"{file}: ok, {len(level.parts)} solids, {len(level.route)} waypoints"))
+                level = read_level(file, corrections=corrections_of(args))
+                check_gates(level)
+                lines = [*summary_of(level), *(f"warning: {warning}" for warning in warnings_of(level))]
+                heading = f"{file}: ok, {len(level.parts)} solids, {len(level.route)} waypoints"
+                print(printable("\n  ".join([heading, *lines])))
             else:
                 read_config(file)
                 print(printable(f"{file}: ok"))

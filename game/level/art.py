@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .finish import Color
+from .source import Source
 
 Array = NDArray[np.float64]
 GAMMA = 2.2
@@ -21,6 +22,8 @@ class Image:
     name: str
     data: bytes
     size: tuple[int, int]
+    has_alpha: bool = False
+    mask: Image | None = None  # another image, which gives the opacity
 
 
 class Material(NamedTuple):
@@ -42,6 +45,7 @@ class Surface(NamedTuple):
     uvs: Array | None = None  # with (0, 0) at the image's top left
     colors: Array | None = None  # red, green and blue as on screen, and opacity
     normals: Array | None = None
+    source: Source = Source()  # the object that it belongs to
 
     def transformed(self, matrix: Array) -> Surface:
         """By a 4 by 4 matrix. A mirrored triangle's corners are reversed, so that it still faces outward."""
@@ -56,7 +60,7 @@ class Surface(NamedTuple):
 
     def taken(self, index: NDArray[np.intp] | tuple[slice, slice]) -> Surface:
         uvs, colors, normals = (None if array is None else array[index] for array in self[2:5])
-        return Surface(self.material, self.points[index], uvs, colors, normals)
+        return Surface(self.material, self.points[index], uvs, colors, normals, self.source)
 
 
 def screen_colors(linear: Array) -> Array:

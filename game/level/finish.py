@@ -57,6 +57,7 @@ class Finish(NamedTuple):
 
 
 _USUAL = Finish()
+SCENERY = Finish(collide=False)
 _NEED_FOOTING = ("friction", "belt", "bounce", "crumble", "switch")
 
 

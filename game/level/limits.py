@@ -19,6 +19,8 @@ REPEATS = 10_000
 TRIANGLES = 1_000_000
 TERRAIN_CELLS = 700
 IMAGE_SIDE = 4097
+TEXTURE_SIDE = 8192
+TEXTURE_PIXELS = 300_000_000
 MARKERS = 2_000
 WRAPPED_COPIES = 200_000
 OVERLAPPING = 1_000
@@ -31,8 +33,12 @@ class Budget:
 
     solids: int = 0
     triangles: int = 0
+    pixels: int = 0
 
-    def spend(self, table: Table, key: str, solids: int = 0, triangles: int = 0) -> None:
+    def spend(self, table: Table, key: str, solids: int = 0, triangles: int = 0, pixels: int = 0) -> None:
+        self.pixels += pixels
+        if self.pixels > TEXTURE_PIXELS:
+            table.fail(key, f"takes the level's images past the limit of {TEXTURE_PIXELS:,} pixels in all.")
         self.solids += solids
         self.triangles += triangles
         if self.solids > SOLIDS:

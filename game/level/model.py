@@ -13,26 +13,16 @@ from controller.vec import ZERO, Vec, add, length, sub, vec
 
 from ..config.reader import overridden
 from ..config.schema import Feel
-from .art import Array, Surface
+from .art import Surface
 from .finish import Color as Color
 from .finish import Finish as Finish
 from .finish import color_of as color_of
 from .motion import NONE_THROWN, Motion, Thrown
+from .source import Source
 from .volumes import PartIndex, contains
 
 GAME_SWITCH = "all courses done"
 """A switch that no solid needs to throw: the game does, in the hub."""
-
-
-class Source(NamedTuple):
-    """Where a solid, or an object of a model, is written down."""
-
-    name: str = ""
-    file: Path = Path()
-    line: int = 0  # 0 where the file has no lines to count
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.file.name}{f', line {self.line}' if self.line else ''})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +37,7 @@ class Part:
     key: str = ""  # The parts of one copy of a solid share it, and it names their state in a snapshot.
     source: Source = Source()
     surfaces: tuple[Surface, ...] = ()  # a model's materials, which are drawn in place of the shape
-    objects: tuple[tuple[Source, Array], ...] = ()  # the objects of a model that the shape joins, with their triangles
-    shown_as: Finish | None = None  # where a collision mesh does the work of a part that is only drawn
+    looks_like: Finish | None = None  # for a part that is only drawn, since a collision mesh does its work
 
     def pose_at(self, time: float, thrown: Thrown = NONE_THROWN) -> Pose:
         return self.motion.place(self.pose, time, thrown) if self.motion else self.pose
@@ -74,6 +63,7 @@ class Spot(NamedTuple):
     position: Vec
     heading: float = 0.0
     radius: float = 1.5
+    locked: bool = False  # for a goal: until every checkpoint has been visited
 
 
 class Corrections(NamedTuple):
@@ -156,11 +146,22 @@ class Level:
     collectibles: tuple[Collectible, ...] = ()
     gates: tuple[Gate, ...] = ()
     goal: Spot | None = None
-    goal_locked: bool = False  # until every checkpoint has been visited
     route: tuple[Waypoint, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # the feel that it overrides, by dotted key
+    spawn_is_automatic: bool = False
     corrections: Corrections = UNCORRECTED
     notes: tuple[str, ...] = ()  # what was left out, and other things that its designer should know
+
+    @property
+    def goal_locked(self) -> bool:
+        return bool(self.goal and self.goal.locked)
+
+    @cached_property
+    def changes_in_play(self) -> bool:
+        """Whether what is solid, and where, depends on what the player does."""
+        return any(
+            part.finish.crumble or (part.motion and any(m.switch for m in part.motion.layers())) for part in self.parts
+        )
 
     def feel_in_force(self, feel: Feel) -> Feel:
         """The player's settings, with the level's own on top."""
@@ -203,7 +204,17 @@ class Level:
             if part.finish.collide:
                 travel = part.motion.travel(part.pose) if part.motion else None
                 pose = partial(part.pose_at, thrown=thrown) if part.motion else part.pose
-                world.add(part.shape, pose, travel=travel, climbable=part.finish.climbable, owner=part)
+                finish = part.finish
+                world.add(
+                    part.shape,
+                    pose,
+                    travel=travel,
+                    climbable=finish.climbable,
+                    owner=part,
+                    friction=finish.friction,
+                    surface_velocity=finish.belt,
+                    bounce=finish.bounce,
+                )
         return world
 
     def nearest_copy(self, point: Vec, near: Vec) -> Vec:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,32 +16,19 @@ from ..errors import BadInput, suggestion
 from ..paths import LEVELS
 from ..table import FAR, Table
 from . import limits
+from .doubts import doubts_about
 from .finish import read_color
-from .model import (
-    UNCORRECTED,
-    Collectible,
-    Color,
-    Corrections,
-    Gate,
-    Level,
-    Look,
-    Pad,
-    Part,
-    Sign,
-    Spot,
-    Waypoint,
-    color_of,
-)
+from .imported import import_level, with_automatic_spawn
+from .markers import MARKERS, Found, level_fields
+from .model import GAME_SWITCH, UNCORRECTED, Color, Corrections, Level, Look, Part, Spot, Waypoint
+from .models import SUFFIXES, refuse_other_formats
 from .shapes import ShapeContext
 from .solids import read_solid
 
 FORMAT = 1
-MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
-_OTHER_MODELS = (".blend", ".fbx", ".dae", ".stl", ".ply", ".3ds", ".usd", ".usdz", ".egg", ".bam")
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
 _ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft")
-_KEYS = """format name blurb medals respawn_below spawn wrap look palette solid sign pad checkpoint collectible gate
-goal route settings"""
+_KEYS = ("format", "name", "blurb", "medals", "respawn_below", "wrap", "look", "palette", "solid", "route", "settings")
 
 
 def shipped_levels() -> list[str]:
@@ -67,35 +55,39 @@ def reference_to(path: Path) -> str:
 
 def read_level(path: Path, seen: list[Path] | None = None, corrections: Corrections = UNCORRECTED) -> Level:
     """The other files that it names are added to `seen`, even where it then turns out to be bad."""
-    if path.suffix.lower() in MODEL_SUFFIXES:
-        from .imported import import_level  # trimesh takes long to import
+    seen = [] if seen is None else seen
+    refuse_other_formats(path)
+    if path.suffix.lower() in SUFFIXES:
+        level = import_level(path, seen, corrections)
+    elif corrections.scale != 1:
+        raise BadInput(f"{path}: --scale is for a bare model. In a level file, give the mesh a scale key.")
+    else:
+        level = _read_level_file(path, seen, corrections)
+    return replace(level, notes=(*level.notes, *doubts_about(level)))
 
-        return import_level(path)
-    if path.suffix.lower() in _OTHER_MODELS:
-        raise BadInput(f"{path}: this kind of model can't be played. Export it as .glb, .gltf or .obj.")
+
+def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> Level:
     table = Table.read(path, limits.LEVEL_FILE)
     table.check_format(FORMAT)
-    table.allow(*_KEYS.split())
+    table.allow(*_KEYS, *MARKERS)
     swatches = table.table("palette")
     palette = {name: read_color(swatches, name, {}, ZERO) for name in swatches.values}
-    shop = ShapeContext(files=[] if seen is None else seen)
-    parts = tuple(part for solid in table.tables("solid", limits.SOLIDS) for part in read_solid(solid, palette, shop))
+    shop = ShapeContext(files=seen)
+    solids = table.tables("solid", limits.SOLIDS)
+    parts = tuple(part for solid in solids for part in read_solid(solid, palette, shop))
+    _check_switches(solids, parts)
     wrap = _wrap(table.table("wrap"))
-    limits.check_crowding(table, [part for part in parts if part.finish.collide], wrap)
+    limits.check_crowding(table, [part for part in parts if part.finish.collide or part.finish.is_zone], wrap)
     named = {part.name: part for part in reversed(parts) if part.name}
-
-    def each(key: str) -> list[Table]:
-        return table.tables(key, limits.MARKERS)
-
-    if "spawn" not in table:
+    markers = _markers(table, palette, shop) | ({"spawn": [corrections.spawn]} if corrections.spawn else {})
+    if not markers["spawn"] and not any(solid.flag("markers") for solid in solids):
         table.fail("spawn", "is missing; add a [spawn] table with position = [x, y, z].")
     medals = table.numbers("medals", 3, None, 0.01, FAR) if "medals" in table else []
     if medals != sorted(medals):
         table.fail("medals", "must be the gold, silver and bronze times, quickest first.")
-    return Level(
+    level = Level(
         name=table.text("name", path.stem[:100], 100),
         path=path,
-        spawn=_spot(table.table("spawn")),
         parts=parts,
         files=tuple(dict.fromkeys(shop.files)),
         blurb=table.text("blurb", "", 200),
@@ -103,16 +95,48 @@ def read_level(path: Path, seen: list[Path] | None = None, corrections: Correcti
         respawn_below=table.number("respawn_below") if "respawn_below" in table else None,
         medals=tuple(medals),
         look=_look(table.table("look"), palette),
-        signs=tuple(map(_sign, each("sign"))),
-        pads=tuple(map(_pad, each("pad"))),
-        checkpoints=tuple(map(_spot, each("checkpoint"))),
-        collectibles=tuple(map(_collectible, each("collectible"))),
-        gates=tuple(_gate(gate, palette) for gate in each("gate")),
-        goal=_spot(table.table("goal"), "locked") if "goal" in table else None,
-        goal_locked=table.table("goal").flag("locked"),
-        route=tuple(_waypoint(waypoint, named) for waypoint in each("route")),
+        route=tuple(_waypoint(waypoint, named) for waypoint in table.tables("route", limits.MARKERS)),
         settings=_settings(table.table("settings")),
+        corrections=corrections,
+        notes=tuple(dict.fromkeys(shop.notes)),
+        **level_fields(markers | {"spawn": markers["spawn"] or [Spot(ZERO)]}),
     )
+    return level if markers["spawn"] else with_automatic_spawn(level)
+
+
+def _markers(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -> Found:
+    """The level file's own come first, so its spawn and its goal win over a model's."""
+    found: Found = {}
+    for name, kind in MARKERS.items():
+        tables = [table.table(name)] * (name in table) if kind.single else table.tables(name, limits.MARKERS)
+        taken = shop.markers.get(name, [])
+        found[name] = [kind.read(marker, palette) for marker in tables] + taken
+        if len(found[name]) > limits.MARKERS:
+            table.fail(name, f"appears {len(found[name]):,} times with the models'; the limit is {limits.MARKERS:,}.")
+        if kind.single and len(taken) > 1 and not tables:
+            shop.notes.append(f"Its models have {len(taken)} {name}s, and only the first is used.")
+    for gate in table.tables("gate", limits.MARKERS):
+        _check_gate(gate)
+    return found
+
+
+def _check_gate(table: Table) -> None:
+    name = table.text("level")
+    try:
+        path = find_level(name, table.path.parent)
+        if not os.path.isfile(path):
+            raise BadInput(f"{name}: there is no such file beside this one.")
+    except BadInput as error:
+        table.fail("level", f"can't be found. {error}")
+
+
+def _check_switches(solids: list[Table], parts: tuple[Part, ...]) -> None:
+    known = {part.finish.switch for part in parts if part.finish.switch}
+    for table in solids:
+        name = table.table("motion").name("switch")
+        if name and name not in known and name != GAME_SWITCH:
+            hint = suggestion(name, known) if known else f'Add switch = "{name}" to the solid that is stood on.'
+            table.fail("motion.switch", f'is "{name}", but no solid throws that switch. {hint}')
 
 
 def _settings(table: Table) -> dict[str, Any]:
@@ -120,11 +144,6 @@ def _settings(table: Table) -> dict[str, Any]:
         table.fail("simulation", "is no part of the feel, so a level can't set it. Set it in config.toml.")
     apply_settings(table, Feel())
     return read_settings(table)
-
-
-def _spot(table: Table, *other_keys: str) -> Spot:
-    table.allow("position", "heading", "radius", *other_keys)
-    return Spot(table.vec("position"), table.number("heading", 0), table.number("radius", 1.5, 0.05, 50))
 
 
 def _wrap(table: Table) -> Vec:
@@ -152,46 +171,6 @@ def _look(table: Table, palette: Mapping[str, Color]) -> Look:
         scenery=table.choice("scenery", ("peaks", "mesas", "spires", "clouds", "none"), usual.scenery),
         ambience=table.choice("ambience", ("breeze", "birds", "gale", "hum", "chimes", "none"), usual.ambience),
     )
-
-
-def _sign(table: Table) -> Sign:
-    table.allow(*Sign._fields)
-    size = table.number("size", 0.3, 0.05, 20)
-    return Sign(
-        table.vec("position"), table.number("heading", 0), table.text("text", None, 300), size, table.flag("post", True)
-    )
-
-
-def _pad(table: Table) -> Pad:
-    table.allow(*Pad._fields)
-    if ("velocity" in table) == ("target" in table):
-        table.fail("velocity", "or target must be set, and only one of them.")
-    target = table.vec("target") if "target" in table else None
-    velocity = table.vec("velocity", ZERO, -1000, 1000)
-    return Pad(
-        table.vec("position"),
-        table.number("radius", 1, 0.05, 50),
-        velocity,
-        target,
-        table.number("height", 3, 0.1, 1000),
-    )
-
-
-def _collectible(table: Table) -> Collectible:
-    table.allow("position", "secret")
-    return Collectible(table.vec("position"), table.flag("secret"))
-
-
-def _gate(table: Table, palette: Mapping[str, Color]) -> Gate:
-    table.allow("position", "heading", "level", "color")
-    name = table.text("level")
-    try:
-        if not os.path.isfile(find_level(name, table.path.parent)):
-            raise BadInput(f"{name}: there is no such file beside this one.")
-    except BadInput as error:
-        table.fail("level", f"can't be found. {error}")
-    color = read_color(table, "color", palette, color_of("#8fd0ff"))
-    return Gate(table.vec("position"), table.number("heading", 0), name, color)
 
 
 def _waypoint(table: Table, named: Mapping[str, Part]) -> Waypoint:

@@ -17,7 +17,9 @@ from controller.vec import Vec
 from ..errors import BadInput
 from ..table import FAR, Table
 from .limits import Budget
-from .model import Color, color_of
+from .markers import Found
+from .model import Color, Part, color_of
+from .models import Model, read_model
 from .terrain import read_terrain
 
 THINNEST = 0.0001
@@ -29,12 +31,13 @@ class Piece(NamedTuple):
     color: Color | None = None  # where the level file gives none
     fixed_color: bool = False  # or even where it does
     trail: bool = False
-    climbable: bool = False  # whatever the level file says
+    imported: Part | None = None  # as a model has it, with its own finish, motion and materials
 
 
 class Built(NamedTuple):
     pieces: list[Piece]
     height: float = 0.0  # from base to top, for `anchor`
+    markers: Found | None = None  # a model's, where the level file takes them
 
 
 @dataclass
@@ -43,7 +46,9 @@ class ShapeContext:
 
     budget: Budget = field(default_factory=Budget)
     files: list[Path] = field(default_factory=list)
-    meshes: dict[tuple[Path, str, float], list[Piece]] = field(default_factory=dict)
+    models: dict[tuple[Path, str, float], Model] = field(default_factory=dict)
+    markers: Found = field(default_factory=dict)  # those that are taken from models, as they are placed
+    notes: list[str] = field(default_factory=list)
 
 
 def _size(table: Table) -> Vec:
@@ -150,18 +155,22 @@ def _terrain(table: Table, shop: ShapeContext) -> Built:
 
 
 def _mesh(table: Table, shop: ShapeContext) -> Built:
-    from .meshes import read_model  # trimesh takes long to import
-
     path, up, scale = key = table.file("file"), table.choice("up", ("y", "z"), "y"), _length(table, "scale", 1)
     shop.files.append(path)
-    if key not in shop.meshes:
+    if key not in shop.models:
         try:
-            model = read_model(path, up, scale)
+            shop.models[key] = read_model(path, up, scale, shop.files)
         except BadInput as error:
             table.fail("file", f"can't be used. {error}")
-        shop.files += model.files
-        shop.meshes[key] = [Piece(mesh, color=color, climbable=climbable) for mesh, color, climbable in model.surfaces]
-    return Built(shop.meshes[key])
+        shop.budget.spend(table, "file", pixels=shop.models[key].pixels)
+        shop.notes += [f"{path.name}: {note}" for note in shop.models[key].notes]
+    model, marked = shop.models[key], any(shop.models[key].markers.values())
+    if marked and "markers" not in table:
+        shop.notes.append(f"{path.name}: Its markers are left out. To use them, add markers = true to {table.place}.")
+    if table.flag("markers") and not marked:
+        shop.notes.append(f"{path.name}: It has no markers. Export it with Include, Custom Properties ticked.")
+    pieces = [Piece(part.shape, part.pose, imported=part) for part in model.parts]
+    return Built(pieces, markers=model.markers if table.flag("markers") else None)
 
 
 SHAPES: dict[str, tuple[Callable[[Table, ShapeContext], Built], tuple[str, ...]]] = {
@@ -178,6 +187,6 @@ SHAPES: dict[str, tuple[Callable[[Table, ShapeContext], Built], tuple[str, ...]]
         _terrain,
         ("size", "cell", "image", "seed", "feature_size", "peak", "trail", "trail_width", "trail_color"),
     ),
-    "mesh": (_mesh, ("file", "up", "scale")),
+    "mesh": (_mesh, ("file", "up", "scale", "markers")),
 }
 """Each shape's builder, and its own keys."""

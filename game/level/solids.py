@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from controller import Hull, Mesh, Pose
-from controller.vec import ZERO, Z, add, scale, sub
+from controller.vec import ZERO, Z, add, direction, heading_of, scale, sub
 
 from ..table import Table
 from . import limits
-from .finish import Color, Finish, color_of, read_color, read_finish
-from .model import Part, Source
-from .motion import read_motion
+from .finish import SCENERY, Color, Finish, color_of, read_color, read_finish
+from .markers import Found
+from .model import Part, Spot
+from .models.assemble import without_art
+from .motion import nested, read_motion
 from .shapes import SHAPES, Piece, ShapeContext
+from .source import Source
 
 _COMMON = ("shape", "name", "position", "positions", "rotation", "anchor", *Finish._fields, "motion", "repeat")
 _ANCHORS = {"center": 0.0, "base": 0.5, "top": -0.5}
@@ -54,8 +58,41 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -
             label = f"{name} {number}" if name and copies > 1 else name
             key, source = f"{table.place}.{number}", Source(label or kind, table.path, table.line)
             for piece, own in zip(built.pieces, finishes, strict=True):
-                parts.append(Part(piece.shape, placed.holding(piece.pose), own, moving, label, key, source))
+                part = Part(piece.shape, placed.holding(piece.pose), own, moving, label, key, source)
+                if piece.imported:
+                    suffix = f" {number}" if copies > 1 else ""
+                    part = _with_model(part, piece.imported, placed, suffix, phase * index, recolored="color" in table)
+                parts.append(part)
+            if built.markers:
+                _add_markers(table, built.markers, placed, shop.markers)
     return parts
+
+
+def _with_model(part: Part, model: Part, placed: Pose, suffix: str, phase: float, *, recolored: bool) -> Part:
+    """A part of a model has what its objects say on top of what the level file says."""
+    finish = part.finish.under(model.looks_like or model.finish)
+    plain = recolored and model.finish.color == Finish().color
+    return replace(
+        part,
+        finish=SCENERY if model.looks_like else finish,
+        looks_like=finish if model.looks_like else None,
+        motion=nested(part.motion, model.motion and model.motion.copied(placed, phase)),
+        name=model.name + suffix if model.name else part.name,
+        key=f"{part.key} {model.key}" if model.key and not part.finish.crumble else part.key,
+        surfaces=tuple(without_art(model.surfaces)) if plain else model.surfaces,
+        source=part.source if model.surfaces else model.source,
+    )
+
+
+def _add_markers(table: Table, markers: Found, placed: Pose, into: Found) -> None:
+    for kind, found in markers.items():
+        for marker in found:
+            marker = marker._replace(position=placed.apply(marker.position))
+            if isinstance(marker, Spot):
+                marker = marker._replace(heading=heading_of(placed.rotate(direction(marker.heading))) + 0.0)
+            into.setdefault(kind, []).append(marker)
+        if len(into.get(kind, ())) > limits.MARKERS:
+            table.fail("markers", f"takes the level past the limit of {limits.MARKERS:,} markers of one kind.")
 
 
 def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Mapping[str, Color]) -> list[Finish]:
@@ -66,7 +103,6 @@ def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Mapping[str
         finish._replace(
             color=piece.color if piece.color and (piece.fixed_color or "color" not in table) else finish.color,
             top_color=trail_color if piece.trail else finish.top_color,
-            climbable=finish.climbable or piece.climbable,
         )
         for piece in pieces
     ]

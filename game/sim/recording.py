@@ -14,8 +14,9 @@ from ..config.schema import Feel, changes, values_of
 from ..errors import BadInput
 from ..files import MEGABYTE, toml_value
 from ..level.limits import SOLIDS
-from ..level.model import Level
+from ..level.model import Corrections, Level, Spot
 from ..level.reader import find_level, read_level, reference_to
+from ..level.shapes import THINNEST
 from ..table import Table
 from .parts import KINDS, Keyed
 from .saved_body import body_values, read_body
@@ -24,7 +25,7 @@ from .simulation import Order, Progress, Snapshot
 FORMAT = 1
 LARGEST_FILE = 64 * MEGABYTE
 LONGEST_INPUT = 24 * 3600.0
-_BUTTONS = ("jump", "climb", "sprint", "crouch")
+_BUTTONS = tuple(name for name, usual in Intent()._asdict().items() if isinstance(usual, bool))
 _KEYS = (
     "seconds",
     "move",
@@ -35,6 +36,7 @@ _KEYS = (
     "respawn",
     "teleport",
     "level",
+    "corrections",
     "settings",
     "state",
 )
@@ -76,7 +78,7 @@ def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
     table.allow("format", "settings", "input")
     recorded = apply_settings(table.table("settings"), feel if own_settings else Feel())
     start = feel = recorded if own_settings else feel
-    levels: dict[str, Level] = {}
+    levels: dict[tuple[str, Corrections], Level] = {}
     holds, total = [], 0.0
     for hold in table.tables("input", 2_000_000):
         hold.allow(*_KEYS)
@@ -93,22 +95,38 @@ def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
     return Recording(start, holds)
 
 
-def _order(hold: Table, levels: dict[str, Level]) -> Order:
+def _order(hold: Table, levels: dict[tuple[str, Corrections], Level]) -> Order:
     right, forward = hold.numbers("move", 2, (0, 0), -_HUGE, _HUGE)
+    buttons: dict[str, Any] = {button: hold.flag(button) for button in _BUTTONS}
     name = hold.text("level", "")
-    if name and name not in levels:
+    key = name, _corrections(hold.table("corrections"))
+    if name and key not in levels:
         try:
-            levels[name] = read_level(find_level(name, hold.path.parent))
+            levels[key] = read_level(find_level(name, hold.path.parent), corrections=key[1])
         except BadInput as error:
             hold.fail("level", f"can't be used. {error}")
     return Order(
-        Intent((right, forward), hold.number("heading", 0, -_HUGE, _HUGE), *map(hold.flag, _BUTTONS)),
-        level=levels.get(name),
+        Intent((right, forward), hold.number("heading", 0, -_HUGE, _HUGE), **buttons),
+        level=levels.get(key),
         state=_snapshot(hold.table("state")) if "state" in hold else None,
         teleport=hold.vec("teleport") if "teleport" in hold else None,
         respawn=hold.flag("respawn"),
         impulse=hold.vec("impulse", None, -10_000, 10_000) if "impulse" in hold else None,
         pitch=hold.number("pitch", None, -90, 90) if "pitch" in hold else None,
+    )
+
+
+def _corrections(table: Table) -> Corrections:
+    """The --scale and --spawn with which a level was started again."""
+    table.allow("scale", "spawn", "heading")
+    spawn = Spot(table.vec("spawn"), table.number("heading", 0)) if "spawn" in table else None
+    return Corrections(table.number("scale", 1, THINNEST), spawn)
+
+
+def _correction_values(corrections: Corrections) -> dict[str, Any]:
+    scale, spawn = corrections
+    return ({"scale": scale} if scale != 1 else {}) | (
+        {"spawn": spawn.position, "heading": spawn.heading} if spawn else {}
     )
 
 
@@ -161,6 +179,7 @@ def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
             **order.intent._asdict(),
             "move": any(order.intent.move) and order.intent.move,
             "level": order.level and reference_to(order.level.path),
+            "corrections": order.level and _correction_values(order.level.corrections),
             "settings": settings,
             "teleport": order.teleport,
             "respawn": order.respawn,

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import sqrt
 from typing import NamedTuple, TypeVar
 
-from controller import Character, Intent, Mode, Pose, State
-from controller.vec import ZERO, Vec, add, sub
+from controller import Character, Intent, Pose, State
+from controller.vec import ZERO, Vec, add
 
 from ..config.schema import Feel
-from ..level.model import Level, Pad, Part
+from ..level.model import Level, Part
+from .markers import RULES
 from .parts import KINDS, Crumbling, PartStates, Reactive, Switches, Tick
 from .parts.switches import thrown_long_ago
-from .reach import fall_time
 from .triggers import Trigger, Triggers
 
 DYING_TIME = 0.3
@@ -80,7 +79,8 @@ class Simulation:
         self._triggers = Triggers(level, self.world)
         self._tick = Tick(self.world, self.hero, self.thrown)
         self._kinds = [kind(level, self._tick) for kind in KINDS]
-        self._reactive = [kind for kind in self._kinds if kind.parts]
+        self.reactive_parts = [kind for kind in self._kinds if kind.parts]
+        """The kinds that this level has."""
 
     def reactive(self, kind: type[R]) -> R:
         """The level's parts of one kind."""
@@ -89,6 +89,10 @@ class Simulation:
     def pose_of(self, part: Part, time: float | None = None) -> Pose:
         """Where a part is now, or at another time if no more switches are thrown."""
         return part.pose_at(self.world.time if time is None else time, self.thrown)
+
+    def place_of(self, event: str) -> Vec:
+        """Where one of the last tick's events happened: at the part that fired it, or else at the feet."""
+        return self.level.nearest_copy(self._tick.places.get(event, self.hero.position), self.hero.position)
 
     def is_solid(self, part: Part) -> bool:
         return part.finish.collide and not (part.finish.crumble and part.key in self.reactive(Crumbling).gone)
@@ -129,7 +133,7 @@ class Simulation:
         dying = self.progress.dying > dt and not respawn
         if not dying and (respawn or self.progress.dying or hero.position[2] < self.level.floor):
             self._respawn()
-        for kind in self._reactive:
+        for kind in self.reactive_parts:
             kind.before_move()
         if dying:
             self.progress = self.progress._replace(dying=self.progress.dying - dt)
@@ -137,7 +141,7 @@ class Simulation:
         start = hero.position
         self.events += hero.step(intent)
         start = self._tick.start = add(start, hero.wrap_shift)
-        for kind in self._reactive:
+        for kind in self.reactive_parts:
             kind.after_move()
         if "crush" in self.events or "burn" in self.events:
             self.progress = self.progress._replace(dying=DYING_TIME)
@@ -157,49 +161,24 @@ class Simulation:
         self.hero.teleport(add(spot.position, self.world.shift_home(spot.position)), spot.heading)
         self.progress = progress._replace(dying=0.0, respawns=progress.respawns + 1)
         self.events.append("respawn")
-        for kind in self._reactive:
+        for kind in self.reactive_parts:
             kind.on_respawn()
 
     def _fire(self, passed: list[Trigger]) -> None:
-        progress, pad = self.progress, -1
-        for kind, number, _, _ in passed:
-            if kind == "pad":
-                pad = number
-                if number == progress.pad and self.hero.mode != Mode.GROUND:
-                    continue
-                self.hero.push(sub(self._launch(self.level.pads[number]), self.hero.own_velocity))
-            elif kind == "checkpoint" and number != progress.checkpoint:
-                progress = progress._replace(checkpoint=number, visited=tuple(sorted({*progress.visited, number})))
-                for reactive in self._reactive:
-                    reactive.on_checkpoint(self.level.checkpoints[number].position)
-            elif kind == "collect" and number not in progress.collected:
-                progress = progress._replace(collected=(*progress.collected, number))
-            elif kind == "goal" and not progress.finished and not self.goal_locked:
-                progress = progress._replace(finished=True)
-            elif kind == "gate":
-                self.gate = number
-            else:
-                continue
-            self.events.append(kind)
-        self.progress = progress._replace(pad=pad)
-
-    def _launch(self, pad: Pad) -> Vec:
-        if pad.target is None:
-            return pad.velocity
-        flight, here = self.hero.flight, self.level.nearest_copy(self.hero.position, pad.position)
-        x, y, z = sub(pad.target, here)
-        apex = max(0.0, z) + pad.height
-        seconds = sqrt(2 * apex / flight.rise_gravity) + fall_time(flight, apex - z)
-        return (x / seconds, y / seconds, sqrt(2 * apex * flight.rise_gravity))
+        for trigger in passed:
+            if RULES[trigger.kind](self, trigger.number):
+                self.events.append(trigger.kind)
+        pad = next((trigger.number for trigger in reversed(passed) if trigger.kind == "pad"), -1)
+        self.progress = self.progress._replace(pad=pad)
 
     def save(self) -> Snapshot:
-        parts = {kind.name: kind.state for kind in self._reactive if kind.state}
+        parts = {kind.name: kind.state for kind in self.reactive_parts if kind.state}
         return Snapshot(self.world.time, self.hero.save(), self.progress, parts)
 
     def restore(self, snapshot: Snapshot) -> None:
         """A snapshot of another version of the level may name markers that are gone; those are dropped."""
         self.world.time, progress = snapshot.time, snapshot.progress
-        for kind in self._reactive:
+        for kind in self.reactive_parts:
             kind.restore(snapshot.parts.get(kind.name, {}))
         self.hero.restore(snapshot.body)
         self.hero.wrap_shift, self.events = ZERO, []

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import product
 from math import dist, floor, hypot
 from typing import NamedTuple
@@ -11,7 +10,8 @@ from typing import NamedTuple
 from controller import World
 from controller.vec import ZERO, Vec, add, dot, flat, lerp, scale, sub
 
-from ..level.model import Collectible, Gate, Level, Pad, Spot
+from ..level.markers import MARKERS
+from ..level.model import Level
 
 _CELL = 8.0
 _PAD_DEPTH = 0.25
@@ -28,17 +28,10 @@ class Triggers:
     def __init__(self, level: Level, world: World) -> None:
         self._world = world
         self._cells: dict[tuple[int, ...], list[Trigger]] = defaultdict(list)
-        kinds: tuple[tuple[str, Sequence[Pad | Spot | Collectible | Gate], float], ...] = (
-            ("pad", level.pads, 0.0),
-            ("checkpoint", level.checkpoints, 0.8),
-            ("collect", level.collectibles, 0.0),
-            ("gate", level.gates, 1.3),
-            ("goal", (level.goal,) if level.goal else (), 0.8),
-        )
-        for kind, things, lift in kinds:
-            for number, thing in enumerate(things):
-                centre = add(thing.position, (0.0, 0.0, lift))
-                trigger = Trigger(kind, number, add(centre, world.shift_home(centre)), thing.radius)
+        for kind in MARKERS.values():
+            for number, thing in enumerate(kind.of(level) if kind.event else ()):
+                centre = add(thing.position, (0.0, 0.0, kind.lift))
+                trigger = Trigger(kind.event, number, add(centre, world.shift_home(centre)), thing.radius)
                 for cell in _cells_round(trigger.centre, (thing.radius,) * 3):
                     self._cells[cell].append(trigger)
         self._widest = max((t.radius for cell in self._cells.values() for t in cell), default=0.0)

@@ -38,13 +38,24 @@ _COLUMNS: tuple[tuple[str, str, int, Any], ...] = (
     ("texcoord", "f4", 2, Geom.C_texcoord),
     ("edges", "f4", 4, Geom.C_other),
 )
-_ROW = np.dtype([(name, kind, count) for name, kind, count, _ in _COLUMNS])
+_DETAIL_COLUMNS: tuple[tuple[str, str, int, Any], ...] = (
+    ("tint", "u1", 4, Geom.C_color),
+    ("image_uv", "f4", 2, Geom.C_other),
+    ("smooth_normal", "f4", 3, Geom.C_other),
+    ("mark", "f4", 4, Geom.C_other),
+)
+"""For models and marked surfaces. surface.vert says what they mean."""
 
 
 @cache
-def _format() -> GeomVertexFormat:
+def _row(detailed: bool) -> np.dtype[np.void]:
+    return np.dtype([(name, kind, count) for name, kind, count, _ in _COLUMNS + _DETAIL_COLUMNS * detailed])
+
+
+@cache
+def _format(detailed: bool) -> GeomVertexFormat:
     array = GeomVertexArrayFormat()
-    for name, kind, count, contents in _COLUMNS:
+    for name, kind, count, contents in _COLUMNS + _DETAIL_COLUMNS * detailed:
         array.add_column(InternalName.make(name), count, Geom.NT_float32 if kind == "f4" else Geom.NT_uint8, contents)
     return GeomVertexFormat.register_format(array)
 
@@ -54,12 +65,14 @@ def matrix_of(pose: Pose) -> LMatrix4f:
 
 
 class Batch:
-    def __init__(self) -> None:
+    def __init__(self, *, detailed: bool = False) -> None:
+        """Whoever adds to a detailed batch fills in its further columns."""
+        self.detailed = detailed
         self._rows: list[NDArray[np.void]] = []
 
     def add(self, skin: Skin, paint: Paint, pose: Pose = Pose(), stretch: Vec = (1.0, 1.0, 1.0)) -> NDArray[np.void]:
         """Returns the corners, which may still be recoloured."""
-        rows, axes = np.empty(3 * len(skin.points), _ROW), np.array(pose[1:])
+        rows, axes = np.empty(3 * len(skin.points), _row(self.detailed)), np.array(pose[1:])
         rows["vertex"] = (skin.points.reshape(-1, 3) * stretch) @ axes + pose.origin
         normals = skin.normals.reshape(-1, 3) / stretch
         rows["normal"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9) @ axes
@@ -73,7 +86,10 @@ class Batch:
         node = GeomNode("batch")
         if self._rows:
             rows = np.concatenate(self._rows) if len(self._rows) > 1 else self._rows[0]
-            data, triangles = GeomVertexData("batch", _format(), Geom.UH_static), GeomTriangles(Geom.UH_static)
+            data, triangles = (
+                GeomVertexData("batch", _format(self.detailed), Geom.UH_static),
+                GeomTriangles(Geom.UH_static),
+            )
             data.modify_array_handle(0).copy_data_from(rows.view(np.uint8).data)
             triangles.set_nonindexed_vertices(0, len(rows))
             geom = Geom(data)

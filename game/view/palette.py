@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
 from typing import NamedTuple
 
-from ..level.model import Color, Part, color_of
+from controller.vec import ZERO
+
+from ..level.model import Color, Finish, Part, color_of
 
 CLIMBABLE = color_of("#25b3a2")
 MOVING = color_of("#f7b03c")
@@ -13,11 +16,32 @@ GOLD = color_of("#ffd23f")
 SECRET = color_of("#f06bff")
 WHITE = color_of("#fffaf0")
 INK = color_of("#2b2742")
+ICE = color_of("#a8e0f7")
+ROUGH = color_of("#8a6247")
+BELT = color_of("#4b4a68")
+BOUNCY = color_of("#ff5fa2")
+CRUMBLY = color_of("#d9905e")
+SWITCH = color_of("#9468e8")
+WIND = color_of("#52c7ff")
+UNSEEN = color_of("#f06bff")
+BOUNDS = color_of("#ffd23f")
 
 GRID, HOLDS, CHEVRONS, STRIPES = (1.0, 0, 0, 0), (0, 1.0, 0, 0), (0, 0, 1.0, 0), (0, 0, 0, 1.0)
 PLAIN = (0, 0, 0, 0)
 
 Pattern = tuple[float, float, float, float]
+
+
+class Mark(IntEnum):
+    """What is printed on a surface to say how it behaves. patterns.py draws each."""
+
+    NONE = 0
+    GLINTS = 1
+    GRIT = 2
+    ARROWS = 3
+    DOTS = 4
+    CRACKS = 5
+    RINGS = 6
 
 
 class Paint(NamedTuple):
@@ -26,6 +50,8 @@ class Paint(NamedTuple):
     pattern: Pattern = PLAIN
     glow: float = 0.0  # the share of the colour that needs no light
     climbable: bool = False
+    mark: Mark = Mark.NONE
+    special: bool = False  # It means something, so it also shows over a model's own look.
 
 
 def rgba(color: tuple[float, ...]) -> tuple[float, float, float, float]:
@@ -37,14 +63,44 @@ def flat_paint(color: Color, glow: float = 0.0) -> Paint:
     return Paint(color, color, PLAIN, glow)
 
 
-def paint_of(part: Part) -> Paint:
-    finish = part.finish
+def paint_of(part: Part, color: Color | None = None) -> Paint:
+    """`color` takes the place of an ordinary part's own."""
+    finish = part.looks_like or part.finish
+    paint, (marked_color, mark) = _paint_by_role(part, finish), _mark_of(finish)
+    if paint and (not mark or finish.deadly or finish.warning):
+        return paint._replace(mark=mark, special=True)
+    if mark:  # A marked solid that also moves or can be climbed has that colour on its sides.
+        side = paint.side if paint and mark is not Mark.RINGS else marked_color
+        return Paint(
+            side, marked_color, HOLDS if finish.climbable else PLAIN, 0.2, finish.climbable, mark, special=True
+        )
+    color = color or finish.color
+    return Paint(color, finish.top_color or color, GRID if finish.grid else PLAIN)
+
+
+def _paint_by_role(part: Part, finish: Finish) -> Paint | None:
     if finish.deadly or finish.warning:
         return Paint(DANGER, DANGER, STRIPES, 0.3)
+    # What a switch moves has the switch's colour.
+    moving = SWITCH if part.motion and any(layer.switch for layer in part.motion.layers()) else MOVING
     if finish.climbable and part.motion:
-        return Paint(CLIMBABLE, MOVING, (0, 1.0, 0.7, 0), 0.2, climbable=True)
+        return Paint(CLIMBABLE, moving, (0, 1.0, 0.7, 0), 0.2, climbable=True)
     if finish.climbable:
         return Paint(CLIMBABLE, finish.top_color or CLIMBABLE, HOLDS, 0.2, climbable=True)
     if part.motion and finish.collide:
-        return Paint(MOVING, MOVING, CHEVRONS, 0.15)
-    return Paint(finish.color, finish.top_color or finish.color, GRID if finish.grid else PLAIN)
+        return Paint(moving, moving, CHEVRONS, 0.15)
+    return None
+
+
+def _mark_of(finish: Finish) -> tuple[Color, Mark]:
+    """A solid that is several things shows the first of them, and takes the second's colour."""
+    looks = (
+        (bool(finish.switch), SWITCH, Mark.RINGS),
+        (finish.crumble is not None, CRUMBLY, Mark.CRACKS),
+        (finish.belt != ZERO, BELT, Mark.ARROWS),
+        (finish.bounce > 0, BOUNCY, Mark.DOTS),
+        (finish.friction < 1, ICE, Mark.GLINTS),
+        (finish.friction > 1, ROUGH, Mark.GRIT),
+    )
+    found = [(color, mark) for applies, color, mark in looks if applies] or [(WHITE, Mark.NONE)]
+    return found[0 if finish.switch else min(1, len(found) - 1)][0], found[0][1]

@@ -1,41 +1,88 @@
-"""The one texture of the level: two metres square, with a pattern in each channel. Mid grey changes nothing."""
+"""The textures that the game makes for its surfaces. Each covers two metres square."""
 
 from __future__ import annotations
+
+from functools import cache
 
 import numpy as np
 from panda3d.core import SamplerState, Texture
 
+from ..level.model import Color, color_of
 from .geometry import as_bytes
+from .palette import GOLD, WHITE, Mark
 from .tessellate import Array
 
 _SIZE = 256
 
 
-def pattern_texture() -> Texture:
+def _coordinates() -> tuple[Array, Array]:
     y, x = (np.mgrid[:_SIZE, :_SIZE] + 0.5) * 2 / _SIZE
+    return x, y
 
-    def within(distance: Array, reach: float) -> Array:
-        return np.asarray(np.clip((reach - distance) * _SIZE / 2 + 0.5, 0, 1))
 
-    def off_whole(value: Array) -> Array:
-        return np.asarray(abs(value - np.round(value)))
+def _within(distance: Array, reach: float | Array) -> Array:
+    return np.asarray(np.clip((reach - distance) * _SIZE / 2 + 0.5, 0, 1))
 
-    lines = within(np.minimum(off_whole(x), off_whole(y)), 0.014)
+
+def _off_whole(value: Array) -> Array:
+    return np.asarray(abs(value - np.round(value)))
+
+
+def pattern_texture() -> Texture:
+    """It has a pattern in each channel. Mid grey changes nothing."""
+    x, y = _coordinates()
+    lines = _within(np.minimum(_off_whole(x), _off_whole(y)), 0.014)
     grid = 0.018 - 0.036 * ((np.floor(x) + np.floor(y)) % 2) - 0.1 * lines
 
     row = np.floor(2 * y)
     across, up = (
-        off_whole(1.5 * x + row / 2) / 1.5,
+        _off_whole(1.5 * x + row / 2) / 1.5,
         y - (row + 0.5) / 2 + 0.04 * np.sin(np.pi * np.round(1.5 * x + row / 2) * 4 / 3),
     )
-    hold, under = (within(np.hypot(np.maximum(across - 0.07, 0), up + drop), 0.065) for drop in (0, 0.045))
+    hold, under = (_within(np.hypot(np.maximum(across - 0.07, 0), up + drop), 0.065) for drop in (0, 0.045))
     holds = 0.5 * hold - 0.36 * under * (1 - hold) - 0.07 * lines * (1 - hold)
 
-    chevrons = 0.05 - 0.2 * within(off_whole(y + 0.8 * off_whole(x)), 0.15)
-    stripes = 0.1 - 0.72 * within(off_whole(1.5 * (x + y)), 0.22)
+    chevrons = 0.05 - 0.2 * _within(_off_whole(y + 0.8 * _off_whole(x)), 0.15)
+    stripes = 0.1 - 0.72 * _within(_off_whole(1.5 * (x + y)), 0.22)
 
     texture = Texture("patterns")
     texture.setup_2d_texture(_SIZE, _SIZE, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image_as(as_bytes(0.5 + np.stack([grid, holds, chevrons, stripes], -1) / 2).tobytes(), "RGBA")
     texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
     return texture
+
+
+@cache
+def mark_texture() -> Texture:
+    """It has a layer for each `Mark`, whose colours are multiplied by their opacity."""
+    x, y = _coordinates()
+    across, up = _off_whole(x), _off_whole(y)
+    nearest, second = _cells(x, y, 11, seed=4)
+    grains, _ = _cells(x, y, 150, seed=1)
+    slant, bands = (x + y) / 2, _off_whole((x - y) / 2 + 0.1)
+    glints = _within(_off_whole(slant), 0.05 * (1 - bands / 0.3)) + _within(_off_whole(slant + 0.09), 0.02 - bands / 11)
+    dots = np.minimum(np.hypot(across, up), np.hypot(0.5 - across, 0.5 - up))
+    marks: dict[Mark, tuple[Color, Array]] = {
+        Mark.NONE: (WHITE, 0 * x),
+        Mark.GLINTS: (WHITE, np.maximum(0.85 * glints, 0.4 * _within(second - nearest, 0.012))),
+        Mark.GRIT: (color_of("#3d2a22"), 0.6 * _within(grains, 0.035)),
+        Mark.ARROWS: (GOLD, 0.95 * _within(_off_whole(y + 0.8 * across), 0.1) * _within(across, 0.34)),
+        Mark.DOTS: (WHITE, 0.92 * _within(dots, 0.17)),
+        Mark.CRACKS: (color_of("#4a2a24"), 0.85 * _within(second - nearest, 0.03 + 0.02 * np.sin(9.42 * x + 6.28 * y))),
+        Mark.RINGS: (WHITE, 0.8 * _within(abs(np.hypot(0.5 - across, 0.5 - up) - 0.27), 0.05)),
+    }
+    layers = [np.multiply.outer(marks[mark][1].clip(0, 1), (*marks[mark][0][::-1], 1.0)) for mark in Mark]
+    texture = Texture("marks")
+    texture.setup_2d_texture_array(_SIZE, _SIZE, len(layers), Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.set_ram_image(as_bytes(layers).tobytes())
+    texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
+    return texture
+
+
+def _cells(x: Array, y: Array, count: int, seed: int) -> tuple[Array, Array]:
+    """The distances to the nearest and the second nearest of some scattered points, which repeat with the texture."""
+    nearest, second = np.full_like(x, 9.0), np.full_like(x, 9.0)
+    for a, b in np.random.RandomState(seed).uniform(0, 2, (count, 2)):
+        distance = 2 * np.hypot(_off_whole((x[:1] - a) / 2), _off_whole((y[:, :1] - b) / 2))
+        nearest, second = np.minimum(nearest, distance), np.minimum(second, np.maximum(nearest, distance))
+    return nearest, second

@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from math import dist, floor
+from math import dist
 
-import numpy as np
+from panda3d.core import PTA_float
 
-from controller import Mesh
 from controller.vec import ZERO, Vec, lerp
 
 from ..level.model import Level, Part
-from ..level.motion import Motion
+from ..level.motion import NONE_THROWN, Motion
+from ..sim.simulation import Simulation
 from .copies import MOST_COPIES, Copies
-from .geometry import Batch, Node, matrix_of
-from .palette import paint_of
+from .geometry import Node, matrix_of
+from .reactions import Reactions
 from .sky import make_cloud_bank, make_sky
+from .solids import draw_solids
 from .stage import Stage
-from .tessellate import skin_of
+from .zones import draw_unseen, draw_zones
 
-_CHUNK = 48.0
+_TIME_WRAP = 3600.0  # Shaders have single precision.
 
 
 class Scene:
     def __init__(self, stage: Stage, level: Level) -> None:
-        self.level = level
+        self.level, self._stage = level, stage
         self.root = stage.root.attach_new_node("level")
         self.cell = self.root.attach_new_node("cell")
         """All that repeats, where the level does."""
@@ -32,38 +32,46 @@ class Scene:
         self.repeats = MOST_COPIES if self.copies else 0
         self.fog = self.copies.fog if self.copies else level.look.fog
         self.cell.set_shader(stage.shader("surface", REPEATS=self.repeats))
+        self._time = PTA_float.empty_array(1)
+        self.root.set_shader_input("level_time", self._time)
         mist = level.bounds[0][2] - 12 if level.look.mist is None else level.look.mist
         stage.light(level, self.fog, -1e6 if level.wrap[2] else mist)
         self.sky = make_sky(stage, level.look._replace(scenery="none") if self.copies else level.look, self.root)
         if not self.copies and level.look.scenery != "none":
             make_cloud_bank(level, mist, self.cell)
 
-        # Fixed solids are merged by neighbourhood, and moving ones wherever they move as one.
-        batches: dict[tuple[object, bool], Batch] = defaultdict(Batch)
-        for part in level.parts:
-            chunk = () if self.copies else tuple(floor(k / _CHUNK) for k in part.pose.origin[:2])
-            _add_part(batches[part.motion or chunk, isinstance(part.shape, Mesh)], part)
-        self._movers: list[tuple[Node, Motion, Vec, float]] = []
-        anchors = {part.motion: part for part in level.parts if part.motion}
-        for (key, two_sided), batch in batches.items():
-            node = batch.attach_to(self.cell)
-            if two_sided:
-                node.set_two_sided(True)
-                node.set_shader_input("two_sided", 1.0)
-            if isinstance(key, Motion):
-                low, high = anchors[key].bounds
-                self._movers.append((node, key, lerp(low, high, 0.5), dist(low, high) / 2 + self.fog))
+        self._movers: dict[Motion, tuple[Node, Vec, float]] = {}
+        self._unseen: list[Node] | None = None
+        self._unseen_shown = False
+        self._reactions = Reactions(self._carrier)
+        draw_solids(stage, level.parts, self._reactions.parent_of, self.repeats)
+        draw_zones(stage, level.parts, self._carrier, self.repeats)
 
-    def update(self, time: float, eye: Vec) -> None:
-        for node, motion, middle, reach in self._movers:
+    def _carrier(self, part: Part) -> Node:
+        """The node that moves as the part does. What is under it is placed as the level file has it."""
+        if not part.motion:
+            return self.cell
+        low, high = part.bounds
+        node, middle, reach = self._movers.get(part.motion) or (self.cell.attach_new_node("mover"), low, 0.0)
+        middle = middle if reach else lerp(low, high, 0.5)
+        reach = max(reach, dist(middle, lerp(low, high, 0.5)) + dist(low, high) / 2 + self.fog)
+        self._movers[part.motion] = node, middle, reach
+        return node
+
+    def show_unseen(self, shown: bool) -> None:
+        """Draw the invisible solids and zones and the bounds, for the debug view."""
+        if shown != self._unseen_shown:
+            if self._unseen is None:
+                self._unseen = draw_unseen(self._stage, self.level.parts, self._carrier, self.repeats)
+            self._unseen_shown = shown
+            for node in self._unseen:
+                (node.unstash if shown else node.stash)()
+
+    def update(self, time: float, eye: Vec, sim: Simulation | None = None) -> None:
+        self._time[0] = time % _TIME_WRAP
+        thrown = sim.thrown if sim else NONE_THROWN
+        for motion, (node, middle, reach) in self._movers.items():
             if self.copies or dist(eye, middle) < reach:
-                node.set_mat(matrix_of(motion.frame_at(time)))
-
-
-def _add_part(batch: Batch, part: Part) -> None:
-    rugged = isinstance(part.shape, Mesh) and part.finish.top_color is not None
-    rows = batch.add(skin_of(part.shape, outlined=not rugged), paint_of(part), part.pose)
-    if rugged:  # Slight differences from face to face let the eye read rock and grass.
-        shades = np.repeat(np.random.default_rng(0).uniform(0.95, 1.0, len(rows) // 3), 3)[:, None]
-        for column in ("color", "top_color"):
-            rows[column][:, :3] = rows[column][:, :3] * shades
+                node.set_mat(matrix_of(motion.frame_at(time, thrown)))
+        if sim:
+            self._reactions.update(time, sim)

@@ -12,7 +12,7 @@ from ..paths import ASSETS
 @cache
 def load_shader(vertex: str, fragment: str = "", **defines: int) -> Shader:
     """A define that is 0 is left undefined."""
-    head = "#version 150\n" + "".join(f"#define {name} {value}\n" for name, value in defines.items() if value)
+    head = "#version 150\n" + "".join(f"#define {name} {value:d}\n" for name, value in defines.items() if value)
     head += _source("common.glsl")
     return Shader.make(Shader.SL_GLSL, head + _source(f"{vertex}.vert"), head + _source(f"{fragment or vertex}.frag"))
 

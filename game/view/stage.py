@@ -60,12 +60,17 @@ class Stage:
         base.camNode.set_camera_mask(EYE)
         base.camera.reparent_to(self.root)
         patterns = pattern_texture()
-        if quality == "low":
-            patterns.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
-        else:
-            patterns.set_anisotropic_degree(1 if is_software(base) else 8)
+        minfilter: Any = (
+            SamplerState.FT_linear_mipmap_nearest if quality == "low" else SamplerState.FT_linear_mipmap_linear
+        )
+        self.minfilter, self.anisotropy = minfilter, 1 if quality == "low" or is_software(base) else 8
+        patterns.set_minfilter(minfilter)
+        patterns.set_anisotropic_degree(self.anisotropy)
+        if quality != "low":
             self._start_simplepbr()
-        self.root.set_shader_inputs(patterns=patterns, two_sided=0.0, debug_tint=0.0, visible=(1e-6, 1e6), pull=0.0)
+        self.root.set_shader_inputs(
+            patterns=patterns, two_sided=0.0, debug_tint=0.0, visible=(1e-6, 1e6), pull=0.0, plain=0.0
+        )
 
     def _start_simplepbr(self) -> None:
         import simplepbr

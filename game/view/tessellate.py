@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from math import ceil, pi, sqrt, tau
 from typing import NamedTuple
@@ -16,6 +18,8 @@ Array = NDArray[np.float64]
 NO_EDGE = 1000.0
 _CREASE = 0.75  # the cosine of the least bend between two faces of a mesh that is outlined
 _OUTLINED_TRIANGLES = 60_000
+_TOLERANCE = 0.01  # how far a round shape's faces may be from its true surface
+_MOST_ROUND_TRIANGLES = 750_000
 
 
 class Skin(NamedTuple):
@@ -31,25 +35,40 @@ def triangles_of(shape: Shape) -> Array:
     return shape.triangles if isinstance(shape, Mesh | Hull) else skin_of(shape).points
 
 
-def skin_of(shape: Shape, *, outlined: bool = True) -> Skin:
+def skin_of(shape: Shape, *, outlined: bool = True, tolerance: float = _TOLERANCE) -> Skin:
     if isinstance(shape, Mesh):
         return mesh_skin(shape.triangles, outlined=outlined)
     if isinstance(shape, Hull):
         return _hull(shape.triangles)
-    return _primitive(shape)
+    return _primitive(shape, 0 if isinstance(shape, Box) else _sides(shape, tolerance))
+
+
+def _sides(shape: Sphere | Capsule | Cylinder, tolerance: float) -> int:
+    fewest, most = 12 if tolerance <= _TOLERANCE else 8, 96 if isinstance(shape, Cylinder) else 48
+    return max(fewest, min(most, 4 * ceil(pi * sqrt(shape.extent[0] / (2 * tolerance)) / 4)))
+
+
+def tolerance_for(shapes: Iterable[Shape]) -> float:
+    """The usual one, unless a level has so many round shapes that they must be drawn coarser to fit in memory."""
+    counts = Counter(shape for shape in shapes if isinstance(shape, Sphere | Capsule | Cylinder))
+    tolerance = _TOLERANCE
+    while tolerance < max((shape.extent[0] for shape in counts), default=0.0):
+        sides = [(_sides(shape, tolerance), isinstance(shape, Cylinder), count) for shape, count in counts.items()]
+        if sum(count * (4 * n if straight else n * n) for n, straight, count in sides) <= _MOST_ROUND_TRIANGLES:
+            break
+        tolerance *= 1.5
+    return tolerance
 
 
 @lru_cache(256)
-def _primitive(shape: Box | Sphere | Capsule | Cylinder) -> Skin:
+def _primitive(shape: Box | Sphere | Capsule | Cylinder, sides: int) -> Skin:
     if isinstance(shape, Box):
         return _box(np.array(shape.size))
-    # Enough sides to stay within about a centimetre of the true surface.
-    sides = max(12, min(96, 4 * ceil(pi * sqrt(shape.extent[0] / 0.02) / 4)))
     if isinstance(shape, Cylinder):
         half, top = shape.height / 2, shape.radius if shape.top_radius is None else shape.top_radius
         wall = lathe([(shape.radius, -half), (top, half)], sides, rims=True)
         return join([wall, *(_disc(r, z, sides) for r, z in ((shape.radius, -half), (top, half)) if r > 0)])
-    return rounded(shape.radius, shape.extent[2] - shape.radius, min(sides, 48))
+    return rounded(shape.radius, shape.extent[2] - shape.radius, sides)
 
 
 def join(skins: list[Skin]) -> Skin:

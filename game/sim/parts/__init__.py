@@ -10,4 +10,4 @@ from .wind import Wind
 
 KINDS: tuple[type[Reactive], ...] = (Switches, Crumbling, Wind, Hazards)
 
-__all__ = ["KINDS", "Crumbling", "Keyed", "PartStates", "Reactive", "Switches", "Tick", "Wind"]
+__all__ = ["KINDS", "Crumbling", "Hazards", "Keyed", "PartStates", "Reactive", "Switches", "Tick", "Wind"]

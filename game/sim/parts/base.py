@@ -29,7 +29,14 @@ class Tick:
         self.start: Vec = hero.position
         """Where the feet were before the body moved, on the same side of a wrap as they are now."""
         self.events: list[str] = []
+        self.places: dict[str, Vec] = {}
+        """Where each event of a part last happened."""
         self._sensor = Sensor(world, hero.solid)
+
+    def report(self, event: str, part: object) -> None:
+        self.events.append(event)
+        if isinstance(part, Part):
+            self.places[event] = part.pose_at(self.world.time, self.thrown).origin
 
     def throw(self, thrown: Thrown) -> None:
         """Replace the times at which the switches were thrown."""

@@ -42,11 +42,11 @@ class Crumbling(Reactive):
             if key not in self.gone:
                 if age >= after:
                     self._take_away(self.gone | {key})
-                    self.tick.events.append("crumble")
+                    self.tick.report("crumble", self._solids[key][0].owner)
             elif age >= after + back and not self._in_the_way(key):
                 self.state = {other: time for other, time in self.state.items() if other != key}
                 self._take_away(self.gone - {key})
-                self.tick.events.append("restore")
+                self.tick.report("restore", self._solids[key][0].owner)
 
     def _in_the_way(self, key: str) -> bool:
         hero = self.tick.hero
@@ -58,7 +58,7 @@ class Crumbling(Reactive):
         for part in [support.owner] if support else self.tick.underfoot():
             if isinstance(part, Part) and part.finish.crumble and part.key not in self.state:
                 self.state = {**self.state, part.key: self.tick.world.time}
-                self.tick.events.append("crack")
+                self.tick.report("crack", part)
 
     def on_respawn(self) -> None:
         self.restore({})
@@ -74,5 +74,5 @@ class Crumbling(Reactive):
     def _take_away(self, gone: frozenset[str]) -> None:
         for key in gone ^ self.gone:
             for solid in self._solids[key]:
-                solid.enabled = key not in gone  # type: ignore[attr-defined,unused-ignore]
+                solid.enabled = key not in gone
         self.gone = gone

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import dist
+from math import dist, hypot
 
 from controller.vec import Z, along, lerp, sub
 
@@ -28,6 +28,18 @@ class Hazards(Reactive):
     def after_move(self) -> None:
         if "crush" not in self.tick.events and (self._touched_solid() or self._entered_zone()):
             self.tick.events.append("burn")
+
+    def distance_to_zone(self, reach: float) -> float:
+        """From the body's middle to the box round the nearest visible zone, or `reach` if that is less."""
+        middle = along(self.tick.hero.position, Z, self.tick.hero.height / 2)
+        distances = [reach]
+        for part, shift in self._zones.near(middle, reach) if self._zones.parts else ():
+            point = part.pose_at(self.tick.world.time, self.tick.thrown).unapply(sub(middle, shift))
+            if part.finish.visible:
+                distances.append(
+                    hypot(*(max(0.0, abs(k) - half) for k, half in zip(point, part.shape.extent, strict=True)))
+                )
+        return min(distances)
 
     def _touched_solid(self) -> bool:
         solids = self.tick.hero.touching() if self._any_solid else ()

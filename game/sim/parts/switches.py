@@ -34,7 +34,7 @@ class Switches(Reactive):
         for part in self.tick.underfoot():
             if part.finish.switch and part.finish.switch not in self.tick.thrown:
                 self.restore({**self.state, _THROWN + part.finish.switch: self.tick.world.time})
-                self.tick.events.append("switch")
+                self.tick.report("switch", part)
 
     def on_checkpoint(self, position: Vec) -> None:
         now, thrown = self.tick.world.time, self.tick.thrown

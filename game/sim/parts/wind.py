@@ -34,4 +34,4 @@ class Wind(Reactive):
 
     def before_move(self) -> None:
         hero = self.tick.hero
-        hero.wind = self.at(along(hero.position, Z, hero.height / 2))  # type: ignore[attr-defined,unused-ignore]
+        hero.wind = self.at(along(hero.position, Z, hero.height / 2))

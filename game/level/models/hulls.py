@@ -1,0 +1,78 @@
+"""Convex hulls, for collision meshes whose names ask for one."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..art import Array
+
+_TOLERANCE = 1e-5  # as a share of the size. A point that is no further outside than this is left out.
+_MOST_VERTICES = 256  # The points that stick out furthest come first, so a round shape loses little.
+
+
+def convex_hull(points: Array) -> Array | None:
+    """Triangles that face outward, by the quickhull method. None where the points lie in one plane."""
+    points = np.unique(points.reshape(-1, 3), axis=0)
+    tolerance = _TOLERANCE * float(np.ptp(points, 0).max())
+    corners = _tetrahedron(points, tolerance)
+    if corners is None:
+        return None
+    inside = points[corners].mean(0)
+    faces = np.array([np.delete(corners, skipped) for skipped in range(4)])
+    inward = ((points[faces[:, 0]] - inside) * _normals(points[faces])).sum(1) < 0
+    faces[inward] = faces[inward, ::-1]
+    heights, outside = _heights(points, points[faces]), np.arange(len(points))
+    for _ in range(_MOST_VERTICES):
+        furthest = heights.max(1)
+        outside, heights = outside[furthest > tolerance], heights[furthest > tolerance]
+        if not len(outside):
+            break
+        row = heights.max(1).argmax()
+        seen = heights[row] > tolerance / 1000
+        edges = {(a, b) for face in faces[seen].tolist() for a, b in zip(face, face[1:] + face[:1], strict=True)}
+        cone = np.array([(a, b, outside[row]) for a, b in sorted(edges) if (b, a) not in edges]).reshape(-1, 3)
+        faces = np.concatenate([faces[~seen], cone])
+        heights = np.concatenate([heights[:, ~seen], _heights(points[outside], points[cone])], 1)
+    return np.asarray(points[faces])
+
+
+def _tetrahedron(points: Array, tolerance: float) -> list[int] | None:
+    """Each corner is the point that is furthest from the line or plane of those before it."""
+    corners, offsets = [0], points - points[0]
+    for _ in range(3):
+        lengths = np.linalg.norm(offsets, axis=1)
+        corners.append(int(lengths.argmax()))
+        if lengths.max() <= 10 * tolerance:
+            return None
+        axis = offsets[corners[-1]] / lengths.max()
+        offsets = offsets - np.outer(offsets @ axis, axis)
+    return corners
+
+
+def _normals(triangles: Array) -> Array:
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300))
+
+
+def _heights(points: Array, triangles: Array) -> Array:
+    normals = _normals(triangles)
+    return np.asarray(points @ normals.T - (normals * triangles[:, 0]).sum(1))
+
+
+def islands(triangles: Array) -> list[Array]:
+    """The groups of triangles that are joined by their corners."""
+    _, corners = np.unique(triangles.reshape(-1, 3).round(5) + 0.0, axis=0, return_inverse=True)
+    leaders = list(range(int(corners.max()) + 1))
+
+    def leader(vertex: int) -> int:
+        while leaders[vertex] != vertex:
+            leaders[vertex] = leaders[leaders[vertex]]
+            vertex = leaders[vertex]
+        return vertex
+
+    rows = corners.reshape(-1, 3).tolist()
+    for a, b, c in rows:
+        leaders[leader(b)] = leaders[leader(c)] = leader(a)
+    labels = np.array([leader(a) for a, _, _ in rows])
+    order = np.argsort(labels, kind="stable")
+    return np.split(triangles[order], np.flatnonzero(np.diff(labels[order])) + 1)

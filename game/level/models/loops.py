@@ -1,0 +1,46 @@
+"""Making an object's keyframes into a loop that never jumps, since a jump would fling whoever rides it."""
+
+from __future__ import annotations
+
+from math import dist
+
+import numpy as np
+
+from ..animation import Clip, Track, Value, affine_of, pose_of
+from ..art import Array
+from .scene import Keyframes
+
+_CLOSED = 1e-3  # metres, or the distance between two unit quaternions
+_BAKED_KEYS = 8  # A track with more has probably got a key for each frame.
+
+
+def clip_of(keyframes: Keyframes, parent: Array) -> Clip | None:
+    """`parent` takes the keys into the level's axes. None where that squashes the object flat."""
+    translation, rotation, seconds = keyframes
+    start = np.eye(4)
+    start[:3] = np.array(pose_of(translation.at(0.0), rotation.at(0.0)))[[1, 2, 3, 0]].T
+    if not abs(np.linalg.det(parent)) > 1e-30:
+        return None
+    translation, rotation = _with_last_frame(translation, seconds), _with_last_frame(rotation, seconds)
+    seconds = max(seconds, translation.times[-1], rotation.times[-1])
+    size = float(np.linalg.norm(parent[:3, :3], 2))
+    gaps = (size * _gap(translation.at(0.0), translation.at(seconds)), _gap(rotation.at(0.0), rotation.at(seconds)))
+    jumps_anyway = all(track.stepped or len(track.times) == 1 for track in (translation, rotation))
+    returns = max(gaps) > _CLOSED and not jumps_anyway
+    to_object = affine_of(np.asarray(np.linalg.inv(parent @ start), float))
+    return Clip(translation, rotation, seconds, affine_of(parent), to_object, returns)
+
+
+def _gap(a: Value, b: Value) -> float:
+    """A quaternion and its negative are the same turn."""
+    return min(dist(a, b), dist(a, [-k for k in b])) if len(a) == 4 else dist(a, b)
+
+
+def _with_last_frame(track: Track, seconds: float) -> Track:
+    """A loop that is baked for playback ends one frame short of its start. That frame is put back."""
+    times, values = track.times, track.values
+    if len(times) <= _BAKED_KEYS or track.tangents or times[-1] < seconds:
+        return track
+    if not _CLOSED < _gap(values[-1], values[0]) <= 1.5 * _gap(values[-2], values[-1]):
+        return track
+    return track._replace(times=[*times, 2 * times[-1] - times[-2]], values=[*values, values[0]])

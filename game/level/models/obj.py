@@ -1,0 +1,186 @@
+"""Reading a Wavefront OBJ file, as exporters really write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..art import Array, Surface
+from .mtl import MaterialLibrary, readable, text_of
+from .polygons import triangulate
+from .scene import Node, Scene
+
+_MOST_CORNERS = 1000
+_CONTINUED = re.compile(r"^[ \t]*(?:v[tn]?|f)[ \t](?:[^\n#\\]*+\\[ \t]*\n)+[^\n]*", re.M)
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.A)
+_CORNER = re.compile(r"-?0*[1-9]\d{0,8}(?:/(?:-?\d{1,9})?){0,2}", re.A)
+_CORNERS = re.compile(rf"(?:{_CORNER.pattern} )*+", re.A)
+_NOT_FACES = {"l": "Points and lines", "p": "Points and lines", "curv": "Curves", "surf": "NURBS surfaces"}
+
+
+class _Run(NamedTuple):
+    """Faces in a row that have the same object and material."""
+
+    first_face: int
+    name: str
+    line: int
+    material: str
+
+
+class _Statements:
+    """The file's lines by kind. The words are made into numbers afterwards and all at once, which is far quicker."""
+
+    def __init__(self, text: str, scene: Scene) -> None:
+        self._scene = scene
+        self.rows: dict[str, list[list[str]]] = {"v": [], "vt": [], "vn": []}
+        self.corners: list[str] = []
+        self.faces: list[tuple[int, int, int, int]] = []  # Each has its size, and how many v, vt and vn came before.
+        self.runs = [_Run(0, scene.path.stem, 0, "")]
+        self.libraries: list[str] = []
+        # A backslash joins two lines only in a list of numbers. A comment or a name may end in one.
+        self._lines = _CONTINUED.sub(_joined, text).split("\n") if "\\" in text else text.split("\n")
+        self._object = ""
+        points, uvs, normals = self.rows.values()
+        for number, line in enumerate(self._lines, 1):
+            words = (line.partition("#")[0] if "#" in line else line).split()
+            kind = words[0] if words else ""
+            if kind == "f":
+                self.corners += words[1:]
+                self.faces.append((len(words) - 1, len(points), len(uvs), len(normals)))
+            elif kind in self.rows:
+                self.rows[kind].append(words)
+            elif kind:
+                self._other(kind, re.sub(r"\s#.*", "", line).strip()[len(kind) :].strip(), number)
+
+    def _other(self, kind: str, rest: str, number: int) -> None:
+        run = self.runs[-1]._replace(first_face=len(self.faces))
+        if kind == "usemtl":
+            self.runs.append(run._replace(material=rest))
+        elif kind == "o" or (kind == "g" and not self._object):
+            self._object = rest if kind == "o" else ""
+            self.runs.append(run._replace(name=readable(rest)[:100] or "unnamed", line=number))
+        elif kind == "mtllib":
+            self.libraries.append(rest)
+        elif kind in _NOT_FACES:
+            self._scene.note(f"{_NOT_FACES[kind]} are left out", run.name)
+
+    def numbered(self, *kinds: str) -> Iterator[tuple[int, str, list[str]]]:
+        for number, line in enumerate(self._lines, 1):
+            kind, *words = line.partition("#")[0].split() or [""]
+            if kind in kinds:
+                yield number, kind, words
+
+    def fail_at_bad_line(self) -> NoReturn:
+        for number, kind, words in self.numbered("v", "f"):
+            if kind == "f" and len(words) > _MOST_CORNERS:
+                self._scene.fail(f"a face has over {_MOST_CORNERS:,} corners. Export it triangulated.", number)
+            good = map(_CORNER.fullmatch, words) if kind == "f" else map(_NUMBER.fullmatch, words[:3])
+            if len(words) < 3 or not all(good):
+                line = self._lines[number - 1]
+                hint = "Numbers need a decimal point, not a comma" if "," in line else "It is cut short or damaged"
+                self._scene.fail(f'"{line[:60]}" is not a vertex or a face. {hint}; export it again.', number)
+        self._scene.fail("a vertex is too far from the origin. Export it again.")
+
+
+def _joined(statement: re.Match[str]) -> str:
+    """The lines that are taken up stay as empty ones, so that later line numbers hold."""
+    return statement[0].replace("\\", " ").replace("\n", " ") + "\n" * statement[0].count("\n")
+
+
+def read_obj(data: bytes, scene: Scene) -> None:
+    text = text_of(data, scene.path)
+    scene.check_size(max(text.count("\nf"), text.count("\nv") // 9, text.count("\nv ") // 3))
+    file = _Statements(text, scene)
+    points = _numbers(file.rows["v"], 1, 3)
+    faces = np.array(file.faces, np.intp).reshape(-1, 4)
+    sizes = faces[:, 0]
+    sound = ((sizes >= 3) & (sizes <= _MOST_CORNERS)).all() and _CORNERS.fullmatch(" ".join([*file.corners, ""]))
+    if points is None or not np.isfinite(points).all() or not sound:
+        file.fail_at_bad_line()
+    if not len(faces):
+        scene.fail("it has no faces. It may be cut short; export it again.")
+    scene.check_size(int((sizes - 2).sum()))
+
+    given = _indices(file.corners)
+    indices = np.where(given < 0, given + np.repeat(faces[:, 1:], sizes, 0), given - 1)
+    if indices[:, 0].min() < 0:
+        scene.fail("a face counts back past the first vertex. Export it again.")
+    if (highest := indices[:, 0].max() + 1) > len(points):
+        scene.fail(f"a face uses vertex {highest}, but there are {len(points)}. It may be cut short; export it again.")
+    triangles = indices[triangulate(points[indices[:, 0]], sizes)]
+    _add_objects(scene, file, points, triangles, np.concatenate([[0], np.cumsum(sizes - 2)]))
+
+
+def _numbers(rows: list[list[str]], start: int, width: int, filler: str = "") -> Array | None:
+    """None where a row is short or has something else than a number. A filler makes up for short rows."""
+    padding = [filler] * width if filler else []
+    try:
+        values = [float(word) for row in rows for word in (row[start:] + padding)[:width]]
+    except ValueError:
+        return None
+    return np.reshape(values, (-1, width)) if len(values) == width * len(rows) else None
+
+
+def _indices(corners: list[str]) -> NDArray[np.intp]:
+    """The numbers of each corner's vertex, UV and normal, with 0 for one that it lacks."""
+    padded = " ".join(corner + "/0" * (2 - corner.count("/")) for corner in corners) + " "
+    return np.fromstring(padded.replace("//", "/0/").replace("/ ", "/0 ").replace("/", " "), np.intp, sep=" ").reshape(
+        -1, 3
+    )
+
+
+def _vertex_colors(rows: list[list[str]]) -> Array | None:
+    """Scanners and Blender write red, green and blue after the position."""
+    if all(len(row) < 7 for row in rows):
+        return None
+    colors = _numbers([row if len(row) >= 7 else [] for row in rows], 4, 3, "nan")
+    if colors is None:
+        return None
+    colors = np.nan_to_num(colors / (255 if (colors > 1.5).any() else 1), nan=1.0)
+    return np.pad(colors.clip(0, 1), ((0, 0), (0, 1)), constant_values=1)
+
+
+def _add_objects(
+    scene: Scene, file: _Statements, points: Array, triangles: NDArray[np.intp], first_rows: NDArray[np.intp]
+) -> None:
+    """`first_rows` says where each face's triangles begin."""
+    library = MaterialLibrary(scene, file.libraries)
+    uvs, normals = _numbers(file.rows["vt"], 1, 2, "0"), _numbers(file.rows["vn"], 1, 3, "0")
+    colors = _vertex_colors(file.rows["v"])
+    groups: dict[tuple[str, str], list[NDArray[np.intp]]] = {}
+    nodes: dict[str, Node] = {}
+    for run, end in zip(file.runs, [*(run.first_face for run in file.runs[1:]), len(file.faces)], strict=True):
+        if end > run.first_face:
+            groups.setdefault((run.name, run.material), []).append(
+                triangles[first_rows[run.first_face] : first_rows[end]]
+            )
+            if run.name not in nodes:
+                nodes[run.name] = Node(run.name, line=run.line)
+    scene.check_size(objects=len(groups))
+    for (name, material_name), rows in groups.items():
+        corners, (material, stretch, shift) = np.concatenate(rows), library.get(material_name)
+        mapped = _looked_up(uvs, corners[..., 1]) if material.image else None
+        if material.image and mapped is None:
+            scene.note("These have a texture but no UV map, so it shows as one colour", name)
+        nodes[name].surfaces.append(
+            Surface(
+                material,
+                points[corners[..., 0]],
+                None
+                if mapped is None
+                else (mapped * stretch + shift) * (1, -1) + (0, 1),  # OBJ counts from the bottom.
+                _looked_up(colors, corners[..., 0]),
+                _looked_up(normals, corners[..., 2]),
+            )
+        )
+    scene.nodes += nodes.values()
+
+
+def _looked_up(values: Array | None, indices: NDArray[np.intp]) -> Array | None:
+    """A corner that has no such value gets zeros. None where no corner has one."""
+    known = (indices >= 0) & (indices < (0 if values is None else len(values)))
+    return np.where(known[..., None], values[indices * known], 0.0) if values is not None and known.any() else None
