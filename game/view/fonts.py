@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from panda3d.core import DynamicTextFont, Filename, SamplerState, TextNode
+from panda3d.core import DynamicTextFont, Filename, SamplerState, TextNode, load_prc_file_data
 
 from ..errors import printable
 from ..paths import ASSETS
 from .palette import rgba
+
+# By default a page of glyphs has a clear white border. The core profile keeps the page's alpha in its red channel, so
+# that border is opaque there, and shows as a bar beside each glyph at the page's edge.
+load_prc_file_data("fonts", "text-wrap-mode clamp")
 
 
 @lru_cache(48)
