@@ -150,7 +150,9 @@ class Game:
             view.show_ghost(ghost, body.position, config.body.height, passed)
         view.arc.update(body, sim.feel if menus.tuning else None)
         view.debug.update(body, sim, view.sensor, self.debugging)
-        self.sounds.update(body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt)
+        self.sounds.update(
+            body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt, sim
+        )
 
         size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
         menus.update(size, self.input.pointer if self.input else None)

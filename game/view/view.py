@@ -19,7 +19,7 @@ from .easing import clamp, smooth
 from .geometry import matrix_of
 from .interpolation import InterpolatedBody
 from .overlays import DebugView, JumpArc
-from .palette import CLIMBABLE, DANGER, GOLD, SECRET, WHITE
+from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE
 from .particles import Particles
 from .props import Props, flag_place
 from .scene import Scene
@@ -90,7 +90,7 @@ class View:
                     clamp(0.02 * impact, 0.16, 0.5),
                 )
                 squash.speed -= clamp(0.55 * impact, 0, 13)
-            elif event in ("jump", "pad"):
+            elif event in ("jump", "pad", "bounce"):
                 dust.ring(feet, 6, 2.5, 0.17)
                 squash.speed += 4.5
             elif event == "grab":
@@ -101,6 +101,9 @@ class View:
             elif event == "checkpoint":
                 pole = level.nearest_copy(flag_place(level.checkpoints[sim.progress.checkpoint]), feet)
                 dust.burst(along(pole, Z, 2.2), 14, 3, DANGER, GOLD, WHITE)
+            elif event in ("crack", "crumble", "restore", "switch"):
+                count, color = 20 if event == "crumble" else 8, SWITCH if event == "switch" else CRUMBLY
+                dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, color, color, WHITE)
             elif event in ("goal", "crush", "burn"):
                 dust.burst(chest, 44, 7, *((GOLD, SECRET, CLIMBABLE, WHITE) if event == "goal" else (WHITE,)))
 
@@ -121,7 +124,7 @@ class View:
         self._blob[0] = (*sub(body.position, pose.origin), (1.25 * config.body.radius) ** -2)
         self._footing[0] = cos(radians(config.slope.limit + 0.001))
         self.stage.follow(along(pose.origin, pose.y, 18.0))
-        self.scene.update(body.time, pose.origin)
+        self.scene.update(body.time, pose.origin, sim)
         self.props.update(self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked)
 
     def show_ghost(self, ghost: InterpolatedBody | None, watcher: Vec, height: float, dt: float) -> None:

@@ -13,7 +13,7 @@ _SHORTEST_RAY = 1e-6
 def between(sensor: Sensor, start: Vec, end: Vec) -> Hit | None:
     """The first surface on the straight line from one point to another."""
     move = sub(end, start)
-    return sensor.sweep(start, move, 0.001) if length(move) > _SHORTEST_RAY else None
+    return sensor.ray(start, move) if length(move) > _SHORTEST_RAY else None
 
 
 def reach(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec:
