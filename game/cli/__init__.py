@@ -6,12 +6,10 @@ import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
-from importlib.machinery import FrozenImporter
-from importlib.util import module_from_spec
 from pathlib import Path
 
 from ..errors import BadInput
-from ..paths import ROOT, STANDALONE
+from ..playtest.jobs import WorkerError
 from . import check, play, playtest, simulate, soak
 
 _COMMANDS = {"simulate": simulate, "check": check, "playtest": playtest, "soak": soak}
@@ -23,8 +21,6 @@ _OTHER_COMMANDS = """other commands, each with its own --help:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if STANDALONE:
-        _locate_trimesh_data()
     words = list(sys.argv[1:] if argv is None else argv)
     # --config may come before the command's name.
     at = 2 if words[:1] == ["--config"] else 1 if words and words[0].startswith("--config=") else 0
@@ -40,6 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BadInput as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    except WorkerError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 3
     except KeyboardInterrupt:
         return 130
     except OSError as error:
@@ -50,15 +49,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 2
     return status
-
-
-def _locate_trimesh_data() -> None:
-    """trimesh looks for its data beside its source, which in a standalone game has the build machine's path."""
-    spec = FrozenImporter.find_spec("trimesh.resources")
-    if spec:
-        module = sys.modules[spec.name] = module_from_spec(spec)
-        module.__file__ = str(ROOT / "trimesh" / "resources" / "__init__.py")
-        FrozenImporter.exec_module(module)
 
 
 def _parser(command: str) -> ArgumentParser:
