@@ -40,19 +40,37 @@ def jump_arc(feel: Feel, *, tap: bool, points: int = 28) -> list[tuple[float, fl
     ]
 
 
+def lip_height(feel: Feel) -> float:
+    """The round base catches a lip that is this far above the feet."""
+    return feel.body.radius * (1 - cos(radians(feel.slope.limit)))
+
+
 def highest_ledge(feel: Feel) -> float:
-    """The round base catches a lip that is a little above the feet."""
-    return max(feel.body.step_height, feel.jump.height + feel.body.radius * (1 - cos(radians(feel.slope.limit))))
+    return max(feel.body.step_height, feel.jump.height + lip_height(feel))
 
 
-def longest_gap(feel: Feel, *, sprint: bool) -> float:
-    """Between two level edges, with the jump left as late as coyote time allows."""
-    flight, radius, limit = Flight.of(feel), feel.body.radius, radians(feel.slope.limit)
-    speed = min(feel.move.max_speed, feel.move.speed * (feel.move.sprint_factor if sprint else 1))
-    lip = radius * (1 - cos(limit))
+def top_speed(feel: Feel, *, sprint: bool) -> float:
+    return min(feel.move.max_speed, feel.move.speed * (feel.move.sprint_factor if sprint else 1))
+
+
+def best_lateness(feel: Feel, rise: float) -> tuple[float, float] | None:
+    """How long after an edge to jump, and the whole time in the air, for the longest jump to a top `rise` higher."""
+    flight, needed = Flight.of(feel), rise - lip_height(feel)
     lates = (feel.jump.coyote_time * i / 8 for i in range(9))
-    flights = ((late, time_to_land(flight, flight.take_off_speed, -flight.advance(0, late)[0] - lip)) for late in lates)
-    seconds = max(late + rest for late, rest in flights if rest is not None)
+    flights = (
+        (late, time_to_land(flight, flight.take_off_speed, needed - flight.advance(0, late)[0])) for late in lates
+    )
+    return max(((late, late + rest) for late, rest in flights if rest is not None), key=lambda f: f[1], default=None)
+
+
+def gap_flown(feel: Feel, speed: float, seconds: float) -> float:
+    """The gap between two edges that a flight of this length crosses."""
     drag = feel.move.air_drag
     slowing = drag * seconds / 2 if drag * speed > feel.move.air_acceleration else 0.0
-    return speed * seconds / (1 + slowing) + radius * sin(limit)
+    return speed * seconds / (1 + slowing) + feel.body.radius * sin(radians(feel.slope.limit))
+
+
+def longest_gap(feel: Feel, *, sprint: bool, rise: float = 0.0) -> float:
+    """Between two edges, with the jump left as late as helps. It is 0 where the far edge is too high."""
+    timing = best_lateness(feel, rise)
+    return gap_flown(feel, top_speed(feel, sprint=sprint), timing[1]) if timing else 0.0
