@@ -80,7 +80,9 @@ class Placing:
             (root.unstash if self._active else root.stash)()
         if not self._active:
             return ToolDisplay()
-        self._picked, zone = picker.pick(frame.eye.origin, frame.eye.y, time, scene.copies.shown if scene.copies else None)
+        self._picked, zone = picker.pick(
+            frame.eye.origin, frame.eye.y, time, scene.copies.shown if scene.copies else None
+        )
         point = self._picked and self._picked.point
         mark = self._mark and sim.level.nearest_copy(self._mark, point or self._mark)
         lines = _description(self._picked) + ([f"Through: {zone.source}"] if zone else [])

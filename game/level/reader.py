@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from controller.vec import ZERO, Vec
 from ..config.reader import apply_settings, read_settings
 from ..config.schema import Feel
 from ..errors import BadInput, suggestion
+from ..files import decode, read_bytes
 from ..paths import LEVELS
 from ..table import FAR, Table
 from . import limits
@@ -29,6 +31,9 @@ FORMAT = 1
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
 _ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft")
 _KEYS = ("format", "name", "blurb", "medals", "respawn_below", "wrap", "look", "palette", "solid", "route", "settings")
+_LOOKS_LIKE_LEVEL = re.compile(
+    r"""^[^\w\n#]*+(?:(?:spawn|solids?)\b[^\w\n]*[].=]|format[ \t]*=[ \t]*\d+[ \t]*(?:#|$))""", re.M | re.I
+)
 
 
 def shipped_levels() -> list[str]:
@@ -66,9 +71,20 @@ def read_level(path: Path, seen: list[Path] | None = None, corrections: Correcti
     return replace(level, notes=(*level.notes, *doubts_about(level)))
 
 
-def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> Level:
-    table = Table.read(path, limits.LEVEL_FILE)
+def _open_level_file(path: Path) -> Table:
+    """A gate or a recording can name any file, so nothing is quoted from one that doesn't look like a level."""
+    text = decode(read_bytes(path, limits.LEVEL_FILE), path)
+    if not _LOOKS_LIKE_LEVEL.search(text):
+        raise BadInput(
+            f"{path}: this is not a level file: its spawn is missing, and it has no solids. A level file has a [spawn] table with position = [x, y, z]."
+        )
+    table = Table.parse(text, path)
     table.check_format(FORMAT)
+    return table
+
+
+def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> Level:
+    table = _open_level_file(path)
     table.allow(*_KEYS, *MARKERS)
     swatches = table.table("palette")
     palette = {name: read_color(swatches, name, {}, ZERO) for name in swatches.values}
