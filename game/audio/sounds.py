@@ -88,14 +88,14 @@ class Sounds:
         ambience: str,
         config: Config,
         dt: float,
-        sim: Simulation | None = None,
+        sim: Simulation,
     ) -> None:
         """`body` is None while the game stands still."""
         if not self._manager:
             return
         self._manager.set_volume(config.audio.volume)
         speed = length(body.velocity) if body else 0.0
-        finish = _finish_underfoot(sim) if sim and body else Finish()
+        finish = _finish_underfoot(sim) if body else Finish()
         if body and stepped:
             step = "ice step" if finish.friction < 1 else "grit step" if finish.friction > 1 else "step"
             self.play("hand" if body.mode == Mode.CLIMB else step, clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
@@ -104,8 +104,8 @@ class Sounds:
             "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode == Mode.SLIDE else 0.0,
             "skate": clamp(speed / 40, 0, 0.2) if finish.friction < 1 else 0.0,
             "belt": 0.3 if finish.belt != ZERO else 0.0,
-            "gust": clamp(0.2 + length(sim.hero.wind) / 90, 0, 0.6) if sim and body and sim.hero.wind != ZERO else 0.0,
-            "buzz": 0.3 * _nearness_of_danger(sim) if sim and body else 0.0,
+            "gust": clamp(0.2 + length(sim.hero.wind) / 90, 0, 0.6) if body and sim.hero.wind != ZERO else 0.0,
+            "buzz": 0.3 * _nearness_of_danger(sim) if body else 0.0,
             ambience: 0.3 * config.audio.ambience * (ambience in AMBIENCES),
         }
         for name in {*self._loops, *wanted}:

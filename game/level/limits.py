@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from controller.vec import Vec
+from controller import Mesh
+from controller.vec import ZERO, Vec
 
 from ..files import MEGABYTE
 from ..table import Table
@@ -24,7 +25,8 @@ TEXTURE_PIXELS = 300_000_000
 MARKERS = 2_000
 WRAPPED_COPIES = 200_000
 OVERLAPPING = 1_000
-_LARGE = 80.0  # Bullet is given a sphere round anything longer than this.
+_LARGE = 80.0  # Bullet is given a sphere round anything longer than this, unless it is slender.
+_LONGEST_BEAM = 32 * _LARGE
 
 
 @dataclass
@@ -53,14 +55,25 @@ def check_crowding(table: Table, parts: list[Part], wrap: Vec) -> None:
         return
     low, high = np.array([part.bounds for part in parts]).swapaxes(0, 1)
     centres, sizes = (low + high) / 2, high - low
+    slender = np.array([_is_slender(part) for part in parts])
     longest = sizes.max(1, keepdims=True)
-    sizes, period = np.where(longest > _LARGE, longest, sizes), np.where(wrap, wrap, np.inf)
+    sizes, period = np.where((longest > _LARGE) & ~slender[:, None], longest, sizes), np.where(wrap, wrap, np.inf)
     if (sizes / period + 1).prod(1).sum() > WRAPPED_COPIES:  # A solid is entered for each cell that it reaches into.
         table.fail("wrap.size", f"is too small for solids this large: they reach into over {WRAPPED_COPIES:,} cells.")
+    poses, extents = np.array([part.pose for part in parts]), np.array([part.shape.extent for part in parts])
+    exact = slender & (wrap == ZERO)
     for centre in centres[:: 1 + len(parts) // 40]:
         # On each axis, how many copies of each solid reach over this point.
         first, last = ((centre - centres + side * sizes / 2) / period for side in (-1, 1))
-        copies = np.where(wrap, np.floor(last) - np.ceil(first) + 1, abs(centre - centres) <= sizes / 2)
-        if copies.prod(1).sum() > OVERLAPPING:
+        copies = np.where(wrap, np.floor(last) - np.ceil(first) + 1, abs(centre - centres) <= sizes / 2).prod(1)
+        # A slanted beam fills little of its bounds, so it counts only where the point is really in it.
+        inside = (abs(np.einsum("nij,nj->ni", poses[:, 1:], centre - poses[:, 0])) <= extents).all(1)
+        if np.where(exact, inside, copies).sum() > OVERLAPPING:
             place = ", ".join(f"{k:g}" for k in centre)
             table.fail("solid", f"has over {OVERLAPPING:,} pieces whose bounds overlap at ({place}). Spread them out.")
+
+
+def _is_slender(part: Part) -> bool:
+    """Bullet is given a row of boxes along such a solid, which fits it closely."""
+    _, width, length = sorted(2 * half for half in part.shape.extent)
+    return not (part.motion or isinstance(part.shape, Mesh)) and width <= _LARGE and 4 * width < length <= _LONGEST_BEAM

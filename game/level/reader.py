@@ -76,7 +76,8 @@ def _open_level_file(path: Path) -> Table:
     text = decode(read_bytes(path, limits.LEVEL_FILE), path)
     if not _LOOKS_LIKE_LEVEL.search(text):
         raise BadInput(
-            f"{path}: this is not a level file: its spawn is missing, and it has no solids. A level file has a [spawn] table with position = [x, y, z]."
+            f"{path}: this is not a level file: its spawn is missing, and it has no solids. "
+            "A level file has a [spawn] table with position = [x, y, z]."
         )
     table = Table.parse(text, path)
     table.check_format(FORMAT)

@@ -9,7 +9,7 @@ from panda3d.core import PTA_float
 from controller.vec import ZERO, Vec, lerp
 
 from ..level.model import Level, Part
-from ..level.motion import NONE_THROWN, Motion
+from ..level.motion import Motion
 from ..sim.simulation import Simulation
 from .copies import MOST_COPIES, Copies
 from .geometry import Node, matrix_of
@@ -67,11 +67,9 @@ class Scene:
             for node in self._unseen:
                 (node.unstash if shown else node.stash)()
 
-    def update(self, time: float, eye: Vec, sim: Simulation | None = None) -> None:
+    def update(self, time: float, eye: Vec, sim: Simulation) -> None:
         self._time[0] = time % _TIME_WRAP
-        thrown = sim.thrown if sim else NONE_THROWN
         for motion, (node, middle, reach) in self._movers.items():
             if self.copies or dist(eye, middle) < reach:
-                node.set_mat(matrix_of(motion.frame_at(time, thrown)))
-        if sim:
-            self._reactions.update(time, sim)
+                node.set_mat(matrix_of(motion.frame_at(time, sim.thrown)))
+        self._reactions.update(time, sim)
