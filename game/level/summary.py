@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from controller import Hull, Mesh
 from controller.vec import ZERO, Vec, sub
@@ -21,7 +22,7 @@ _WORDS = {"collide": "not solid", "visible": "invisible"}
 
 
 def summary_of(level: Level) -> Iterator[str]:
-    low, high = level.bounds
+    low, high = replace(level, parts=tuple(replace(p, motion=None) if p.motion else p for p in level.parts)).bounds
     size = " by ".join(f"{side:.1f}" for side in sub(high, low))
     yield f"size: {size} m, from {_point(low)} to {_point(high)}" + (", and repeating" if level.wrap != ZERO else "")
     triangles = sum(len(part.shape.triangles) for part in level.parts if isinstance(part.shape, Mesh | Hull))
