@@ -9,6 +9,7 @@ from itertools import islice
 from math import isfinite
 from random import Random
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -18,6 +19,8 @@ from game.config.reader import read_config
 from game.config.schema import Feel
 from game.config.writer import default_text
 from game.errors import BadInput
+from game.level.digest import digest_of
+from game.level.summary import summary_of, warnings_of
 from game.level.reader import find_level, read_level
 from game.playtest.clutter import random_intents
 from game.sim.recording import read_recording
@@ -25,6 +28,8 @@ from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
 from game.view.tessellate import skin_of
 
+from .gltf_kit import GROUND, WALL, Gltf, image_bytes, turn
+from .test_gltf import draco_model
 from .kit import FLOOR, SPAWN, block, glb, level_of, solid, square
 from .test_saving import RUN
 
@@ -49,9 +54,29 @@ LEVEL = "\n".join(
         solid("terrain", size=[8, 8, 1], cell=2, peak=0.5, feature_size=3, trail=[[0, 0, 0], [1, 1, 1]], trail_width=2),
         block("[[pad]]", position=[0, 0, 0], radius=1, target=[5, 5, 1], height=2)
         + block("[goal]", position=[1, 0, 0]),
+        solid(size=[2, 2, 0.1], friction=0.5, belt=[1, 0, 0], bounce=0.5, crumble={"after": 0.1, "back": 0.1}, switch="a"),
+        solid(size=[1, 1, 1], visible=False, motion={"path": [[1, 0, 0]], "speed": [2], "pause": [0.1], "switch": "a"}),
+        solid(size=[9, 9, 9], wind=[0, 1, 0]) + solid("sphere", radius=9, bounds=True) + "[settings]\nmove.speed = 3",
+        solid("cylinder", radius=1, height=2, position=[2, 0, 0], deadly=True, collide=False, motion={"spin": 50}),
         block("[[sign]]", position=[0, 0, 0], text="hello") + block("[[route]]", to=[0, 0, 0], on="ball", do="jump"),
     ]
 )
+OBJ = """mtllib m.mtl
+o UCX_A
+v 0 0 0 1 0 0
+v 4 0 0
+v 1 0 1
+v 0 0 4
+vt 0 1
+vn 0 1 0
+usemtl a
+f 2/1/1 3/1/1 4/1/1 1/1/1
+v 0 3 0
+f -1 1//1 2
+o A
+f 1/1 2/1 4/1
+"""
+MTL = "newmtl a\nKd 1 0.5 0\nd 0.5\nTr 0.5\nmap_Kd -s 2 2 -o 1 -clamp on i.png\nmap_d i.png\n"
 
 
 def mangle(data, rng):
@@ -70,12 +95,12 @@ def mangle(data, rng):
     return data
 
 
-def fuzz(write, name, sample, use, dress=lambda data: data):
+def fuzz(write, name, sample, use, dress=lambda data: data, *, refuses=True, tries=TRIES):
     """`use` raises BadInput, or else puts what it has read to work."""
     sample = sample.encode() if isinstance(sample, str) else sample
     use(write(name, dress(sample)))
     worked = 0
-    for seed in range(TRIES):
+    for seed in range(tries):
         path = write(name, dress(mangle(sample, Random(seed))))
         try:
             use(path)
@@ -84,7 +109,7 @@ def fuzz(write, name, sample, use, dress=lambda data: data):
             assert path.name in str(error), seed
         except Exception as error:
             raise AssertionError(f"seed {seed}") from error
-    assert 0 < worked < TRIES
+    assert 0 < worked < tries + (not refuses)
 
 
 def play(level, feel, orders=None):
@@ -99,6 +124,8 @@ def use_level(path):
     play(level, Feel())
     for part in level.parts[:30]:
         skin_of(part.shape)
+        assert np.isfinite([*part.bounds, *part.pose_at(1.3)]).all()
+    list(summary_of(level)), list(warnings_of(level)), digest_of(level)
 
 
 def test_configs(write):
@@ -117,9 +144,19 @@ def test_obj_files(write):
     fuzz(
         write,
         "l.obj",
-        "v 0 0 0\nv 4 0 0\nv 1 0 1\nv 0 0 4\nusemtl a\nf 2/1 3/1 4/1 1/1\nv 0 3 0\nf -1 1 2\n",
+        OBJ,
         use_level,
     )
+
+
+def test_material_files_and_their_images(write, capfd):
+    model, image = write("l.obj", OBJ), image_bytes(np.full((4, 4, 4), 99))
+    write("i.png", image)
+    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False)
+    write("m.mtl", MTL)
+    for sample in (image, *(image_bytes(np.full((4, 4, 3), 99), kind) for kind in ("JPEG", "WEBP"))):
+        fuzz(write, "i.png", sample, lambda _: use_level(model), refuses=False, tries=TRIES // 4)
+    assert capfd.readouterr().err == ""
 
 
 def test_height_images(write, capfd):
@@ -129,21 +166,43 @@ def test_height_images(write, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_gltf_files(write):
-    nodes = [{"children": [1], "scale": [1, 2, 1], "extras": {"spawn": 1}}, {"mesh": 0, "rotation": [0, 0, 0, 1]}]
-    whole = glb(nodes, [[square(5)]])
-    end = 20 + int.from_bytes(whole[12:16], "little")
+def every_feature():
+    file = Gltf()
+    texture = file.texture(image_bytes([[(9, 9, 9)]]), sampler=file.add("samplers", wrapS=33071))
+    use = {"index": texture, "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
+    material = file.material({"alphaMode": "MASK", "alphaCutoff": 0.5}, baseColorTexture=use, baseColorFactor=[1, 1, 1, 1])
+    flat, four = file.accessor(GROUND), file.accessor(np.ones((len(GROUND), 4)) / 4)
+    sparse = {"count": 1, "indices": {"bufferView": file.view(b"\1"), "componentType": 5121}, "values": {"bufferView": 1}}
+    attributes = {"TEXCOORD_0": file.accessor(GROUND[:, :2]), "NORMAL": flat, "COLOR_0": four, "WEIGHTS_0": four}
+    attributes["JOINTS_0"] = file.accessor(np.zeros((len(GROUND), 4)), "u1")
+    targets = [{"POSITION": file.accessor(GROUND / 9, sparse=sparse)}]
+    mesh = file.mesh(GROUND, attributes, material=material, targets=targets, mode=5, indices=file.accessor(range(9), "u2"))
+    extras = {"belt": [1, 0, 0], "crumble": {"after": 1}, "switch": "a", "color": [1, 0, 0], "goal": 1, "radius": 2}
+    file.node("Floor", mesh=mesh, weights=[0.5], skin=file.add("skins", joints=[0]), extras=extras)
+    copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": file.accessor([(0, 0, 0), (1, 1, 1)])}}}
+    wall = file.thing("UCX_Floor", WALL, extensions=copies, extras={"motion.path": [0, 0, 1], "motion.switch": "a"})
+    lift = file.node("Lift", children=[wall], scale=[1, 2, 1], rotation=turn(9), translation=[0, 0, 1])
+    file.animate(lift, "rotation", [0, 1], [turn(0), turn(90)])
+    file.animate(lift, "translation", [0, 1], np.eye(6, 3), "CUBICSPLINE")
+    return file
 
-    def dress(text):
-        sizes = [size.to_bytes(4, "little") for size in (20 + len(text) + len(whole) - end, len(text))]
-        return whole[:8] + b"".join(sizes) + b"JSON" + text + whole[end:]
 
-    fuzz(write, "l.glb", whole[20:end], use_level, dress)
+@pytest.mark.parametrize("make", [every_feature, draco_model])
+def test_gltf_files(write, make):
+    file = make()
+
+    def with_data(data):
+        file.data = data
+        return file.packed(header)
+
+    header, data = file.header(), file.data
+    fuzz(write, "l.glb", header, use_level, file.packed)
+    fuzz(write, "l.glb", data, use_level, with_data, tries=TRIES // 2)
 
 
-@pytest.mark.parametrize("start", [(0, 0, 0), (0, 5.4, 2)])
+@pytest.mark.parametrize("start", [(0, 0, 0.06), (0, 5.4, 2)])
 def test_recordings(write, start):
-    level = read_level(find_level("climbing"))
+    level = read_level(find_level("climbing") if start[1] else write("l.toml", LEVEL))
     timeline = Timeline(Simulation(level, Feel()))
     timeline.tick(Order(teleport=start))
     for tick in range(20):

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from controller import Sensor
+from controller import Sensor, Sphere
 from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.reader import find_level, read_level
 from game.playtest.run import Job, judge
+from game.view.tessellate import skin_of, tolerance_for
 
 from .kit import FLOOR, ROOT, SPAWN, block, level_of, solid
 
@@ -119,6 +120,20 @@ def test_a_mistake_is_named_with_its_place(write, text, said):
     with pytest.raises(BadInput) as error:
         read_level(write("bad.toml", text))
     assert [word for word in ["bad.toml", *said] if word not in str(error.value)] == []
+
+
+@pytest.mark.parametrize(("length", "heading"), [(100, 0), (70, 45)])
+def test_long_parallel_beams_that_never_touch_are_no_pile(write, length, heading):
+    beams = solid(size=[0.01, length, 0.2], rotation=[heading, 0, 0], repeat={"count": 1500, "offset": [0.02, 0, 0]})
+    assert height_at(level_of(write, beams), 10, 0) == pytest.approx(0.1, abs=0.002)
+
+
+def test_a_great_many_spheres_are_drawn_coarser_and_a_few_are_not():
+    def triangles(count):
+        return count * len(skin_of(Sphere(5), tolerance=tolerance_for([Sphere(5)] * count)).points)
+
+    assert triangles(100) == 100 * len(skin_of(Sphere(5)).points)
+    assert (triangles(10_000) <= 750_000, triangles(50_000) <= 2_000_000) == (True, True)
 
 
 def test_the_tutorials_level_is_finished_by_its_route(write):

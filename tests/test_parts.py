@@ -270,6 +270,10 @@ def test_the_digest_follows_the_play_and_not_the_look(write):
     assert len({digest(*blocks) for blocks in edits}) == len(edits)
 
 
+def test_the_digest_that_stored_records_go_by_never_changes(write):
+    assert digest_of(level_of(write, *PLAYGROUND, solid("island", radius=3, position=[9, 9, 9]), spawn="")) == "DIGEST"
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [

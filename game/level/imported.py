@@ -13,7 +13,7 @@ from controller.vec import ZERO, vec
 from ..errors import printable
 from .art import Array
 from .markers import level_fields
-from .model import Corrections, Level, Look, Part, Spot
+from .model import Corrections, Level, Look, Part, Spot, color_of
 from .models import read_model
 from .models.spawn import Detail, find_detail, find_spawn, triangles_at_start
 
@@ -21,6 +21,7 @@ _LEAST_WIDTH = 4.0
 _SUSPECT_WIDTH, _SUSPECT_HEIGHT, _SUSPECT_EDGE = 500.0, 50.0, 1.0  # A model past all three has no small things in it.
 _USUAL_WIDTH = 50.0
 _FURTHEST_FOG = 800.0
+_SHADE = color_of("#b2b6cd")  # It is paler than the usual one, since textures are darker than plain colours.
 
 
 def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Level:
@@ -33,12 +34,15 @@ def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Leve
         path=path,
         parts=tuple(model.parts),
         files=tuple(dict.fromkeys(seen)),
-        look=Look(fog=min(_FURTHEST_FOG, max(Look().fog, 6 * detail.spread))),
         corrections=corrections,
         notes=(*model.notes, *_scale_hint(triangles, corrections.scale)),
         **level_fields(model.markers | {"spawn": spawns or [Spot(ZERO)]}),
     )
-    return level if spawns else with_automatic_spawn(level, detail)
+    level = level if spawns else with_automatic_spawn(level, detail)
+    # The sun shines over the player's shoulder, as it does in a level that is begun facing +Y.
+    heading, elevation = Look().sun
+    fog = min(_FURTHEST_FOG, max(Look().fog, 6 * detail.spread))
+    return replace(level, look=Look(shade=_SHADE, sun=(heading + level.spawn.heading, elevation), fog=fog))
 
 
 def _scenery(parts: Sequence[Part]) -> Array:

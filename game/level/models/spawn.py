@@ -60,8 +60,8 @@ def find_detail(triangles: Array) -> Detail:
 
     # The middle of several clusters may be empty, so mean shift climbs from the densest place that is tried.
     centre = max(places[:: 1 + len(places) // 100], key=lambda place: float(nearness(place, _CLUSTER * reach).sum()))
-    for _ in range(8):
-        centre = np.average(places, 0, nearness(centre, _CLUSTER * reach))
+    for share in np.linspace(_CLUSTER, _CLUSTER / 2, 10):
+        centre = np.average(places, 0, nearness(centre, share * reach))
     spread = _median(np.linalg.norm((places - centre)[:, :2], axis=1), nearness(centre, 2 * reach))
     return Detail(centre, max(_LEAST_SPREAD, spread))
 
