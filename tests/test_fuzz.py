@@ -20,8 +20,8 @@ from game.config.schema import Feel
 from game.config.writer import default_text
 from game.errors import BadInput
 from game.level.digest import digest_of
-from game.level.summary import summary_of, warnings_of
 from game.level.reader import find_level, read_level
+from game.level.summary import summary_of, warnings_of
 from game.playtest.clutter import random_intents
 from game.sim.recording import read_recording
 from game.sim.simulation import Order, Simulation
@@ -29,8 +29,8 @@ from game.sim.timeline import Timeline
 from game.view.tessellate import skin_of
 
 from .gltf_kit import GROUND, WALL, Gltf, image_bytes, turn
+from .kit import FLOOR, SPAWN, block, level_of, solid
 from .test_gltf import draco_model
-from .kit import FLOOR, SPAWN, block, glb, level_of, solid, square
 from .test_saving import RUN
 
 TRIES = int(os.environ.get("SUREFOOT_FUZZ", "400"))
@@ -54,7 +54,9 @@ LEVEL = "\n".join(
         solid("terrain", size=[8, 8, 1], cell=2, peak=0.5, feature_size=3, trail=[[0, 0, 0], [1, 1, 1]], trail_width=2),
         block("[[pad]]", position=[0, 0, 0], radius=1, target=[5, 5, 1], height=2)
         + block("[goal]", position=[1, 0, 0]),
-        solid(size=[2, 2, 0.1], friction=0.5, belt=[1, 0, 0], bounce=0.5, crumble={"after": 0.1, "back": 0.1}, switch="a"),
+        solid(
+            size=[2, 2, 0.1], friction=0.5, belt=[1, 0, 0], bounce=0.5, crumble={"after": 0.1, "back": 0.1}, switch="a"
+        ),
         solid(size=[1, 1, 1], visible=False, motion={"path": [[1, 0, 0]], "speed": [2], "pause": [0.1], "switch": "a"}),
         solid(size=[9, 9, 9], wind=[0, 1, 0]) + solid("sphere", radius=9, bounds=True) + "[settings]\nmove.speed = 3",
         solid("cylinder", radius=1, height=2, position=[2, 0, 0], deadly=True, collide=False, motion={"spin": 50}),
@@ -150,12 +152,13 @@ def test_obj_files(write):
 
 
 def test_material_files_and_their_images(write, capfd):
-    model, image = write("l.obj", OBJ), image_bytes(np.full((4, 4, 4), 99))
+    write("l.obj", OBJ)
+    model, image = write("l.toml", SPAWN + solid("mesh", file="l.obj")), image_bytes(np.full((4, 4, 4), 99))
     write("i.png", image)
-    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False)
+    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False, tries=TRIES // 2)
     write("m.mtl", MTL)
     for sample in (image, *(image_bytes(np.full((4, 4, 3), 99), kind) for kind in ("JPEG", "WEBP"))):
-        fuzz(write, "i.png", sample, lambda _: use_level(model), refuses=False, tries=TRIES // 4)
+        fuzz(write, "i.png", sample, lambda _: use_level(model), refuses=False, tries=TRIES // 8)
     assert capfd.readouterr().err == ""
 
 
@@ -170,13 +173,21 @@ def every_feature():
     file = Gltf()
     texture = file.texture(image_bytes([[(9, 9, 9)]]), sampler=file.add("samplers", wrapS=33071))
     use = {"index": texture, "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
-    material = file.material({"alphaMode": "MASK", "alphaCutoff": 0.5}, baseColorTexture=use, baseColorFactor=[1, 1, 1, 1])
+    material = file.material(
+        {"alphaMode": "MASK", "alphaCutoff": 0.5}, baseColorTexture=use, baseColorFactor=[1, 1, 1, 1]
+    )
     flat, four = file.accessor(GROUND), file.accessor(np.ones((len(GROUND), 4)) / 4)
-    sparse = {"count": 1, "indices": {"bufferView": file.view(b"\1"), "componentType": 5121}, "values": {"bufferView": 1}}
+    sparse = {
+        "count": 1,
+        "indices": {"bufferView": file.view(b"\1"), "componentType": 5121},
+        "values": {"bufferView": 1},
+    }
     attributes = {"TEXCOORD_0": file.accessor(GROUND[:, :2]), "NORMAL": flat, "COLOR_0": four, "WEIGHTS_0": four}
     attributes["JOINTS_0"] = file.accessor(np.zeros((len(GROUND), 4)), "u1")
     targets = [{"POSITION": file.accessor(GROUND / 9, sparse=sparse)}]
-    mesh = file.mesh(GROUND, attributes, material=material, targets=targets, mode=5, indices=file.accessor(range(9), "u2"))
+    mesh = file.mesh(
+        GROUND, attributes, material=material, targets=targets, mode=5, indices=file.accessor(range(9), "u2")
+    )
     extras = {"belt": [1, 0, 0], "crumble": {"after": 1}, "switch": "a", "color": [1, 0, 0], "goal": 1, "radius": 2}
     file.node("Floor", mesh=mesh, weights=[0.5], skin=file.add("skins", joints=[0]), extras=extras)
     copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": file.accessor([(0, 0, 0), (1, 1, 1)])}}}

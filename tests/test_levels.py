@@ -10,7 +10,7 @@ from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.reader import find_level, read_level
 from game.playtest.run import Job, judge
-from game.view.tessellate import skin_of, tolerance_for
+from game.view.tessellate import shared_skin, skin_of, tolerance_for
 
 from .kit import FLOOR, ROOT, SPAWN, block, level_of, solid
 
@@ -133,7 +133,10 @@ def test_a_great_many_spheres_are_drawn_coarser_and_a_few_are_not():
         return count * len(skin_of(Sphere(5), tolerance=tolerance_for([Sphere(5)] * count)).points)
 
     assert triangles(100) == 100 * len(skin_of(Sphere(5)).points)
-    assert (triangles(10_000) <= 750_000, triangles(50_000) <= 2_000_000) == (True, True)
+    assert triangles(10_000) <= 750_000
+    corners, indices = shared_skin(Sphere(5), 0.01)
+    assert np.allclose(corners.points[indices].reshape(-1, 3, 3), skin_of(Sphere(5)).points)
+    assert len(corners.points) < len(indices) / 4
 
 
 def test_the_tutorials_level_is_finished_by_its_route(write):

@@ -18,7 +18,9 @@ def poster(file, y, material=None, colors=None, **node):
     uvs = np.array([(0, 1), (1, 1), (1, 0), (0, 1), (1, 0), (0, 0)], float)
     attributes = {"TEXCOORD_0": file.accessor(uvs)} | ({"COLOR_0": file.accessor([colors] * 6)} if colors else {})
     points = np.stack([8 * uvs[:, 0] - 4, 0 * uvs[:, 0] + y, 9 - 8 * uvs[:, 1]], 1)
-    file.node("Poster", mesh=file.mesh(points, attributes, **{} if material is None else {"material": material}), **node)
+    file.node(
+        "Poster", mesh=file.mesh(points, attributes, **{} if material is None else {"material": material}), **node
+    )
 
 
 def image_material(file, rows, **more):
@@ -100,11 +102,14 @@ def test_each_kind_of_part_has_a_look_of_its_own(start_game, write):
 def test_a_tile_and_a_door_are_drawn_as_the_simulation_has_them_also_after_a_rewind(start_game, write):
     tile = slab((-1, 1), (-1, 7), 0, 0.2, crumble={"after": 0.5, "back": 9})
     door = slab((-1, 1), (3, 7), -1, 0.2, motion={"path": [[9, 0, 0]], "speed": 9, "switch": "a"})
-    game = start_game(level_of(write, slab((-20, 20), (-20, 20), -3, color="#00ff00", switch="a", grid=False), tile, door))
+    game = start_game(level_of(write, slab((-20, 20), (-20, 20), -3, switch="a"), tile, door))
     before = from_above(game)
     game.play.flying = None
     frames(game, 150)
-    assert (hue(before.mean((0, 1))), hue(from_above(game).mean((0, 1)))) == ("rg", "g")
+    assert [shot.mean((0, 1)).argmax() for shot in (before, from_above(game))] == [
+        0,
+        1,
+    ]  # the tile, then the lit switch
     while game.play.timeline.rewind():
         pass
     game.play.interpolator.cut()

@@ -51,7 +51,11 @@ def test_it_names_a_models_object_and_the_solid_that_places_it_also_across_a_sea
     file.thing("North wall", WALL)
     file.level(write)
     designer = Designer(start_game(level_of(write, block("[wrap]", size=[0, 50, 0]), solid("mesh", file="model.glb"))))
-    assert designer.aim(0, 10, 2, 0).split("\n")[:3] == ["North wall (model.glb)", "in mesh (level.toml, line 7)", "Point: [0, 4, 2]"]
+    assert designer.aim(0, 10, 2, 0).split("\n")[:3] == [
+        "North wall (model.glb)",
+        "in mesh (level.toml, line 7)",
+        "Point: [0, 4, 2]",
+    ]
 
 
 def test_it_measures_from_the_mark_with_the_levels_own_feel(start_game, write):

@@ -69,10 +69,18 @@ class Batch:
         """Whoever adds to a detailed batch fills in its further columns."""
         self.detailed = detailed
         self._rows: list[NDArray[np.void]] = []
+        self._indices: list[NDArray[np.uint32] | None] = []
 
-    def add(self, skin: Skin, paint: Paint, pose: Pose = Pose(), stretch: Vec = (1.0, 1.0, 1.0)) -> NDArray[np.void]:
-        """Returns the corners, which may still be recoloured."""
-        rows, axes = np.empty(3 * len(skin.points), _row(self.detailed)), np.array(pose[1:])
+    def add(
+        self,
+        skin: Skin,
+        paint: Paint,
+        pose: Pose = Pose(),
+        stretch: Vec = (1.0, 1.0, 1.0),
+        indices: NDArray[np.uint32] | None = None,
+    ) -> NDArray[np.void]:
+        """Returns the corners, which may still be recoloured. `indices` make triangles of a skin's shared corners."""
+        rows, axes = np.empty(skin.points.size // 3, _row(self.detailed)), np.array(pose[1:])
         rows["vertex"] = (skin.points.reshape(-1, 3) * stretch) @ axes + pose.origin
         normals = skin.normals.reshape(-1, 3) / stretch
         rows["normal"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9) @ axes
@@ -80,6 +88,7 @@ class Batch:
         rows["color"], rows["top_color"] = as_bytes((*paint.side, paint.glow)), as_bytes((*paint.top, paint.climbable))
         rows["pattern"] = as_bytes(paint.pattern)
         self._rows.append(rows)
+        self._indices.append(indices)
         return rows
 
     def attach_to(self, parent: Node) -> Node:
@@ -91,12 +100,23 @@ class Batch:
                 GeomTriangles(Geom.UH_static),
             )
             data.modify_array_handle(0).copy_data_from(rows.view(np.uint8).data)
-            triangles.set_nonindexed_vertices(0, len(rows))
+            if all(indices is None for indices in self._indices):
+                triangles.set_nonindexed_vertices(0, len(rows))
+            else:
+                triangles.set_index_type(Geom.NT_uint32)
+                triangles.modify_vertices().modify_handle().copy_data_from(self._all_indices().view(np.uint8).data)
             geom = Geom(data)
             geom.add_primitive(triangles)
             node.add_geom(geom)
         path: Node = parent.attach_new_node(node)
         return path
+
+    def _all_indices(self) -> NDArray[np.uint32]:
+        start, found = 0, []
+        for rows, indices in zip(self._rows, self._indices, strict=True):
+            found.append((np.arange(len(rows), dtype=np.uint32) if indices is None else indices) + np.uint32(start))
+            start += len(rows)
+        return np.concatenate(found)
 
 
 def as_bytes(shares: ArrayLike) -> NDArray[np.uint8]:

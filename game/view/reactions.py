@@ -17,7 +17,7 @@ from .geometry import Node
 
 _FALL_TIME, _RETURN_TIME, _PRESS_TIME = 0.45, 0.18, 0.12
 _SHAKE = 0.035
-_LIT = (0.55, 2.1, 0.6)  # It multiplies a switch's violet, and turns it green.
+_LIT = (0.9, 2.15, 0.3)  # It multiplies a switch's violet, and turns it green.
 
 
 class _Tile(NamedTuple):

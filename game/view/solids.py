@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from controller import Mesh
+from controller import Capsule, Mesh, Sphere
 from controller.vec import length, unit
 
 from ..level.art import Array, Material, Surface
@@ -18,7 +18,7 @@ from .geometry import Batch, Node, as_bytes
 from .materials import Materials
 from .palette import Mark, Paint, paint_of
 from .stage import Stage
-from .tessellate import Skin, mesh_skin, skin_of, tolerance_for
+from .tessellate import Skin, mesh_skin, shared_skin, skin_of, tolerance_for
 
 _CHUNK = 48.0
 _PAINT_OVER_IMAGE = 0.6  # how much of a special surface's colour shows over its texture
@@ -79,13 +79,16 @@ def _merged(surfaces: Sequence[Surface]) -> Iterator[Surface]:
 def _add(batch: Batch, part: Part, paint: Paint, surface: Surface | None, tolerance: float) -> None:
     finish = part.looks_like or part.finish
     rugged = isinstance(part.shape, Mesh) and finish.top_color is not None
-    if surface:
+    indices = None
+    if isinstance(part.shape, Sphere | Capsule):
+        skin, indices = shared_skin(part.shape, tolerance)
+    elif surface:
         skin = mesh_skin(surface.points, outlined=not rugged)
     else:
         skin = skin_of(part.shape, outlined=not rugged, tolerance=tolerance)
     if paint.mark is Mark.ARROWS:
         skin = skin._replace(uvs=_along_belt(skin, finish))
-    rows = batch.add(skin, paint, part.pose)
+    rows = batch.add(skin, paint, part.pose, indices=indices)
     if rugged:  # Slight differences from face to face let the eye read rock and grass.
         shades = np.repeat(np.random.default_rng(0).uniform(0.95, 1.0, len(rows) // 3), 3)[:, None]
         for column in ("color", "top_color"):

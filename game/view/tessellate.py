@@ -43,6 +43,15 @@ def skin_of(shape: Shape, *, outlined: bool = True, tolerance: float = _TOLERANC
     return _primitive(shape, 0 if isinstance(shape, Box) else _sides(shape, tolerance))
 
 
+@lru_cache(256)
+def shared_skin(shape: Sphere | Capsule, tolerance: float) -> tuple[Skin, NDArray[np.uint32]]:
+    """Each corner of a smooth shape once, which takes a quarter of the memory, and the indices of its triangles."""
+    skin = _primitive(shape, _sides(shape, tolerance))
+    # A lathed corner is known by its texture coordinates, which differ on the two sides of the seam.
+    _, first, indices = np.unique(skin.uvs.reshape(-1, 2) @ (1, 1j), return_index=True, return_inverse=True)
+    return Skin(*(array.reshape(-1, 1, array.shape[2])[first] for array in skin)), indices.astype(np.uint32)
+
+
 def _sides(shape: Sphere | Capsule | Cylinder, tolerance: float) -> int:
     fewest, most = 12 if tolerance <= _TOLERANCE else 8, 96 if isinstance(shape, Cylinder) else 48
     return max(fewest, min(most, 4 * ceil(pi * sqrt(shape.extent[0] / (2 * tolerance)) / 4)))

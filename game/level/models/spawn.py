@@ -173,7 +173,9 @@ def _ranked(points: Array, sizes: Array, detail: Detail) -> list[Vec]:
 
 
 def _has_room(sensor: Sensor, point: Vec, room: float) -> bool:
-    """Headroom, and ground all round."""
+    """Headroom, ground all round, and nothing deadly close by."""
+    if any(isinstance(hit.solid.owner, Part) and hit.solid.owner.finish.deadly for hit in sensor.nearby(point, room)):
+        return False
     if any(sensor.nearby(along(point, Z, height), radius) for height, radius in ((0.55, 0.4), (1.5, room))):
         return False
     ring = (along(along(point, Z, 1.0), direction(heading), room) for heading in (0, 90, 180, 270))
