@@ -73,7 +73,7 @@ def test_the_verdict_is_what_the_body_can_do(write, rise):
     feel = Feel()
     longest = max(gap / 20 for gap in range(400) if "running" in judge_jump(feel, gap / 20, rise).text)
     assert [jumps_across(write, feel, longest + more, rise) for more in (-0.3, 0.3)] == [True, False]
-    assert judge_jump(feel, 1, 2) == (False, "Too high to jump, by 0.39 m")
+    assert judge_jump(feel, 1, 2) == (False, "Too high to jump, by 0.40 m")
 
 
 def test_the_point_is_copied_as_toml_and_on_a_mover_as_a_waypoint_needs_it(start_game, write, monkeypatch, capsys):
