@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from .collision.queries import Queries
 from .collision.solid import LiveSolid, Solid
 from .collision.world import World
@@ -14,12 +12,14 @@ from .modes.climb import Climb
 from .modes.context import StateMachine
 from .modes.intent import AIR, SLIDE, Event, Intent
 from .modes.jump import Jump
+from .modes.lip import BackOverLip
 from .modes.mantle import Mantle
 from .modes.posture import Crouch, Turn
 from .modes.walk import Walk
 from .motor.body import Body, BodyShape
 from .motor.flight import Flight
 from .motor.motor import Motor
+from .motor.passengers import Passengers, passengers_of
 from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
@@ -49,9 +49,10 @@ class Character:
         self._body = Body(self._queries, settings or Settings())
         self.motor = Motor(self._body)
         """What the modes move the body with. A game can use it between ticks too, for example to set the velocity."""
-        self._machine = StateMachine(self.motor, self._body.settings, Air())
+        air = Air()
+        self._machine = StateMachine(self.motor, self._body.settings, air)
         self._context = self._machine.context
-        for action in (Slide(), Walk(), Crouch(), Jump(), Climb(), Mantle(), Turn()):
+        for action in (Slide(air), Walk(), Crouch(), Jump(), BackOverLip(), Climb(), Mantle(), Turn()):
             self.add(action)
         self._wind = ZERO
         self.wrap_shift: Vec = ZERO
@@ -60,7 +61,7 @@ class Character:
         self.solid: Solid = world.index.create(LiveSolid, shape, shape.pose_at, False, self)
         """The body as other characters meet it. Remove it from the world to take the character out."""
         self._queries.ignore = self.solid
-        world.index.follow(self.solid)
+        world.index.crowd.add(self.solid, shape.locate)
         self.teleport(position, facing)
 
     def add(self, action: Action) -> None:
@@ -69,20 +70,25 @@ class Character:
 
     def step(self, intent: Intent) -> tuple[str, ...]:
         """Play one tick, after `World.step`. Returns what happened."""
-        world, machine = self.world, self._machine
+        world, machine, body = self.world, self._machine, self._body
         if not world.dt:
             raise RuntimeError("call World.step(dt) before stepping its characters")
         self.wrap_shift = ZERO
         self._context.wind = ZERO if self._wind == ZERO else self._queries.frame.unrotate(self._wind)
         machine.begin_tick(intent, world.dt)
-        self._body.begin_tick()
-        if ride(self._body):
+        body.begin_tick()
+        on_top = self._queries.movers and passengers_of(body)
+        passengers = Passengers(body, on_top) if on_top else None
+        if ride(body):
             machine.step()
         else:
             self._context.events.append(Event.CRUSH)
             machine.follow_motor()
+        if passengers:
+            passengers.carry()
         if world.period != ZERO:
             self._wrap()
+        body.report_move()
         return tuple(self._context.events)
 
     def _wrap(self) -> None:
@@ -103,6 +109,7 @@ class Character:
         self._context.change_mode(AIR)
         self._machine.restore(AIR, {})
         self._body.place(position, self._body.facing if facing is None else facing)
+        self._body.report_move()
 
     def touching(self, within: float = 0.01) -> list[Solid]:
         """The solids that are this near to the body, nearest first."""
@@ -117,6 +124,7 @@ class Character:
         """Go back to a saved state. First set `World.time` back, and put the game's own bodies back."""
         reinstate(state, self._body, self._machine)
         self._body.time = self.world.time
+        self._body.report_move()
         self.world.index.forget_poses()
         self._queries.refresh(self.world.time)
 
@@ -128,6 +136,7 @@ class Character:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._body.configure(settings)
+        self._body.report_move()
         self._context.settings, self._context.flight = settings, self._body.flight
 
     @property
@@ -144,6 +153,7 @@ class Character:
         frame = tilted_frame(self._queries.frame, finite_vec("up", up))
         if frame is not self._queries.frame:
             reorient(self._body, frame)
+            self._body.report_move()
             self._machine.follow_motor()
 
     @property
@@ -188,7 +198,7 @@ class Character:
         return self._body.facing
 
     @property
-    def mode(self) -> Any:
+    def mode(self) -> str:
         """The name of the mode that is in force: a member of `Mode`, or the name of one that was added."""
         return self._context.mode
 

@@ -9,7 +9,7 @@ from typing import Any
 from .collision.queries import Collider
 from .modes.context import Memories, StateMachine
 from .modes.intent import BUILT_IN_BUTTONS, CLIMB, GROUND, MANTLE, Intent, Mode
-from .motor.body import NO_SUPPORT, Body
+from .motor.body import NO_SUPPORT, Body, Stairs
 from .stored import read_stored, stored_form
 from .vec import ZERO, Vec, Z, flat
 
@@ -54,6 +54,7 @@ class State:
     axes: tuple[Vec, Vec, Vec] | None = None  # Right, forward and up in the world. None leaves them as they are.
     grounded: bool | None = None  # None means that the body is grounded in the mode `ground`, and in no other.
     collider: tuple[float, float, float] | None = None  # One that a game's own mode has set.
+    stairs: tuple[Vec, Vec, Vec, float] | None = None  # What is known of the flight that the body is on.
     buttons: tuple[str, ...] = ()  # Those that are held, other than jump.
     memory: Memories = field(default_factory=dict)  # Of the modes and actions that have no fields above.
 
@@ -123,6 +124,7 @@ def capture(body: Body, machine: StateMachine) -> State:
         drift=flat(body.kept_velocity),
         axes=body.queries.frame[1:],
         grounded=None if body.grounded == (mode == GROUND) else body.grounded,
+        stairs=body.stairs,
         collider=None if on_a_wall else collider,
         buttons=(*[name for name, at in BUILT_IN_BUTTONS.items() if intent[at] and name != "jump"], *intent.buttons),
     )
@@ -146,5 +148,6 @@ def reinstate(state: State, body: Body, machine: StateMachine) -> None:
         body.custom_collider = Collider(chest, chest, state.grip_radius)
     else:
         body.custom_collider = state.collider and Collider(*state.collider)
+    body.stairs = state.stairs and Stairs(*state.stairs)
     if state.axes:
         body.queries.use_axes(state.axes)

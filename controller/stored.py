@@ -31,7 +31,12 @@ def stored_form(state: State, memories: Memories) -> dict[str, Any]:
         "kept_velocity": (state.drift[0], state.drift[1], state.lift),
         "walls": state.walls,
     }
-    optional = {"axes": state.axes, "collider": state.collider, "grip_radius": state.grip_radius}
+    optional = {
+        "axes": state.axes,
+        "collider": state.collider,
+        "grip_radius": state.grip_radius,
+        "stairs": state.stairs,
+    }
     return {
         "format": FORMAT,
         "mode": str(state.mode),
@@ -96,6 +101,10 @@ def _read_optional(body: _Section, mode: str) -> dict[str, Any]:
         low, high, radius = values["collider"] = body.read("collider", ZERO)
         if low > high or radius <= 0:
             body.fail("collider", "must be a lower height, a higher one and a radius above 0")
+    if "stairs" in body.values:
+        _, _, normal, _ = values["stairs"] = body.read("stairs", (ZERO, ZERO, ZERO, 0.0))
+        if normal[2] < _MIN_GROUND_Z:
+            body.fail("stairs", "must have a normal that points up")
     if mode in (CLIMB, MANTLE) or "grip_radius" in body.values:
         values["grip_radius"] = body.read("grip_radius", 0.0)
         if values["grip_radius"] <= 0:
@@ -155,7 +164,7 @@ def is_like(value: Any, example: Any) -> bool:
 
 def _describe(example: Any) -> str:
     if isinstance(example, tuple):
-        return f"a list of {len(example)}, each {_describe(example[0])}"
+        return f"a list like {_as_lists(example)}"
     kinds = {bool: "true or false", int: "a whole number", float: "a finite number", str: "a string"}
     return kinds.get(type(example), "a boolean, a number, a string or a list of those")
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 from math import ceil, dist, floor
+from operator import attrgetter
+from random import Random
 
 from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletShape, BulletWorld
 from panda3d.core import BitMask32, PandaNode
@@ -12,9 +14,10 @@ from panda3d.core import BitMask32, PandaNode
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
 from ..vec import ZERO, Vec, add, length, sub, vec
+from .crowd import USUAL_RADIUS, Crowd
 from .fallback import FallbackShape
 from .meshes import FINE, split
-from .probes import Probe, envelope, stand_in, static_body
+from .probes import Probe, envelope, sections, stand_in, static_body
 from .solid import CollisionShape, Motion, Solid
 
 PieceKey = tuple[Solid, int, Vec]
@@ -22,20 +25,28 @@ PieceKey = tuple[Solid, int, Vec]
 Mover = tuple[Solid, Vec]
 """A moving solid, and the shift to the copy that is meant."""
 
+_MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.
+
+
+_ID = attrgetter("id")
+
 
 class BroadPhase:
     """Finds the solids near a sphere.
 
-    Most are in Bullet's tree. Those that may move anywhere are checked one by one, and a game's own bodies are
-    reported by its `BulletWorld`.
+    Most are in Bullet's tree. Those that may move anywhere are checked one by one, characters are in a spatial hash,
+    and a game's own bodies are reported by its `BulletWorld`.
     """
 
     def __init__(self, period: Vec) -> None:
         self.period = period
         self.solids: dict[int, Solid] = {}
         self.hosted: Callable[[BulletGhostNode], list[Solid]] | None = None
+        self.crowd = Crowd()
         self._ids = count()
         self._bullet = BulletWorld()
+        self._waiting: list[BulletRigidBodyNode] = []  # These go into Bullet's tree before the next search.
+        self._repeated = period != ZERO  # Whether a search can find one piece twice.
         self._probe = Probe()
         self._entries: dict[PandaNode, tuple[Solid, Vec, Sequence[int] | int]] = {}  # With its shift and its pieces.
         self._bodies: dict[int, list[BulletRigidBodyNode]] = {}
@@ -67,7 +78,11 @@ class BroadPhase:
             radius = length(shape.extent) + travel
             self._attach(solid, envelope(radius), Pose(start.origin), (radius, radius, radius), 0)
         elif not isinstance(shape, Mesh):
-            self._attach(solid, stand_in(shape.extent), start, shape.extent, 0)
+            middles, extent = sections(shape.extent)
+            box = stand_in(extent)
+            self._repeated |= len(middles) > 1
+            for middle in middles:
+                self._attach(solid, box, start.moved(start.rotate(middle)), extent, 0)
         else:
             mesh = split(shape)
             if mesh.coarse:
@@ -83,15 +98,25 @@ class BroadPhase:
         for shift in self.copies(pose.origin, reach):
             node = static_body(shape, pose.moved(shift))
             node.set_into_collide_mask(BitMask32.all_off())  # Otherwise Bullet keeps a pair for each overlap.
-            self._bullet.attach(node)
+            self._waiting.append(node)
             self._entries[node] = (solid, shift, part)
             self._bodies[solid.id].append(node)
 
+    def _fill_tree(self) -> None:
+        """Bodies that come in a row make Bullet's tree a list, which takes quadratic time, so many are shuffled."""
+        if len(self._waiting) > _MOST_IN_ORDER:
+            Random(0).shuffle(self._waiting)
+        for node in self._waiting:
+            self._bullet.attach(node)
+        self._waiting.clear()
+
     def remove(self, solid: Solid) -> None:
+        self._fill_tree()
         del self.solids[solid.id]
         self._moving_meshes.pop(solid.id, None)
         self._followed.pop(solid.id, None)
         self._remembering.pop(solid.id, None)
+        self.crowd.remove(solid)
         for node in self._bodies.pop(solid.id, ()):
             self._bullet.remove(node)
             del self._entries[node]
@@ -110,6 +135,8 @@ class BroadPhase:
         self, centre: Vec, radius: float, time: float, dt: float, ignore: Solid | None
     ) -> tuple[list[PieceKey], list[Mover]]:
         """The fixed pieces that a sphere may touch, and the moving solids that may do so in the `dt` up to `time`."""
+        if self._waiting:
+            self._fill_tree()
         fixed: list[PieceKey] = []
         moving: list[Mover] = []
         repeats = self.period != ZERO
@@ -127,9 +154,21 @@ class BroadPhase:
         for solid in self._followed.values():
             if solid is not ignore:
                 moving += self._copies_near(solid, centre, radius, time, dt)
+        if len(self.crowd.members) > (ignore in self.crowd.members):
+            for solid in self._characters_near(centre, radius):
+                if solid is not ignore:
+                    moving += self._copies_near(solid, centre, radius, time, dt)
         if self.hosted:
             moving += [(solid, ZERO) for solid in self.hosted(self._probe.at(centre, radius))]
-        return (list(dict.fromkeys(fixed)), list(dict.fromkeys(moving))) if repeats else (fixed, moving)
+        return (list(dict.fromkeys(fixed)), list(dict.fromkeys(moving))) if self._repeated else (fixed, moving)
+
+    def _characters_near(self, centre: Vec, radius: float) -> list[Solid]:
+        """In the order of their ids, so that a replay meets them in the same order."""
+        if self.period == ZERO:
+            return sorted(self.crowd.near(centre, radius), key=_ID)
+        reach = radius + USUAL_RADIUS
+        images = self.copies(centre, (reach, reach, reach))
+        return sorted({solid for image in images for solid in self.crowd.near(add(centre, image), radius)}, key=_ID)
 
     def _copies_near(self, solid: Solid, centre: Vec, radius: float, time: float, dt: float) -> list[Mover]:
         origin = solid.pose_at(time).origin

@@ -13,8 +13,9 @@ from panda3d.bullet import BulletBoxShape, BulletGhostNode, BulletRigidBodyNode,
 from panda3d.core import LMatrix4f, LVecBase3f, NodePath, TransformState
 
 from ..geometry.pose import Pose
-from ..vec import Vec, length
+from ..vec import Vec, length, vec
 
+_MOST_SECTIONS = 32
 _MARGIN = 0.05
 _LARGEST_BOX = 40.0  # Bullet now and then misses a sphere inside a box whose half size is 100 m or more
 
@@ -35,6 +36,17 @@ def stand_in(extent: Vec) -> BulletShape:
     if max(extent) > _LARGEST_BOX:
         return envelope(length(extent))
     return BulletBoxShape(LVecBase3f(*[half + _MARGIN for half in extent]))
+
+
+def sections(extent: Vec) -> tuple[list[Vec], Vec]:
+    """The middles and the half size of the boxes that stand in for a box. A long beam is cut into several, since
+    the sphere round it would reach all its neighbours."""
+    _, width, half = sorted(extent)
+    count = ceil(half / _LARGEST_BOX) if 4 * width < half and width <= _LARGEST_BOX else 1
+    if count > _MOST_SECTIONS:
+        count = 1
+    middles = [vec(half * ((2 * n + 1) / count - 1) if k == half else 0.0 for k in extent) for n in range(count)]
+    return middles, vec(min(k, _LARGEST_BOX, half / count) if k == half and count > 1 else k for k in extent)
 
 
 def envelope(radius: float) -> BulletShape:

@@ -92,7 +92,7 @@ class Queries:
     def __init__(self, world: World, frame: Pose = IDENTITY) -> None:
         self.world, self.frame = world, frame
         self.ignore: Solid | None = None
-        self.unseen: list[Solid] = []  # These moving solids are left out for the moment.
+        self.left_out: list[Solid] = []
         self.time = world.time
         self.pieces: list[Piece] = []
         self.patches: list[Patch] = []
@@ -105,6 +105,11 @@ class Queries:
         """Forget what was gathered. From now on, moving solids are where they are at `time`."""
         self.time, self._radius = time, -inf
         self._moved.clear()
+
+    def leave_out(self, solids: list[Solid]) -> None:
+        """Ignore these moving solids until the next call."""
+        self.left_out = solids
+        self.refresh(self.time)
 
     def use_axes(self, axes: tuple[Vec, Vec, Vec]) -> None:
         """Change the frame, to one with these axes in the world."""
@@ -138,7 +143,7 @@ class Queries:
                 else:
                     self._gather(found, centre, radius)
         for solid, offset in self.movers:
-            if solid.enabled and solid not in self.unseen:
+            if solid.enabled and solid not in self.left_out:
                 for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
                     self._gather((solid, part, offset), centre, radius)
 

@@ -2,74 +2,107 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from math import copysign, exp, sqrt
 
 from ..geometry.solver import nearest_free
-from ..vec import ZERO, Vec, along, capped, dot, flat, length, scale, sub, unit
+from ..vec import ZERO, Vec, add, along, capped, dot, flat, length, scale, sub, unit
 from .base import MovementMode
 from .context import Context
 from .intent import AIR, GROUND, SLIDE, Event
 from .jump import Jump, JumpMemory
 
 _BUMP_SPEED = 1.0  # Losing less upward speed than this to a ceiling is no event.
+_SETTLING_TIME = 0.1  # On rough ground a body can touch down several times within this, and lands only once.
 _MIN_BOUNCE = 1.5  # A bounce that would be slower than this is a landing, so that bounces die out.
 
 
+@dataclass
+class AirMemory:
+    settling: float = 0.0  # For this many seconds, touching down again is still the same landing.
+
+
 class Air(MovementMode):
-    name: str = AIR
+    """Steering and gravity are reckoned against the platform that was left, as if it had gone on as it was."""
+
+    name = AIR
+    memory: AirMemory
+
+    def __init__(self) -> None:
+        self.memory = AirMemory()
+
+    def begin_tick(self, context: Context) -> None:
+        if self.memory.settling:
+            self.memory.settling = max(0.0, self.memory.settling - context.dt)
 
     def next_mode(self, context: Context) -> str | None:
         return GROUND if context.motor.grounded else None
 
     def step(self, context: Context) -> None:
-        motor, dt = context.motor, context.dt
-        jump, (x, y, upward) = context.action("jump", Jump).memory, motor.velocity
-        before = capped((x, y, 0.0), context.settings.move.max_speed)
-        after = _steered(context, before, self.wish(context))
-        if context.wind is not ZERO:
-            after = capped(along(after, flat(context.wind), dt), context.settings.move.max_speed)
-        rise, final = _rise(context, jump, upward)
+        self.fly(context, context.wish)
 
-        motor.velocity = (after[0], after[1], final)
+    def fly(self, context: Context, wish: Vec) -> None:
+        motor, dt, jump = context.motor, context.dt, context.action("jump", Jump).memory
+        (x, y, upward), max_speed = motor.velocity, context.settings.move.max_speed
+        before = capped((x, y, 0.0), max_speed)
+        after = capped(along(_steered(context, before, wish), flat(context.wind), dt), max_speed)
+        rise, final = _rise(context, jump, upward)
+        if jump.speed:
+            self.memory.settling = 0.0
+
+        motor.velocity, lift = (after[0], after[1], final), motor.kept_velocity[2]
         moved = motor.move_through_air(((before[0] + after[0]) / 2 * dt, (before[1] + after[1]) / 2 * dt, rise))
         if moved.landing:
-            jump.speed, jump.coyote, jump.rebounding = 0.0, context.settings.jump.coyote_time, False
-            context.events.append(Event.LAND)
-            if motor.support and motor.support.bounce and not motor.crouched:
-                # The share that is left is of the distance, and the speed's square is what changes evenly with that.
-                at_contact = sqrt(final**2 + (upward**2 - final**2) * moved.left)
-                _bounce(context, jump, (after[0], after[1], copysign(at_contact, final)), motor.support.bounce)
-        elif final > 0 and (lost := final - motor.velocity[2]) > 1e-6:
+            # The share that is left is of the distance, and the speed's square is what changes evenly with that.
+            at_contact = sqrt(final**2 + (upward**2 - final**2) * moved.left)
+            self._land(context, jump, (after[0], after[1], copysign(at_contact, final)))
+        elif final > lift and (lost := final - motor.velocity[2]) > 1e-6:
             jump.speed = max(0.0, jump.speed - lost)
             if lost > _BUMP_SPEED:
                 context.events.append(Event.BUMP)
         context.change_mode(GROUND if motor.grounded else SLIDE if moved.sliding else AIR)
 
-    def wish(self, context: Context) -> Vec:
-        return context.wish
+    def _land(self, context: Context, jump: JumpMemory, velocity: Vec) -> None:
+        motor = context.motor
+        jump.speed, jump.coyote, jump.rebounding = 0.0, context.settings.jump.coyote_time, False
+        if not self.memory.settling:
+            context.events.append(Event.LAND)
+        self.memory.settling = _SETTLING_TIME
+        if motor.support and motor.support.bounce and not motor.crouched:
+            _bounce(context, jump, velocity, motor.support.bounce)
+            self.memory.settling = 0.0 if jump.rebounding else _SETTLING_TIME
 
 
-class Slide(Air):
+class Slide(MovementMode):
     name = SLIDE
 
-    def wish(self, context: Context) -> Vec:
+    def __init__(self, air: Air) -> None:
+        self._air = air
+
+    def next_mode(self, context: Context) -> str | None:
+        return GROUND if context.motor.grounded else None
+
+    def step(self, context: Context) -> None:
         """Pushing uphill does nothing. It would otherwise hold the body on the slope."""
         downhill = unit(flat(context.motor.support_normal))
-        return nearest_free(context.wish, [(downhill, 0.0)]) or ZERO
+        self._air.fly(context, nearest_free(context.wish, [(downhill, 0.0)]) or ZERO)
 
 
 def _rise(context: Context, jump: JumpMemory, upward: float) -> tuple[float, float]:
     """The height that is gained in this tick, and the upward speed at its end."""
-    flight = context.flight
+    flight, lift = context.flight, context.motor.kept_velocity[2]
     if jump.speed and not context.intent.jump:
         # Letting go takes from the jump's own speed, and never from a lift's or a launch pad's.
-        upward -= jump.speed * (1 - sqrt(context.settings.jump.release_height))
+        upward -= min(jump.speed, max(0.0, upward - lift)) * (1 - sqrt(context.settings.jump.release_height))
         jump.speed = 0.0
     if jump.rebounding:
         # With a fall that is quicker than the rise, each bounce would otherwise go higher than the one before.
-        flight, jump.rebounding = flight._replace(rise_gravity=flight.fall_gravity), upward > 0
+        flight, jump.rebounding = flight._replace(rise_gravity=flight.fall_gravity), upward > lift
     jump.speed = max(0.0, jump.speed - flight.rise_gravity * context.dt)
-    return flight.advance(upward, context.dt, context.wind[2])
+    if lift:  # The terminal speed is still the one through the world.
+        flight = flight._replace(terminal_speed=max(0.0, flight.terminal_speed + lift))
+    rise, upward = flight.advance(upward - lift, context.dt, context.wind[2])
+    return rise + lift * context.dt, upward + lift
 
 
 def _bounce(context: Context, jump: JumpMemory, velocity: Vec, share: float) -> None:
@@ -88,11 +121,13 @@ def _bounce(context: Context, jump: JumpMemory, velocity: Vec, share: float) -> 
 
 def _steered(context: Context, velocity: Vec, wish: Vec) -> Vec:
     """The horizontal velocity at the end of the tick."""
-    move = context.settings.move
+    move, motor = context.settings.move, context.motor
     if move.air_drag:
-        velocity = scale(velocity, exp(-move.air_drag * context.dt))
-    way, push = unit(wish), length(wish)
-    gain = min(move.air_acceleration * push * context.dt, move.speed * push - dot(velocity, way))
+        left, (x, y, z) = exp(-move.air_drag * context.dt), motor.kept_velocity
+        velocity, motor.kept_velocity = scale(velocity, left), (x * left, y * left, z)
+    kept = capped(flat(motor.kept_velocity), move.max_speed)
+    own, way, push = sub(velocity, kept), unit(wish), length(wish)
+    gain = min(move.air_acceleration * push * context.dt, move.speed * push - dot(own, way))
     if gain <= 0:
         return velocity
-    return capped(along(velocity, way, gain), min(move.max_speed, max(move.speed, length(velocity))))
+    return add(kept, capped(along(own, way, gain), max(move.speed, length(own))))

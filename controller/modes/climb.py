@@ -29,17 +29,28 @@ from ..vec import (
 )
 from .base import MovementMode
 from .context import Context
-from .grip import Grip, can_unfold, chest_sphere, cling, floor_at, grip_at, in_one_piece, wall_normal
+from .grip import (
+    FIRM_PUSH,
+    Grip,
+    arm_length,
+    can_unfold,
+    chest_sphere,
+    cling,
+    floor_at,
+    grip_at,
+    in_one_piece,
+    must_squeeze,
+    wall_normal,
+)
 from .intent import AIR, CLIMB, GROUND, MANTLE, ON_FOOT, Event
 from .jump import Jump
 from .mantle import Mantle
 
 _PULL_SPEED = 2.5  # How fast the body is drawn to a wall that it has grabbed.
-_SWELL_SPEED = 1.5  # How fast the sphere grows from the body's radius to the climbing one.
+_SWELL_SPEED = 1.5  # How fast the sphere changes between the body's radius and the climbing one.
 _ROOM_SPEED = 3.5  # How fast the body moves off the wall, to make room for the capsule.
 _MAX_TURN_RATE = 540.0  # A quicker turn round a corner would look like a jerk.
 _PAUSE = 0.3  # The seconds before a wall is grabbed again, or a mantle that failed is tried again.
-_FIRM_PUSH = 0.3  # A stick that is pushed less far than this in some direction isn't meant to go that way.
 _CEILING_Z = 0.98  # A surface whose normal is more vertical than this has no left and right of its own.
 _LONGEST_CRAWL = 0.4  # In sphere radii. A longer move could lose the wall at an outer corner.
 _MIN_HEADWAY = 0.02  # A crawl that makes less than this share of its move is blocked.
@@ -71,7 +82,7 @@ class Climb(MovementMode):
     def begin_tick(self, context: Context) -> None:
         if self.memory.pause:
             self.memory.pause = max(0.0, self.memory.pause - context.dt)
-        if context.mode in (CLIMB, MANTLE):  # The settings may have moved the chest.
+        if context.mode == CLIMB:  # The settings may have moved the chest.
             context.motor.collider = chest_sphere(context, context.motor.collider.radius)
 
     def act(self, context: Context) -> None:
@@ -94,14 +105,14 @@ class Climb(MovementMode):
     def _grab(self, context: Context) -> None:
         """Take hold of the nearest wall in reach, unless the player is heading away from it."""
         motor = context.motor
-        if motor.grounded and context.intent.move[1] < -_FIRM_PUSH:
+        if motor.grounded and context.intent.move[1] < -FIRM_PUSH:
             return
         sphere = chest_sphere(context, min(motor.standing.radius, context.settings.climb.radius + Motor.SKIN))
         grip = grip_at(context, motor.position, sphere, None)
         if not grip or grip.contacts[0].gap < -Motor.SKIN or not in_one_piece(context, motor.position, motor.capsule):
             return
         for hold in grip.holds:
-            if dot(context.wish, hold.normal) < _FIRM_PUSH and _can_reach(context, sphere, hold):
+            if dot(context.wish, hold.normal) < FIRM_PUSH and _can_reach(context, sphere, hold):
                 motor.hold(hold, hold.normal)
                 motor.collider, motor.crouched = sphere, False
                 context.action("jump", Jump).cancel()
@@ -122,7 +133,7 @@ class Climb(MovementMode):
         before, wish = memory.velocity, capped((intent.move[0], intent.move[1], 0.0), 1.0)
         memory.velocity = toward(before, scale(wish, settings.speed), settings.acceleration * dt)
         if grip:
-            if wish[1] > _FIRM_PUSH and not memory.pause and context.action(MANTLE, Mantle).try_to_start(context):
+            if wish[1] > FIRM_PUSH and not memory.pause and context.action(MANTLE, Mantle).try_to_start(context):
                 return
             if memory.velocity != before:
                 memory.dither = 0.0
@@ -133,7 +144,7 @@ class Climb(MovementMode):
             self._note_dither(context, sub(motor.position, start))
 
         motor.velocity = along(motor.support_velocity, sub(motor.position, start), 1 / dt)
-        floor = floor_at(motor, motor.position) if wish[1] < -_FIRM_PUSH else None
+        floor = floor_at(motor, motor.position) if wish[1] < -FIRM_PUSH else None
         if floor and can_unfold(context, motor.position, motor.standing):
             motor.stand_on(floor, motor.position)
             context.events.append(Event.RELEASE)
@@ -182,7 +193,7 @@ def _can_reach(context: Context, sphere: Collider, hold: Contact) -> bool:
     # The feet stop at a steep slope while the chest is still far from it, so the body may stoop to reach it.
     above_base = settings.center_height - motor.standing.radius
     stoop = max(0.0, min(lean, hold.normal[2]) * above_base) if lean < walkable else 0.0
-    if hold.normal[2] >= walkable or hold.gap + sphere.radius > settings.radius + settings.reach + stoop:
+    if hold.normal[2] >= walkable or hold.gap + sphere.radius > arm_length(context) + stoop:
         return False
     # Nothing is grabbed through an unmarked wall.
     blocked = motor.sweep(motor.position, scale(hold.normal, Motor.SLOP - max(hold.gap, Motor.SLOP)), sphere)
@@ -191,19 +202,24 @@ def _can_reach(context: Context, sphere: Collider, hold: Contact) -> bool:
 
 def _crawl(context: Context, grip: Grip, velocity: Vec, seconds: float) -> Grip:
     """One short move along the wall. Returns the grip where it ends."""
-    motor, hold = context.motor, grip.holds[0]
-    normal, radius = wall_normal(motor, grip), motor.collider.radius
-    motor.hold(hold, normal)
-    right = unit(cross(Z, normal)) if abs(normal[2]) < _CEILING_Z else direction(motor.facing - 90)
-    across, upward = scale(right, velocity[0] * seconds), scale(unit(cross(normal, right)), velocity[1] * seconds)
+    motor, radius = context.motor, context.motor.collider.radius
+    squeezing = velocity != ZERO and must_squeeze(context, grip, unit(add(*_along_wall(motor, velocity))))
+    if squeezing:  # The rim of the opening is no corner to turn into.
+        hold = max(grip.holds, key=lambda hold: dot(hold.normal, motor.support_normal))
+        motor.hold(hold, hold.normal)
+        resized = max(motor.standing.radius, radius - _SWELL_SPEED * seconds)
+    else:
+        hold = grip.holds[0]
+        motor.hold(hold, wall_normal(motor, grip))
+        resized = min(context.settings.climb.radius + Motor.SKIN, radius + _SWELL_SPEED * seconds)
+    across, upward = _along_wall(motor, scale(velocity, seconds))
     wanted = add(across, upward)
 
-    swollen = min(context.settings.climb.radius + Motor.SKIN, radius + _SWELL_SPEED * seconds)
     # The wall's own speed counts, since the floor stops a climber on a sinking wall.
     leeway = (_PULL_SPEED + _SWELL_SPEED + length(motor.support_velocity)) * seconds
     # At the rim of what can be climbed, one half of a diagonal move may still be open.
     for move in dict.fromkeys((wanted, upward, across, ZERO)):
-        for size in dict.fromkeys((swollen, radius)):
+        for size in dict.fromkeys((resized, radius)):
             sphere, gap = chest_sphere(context, size), max(0.0, hold.gap - (size - radius) - _PULL_SPEED * seconds)
             found = cling(context, add(motor.position, move), sphere, gap)
             if found is None:
@@ -215,6 +231,13 @@ def _crawl(context: Context, grip: Grip, velocity: Vec, seconds: float) -> Grip:
                 motor.position, motor.collider = found.position, sphere
                 return found
     return grip
+
+
+def _along_wall(motor: Motor, move: Vec) -> tuple[Vec, Vec]:
+    """A move to the right and up, as two vectors along the wall that is held."""
+    normal = motor.support_normal
+    right = unit(cross(Z, normal)) if abs(normal[2]) < _CEILING_Z else direction(motor.facing - 90)
+    return scale(right, move[0]), scale(unit(cross(normal, right)), move[1])
 
 
 def _slim_sphere(context: Context) -> Collider:

@@ -43,6 +43,11 @@ class Context:
         """What has happened so far in this tick. Append to it."""
         self._actions, self._current = actions, mode
 
+    @property
+    def faces_travel(self) -> bool:
+        """That of the mode in force."""
+        return self._current.faces_travel
+
     def pressed(self, button: str) -> bool:
         """Whether a button is held now, and wasn't in the tick before."""
         return self.intent.holds(button) and not self.last_intent.holds(button)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from math import cos, radians
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from ..motor.motor import Motor
 from ..vec import ZERO, Vec, add, along, dot, flat, length, scale, sub, unit
 from .context import Context
 
+FIRM_PUSH = 0.3  # A stick that is pushed less far than this in some direction isn't meant to go that way.
+
 _BLEND_DISTANCE = 0.15  # A second wall starts to turn the body from this far off.
 _OPPOSITE = -0.96  # Normals with a lower dot product are the two sides of a chimney, and no corner to go round.
 _ANGLE_MARGIN = 0.001  # This keeps an overhang that is exactly at the limit on the right side of rounding.
@@ -19,6 +22,9 @@ _LIP_Z = 0.9  # A contact whose normal has a lower Z is on a lip, even if the fa
 _MIN_CORNER_LEAN = 0.15  # Two normals whose sum has less than this horizontally belong to a crevice.
 _CREVICE_Z = 0.8  # So do two whose average has a higher Z than this, whatever the slope limit.
 _CLING_ROUNDS = 5
+_PINCH = -0.2  # Two normals with a lower dot product than this hold the sphere between them.
+_IN_THE_WAY = -0.02  # A normal that has a higher dot product with the way is only brushed.
+_THROUGH = 0.9  # A sphere that makes this share of a trial move has got into the opening.
 _FLOOR_ABOVE = 0.5  # In body radii: how far a climber's feet can have sunk into a floor since the last move.
 _FLOOR_BELOW = 0.002
 
@@ -34,6 +40,12 @@ def chest_sphere(context: Context, radius: float) -> Collider:
     return Collider(chest, chest, radius)
 
 
+def arm_length(context: Context) -> float:
+    """How far from the chest a wall can be grabbed. A body that is wider than its sphere reaches from its own side."""
+    settings = context.settings
+    return max(settings.climb.radius, settings.body.radius) + settings.climb.reach
+
+
 def grip_at(context: Context, position: Vec, sphere: Collider, held: Vec | None) -> Grip | None:
     """The holds in reach: contacts that are marked climbable, and lean neither too little nor too much.
 
@@ -44,7 +56,7 @@ def grip_at(context: Context, position: Vec, sphere: Collider, held: Vec | None)
     walkable = motor.min_ground_normal_z
     overhang = cos(radians(min(180.0, settings.max_angle + _ANGLE_MARGIN))) - 1e-9
     stoop = max(0.0, settings.center_height - motor.standing.radius) * walkable
-    arm = settings.radius + settings.reach + stoop
+    arm = arm_length(context) + stoop
     for reach in (_BLEND_DISTANCE, arm + _BLEND_DISTANCE - sphere.radius):
         contacts = motor.contacts(position, sphere, reach)
         holds = [
@@ -102,6 +114,22 @@ def cling(context: Context, target: Vec, sphere: Collider, gap: float) -> Grip |
             return None
         position = add(position, push)
     return None
+
+
+def must_squeeze(context: Context, grip: Grip, way: Vec) -> bool:
+    """Whether a climber who goes this way meets an opening that the body fits, and the full sphere doesn't."""
+    motor, full = context.motor, context.settings.climb.radius + Motor.SKIN
+    normals = [contact.normal for contact in motor.distinct(grip.contacts) if contact.gap < _BLEND_DISTANCE]
+    pinched = any(
+        dot(a, b) < _PINCH and min(dot(a, way), dot(b, way)) < _IN_THE_WAY for a, b in combinations(normals, 2)
+    )
+    if not pinched or full <= motor.standing.radius:
+        return False
+    found = cling(context, along(grip.position, way, full), chest_sphere(context, motor.standing.radius), 0.0)
+    moved = sub(found.position, grip.position) if found else ZERO
+    return dot(moved, way) > _THROUGH * full and not motor.sweep(
+        grip.position, moved, chest_sphere(context, Motor.SKIN)
+    )
 
 
 def in_one_piece(context: Context, position: Vec, capsule: Collider) -> bool:

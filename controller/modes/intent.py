@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Mode(StrEnum):
@@ -49,7 +49,7 @@ class Intent(NamedTuple):
     """Held to grab and to hold on."""
     sprint: bool = False
     crouch: bool = False
-    buttons: Any = ()
+    buttons: tuple[str, ...] = ()
     """The names of the game's own buttons that are held, for its own modes and actions."""
 
     def holds(self, button: str) -> bool:

@@ -1,12 +1,14 @@
-"""Pulling up from a wall onto its top."""
+"""Pulling up from a wall onto its top, or into an opening in it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from math import dist
 
-from ..vec import ZERO, Vec, add, along, flat, scale, sub, unit
+from ..collision.queries import Collider
+from ..motor.motor import Motor
+from ..vec import ZERO, Vec, Z, add, along, dot, flat, scale, sub, unit
 from .base import MovementMode
 from .context import Context
 from .grip import can_unfold, chest_sphere
@@ -15,6 +17,7 @@ from .intent import AIR, CLIMB, GROUND, MANTLE, Event
 _ARM = 1.5  # In body radii: how high over the chest a ledge can be reached.
 _SLIM = 0.8  # The sphere shrinks to this share, so that the way over the edge can cut the corner.
 _DEPTHS = (1.0, 0.2)  # In body radii: how far past the edge the body ends. The second is for a thin wall's top.
+_MAX_SIDESTEP = 0.8  # In body radii: how far the way can lead aside, to get between the jambs of an opening.
 _MIN_RISE = 0.05  # Ground that is less far above the feet is the floor, and no top.
 _PATH_CHECKS = 5  # The curved way is swept as this many straight parts.
 _RISE_ENDS, _FORWARD_STARTS = 0.8, 0.35  # As shares of the mantle's time.
@@ -39,22 +42,29 @@ class Mantle(MovementMode):
     def next_mode(self, context: Context) -> str | None:
         return None if context.motor.supported else AIR
 
+    def begin_tick(self, context: Context) -> None:
+        if context.mode == MANTLE:
+            context.motor.collider = _sphere(context, self.memory.done)
+
     def try_to_start(self, context: Context) -> bool:
-        """Start, if there is a top in reach where the standing body fits, with a clear way to it."""
+        """Start, if there is a top in reach where the body fits, crouched if need be, with a clear way to it."""
         motor = context.motor
         radius, grip_radius = motor.standing.radius, motor.collider.radius
         forward = scale(unit(flat(motor.support_normal)), -1)
         slim = chest_sphere(context, min(grip_radius, radius) * _SLIM)
-        for depth in _DEPTHS:
-            x, y, z = along(motor.position, forward, grip_radius + depth * radius)
-            top = motor.ground_at(x, y, z + slim.low + _ARM * radius, z + _MIN_RISE)
-            if top is None or not can_unfold(context, (x, y, top.height), motor.standing):
+        ahead = [along(motor.position, forward, grip_radius + depth * radius) for depth in _DEPTHS]
+        found = [(x, y, motor.ground_at(x, y, z + slim.low + _ARM * radius, z + _MIN_RISE)) for x, y, z in ahead]
+        tops = [(x, y, top) for x, y, top in found if top]
+        for crouched, (x, y, top) in product((False, True), tops):
+            end = _room_at(context, (x, y, top.height), forward, crouched)
+            if end is None:
                 continue
-            way = sub((x, y, top.height), motor.position)
-            points = [add(motor.position, _part_of(way, i / _PATH_CHECKS)) for i in range(_PATH_CHECKS + 1)]
+            way = sub(end, motor.position)
+            of_sphere = along(way, Z, -_ducking(context) * crouched)
+            points = [add(motor.position, _part_of(of_sphere, i / _PATH_CHECKS)) for i in range(_PATH_CHECKS + 1)]
             if any(motor.sweep(a, sub(b, a), slim) for a, b in pairwise(points)):
                 continue
-            self.memory.way, self.memory.done, motor.collider = way, 0.0, slim
+            self.memory.way, self.memory.done, motor.collider, motor.crouched = way, 0.0, slim, crouched
             motor.hold(top, motor.support_normal)
             context.events.append(Event.MANTLE)
             context.change_mode(MANTLE)
@@ -66,19 +76,58 @@ class Mantle(MovementMode):
         start, done = motor.position, memory.done
         memory.way = motor.turned_with_support(memory.way)
         memory.done = min(1.0, done + context.dt / context.settings.climb.mantle_time)
-        move = sub(_part_of(memory.way, memory.done), _part_of(memory.way, done))
-        motor.move_and_slide(move)
+        end = add(start, sub(_part_of(memory.way, memory.done), _part_of(memory.way, done)))
+        _change_sphere(motor, _sphere(context, memory.done))
+        motor.move_and_slide(sub(end, motor.position))
         motor.velocity = along(motor.support_velocity, sub(motor.position, start), 1 / context.dt)
-        if dist(motor.position, add(start, move)) > _MAX_DEFLECTION:
+        if dist(motor.position, end) > _MAX_DEFLECTION:
             _give_up(context)
         elif memory.done == 1:
             x, y, z = motor.position
             top = motor.footing_at(x, y, z + _TOP_TOLERANCE, z - _TOP_TOLERANCE)
-            if top and can_unfold(context, (x, y, top.height), motor.standing):
+            if top and _fits(context, (x, y, top.height), motor.crouched):
                 motor.stand_on(top)
                 context.change_mode(GROUND)
             else:
                 _give_up(context)
+
+
+def _fits(context: Context, position: Vec, crouched: bool) -> bool:
+    """A body that crouches ends with its sphere inside its capsule, so that nothing can lie between the two."""
+    motor = context.motor
+    return motor.fits(position, motor.crouching) if crouched else can_unfold(context, position, motor.standing)
+
+
+def _room_at(context: Context, position: Vec, forward: Vec, crouched: bool) -> Vec | None:
+    """That place if the body fits there, or else one a little to the side, in the middle of a narrow opening."""
+    motor = context.motor
+    if _fits(context, position, crouched):
+        return position
+    free = motor.pushed_out(
+        position, motor.crouching if crouched else motor.standing, _MAX_SIDESTEP * motor.standing.radius
+    )
+    if free is None or max(abs(dot(sub(free, position), forward)), abs(free[2] - position[2])) > _MAX_DEFLECTION:
+        return None
+    x, y, z = free
+    top = motor.ground_at(x, y, z + _TOP_TOLERANCE, z - _TOP_TOLERANCE)
+    return (x, y, top.height) if top and _fits(context, (x, y, top.height), crouched) else None
+
+
+def _ducking(context: Context) -> float:
+    """How far the sphere sinks in the course of a crouching mantle: from the chest to the capsule's middle."""
+    low, high, _ = context.motor.crouching
+    return max(0.0, context.settings.climb.center_height - (low + high) / 2)
+
+
+def _sphere(context: Context, done: float) -> Collider:
+    ducked = _part_of((0.0, 0.0, _ducking(context)), done)[2] if context.motor.crouched else 0.0
+    height = context.settings.climb.center_height - ducked
+    return Collider(height, height, context.motor.collider.radius)
+
+
+def _change_sphere(motor: Motor, sphere: Collider) -> None:
+    """Its centre stays where it is, so the feet move."""
+    motor.position, motor.collider = along(motor.position, Z, motor.collider.low - sphere.low), sphere
 
 
 def _part_of(way: Vec, done: float) -> Vec:
@@ -91,7 +140,7 @@ def _part_of(way: Vec, done: float) -> Vec:
 def _give_up(context: Context) -> None:
     """Something came in the way. Back at its full size, the sphere holds on, or makes room and lets go."""
     motor = context.motor
-    motor.collider = chest_sphere(context, motor.collider.radius / _SLIM)
+    _change_sphere(motor, chest_sphere(context, motor.collider.radius / _SLIM))
     context.change_mode(CLIMB)
     if free := motor.pushed_out(motor.position, motor.collider, motor.standing.radius):
         motor.position = free

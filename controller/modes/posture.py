@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from ..vec import ZERO, dot, heading_of, length, turn_toward
-from .base import Action, MovementMode
+from dataclasses import dataclass
+from math import exp
+
+from ..vec import ZERO, Vec, dot, heading_of, length, lerp, turn_toward, wrap_angle
+from .base import Action
 from .context import Context
 from .intent import ON_FOOT
 
-_MIN_SLIDING_SHARE = 0.25  # A body that slides along a wall at less than this share of its speed faces the wall.
+# The body faces along a wall from one share of its speed, and into it again from a lower one, so it never flickers.
+_START_FOLLOWING, _STOP_FOLLOWING = 0.25, 0.12
+_STILL_BESIDE = 0.15  # Between two bumps of a wall, the body is no further from it than this.
+_SMOOTHING_TIME = 0.08
+_PLAY = 10.0  # The degrees by which the way along a wall can swing without dragging the facing with it.
+_CREEP = 8.0  # The degrees a second at which the facing makes up that difference.
 
 
 class Crouch(Action):
@@ -21,16 +29,46 @@ class Crouch(Action):
             motor.crouched = wanted or not motor.fits(motor.position, motor.standing)
 
 
+@dataclass
+class TurnMemory:
+    wall: Vec = ZERO  # The normal of the wall that the body is pushed along, if there is one.
+    travel: Vec = ZERO  # Its smoothed velocity along that wall.
+    following: bool = False  # It goes fast enough to face along the wall, and not into it.
+    heading: float = 0.0  # Where it faces then.
+
+
 class Turn(Action):
+    """Face where the player pushes, or along a wall the way that the body really goes."""
+
     name = "turn"
+    memory: TurnMemory
+
+    def __init__(self) -> None:
+        self.memory = TurnMemory()
 
     def end_tick(self, context: Context) -> None:
-        motor, wish, settings = context.motor, context.wish, context.settings.move
-        if wish == ZERO or not context.action(context.mode, MovementMode).faces_travel:
+        motor, wish, memory = context.motor, context.wish, self.memory
+        if motor.walls or memory.wall is not ZERO:
+            self._follow_wall(context)
+        if wish != ZERO and context.faces_travel:
+            goal = memory.heading if memory.following else heading_of(wish)
+            motor.facing = turn_toward(motor.facing, goal, context.settings.move.turn_rate * context.dt)
+
+    def _follow_wall(self, context: Context) -> None:
+        """An uneven wall is touched only now and then, and each bump turns the body. Neither should turn its face."""
+        motor, wish, memory, dt = context.motor, context.wish, self.memory, context.dt
+        wall = motor.walls[0] if motor.walls else memory.wall
+        if not motor.grounded or dot(wish, wall) >= 0 or not (motor.walls or motor.walls_within(_STILL_BESIDE)):
+            memory.wall, memory.following = ZERO, False
             return
-        way = wish
-        if motor.walls:  # Along a wall the body travels another way than the player pushes.
-            run = motor.ground_velocity
-            if length(run) > _MIN_SLIDING_SHARE * settings.speed * length(wish) and dot(run, wish) > 0:
-                way = run
-        motor.facing = turn_toward(motor.facing, heading_of(way), settings.turn_rate * context.dt)
+        run = motor.ground_velocity
+        fresh = memory.wall == ZERO or dot(memory.travel, wish) < 0
+        memory.wall, memory.travel = wall, run if fresh else lerp(run, memory.travel, exp(-dt / _SMOOTHING_TIME))
+        share = length(memory.travel) / (context.settings.move.speed * length(wish))
+        following = share > (_STOP_FOLLOWING if memory.following else _START_FOLLOWING) and dot(memory.travel, wish) > 0
+        if following and (fresh or not memory.following):
+            memory.heading = heading_of(memory.travel)
+        elif following:
+            off = abs(wrap_angle(heading_of(memory.travel) - memory.heading))
+            memory.heading = turn_toward(memory.heading, heading_of(memory.travel), max(off - _PLAY, _CREEP * dt))
+        memory.following = following

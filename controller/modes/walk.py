@@ -10,6 +10,7 @@ from .base import MovementMode
 from .context import Context
 from .intent import AIR, GROUND
 
+_EXTRA_SPEED = 1e-6  # A speed that is over the wanted one by less than this is rounding.
 _NEXT_WALL = 0.15  # The second wall of a corner steers the body from this far off.
 _MAX_WALL_BOOST = 2.0  # At 30° off head-on, this doubles the half of the speed that is left along a wall.
 
@@ -35,11 +36,21 @@ class Walk(MovementMode):
         if context.wish == ZERO:
             after = toward(after, ZERO, settings.deceleration * grip)
         else:
-            after = toward(after, _wanted_velocity(context), settings.acceleration * grip)
+            after = _steered(
+                after, _wanted_velocity(context), settings.acceleration * grip, settings.deceleration * grip
+            )
         if length(after) + length(motor.support_velocity) > settings.max_speed:
             before, after = _under_the_cap(context, before), _under_the_cap(context, after)
         motor.ground_velocity = after
         motor.move_along_ground(lerp(before, after, 0.5), context.wish)
+
+
+def _steered(velocity: Vec, wanted: Vec, most_change: float, most_loss: float) -> Vec:
+    """Steering along with extra speed sheds it no faster than letting go of the controls would."""
+    steered, speed = toward(velocity, wanted, most_change), length(velocity)
+    if most_loss < most_change and speed > length(wanted) + _EXTRA_SPEED and dot(velocity, wanted) > 0:
+        return scale(unit(steered), max(length(steered), speed - most_loss))
+    return steered
 
 
 def _under_the_cap(context: Context, velocity: Vec) -> Vec:
@@ -60,7 +71,7 @@ def _wanted_velocity(context: Context) -> Vec:
         if way != ZERO and move.wall_slide:
             boost = min(_MAX_WALL_BOOST, length(wish) / length(way))
             wish = along(wish, way, move.wall_slide * (boost - 1))
-    normal = motor.support_normal
+    normal = motor.slope_normal
     if normal[2] < 1 and slope.limit:
         share = degrees(atan(-dot(flat(normal), unit(way)) / normal[2])) / slope.limit
         speed *= 1 + ((slope.uphill_speed if share > 0 else slope.downhill_speed) - 1) * min(1.0, abs(share))

@@ -105,7 +105,14 @@ def _clip_velocity(body: Body, touching: list[Contact]) -> bool:
     # Two solids that close like jaws leave only a very fast way out. The body must not be shot along it.
     fastest = length(velocity) + max((abs(offset) for _, offset in planes), default=0.0)
     body.velocity = capped(nearest_free(velocity, planes) or ZERO, fastest)
+    clip_kept_velocity(body, slopes + planes)
     return sliding
+
+
+def clip_kept_velocity(body: Body, limits: list[Plane]) -> None:
+    """What a wall has stopped is no longer kept, or steering would start from a speed that the body doesn't have."""
+    if body.kept_velocity != ZERO:
+        body.kept_velocity = capped(nearest_free(body.kept_velocity, limits) or ZERO, length(body.kept_velocity))
 
 
 def _land(body: Body, footing: Footing) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import cos, radians, tan
+from typing import NamedTuple
 
 from ..collision.queries import SKIN, Collider, Queries
 from ..collision.solid import Solid
@@ -20,8 +21,18 @@ _STEP_MARGIN = 0.0002
 
 _LONGEST_LOOK = 0.6  # A faster move gathers its surroundings part by part. One large sphere would gather far more.
 _SPARE_LOOK = 0.06  # This covers what the controls add to the move, and the first look for footing.
+_UNREPORTED_MOVE = 0.6  # A shove, or a platform that starts, can move a body this far before it is stepped.
 _RIDGE_SHARE = 0.45  # The body balances on a sharp ridge while the contact tilts by this share of the slope limit.
 _STEEPEST_SEARCH = 3.0  # With a slope limit near 90°, the search for ground ahead would otherwise have no end.
+
+
+class Stairs(NamedTuple):
+    """The flight of stairs that the body is on."""
+
+    from_edge: Vec  # The body's position, from the edge of the last step.
+    downhill: Vec
+    normal: Vec  # Of the ramp that the edges lie on.
+    tread: float
 
 
 class Body:
@@ -38,6 +49,7 @@ class Body:
         self.impact = 0.0
         self.turned = 0.0  # The degrees by which the support has turned about up.
         self.support_turns: tuple[tuple[Pose, Pose], ...] = ()  # The support's poses before and after each turn.
+        self.carried = ZERO  # How far a platform has carried the body.
         self.pushed = ZERO  # How far moving solids have shoved the body.
         self.inherited = ZERO  # Velocity that was taken from a support which has already carried the body.
 
@@ -56,6 +68,7 @@ class Body:
         self.belt = ZERO  # The part of that which is the ground's surface velocity. Strides carry the body by it.
         self.kept_velocity = ZERO  # What the body kept of its last support's velocity.
         self.run = ZERO  # On the ground: the horizontal direction of travel, as long as the speed along the surface.
+        self.stairs: Stairs | None = None
         self.walls: tuple[Vec, ...] = ()  # The horizontal normals of what was in the way.
 
     def configure(self, settings: Settings) -> None:
@@ -76,7 +89,7 @@ class Body:
         queries = self.queries
         self.time, self.dt = time, dt = queries.world.time, queries.world.dt
         self.impact = self.turned = 0.0
-        self.pushed = self.inherited = ZERO
+        self.carried = self.pushed = self.inherited = ZERO
         self.support_turns = ()
         (x, y, z), (low, high, radius) = self.position, self.capsule
         step = length(self.velocity) * dt
@@ -99,6 +112,9 @@ class Body:
 
     def feel_support(self, solid: Solid, velocity: Vec) -> None:
         """Note the support's velocity: that of the solid itself, and that of its surface."""
+        if isinstance(solid.shape, BodyShape):  # Another character's pose shows only how its platform moves.
+            other = solid.shape.body
+            velocity = self.queries.frame.unrotate(other.queries.frame.rotate(other.velocity))
         belt = self.queries.surface_velocity_of(solid, self.normal)
         self.support_velocity = velocity if belt is ZERO else add(velocity, belt)
         self.belt = belt if self.grounded else ZERO
@@ -108,8 +124,13 @@ class Body:
         keep = self.settings.platform.keep_velocity
         self.kept_velocity = scale(self.support_velocity, keep)
         self.velocity, self.inherited = add(velocity, self.kept_velocity), along(self.kept_velocity, self.belt, -keep)
-        self.grounded, self.wedged, self.belt = False, False, ZERO
+        self.grounded, self.wedged, self.belt, self.stairs = False, False, ZERO, None
         self.support_id, self.support_velocity, self.run, self.custom_collider = NO_SUPPORT, ZERO, ZERO, None
+
+    def report_move(self) -> None:
+        """Let the broad phase know, so that other characters find the body where it is now."""
+        if self.queries.ignore:
+            self.queries.world.index.crowd.moved.add(self.queries.ignore)
 
     def less_push(self, move: Vec) -> Vec:
         """A move, less the part of it that a moving solid has already pushed the body through in this tick."""
@@ -135,6 +156,15 @@ class BodyShape:
     def piece(self, pose: Pose, index: int) -> Piece:
         low, high, _ = self.body.capsule
         return CapsulePiece(pose, low, (high - low) / 2)
+
+    def locate(self) -> tuple[Vec, float]:
+        """A sphere in the home cell that holds the capsule until the end of the next tick."""
+        body, world = self.body, self.body.queries.world
+        low, high, _ = body.capsule
+        centre = body.queries.frame.rotate(along(body.position, Z, (low + high) / 2))
+        if world.period != ZERO:
+            centre = add(centre, world.shift_home(centre))
+        return centre, (low + high) / 2 + _UNREPORTED_MOVE + 2 * length(body.support_velocity) * world.dt
 
     def pose_at(self, time: float) -> Pose:
         """Others see a rider where its platform takes it, whichever of them is stepped first."""

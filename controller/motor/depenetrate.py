@@ -67,12 +67,12 @@ def shove_others(body: Body, behind: list[Body]) -> bool:
     }
     if not others:
         return False
-    queries.unseen = list(others)
-    queries.refresh(queries.time)
+    left_out = queries.left_out
+    queries.leave_out([*left_out, *others])
     free = depenetrate(body)
-    queries.unseen = []
-    queries.refresh(queries.time)
+    queries.leave_out(left_out)
     for other in others.values():
+        other.report_move()
         other.queries.refresh(min(other.time, queries.time))
         free = free and (depenetrate(other) or shove_others(other, behind))
     if not free:

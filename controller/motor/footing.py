@@ -6,20 +6,19 @@ the face that it touches says whether that is ground. The edge of a stair gives 
 
 from __future__ import annotations
 
-from math import dist, hypot, inf, radians, sin
+from math import dist, inf, radians, sin
 from typing import NamedTuple
 
-from ..collision.queries import Collider, Contact, Rest
+from ..collision.queries import SKIN, Contact, Rest
 from ..geometry.pieces import Piece
 from ..geometry.solver import nearest_free
-from ..vec import Vec, Z, flat, length, scale, sub, unit
+from ..vec import Vec, Z, along, dot, flat, length, sub, unit
 from .body import Body
+from .steps import is_step, step_between
 
-MIN_TREAD = 0.1  # A shallower ledge is no step, so that a wall of loosely stacked boxes isn't a staircase.
 _SAME_HEIGHT = 1e-7  # The faces that share an edge give rests that differ only by rounding.
-_SAME_POINT = 1e-4
+_CURVED_BY = 0.005  # How far a slope may fall away under its tangent plane, and still count as reaching down.
 _MIN_CONTACT_Z = 0.005  # A more upright contact than this can't bear the body: its height would be all rounding.
-_LEVEL_WITH = 0.01  # Ground may be this far above a step's edge, and still be the ground that leads to it.
 
 
 class Footing(NamedTuple):
@@ -37,17 +36,6 @@ class Footing(NamedTuple):
     on_edge: bool = False
     wedged: bool = False
     clear: float = -inf  # Nothing that lies wholly below this height overlaps a body that stands here.
-
-
-def slope_along(normal: Vec, way: Vec) -> float:
-    """How much a plane rises over a horizontal move."""
-    return -(normal[0] * way[0] + normal[1] * way[1]) / normal[2]
-
-
-def step_between(low: Vec, low_surface: Vec, high: Vec, high_surface: Vec) -> float:
-    """How much higher one point is than another, beyond what the slope of either's ground explains."""
-    way = sub(high, low)
-    return way[2] - max(0.0, slope_along(low_surface, way), slope_along(high_surface, way))
 
 
 def face_under(body: Body, rest: Rest) -> Vec:
@@ -102,7 +90,7 @@ def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walk
         footing = _footing(body, rest, face)
         if walking and not _within_a_step(body, footing):
             continue
-        if min(rest.normal[2], face[2]) >= walkable or _is_step(body, rest, face, grounds):
+        if min(rest.normal[2], face[2]) >= walkable or is_step(body, rest, face, grounds):
             return footing
         if walking and face[2] >= walkable and _is_mounting(body, rest):
             return footing
@@ -122,40 +110,23 @@ def _within_a_step(body: Body, footing: Footing) -> bool:
         return True
     if footing.point[2] < last[2]:
         return step_between(footing.point, footing.surface, last, surface) <= body.step_height
-    # A slope that only starts at the top of a riser explains none of the riser's height.
-    ahead = footing.surface if footing.normal[2] >= body.min_ground_normal_z else Z
-    return step_between(last, surface, footing.point, ahead) <= body.step_height
+    if step_between(last, surface, footing.point, Z) <= body.step_height:
+        return True
+    # The new slope may explain the rest, but only if it reaches down that far, and doesn't start at the top of a riser.
+    if (
+        footing.normal[2] < body.min_ground_normal_z
+        or step_between(last, surface, footing.point, footing.surface) > body.step_height
+    ):
+        return False
+    excess, downhill = step_between(last, surface, footing.point, Z) - body.step_height, flat(footing.surface)
+    foot = along(footing.point, downhill, excess * footing.surface[2] / dot(downhill, downhill))
+    return bool(body.queries.ray(along(foot, Z, SKIN), (0.0, 0.0, -excess - _CURVED_BY)))
 
 
 def _is_mounting(body: Body, rest: Rest) -> bool:
     """Whether the body is getting further onto an edge that it already stands on, which may be a rising one."""
     before = body.position[2] + body.standing.low - body.foothold[2]
     return rest.normal[2] * body.radius > before + 1e-6 and dist(rest.point, body.foothold) < body.radius / 2
-
-
-def _is_step(body: Body, rest: Rest, face: Vec, grounds: list[tuple[Rest, Vec]]) -> bool:
-    """Whether a steep contact is part of a step.
-
-    It is if there is ground close below, and the obstacle ends within a step's height of that ground.
-    """
-    point = rest.point
-    below = [
-        other.point[2] + max(0.0, slope_along(other_face, sub(point, other.point)))
-        for other, other_face in grounds
-        if length(sub(other.point, point)) > _SAME_POINT
-        and other.point[2] <= point[2] + _LEVEL_WITH
-        and other.height <= rest.height
-    ]
-    if not below or (highest := max(below) + body.step_height) < point[2]:
-        return False
-    ahead = MIN_TREAD / 2
-    if face[2] >= body.min_ground_normal_z:
-        highest = max(highest, point[2] + MIN_TREAD * body.max_grade)
-    else:  # The face is a bevel. Look at the place where it would pass the step height if it went on.
-        ahead += (highest - point[2]) * abs(face[2]) / hypot(face[0], face[1])
-    way = scale(unit(flat(rest.normal)), -ahead)
-    pole = Collider(MIN_TREAD / 2, MIN_TREAD / 2 + body.radius, MIN_TREAD / 2)
-    return not body.queries.contacts((point[0] + way[0], point[1] + way[1], highest), pole, 0.0)
 
 
 def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing | None:

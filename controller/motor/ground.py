@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from math import ceil, dist, hypot
 
-from ..collision.queries import TOUCH, Contact, distinct
+from ..collision.queries import SLOP, TOUCH, Contact, distinct
 from ..geometry.solver import Plane, nearest_free
 from ..vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
 from .body import Body
-from .footing import MIN_TREAD, Footing, footing_under, slope_along, wedge_among
+from .footing import Footing, footing_under, wedge_among
 from .slide import slide
 from .snap import takes_off
+from .stairs import MIN_RISER, follow_stairs
+from .steps import MIN_TREAD, slope_along
 from .stride import Stride, stride
 
 MAX_WALL_LEAN = -0.7  # A face whose normal has a lower Z than this is a ceiling, and not a wall to slide along.
@@ -36,6 +38,14 @@ def on_surface(normal: Vec, run: Vec) -> Vec:
     return scale((run[0], run[1], rise), length(run) / hypot(run[0], run[1], rise)) if rise else run
 
 
+def along_ground(body: Body, run: Vec) -> Vec:
+    """The velocity over the ground that a run gives. A flight of stairs is crossed as slowly as a ramp would be."""
+    velocity = on_surface(body.normal, run)
+    if body.stairs and body.stairs.normal[2] < 1 and (across := length(flat(velocity))):
+        return scale(velocity, length(flat(on_surface(body.stairs.normal, run))) / across)
+    return velocity
+
+
 def stand_on(body: Body, position: Vec, footing: Footing) -> None:
     body.position, body.grounded, body.custom_collider = position, True, None
     body.normal, body.foothold, body.wedged = footing.surface, footing.point, footing.wedged
@@ -56,7 +66,7 @@ def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) ->
     distance = (length(run) + length(belt)) * seconds
     count = 1 if distance <= longest else min(ceil(distance / longest), _MAX_STRIDES)
     for done in range(1, count + 1):
-        velocity, share = on_surface(body.normal, run), seconds / count
+        velocity, share = along_ground(body, run), seconds / count
         x, y, z = velocity if belt is ZERO else add(velocity, belt)
         planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share, wish)
         if not body.grounded:
@@ -66,7 +76,7 @@ def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) ->
         if planes:
             body.run = nearest_free(body.run, planes) or ZERO
             run = nearest_free(run, planes) or ZERO
-    body.velocity = add(on_surface(body.normal, body.run), body.support_velocity)
+    body.velocity = add(along_ground(body, body.run), body.support_velocity)
 
 
 def _on_a_step(body: Body) -> bool:
@@ -78,7 +88,7 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
     """Returns the limits that walls put on the velocity."""
     start = body.position
     end = stride(body, move)
-    if body.wedged and not (end and end.footing):
+    if (body.wedged and not (end and end.footing)) or (end and len(end.walls) > 1 and _is_in_a_crease(body, move, end)):
         _follow_crease(body, move)
         return []
     if end and end.footing and not end.walls and end.footing.normal[2] >= body.min_ground_normal_z:
@@ -86,7 +96,7 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
         covered = dist(start, end.position)
         if (
             distance * _OVERSHOOT < covered < distance * _STEP_OVERSHOOT
-            and not _on_a_step(body)
+            and not (body.stairs or _on_a_step(body))
             and (not end.footing.on_edge or end.footing.surface[2] < _LEVEL_Z)
         ):
             end = stride(body, scale(move, distance / covered)) or end
@@ -103,12 +113,22 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
         body.walls += (outward,)
         planes.append(wall_limit(body, outward, contact))
     if end.footing and not takes_off(body, end.position, end.footing):
+        if body.stairs or abs(end.footing.point[2] - body.foothold[2]) > MIN_RISER:
+            follow_stairs(body, end.position, end.footing)
         stand_on(body, end.position, end.footing)
     elif walls and not end.footing and (wedge := _wedge_at(body, end.position, TOUCH)):
         stand_on(body, end.position, wedge)
     else:
         _leave(body, end, planes)
     return planes
+
+
+def _is_in_a_crease(body: Body, move: Vec, end: Stride) -> bool:
+    """Whether the walls that stopped a stride are the banks of a gully, which the body can walk up between them."""
+    if body.wedged and end.position[2] < body.position[2] - SLOP:
+        return True  # The stride found the floor that the gully rises out of, and would push the body back onto it.
+    crease = wedge_among(body, end.position, [contact for _, contact in end.walls])
+    return crease is not None and slope_along(crease.normal, move) > 0
 
 
 def _is_rebound(body: Body, wish: Vec, end: Stride) -> bool:
@@ -158,7 +178,7 @@ def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
     straight = body.position[2] + slope_along(body.normal, sub(end.position, body.position))
     clear = straight > z and body.queries.fits((x, y, straight), body.capsule)
     body.position = (x, y, straight) if clear else end.position
-    body.take_off(on_surface(body.normal, nearest_free(body.run, planes) or ZERO))
+    body.take_off(along_ground(body, nearest_free(body.run, planes) or ZERO))
 
 
 def _follow_crease(body: Body, move: Vec) -> None:
@@ -178,7 +198,9 @@ def _follow_crease(body: Body, move: Vec) -> None:
         sunk, headway = start, ZERO
     body.run = scale(unit(headway), dot(body.run, unit(headway)))
     x, y, z = sunk
-    footing = footing_under(body, x, y, z + TOUCH, z - TOUCH, walking=False) or _wedge_at(body, sunk, TOUCH)
+    footing = footing_under(body, x, y, z + TOUCH, z - TOUCH, walking=False)
+    if footing is None or footing.height < z - 2 * SLOP:
+        footing = _wedge_at(body, sunk, TOUCH) or footing
     if footing:
         stand_on(body, sunk, footing)
     else:

@@ -7,11 +7,11 @@ from ..collision.solid import Solid
 from ..geometry.pose import Pose
 from ..geometry.solver import nearest_free
 from ..vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
-from .airborne import AirMove, move_through_air
+from .airborne import AirMove, clip_kept_velocity, move_through_air
 from .body import NO_SUPPORT, Body
 from .depenetrate import escape
 from .footing import Footing, footing_under, open_ground
-from .ground import move_along_ground, on_surface, stand_on, walls_within
+from .ground import along_ground, move_along_ground, on_surface, stand_on, walls_within
 from .ride import turned_between
 from .slide import slide
 
@@ -49,6 +49,7 @@ class Motor:
     @position.setter
     def position(self, position: Vec) -> None:
         self._body.position = position
+        self._body.report_move()
 
     @property
     def velocity(self) -> Vec:
@@ -65,7 +66,7 @@ class Motor:
             else:
                 way = on_surface(body.normal, unit(flat(own)))
                 body.run = scale(unit(flat(own)), max(length(flat(own)), dot(own, way)))
-                velocity = add(on_surface(body.normal, body.run), body.support_velocity)
+                velocity = add(along_ground(body, body.run), body.support_velocity)
         body.velocity = velocity
 
     @property
@@ -142,13 +143,23 @@ class Motor:
         return self._body.normal
 
     @property
+    def slope_normal(self) -> Vec:
+        """Like `support_normal`, but on a flight of stairs it is that of the ramp through their edges."""
+        body = self._body
+        return body.stairs.normal if body.stairs and body.stairs.normal[2] < 1 else body.normal
+
+    @property
     def support_velocity(self) -> Vec:
         return self._body.support_velocity
 
     @property
     def kept_velocity(self) -> Vec:
-        """In the air: the part of the velocity that was kept from the last support."""
+        """In the air: the part of the velocity that was kept from the last support. Walls take from it too."""
         return self._body.kept_velocity
+
+    @kept_velocity.setter
+    def kept_velocity(self, velocity: Vec) -> None:
+        self._body.kept_velocity = velocity
 
     @property
     def walls(self) -> tuple[Vec, ...]:
@@ -178,6 +189,7 @@ class Motor:
         body.position = slide(body, body.position, move, note)[0]
         limits = [(hit.normal, dot(hit.normal, self.velocity_at(hit))) for hit in hits]
         body.velocity = nearest_free(body.velocity, limits) or ZERO
+        clip_kept_velocity(body, limits)
         return hits
 
     def move_through_air(self, move: Vec) -> AirMove:
@@ -191,7 +203,7 @@ class Motor:
     def _leave_ground(self) -> None:
         body = self._body
         if body.grounded:
-            body.take_off(on_surface(body.normal, body.run))
+            body.take_off(along_ground(body, body.run))
 
     def move_along_ground(self, velocity: Vec, wish: Vec = ZERO) -> None:
         """Go for one tick at this ground velocity, over steps and along walls. Where the ground ends, take off.
@@ -217,9 +229,8 @@ class Motor:
             x, y, z = body.velocity if velocity is None else add(velocity, body.kept_velocity)
             lift = body.kept_velocity[2]
             body.velocity = (x, y, max(speed, z - lift) + lift)
-            body.inherited, body.kept_velocity = ZERO, ZERO
             return
-        x, y, z = on_surface(body.normal, body.run) if velocity is None else velocity
+        x, y, z = along_ground(body, body.run) if velocity is None else velocity
         # Running up a slope already lifts the body, and would otherwise swallow the jump.
         body.take_off((x, y, max(speed, z + speed / 2)))
 
@@ -228,8 +239,10 @@ class Motor:
         body = self._body
         if not body.grounded:
             body.velocity = add(body.velocity, impulse)
+            if impulse[2] > _UPWARD:  # A launch is measured against the world, and not against a lift left earlier.
+                body.kept_velocity = flat(body.kept_velocity)
         elif impulse[2] > _UPWARD and dot(impulse, body.normal) > 0:
-            body.take_off(add(on_surface(body.normal, body.run), impulse))
+            body.take_off(add(along_ground(body, body.run), impulse))
         else:
             body.run = add(body.run, flat(impulse))
 
@@ -243,6 +256,7 @@ class Motor:
         """Hang from a solid, which then carries the body. `normal` becomes the `support_normal`, and turns with it."""
         body = self._body
         body.grounded, body.wedged, body.run, body.walls, body.normal = False, False, ZERO, (), normal
+        body.stairs = None
         body.attach(held.piece, held.point)
 
     def escape(self) -> bool:

@@ -7,7 +7,7 @@ from math import ceil, dist
 from ..collision.solid import Solid
 from ..geometry.pose import Pose
 from ..vec import ZERO, Vec, Z, add, along, direction, heading_of, scale, sub, wrap_angle
-from .body import Body
+from .body import Body, BodyShape
 from .depenetrate import depenetrate, escape, shove_others
 from .slide import slide
 
@@ -49,7 +49,7 @@ def ride(body: Body) -> bool:
 def _ride_surface(body: Body, support: Solid, velocity: Vec, seconds: float) -> None:
     """A belt on a wall carries a climber here. On the ground the strides do it, so that steps and edges count."""
     body.feel_support(support, velocity)
-    if not body.grounded and body.support_velocity is not velocity:
+    if not body.grounded and support.surface_velocity != ZERO:
         body.position = slide(body, body.position, scale(sub(body.support_velocity, velocity), seconds))[0]
 
 
@@ -78,6 +78,8 @@ def _carry(body: Body, support: Solid, start: float, end: float) -> Vec:
     pivot = (x, y, z + body.collider.low)  # The centre of the sphere that touches the support.
     move = sub(queries.carried(support, body.support_offset, pivot, start, end), pivot)
     body.position = add(body.position, move)
+    if not isinstance(support.shape, BodyShape):
+        body.carried = add(body.carried, move)
     body.foothold = queries.carried(support, body.support_offset, body.foothold, start, end)
     before, after = support.pose_at(start), support.pose_at(end)
     if before[1:] != after[1:]:

@@ -6,7 +6,8 @@ from math import atan, degrees, sqrt
 
 from ..vec import ZERO, Vec, add, along, cross, dot, flat, sub, unit
 from .body import Body
-from .footing import Footing, face_under, slope_along, step_between
+from .footing import Footing, face_under
+from .steps import slope_along, step_between
 
 _LOOK_AHEAD = 0.9  # In body radii past an edge. At 1, the probe would only graze the ground just behind the edge.
 _PAST_THE_EDGE = 0.004  # A contact nearer to the edge than this is the edge itself.

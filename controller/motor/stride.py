@@ -13,7 +13,8 @@ from ..collision.queries import SKIN, SLOP, Contact
 from ..geometry.solver import Plane, nearest_free
 from ..vec import ZERO, Vec, Z, add, dot, flat, length, sub
 from .body import Body
-from .footing import Footing, footing_under, slope_along
+from .footing import Footing, footing_under
+from .steps import slope_along
 
 _MAX_WALLS = 8
 _HEIGHT_SLACK = 0.01  # The search for footing goes this far beyond the heights that a step or a slope can reach.

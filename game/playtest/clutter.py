@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from controller import Box, Capsule, Cylinder, Hull, Intent, Mesh, Pose, Settings, Shape, Sphere, World
 from controller.vec import ZERO, Vec, Z, length, scale, unit, vec
@@ -38,7 +39,7 @@ def clutter(rng: Random) -> tuple[World, Vec]:
 
 
 def _lay_floor(rng: Random, world: World, *, holed: bool) -> None:
-    kind = rng.choice(("slab", "tiles", "terrain"))
+    kind = rng.choice(("slab", "tiles", "terrain", "scan"))
     if kind == "tiles" or holed:
         crack = rng.choice((0.0, 0.0, 0.05, 0.2))
         for x in range(-3, 3):
@@ -48,21 +49,54 @@ def _lay_floor(rng: Random, world: World, *, holed: bool) -> None:
                     world.add(Box((4 - crack, 4 - crack, 1)), Pose.at((4 * x + 2, 4 * y + 2, -0.5 - sunk)))
     elif kind == "slab":
         world.add(Box((2 * _HALF, 2 * _HALF, 0.1)), Pose.at((0, 0, -0.05)))
+    elif kind == "scan":
+        world.add(Box((2 * _HALF, 2 * _HALF, 0.1)), Pose.at((0, 0, -0.35)))
+        world.add(_scan(rng, 4.0, 0.3))
     else:
         world.add(_sheet(rng, _HALF, rng.choice((12, 24, 40)), rng.choice((0.1, 0.4, 1.3))))
+
+
+def _grid_mesh(x: NDArray[np.float64], y: NDArray[np.float64], z: NDArray[np.float64]) -> Mesh:
+    grid = np.stack([x, y, z], -1)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return Mesh([np.stack((a, b, c), 2), np.stack((a, c, d), 2)])
+
+
+def _scan(rng: Random, half: float, depth: float) -> Mesh:
+    """A square of small triangles under Z = 0, with waves or terraces, and with noise."""
+    x, y = np.meshgrid(*[np.arange(-half, half, rng.choice((0.05, 0.08, 0.15)))] * 2)
+    waves = (1 + np.sin(x * rng.uniform(0.5, 4)) * np.cos(y * rng.uniform(0.5, 4))) / 2
+    noise = np.random.RandomState(rng.getrandbits(32)).random_sample(x.shape) * rng.choice((0, 0.003, 0.03))
+    return _grid_mesh(x, y, -depth * rng.choice((waves, np.round(2 * waves) / 2)) - noise)
+
+
+def _boulder(rng: Random, size: Vec) -> Mesh:
+    """A closed, lumpy prop of some thousands of triangles."""
+    rings = rng.randint(20, 45)
+    around, down = np.meshgrid(np.linspace(0, 2 * pi, rings + 1), np.linspace(0, pi, rings + 1))
+    reach = (1 + rng.uniform(0, 0.25) * np.sin(rng.randint(2, 7) * around) * np.sin(rng.randint(2, 7) * down)) / 4
+    across = reach * np.sin(down)
+    return _grid_mesh(
+        size[0] * across * np.cos(around), size[1] * across * np.sin(around), size[2] * reach * np.cos(down)
+    )
+
+
+def _gully(rng: Random, length: float) -> Mesh:
+    """Two steep banks, whose crease rises through Z = 0."""
+    x, y = np.meshgrid((-1.0, 0.0, 1.0), np.linspace(-length, length, rng.choice((2, 4))))
+    banks = np.where(x < 0, -x * rng.uniform(1, 3), x * rng.uniform(1, 3))
+    return _grid_mesh(x, y, banks + y * rng.uniform(0, 0.8))
 
 
 def _sheet(rng: Random, half: float, cells: int, depth: float) -> Mesh:
     """A square of bumps that lie under Z = 0."""
     x, y = np.meshgrid(*[np.linspace(-half, half, cells + 1)] * 2)
-    grid = np.stack([x, y, np.reshape([-depth * rng.random() for _ in range(x.size)], x.shape)], -1)
-    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-    return Mesh([np.stack((a, b, c), 2), np.stack((a, c, d), 2)])
+    return _grid_mesh(x, y, np.reshape([-depth * rng.random() for _ in range(x.size)], x.shape))
 
 
 def _shape(rng: Random) -> Shape:
     x, y, z = (rng.uniform(0.2, 4) for _ in range(3))
-    match rng.randrange(9):
+    match rng.randrange(12):
         case 0:
             return Sphere(x / 2)
         case 1:
@@ -76,6 +110,12 @@ def _shape(rng: Random) -> Shape:
             return _sheet(rng, x / 2 + 0.5, rng.randint(1, 4), rng.random())
         case 5:
             return Box((x + 1, y + 1, rng.choice((0.01, 0.1, 0.6))))
+        case 6:
+            return _boulder(rng, (x, y, z))
+        case 7:
+            return _scan(rng, x / 4 + 0.5, z / 4)
+        case 8:
+            return _gully(rng, y / 2 + 0.5)
         case _:
             return Box((x, y, z))
 

@@ -48,6 +48,8 @@ class Sample(NamedTuple):
     """The ids of the solids that were not enabled."""
     poses: dict[int, Pose] | None = None
     """Of the moving solids, by id, where they can't be asked afterwards."""
+    ducked: float = 0.0
+    """How far under the chest the sphere is, in a mantle that ends in a crouch."""
 
 
 class Fault(NamedTuple):
@@ -78,6 +80,8 @@ class Oracle:
 
     def sample(self, hero: Character, *, jumped: bool = False) -> Sample:
         sample = Sample(self._world.time, hero.position, hero.mode, hero.height, jumped, hero.wrap_shift)
+        if hero.mode == Mode.MANTLE and hero.crouched:
+            sample = sample._replace(ducked=hero.settings.climb.center_height - hero.motor.collider.low)
         if not self._changing:
             return sample
         solids = self._world.solids.values()
@@ -105,7 +109,7 @@ class Oracle:
         faults = [Fault(int(i), "nan", f"the position is {samples[int(i)].position}") for i in np.flatnonzero(~finite)]
         feet[~finite] = 0.0
 
-        body, chest = settings.body.radius, settings.climb.center_height
+        body, chest = settings.body.radius, settings.climb.center_height - np.array([s.ducked for s in samples])
         radius = np.where(climbing, min(body, settings.climb.radius) * np.where(mantling, _MANTLE_SHARE, 1.0), body)
         low = feet + np.where(climbing, chest, body)[:, None] * _UP
         high = feet + np.where(climbing, chest, height - body)[:, None] * _UP

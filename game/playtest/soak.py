@@ -62,7 +62,7 @@ def soak(levels: list[Path], feel: Feel, ticks: int, seed: int, folder: Path) ->
 
 def soak_job(job: Job) -> list[Fault]:
     sim = Simulation(read_level(job.level), job.feel) if job.level else None
-    oracle, faults = sim and Oracle(sim.world), []
+    oracle, faults = sim and Oracle(sim.world, changing=sim.level.changes_in_play), []
     for start in range(0, job.ticks, _STRETCH):
         name, count = f"{job.seed}/{start}", min(_STRETCH, job.ticks - start)
         rng = Random(name)

@@ -1,12 +1,13 @@
 """Grabbing, moving on walls, mantling and letting go."""
 
 from math import cos, radians, sin
+from random import Random
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from controller import Capsule, Cylinder, Event, Mode, Sphere
+from controller import Box, Capsule, Cylinder, Event, Mode, Sphere
 
 from .rig import BACK, FORWARD, LEFT, RIGHT, STAND, Rig, box, floor, panel, part, ramp, section, surface, tuned
 
@@ -219,8 +220,8 @@ def test_mantle_onto_the_top(top):
     assert rig.play(0.3).grounded
 
 
-@pytest.mark.parametrize(("room", "fits"), [(0.6, False), (1.68, False), (1.72, True)])
-def test_a_mantle_needs_room_to_stand(room, fits):
+@pytest.mark.parametrize(("room", "fits"), [(0.6, False), (0.98, False), (1.02, True), (1.72, True)])
+def test_a_mantle_needs_room_to_crouch(room, fits):
     rig = on_wall(wall(3), box(y=(1, 20), z=(3 + room, 9)))
     assert (Event.MANTLE in rig.climb(1.8).events) == fits
     rig.play(1.2)
@@ -269,9 +270,10 @@ def test_a_chest_that_is_over_a_thin_shelf_never_leaves_the_body_under_it(climb_
 
 def test_a_mantle_never_takes_the_chest_over_a_thin_roof_and_the_body_under_it():
     rig = on_wall(wall(7), box(y=(1, 20), z=(8.8, 8.82)), climb__center_height=4)
-    run = rig.climb(3)
-    assert run.z.max() + 4 > 6.9
-    assert Event.MANTLE not in run.events
+    rig.climb(3, until=lambda: rig.hero.mode is Mode.MANTLE)
+    chests = []
+    rig.climb(1, until=rig.landed, each=lambda: chests.append(rig.z + rig.hero.motor.collider.low))
+    assert (rig.z, max(chests) < 8.8) == (approx(7, abs=0.002), True)
 
 
 def test_jumping_off():
@@ -287,3 +289,82 @@ def test_a_push_knocks_it_off():
     rig.hero.push((0, -9, 0))
     assert rig.climb(0.2, STAND).events == [Event.RELEASE]
     assert rig.hero.velocity[1] == approx(-9)
+
+
+@pytest.mark.parametrize(
+    ("rate", "push", "sprint", "heading"), [(30, 1, True, 0), (60, 1, False, 35), (240, 0.4, False, 0)]
+)
+@pytest.mark.parametrize("velocity", [None, (2, 3, -1)])
+def test_backing_over_a_lip_gets_onto_the_wall(rate, push, sprint, heading, velocity):
+    rig = Rig(wall(9, y=(-2, 9), velocity=velocity), at=(0, 0, 9.01), rate=rate, settle=0.5)
+    rig.play(2, (0, -push), heading, climb=True, sprint=sprint, until=lambda: rig.hero.mode is Mode.CLIMB)
+    assert 3 < rig.aboard()[2] < 4.5
+    assert rig.climb(1, BACK).climbing
+    assert rig.hero.facing == approx(0, abs=0.1)
+
+
+@pytest.mark.parametrize(("climbable", "jump"), [(False, False), (True, True)])
+def test_backing_off_a_plain_ledge_or_jumping_back_keeps_the_speed(climbable, jump):
+    rig = Rig(wall(9, y=(-2, 9), climbable=climbable), at=(0, 0, 9.01))
+    rig.climb(0.3, BACK)
+    assert rig.climb(1, BACK, jump=jump).flat_speeds == approx(5)
+
+
+@pytest.mark.parametrize(("height", "depth", "width"), [(1.05, 9, 9), (1.4, 0.2, 9), (1.8, 9, 0.74), (1.2, 0.6, 0.8)])
+def test_a_climber_gets_into_an_opening_that_the_body_fits(height, depth, width):
+    across = (1, 1 + depth)
+    jambs = [box(x, across, (3, 9), climbable=True) for x in ((-9, 0.1 - width / 2), (0.1 + width / 2, 9))]
+    rig = Rig(floor(), wall(3, y=across), box(y=across, z=(3 + height, 9)), *jambs)
+    assert Event.MANTLE in rig.climb(3, until=lambda: rig.landed() and rig.z > 1).events
+    assert (rig.z, rig.hero.crouched) == (approx(3, abs=0.04), height < 1.7)
+    assert rig.walk(1).y[-1] > 2.5
+
+
+@pytest.mark.parametrize(("gap", "passes"), [(0.72, True), (0.85, True), (0.66, False)])
+@pytest.mark.parametrize("rim_climbable", [False, True])
+def test_a_climber_squeezes_through_a_hatch_that_the_body_fits(gap, passes, rim_climbable):
+    rig = Rig(floor(), wall(), box(y=(-9, 1 - gap), z=(3, 3.3), climbable=rim_climbable))
+    run = rig.climb(3)
+    assert (rig.z > 4) == passes
+    assert run.velocities[30:, 2].min() > (0.5 if passes else -0.01)
+
+
+@pytest.mark.parametrize(("radius", "height"), [(0.85, 2.4), (2, 5)])
+def test_a_wide_body_grabs_climbs_lets_go_and_mantles(radius, height):
+    rig = Rig(floor(), wall(5, y=(3, 20)), body__height=height, body__radius=radius)
+    rig.climb(2, until=lambda: rig.z > 0.9)
+    assert (rig.hero.mode, rig.z > 0.8) == (Mode.CLIMB, True)
+    assert rig.play(1.5).events == [Event.RELEASE, Event.LAND]
+    rig.climb(4, until=lambda: rig.landed() and rig.z > 1)
+    assert rig.z == approx(5, abs=0.002)
+
+
+def test_a_mantle_turns_with_its_platform():
+    ends = []
+    for spin in 0, 120:
+        rig = Rig(box((-2, 2), (-2, 2), (0, 3), spin=spin, climbable=True), at=(0, -2.4, 1), settle=0)
+        rig.climb(3, until=lambda rig=rig: rig.hero.mode is Mode.MANTLE)
+        start = np.array(rig.aboard())
+        rig.climb(1, until=rig.landed)
+        ends.append(rig.aboard() - start)
+    assert ends[1][:2] == approx(ends[0][:2], abs=0.01)
+
+
+@pytest.mark.parametrize(("seed", "at", "heading"), [(1, (-0.6, 2.1, 4), 265), (81, (-0.4, -1.8, 4), 120)])
+def test_a_climber_in_a_pocket_of_rubble_hangs_still(seed, at, heading):
+    """In these two pockets, the way along each wall only leads onto the next."""
+    rng = Random(seed)
+    rubble = [
+        part(
+            rng.choice((Box((2, 2, 2)), Box((2, 2, 2)), Sphere(1))),
+            [round(rng.uniform(low, high), 1) for low, high in ((-3, 3), (-3, 3), (-1, 2.5))],
+            (rng.randrange(90), rng.randrange(90), 0),
+            climbable=True,
+        )
+        for _ in range(16)
+    ]
+    rig = Rig(floor(), *rubble, at=at, settle=0)
+    rig.climb(1.5, (1, -1), heading=heading, watch=False)
+    run = rig.climb(0.5, (1, -1), heading=heading)
+    assert run.climbing
+    assert run.still

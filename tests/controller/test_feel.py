@@ -6,7 +6,7 @@ from pytest import approx
 
 from controller import BodySettings, Character, Event, Intent, MoveSettings, World
 
-from .rig import JUMP, SPEED, Rig, box, floor, ramp, tuned
+from .rig import JUMP, SPEED, Rig, box, floor, ramp, section, tuned
 
 RATES = pytest.mark.parametrize("rate", [30, 60, 144, 240])
 
@@ -155,3 +155,24 @@ def test_impossible_values_are_refused(wrong):
 def test_a_character_is_not_stepped_before_its_world():
     with pytest.raises(RuntimeError, match=r"World\.step"):
         Character(World()).step(Intent())
+
+
+@pytest.mark.parametrize("heading", [0, 45, 80])
+def test_steering_along_with_extra_speed_sheds_it_no_faster_than_letting_go(heading):
+    rig = Rig(floor(), move__deceleration=5)
+    rig.hero.push((0, 15, 0))
+    rig.walk(1, heading)
+    assert np.linalg.norm(rig.hero.velocity) == approx(10)
+    rig.walk(0.2, heading + 180)
+    assert np.linalg.norm(rig.hero.velocity) < 3
+
+
+def test_running_uphill_does_not_swallow_the_jump():
+    """The run alone rises faster than a jump does."""
+    rig = Rig(section((-30, -30 * 0.8), (30, 30 * 0.8)), at=(0, 0, 0.2), move__speed=15)
+    rig.walk(0.5)
+    rising = rig.hero.velocity[2]
+    assert rising > rig.hero.flight.take_off_speed
+    run = rig.walk(0.15, jump=True)
+    assert set(run.modes) == {"air"}
+    assert (run.z - 0.8 * run.y).max() > 0.3

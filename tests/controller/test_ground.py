@@ -156,9 +156,10 @@ def test_stairs_up_and_down_without_a_stumble(rise, tread, rate, mesh):
     rig = Rig(*stairs(rise, tread, mesh=mesh), rate=rate)
     for heading, end in (10, 8 * rise), (190, 0):
         rig.walk(0.25, heading)
-        run = rig.walk(1, heading)
+        run = rig.walk(1.3, heading)
         assert run.grounded
-        assert run.flat_speeds.min() > 0.9 * SPEED
+        assert run.flat_speeds.min() > 0.99 * SPEED * tread / np.hypot(rise, tread)
+        assert run.flat_speeds[-1] == approx(SPEED)
         assert rig.z == approx(end, abs=0.002)
 
 

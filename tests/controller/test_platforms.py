@@ -10,7 +10,7 @@ from pytest import approx
 from controller import Capsule, Character, Event, Intent, Mode, Sphere
 from controller.vec import X
 
-from .rig import FORWARD, HEIGHT, JUMP, PLAIN, RADIUS, STAND, Rig, box, floor, panel, part, section
+from .rig import FORWARD, HEIGHT, JUMP, PLAIN, RADIUS, SPEED, STAND, Rig, box, floor, panel, part, section
 
 
 def deck(**motion):
@@ -197,3 +197,24 @@ def test_a_ram_pushes_a_row_of_characters_until_they_meet_a_wall(order, speed):
     assert Event.CRUSH not in crowd(rig, plays, 6 / speed)
     assert row[-1].position[1] > 5 + 5 * RADIUS
     assert Event.CRUSH in crowd(rig, plays, 1)
+
+
+@pytest.mark.parametrize("velocity", [(0, 4.5, 0), (0, -9, 0), (7, 0, 0), (0, 0, -6), (0, 2, 8)])
+@pytest.mark.parametrize(("run_up", "hold"), [(0, 1), (0.4, 1), (0.4, 0.1)])
+def test_a_jump_over_a_moving_deck_is_the_same_as_over_still_ground(velocity, run_up, hold):
+    paths = []
+    for motion in None, velocity:
+        rig = Rig(box(velocity=motion), settle=1.5)
+        rig.walk(run_up)
+        start, path = np.array(rig.aboard()), []
+        for tick in range(50):
+            rig.walk(1 / 60, 0 if tick < 20 else 70, jump=tick < 60 * hold)
+            path.append(rig.aboard() - start)
+        paths.append(np.array(path))
+    assert paths[1] == approx(paths[0], abs=0.02)
+
+
+def test_speed_that_a_wall_took_from_a_jumper_is_no_longer_kept():
+    rig = Rig(box(velocity=(0, 8, 0)), box(y=(9.5, 10), z=(0.5, 9)), settle=1)
+    rig.play(0.25, jump=True)
+    assert rig.walk(0.3, 180, jump=True).velocities[-1, 1] == approx(-SPEED)

@@ -1,5 +1,6 @@
 """Random play in random worlds: it stays out of everything, repeats exactly, and works with any up vector."""
 
+import json
 from itertools import islice
 from random import Random
 
@@ -7,10 +8,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from controller import Character, Event, Intent, Mode, Pose, Settings, World
+from controller import Character, Event, Intent, Mode, Pose, Settings, State, World
 from controller.vec import Y, Z
 from game.playtest.clutter import clutter, random_intents, random_settings
-from game.playtest.oracle import Oracle, Sample
+from game.playtest.oracle import Oracle
 
 from .rig import PLAIN, box, floor, heights, stairs
 
@@ -20,7 +21,7 @@ def test_never_inside_and_never_through(seed):
     rng = Random(seed)
     world, spawn = clutter(rng)
     hero = Character(world, spawn, random_settings(rng) if seed % 2 else Settings())
-    rate, samples, jumped = rng.choice((30, 60, 240)), [], False
+    rate, samples, jumped, oracle = rng.choice((30, 60, 240)), [], False, Oracle(world)
     for intent in islice(random_intents(rng, rate), 900):
         if rng.random() < 0.005:
             hero.push((rng.gauss(0, 20), rng.gauss(0, 20), rng.gauss(0, 10)))
@@ -29,10 +30,10 @@ def test_never_inside_and_never_through(seed):
             hero.teleport(spawn)
             jumped = True
         else:
-            samples.append(Sample(world.time, hero.position, hero.mode, hero.height, jumped, hero.wrap_shift))
+            samples.append(oracle.sample(hero, jumped=jumped))
             jumped = False
     assert len(samples) > 600
-    assert Oracle(world).check(samples, hero.settings) == []
+    assert oracle.check(samples, hero.settings) == []
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -50,7 +51,7 @@ def test_a_restored_state_replays_exactly(seed):
     first = list(play(intents))
     for tick in range(500, 0, -100):
         world.time, state = first[tick - 1]
-        hero.restore(state)
+        hero.restore(State.from_data(json.loads(json.dumps(state.to_data()))) if tick % 200 else state)
         assert list(play(intents[tick : tick + 100])) == first[tick : tick + 100]
 
 
