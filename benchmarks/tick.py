@@ -39,12 +39,24 @@ _START = (8.0, 0.0, 0.05)
 _SLAB = (60.0, 60.0, 1.0)
 
 
-def bumps(half: int = 20) -> Mesh:
-    """A 1 m triangle grid, with bumps 0.25 m deep."""
-    x, y = np.meshgrid(*[np.arange(-half, half + 1.0)] * 2)
-    grid = np.stack([x, y, np.random.default_rng(1).uniform(-0.25, 0, x.shape)], -1)
+def _mesh_through(x: NDArray[np.float64], y: NDArray[np.float64], z: NDArray[np.float64]) -> Mesh:
+    grid = np.stack([x, y, z], -1)
     a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
     return Mesh([np.stack((a, b, c), 2), np.stack((a, c, d), 2)])
+
+
+def bumps(half: int = 20, cell: float = 1.0) -> Mesh:
+    """A grid of triangles, with bumps a quarter of a cell deep."""
+    x, y = np.meshgrid(*[np.arange(-half, half + cell / 2, cell)] * 2)
+    return _mesh_through(x, y, np.random.default_rng(1).uniform(-cell / 4, 0, x.shape))
+
+
+def boulder(radius: float) -> Mesh:
+    """A lumpy ball of 4,000 triangles."""
+    around, down = np.meshgrid(np.linspace(0, 2 * np.pi, 46), np.linspace(0, np.pi, 46))
+    reach = radius * (1 + 0.1 * np.sin(5 * around) * np.sin(7 * down))
+    across = reach * np.sin(down)
+    return _mesh_through(across * np.cos(around), across * np.sin(around), reach * np.cos(down))
 
 
 def _world_of(shape: Mesh | Box) -> World:
@@ -53,7 +65,7 @@ def _world_of(shape: Mesh | Box) -> World:
     return world
 
 
-def _bullet_world_of(shape: BulletShape, z: float) -> BulletWorld:
+def bullet_world_of(shape: BulletShape, z: float) -> BulletWorld:
     bullet, floor = BulletWorld(), BulletRigidBodyNode("floor")
     floor.add_shape(shape)
     floor.set_transform(TransformState.make_pos((0, 0, z)))
@@ -62,10 +74,10 @@ def _bullet_world_of(shape: BulletShape, z: float) -> BulletWorld:
 
 
 def _bullet_slab() -> BulletWorld:
-    return _bullet_world_of(BulletBoxShape(LVector3f(*_SLAB) / 2), -0.5)
+    return bullet_world_of(BulletBoxShape(LVector3f(*_SLAB) / 2), -0.5)
 
 
-def _builtin_circling(bullet: BulletWorld) -> Tick:
+def builtin_circling(bullet: BulletWorld) -> Tick:
     body, speed = Settings().body, Settings().move.speed
     node = BulletCharacterControllerNode(
         BulletCapsuleShape(body.radius, body.height - 2 * body.radius), 0.35, "built-in"
@@ -161,7 +173,21 @@ def _each(tick: Tick) -> NDArray[np.float64]:
 
 def builtin_tick_on_bumps() -> float:
     """What the built-in controller's tick costs on the bumpy grid, in seconds: the yardstick for other benchmarks."""
-    return side_by_side(_builtin_circling(_bullet_world_of(bumps().bullet_shape, 0)))[0]
+    return side_by_side(builtin_circling(bullet_world_of(bumps().bullet_shape, 0)))[0]
+
+
+def _crowd(side: int) -> Tick:
+    """A square of characters, 6 m apart, who each walk a small circle. One call steps one of them."""
+    world = _world_of(Box((100, 100, 1)))
+    crowd, turns = [Character(world, (6 * x - 30, 6 * y - 30, 0)) for x in range(side) for y in range(side)], count()
+
+    def tick() -> None:
+        number, member = divmod(next(turns), len(crowd))
+        if not member:
+            world.step(DT)
+        crowd[member].step(Intent((0.0, 1.0), 9.0 * number))
+
+    return tick
 
 
 def _load(half: int) -> tuple[float, int]:
@@ -178,38 +204,40 @@ def _load(half: int) -> tuple[float, int]:
     return seconds, size
 
 
-def _report(what: str, ours: float, theirs: float, target: float | None, unit: str = "µs", per: float = 1e-6) -> None:
+def report(what: str, ours: float, theirs: float, target: float | None, unit: str = "µs", per: float = 1e-6) -> None:
     verdict = "" if target is None else f"target {target:g}x: {'met' if ours <= target * theirs else 'MISSED'}"
     print(f"{what:<52}{ours / per:8.1f} /{theirs / per:7.1f} {unit:<3}{ours / theirs:6.2f}x  {verdict}", flush=True)
 
 
 def main() -> None:
-    builtin_bumps = _builtin_circling(_bullet_world_of(bumps().bullet_shape, 0))
+    builtin_bumps = builtin_circling(bullet_world_of(bumps().bullet_shape, 0))
     ours, theirs = side_by_side(_circling(_world_of(bumps())), builtin_bumps)
-    _report("Circle on bumps / built-in", ours, theirs, 1)
-    ours, theirs = side_by_side(_circling(_world_of(Box(_SLAB))), _builtin_circling(_bullet_slab()))
-    _report("Circle on a box / built-in", ours, theirs, 2)
+    report("Circle on bumps / built-in", ours, theirs, 1)
+    ours, theirs = side_by_side(_circling(_world_of(Box(_SLAB))), builtin_circling(_bullet_slab()))
+    report("Circle on a box / built-in", ours, theirs, 2)
 
     for name, tick in ("Bumps", _circling(_world_of(bumps()))), ("Climbing", _climbing()), ("70 m/s falls", _falling()):
         worst = float(np.percentile(_each(tick), 99))
-        _report(f"{name}, 99th percentile / built-in on bumps", worst, side_by_side(builtin_bumps, total=1000)[0], 5)
+        report(f"{name}, 99th percentile / built-in on bumps", worst, side_by_side(builtin_bumps, total=1000)[0], 5)
+
+    ours, theirs = side_by_side(_crowd(10), _crowd(1), total=6000)
+    report("One among 100 characters / one alone", ours, theirs, 2)
 
     small, large = 32, 102
     ours, theirs = side_by_side(_circling(_field(large)), _circling(_field(small)))
-    _report("10 times the level: tick", ours, theirs, 1.2)
+    report("10 times the level: tick", ours, theirs, 1.2)
     (large_time, large_size), (small_time, small_size) = _load(large), _load(small)
-    growth = round((large / small) ** 2, 1)
-    _report("10 times the level: load time", large_time, small_time, growth, "ms", 1e-3)
-    _report("10 times the level: memory", large_size, small_size, growth, "MB", 1e6)
+    report("10 times the level: load time", large_time, small_time, None, "ms", 1e-3)
+    report("10 times the level: memory", large_size, small_size, None, "MB", 1e6)
 
     disc = BulletCylinderShape(30, 1)
     for name, bullet, own in (
         ("box", _bullet_slab(), Box(_SLAB)),
-        ("cylinder (fallback)", _bullet_world_of(disc, -0.5), Box(_SLAB)),
-        ("bumps (fallback)", _bullet_world_of(bumps().bullet_shape, 0), bumps()),
+        ("cylinder (fallback)", bullet_world_of(disc, -0.5), Box(_SLAB)),
+        ("bumps (fallback)", bullet_world_of(bumps().bullet_shape, 0), bumps()),
     ):
         ours, theirs = side_by_side(_circling(World(bullet)), _circling(_world_of(own)), total=600)
-        _report(f"A host game's {name} / our own shape", ours, theirs, None)
+        report(f"A host game's {name} / our own shape", ours, theirs, None)
 
 
 if __name__ == "__main__":

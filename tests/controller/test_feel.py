@@ -175,4 +175,4 @@ def test_running_uphill_does_not_swallow_the_jump():
     assert rising > rig.hero.flight.take_off_speed
     run = rig.walk(0.15, jump=True)
     assert set(run.modes) == {"air"}
-    assert (run.z - 0.8 * run.y).max() > 0.3
+    assert run.velocities[0, 2] == approx(rising + rig.hero.flight.take_off_speed / 2, abs=0.3)
