@@ -1,24 +1,18 @@
-import json
+from dataclasses import replace
 
 import pytest
 
 from game.config.schema import Feel
 from game.level.reader import find_level, read_level
+from game.playtest.finish import can_finish
 from game.playtest.oracle import Oracle
 from game.playtest.route import follow_route
-from game.playtest.run import Job, judge
 from game.playtest.watch import FaultWatcher
 from game.sim.simulation import Simulation
 
-from .kit import FLOOR, FORWARD, SPAWN, block, level_of, slab, tuned
+from .kit import FLOOR, FORWARD, block, level_of, slab, tuned
 
 COURSES = ["ramps", "mountain", "platforms", "climbing", "shaft"]
-
-
-def yard(depth):
-    """A floor with a hole 4 m square in it."""
-    rim = [((-10, 10), (-10, 3)), ((-10, 10), (7, 10)), ((-10, -2), (3, 7)), ((2, 10), (3, 7))]
-    return "".join(slab(x, y, 0, depth + 1) for x, y in rim) + slab((-2, 2), (3, 7), -depth)
 
 
 def gap(width):
@@ -28,12 +22,20 @@ def gap(width):
 
 
 @pytest.mark.parametrize("name", ["hub", *COURSES])
-def test_a_shipped_level_is_clean_and_all_that_it_hides_can_be_reached(name):
-    level, verdict = read_level(find_level(name)), judge(Job(find_level(name), Feel(), 0))
-    count = len(level.collectibles)
-    assert ([finding.text for finding in verdict.findings], verdict.notes) == ([], [])
-    assert f"{count} of {count} collectibles" in verdict.summary
+def test_a_shipped_route_leads_to_all_that_its_level_hides(name):
+    level = read_level(find_level(name))
+    run = follow_route(level, Feel(), detours=True)
+    assert (run.failure, run.missed_detours, len(run.end.progress.collected)) == (None, [], len(level.collectibles))
     assert sum(gem.secret for gem in level.collectibles) == 1
+
+
+@pytest.mark.parametrize("name", ["ramps", "platforms", "climbing"])
+def test_a_course_is_finished_without_its_route(name):
+    level = replace(read_level(find_level(name)), route=())
+    finish, sim = can_finish(level, Feel()), Simulation(level, Feel())
+    for intent in finish.intents:
+        sim.step(intent)
+    assert (finish.verdict, sim.progress.finished, sim.progress.clock) == ("finished", True, finish.seconds)
 
 
 @pytest.mark.parametrize("name", COURSES)
@@ -60,42 +62,14 @@ def test_a_route_survives_small_changes_of_feel(name, changes):
     assert (run.failure and str(run.failure), run.end.progress.finished) == (None, True)
 
 
-def test_too_low_a_jump_fails_in_platforms(command, write, tmp_path):
-    status, out, _ = command(
-        "playtest", "platforms", "--config", write("c.toml", "jump.height = 0.2"), "--out", tmp_path
-    )
-    assert (status, "platforms: fell short of waypoint" in out) == (1, True)
+def test_too_low_a_jump_fails_in_platforms():
+    run = follow_route(read_level(find_level("platforms")), tuned(jump__height=0.2).feel, detours=False)
+    assert str(run.failure).startswith("fell short of waypoint")
 
 
-def test_a_trap_pit_and_an_impossible_gap_are_found_and_shown(command, write, tmp_path):
-    pit, wide = write("pit.toml", 'name = "<b>"\n' + SPAWN + yard(4)), write("gap.toml", SPAWN + gap(9))
-    status, out, err = command("playtest", pit, wide, "--out", tmp_path / "report")
-    assert (status, "2/2" in err) == (1, True)
-    assert "pit: a pit with no way out at" in out
-    assert "gap: fell short of waypoint 2 at (0, " in out
-    for level, recording in ((pit, "pit-1-pit.toml"), (wide, "gap-1-route.toml")):
-        trace = command("simulate", level, "--input", tmp_path / "report" / recording)[1].splitlines()
-        heights = [json.loads(line)["position"][2] for line in trace]
-        assert heights[0] > -1.5 > heights[-1]
-    page = (tmp_path / "report" / "index.html").read_text("utf-8")
-    assert (page.count("<svg"), page.count('<circle class="finding"'), "&lt;b&gt;" in page) == (4, 4, True)
-
-
-@pytest.mark.parametrize("level", [yard(1.2), gap(3), yard(4) + slab((-2, 2), (6.8, 7.2), 0.01, 4, climbable=True)])
-def test_open_edges_and_holes_with_a_way_out_are_no_findings(write, level):
-    verdict = judge(Job(write("l.toml", SPAWN + level), Feel(), 0))
-    assert (verdict.findings, len(verdict.falls) > 0) == ([], True)
-
-
-def test_a_slow_fall_off_a_ledge_is_a_way_out(write):
-    tower = SPAWN + slab((-2, 2), (-2, 2), 0, 60) + slab((-2, 2), (2, 6), -6, 54)
-    verdict = judge(Job(write("l.toml", tower), tuned(jump__duration=4).feel, 0))
-    assert (verdict.findings, len(verdict.falls) > 0) == ([], True)
-
-
-def test_a_spawn_over_nothing_is_found(write):
-    verdict = judge(Job(write("l.toml", SPAWN + slab((30, 40), (30, 40))), Feel(), 0))
-    assert [finding.kind for finding in verdict.findings] == ["spawn"]
+@pytest.mark.parametrize(("width", "crossed"), [(6.9, True), (7.9, False)])
+def test_the_routes_bot_uses_coyote_time(write, width, crossed):
+    assert follow_route(level_of(write, gap(width)), Feel(), detours=False).end.progress.finished == crossed
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from ..errors import BadInput
 from ..playtest.jobs import WorkerError
-from . import check, play, playtest, simulate, soak
+from . import check, play, playtest, route, simulate, soak
 
-_COMMANDS = {"simulate": simulate, "check": check, "playtest": playtest, "soak": soak}
+_COMMANDS = {"simulate": simulate, "check": check, "playtest": playtest, "route": route, "soak": soak}
 _OTHER_COMMANDS = """other commands, each with its own --help:
   simulate LEVEL --input FILE   print the trace of an input, with no window
   check [LEVEL ...]             validate the config and the levels
-  playtest [LEVEL ...]          have bots play the levels and report what they find
+  playtest [LEVEL ...]          have bots find out where a player can go, and report it
+  route LEVEL --input FILE      print the way that a recording takes, as a route
   soak                          check a million ticks of random play against independent geometry"""
 
 

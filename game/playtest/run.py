@@ -1,30 +1,84 @@
-"""The playtest command: the route and the roamers for each level, then the report."""
+"""The playtest command: examine each level, say what was found, and save the report."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-from controller import Intent
-from controller.vec import Vec
+from typing import Any, NamedTuple
 
 from .. import files
 from ..config.schema import Feel
 from ..errors import printable
 from ..level.model import Level
-from ..level.reader import read_level, reference_to
-from ..sim.recording import recording_text
-from ..sim.simulation import Order
-from .jobs import run_jobs
-from .maps import level_map
-from .report import Section, page
-from .roam import Roamer
-from .route import RouteRun, follow_route, place
-from .watch import Finding
+from .examine import examine
+from .finish import UNDECIDED
+from .jobs import Pool, ProgressBar
+from .plays import study_plays
+from .report.changes import changes_between, reached_only_in
+from .report.entry import FORMAT, Entry, entry_of, point
+from .report.page import drawing_of, page
+from .report.stored import REPORT_NAME, read_report, remember
+from .results import Result
+from .route import place
 
-_ROAM_SECONDS = 200.0
-_PIT_SECONDS = 400.0
+_JUMPS_SHOWN = 3
+_PLACES_SHOWN = 5
+
+
+class Options(NamedTuple):
+    seed: int = 0
+    effort: float = 1.0
+    cores: int | None = None  # by default, all
+    earlier_feel: Feel | None = None  # to compare with
+    earlier_report: Path | None = None
+    recordings: Sequence[Path] = ()
+
+
+def playtest(levels: list[Level], feel: Feel, folder: Path, options: Options) -> bool:
+    """Returns whether anything was found."""
+    files.check_savable(folder / "index.html")
+    # An earlier report is read first, since the new one may take its place.
+    earlier = [read_report(options.earlier_report, level) if options.earlier_report else None for level in levels]
+    entries: list[Entry] = []
+    drawings, stems = [], set[str]()
+    with Pool(options.cores) as pool:
+        for number, (level, stored) in enumerate(zip(levels, earlier, strict=True), 1):
+            name = level.path.stem
+            stem = name if name.lower() not in stems else f"{name}-{number}"
+            stems.add(stem.lower())
+            label = printable(f"{name} {number}/{len(levels)}")
+            before = stored and (stored.entry, stored.floor)
+            if options.earlier_feel:
+                other = _examined(pool, f"{label}, other config", level, options.earlier_feel, options)
+                before = entry_of(other, stem, options.earlier_feel, None), other.floor
+            result = _examined(pool, label, level, feel, options)
+            entry, extras = entry_of(result, stem, feel, folder), dict[str, Any]()
+            if before:
+                entry["changes"] = changes_between(*before, entry, result.floor)
+                for key, floor, other_floor in (("lost", before[1], result.floor), ("gained", result.floor, before[1])):
+                    rows = reached_only_in(floor, other_floor)
+                    extras[key] = [[*point(floor.position[row]), float(floor.size[row])] for row in rows]
+            elif options.earlier_report:
+                entry["notes"].append(f"{options.earlier_report} has no level of this name to compare with")
+            if options.recordings:
+                entry["plays"] = study_plays(pool, list(options.recordings), [level.path.stem for level in levels])
+                extras["visits"] = entry["plays"].pop("visits")
+            for line in _lines(entry, folder):
+                print(printable(line if line.startswith(" ") else f"{name}: {line}"), flush=True)
+            entries.append(entry)
+            drawings.append(drawing_of(pool.context, result, entry) | extras)
+    report = {"format": FORMAT, "seed": options.seed, "effort": options.effort, "levels": entries}
+    files.save(folder / REPORT_NAME, json.dumps(report, indent=1, ensure_ascii=False) + "\n")
+    files.save(folder / "index.html", page(drawings, folder.as_posix()))
+    for level in levels:
+        remember(level, folder / REPORT_NAME)
+    count = sum(len(entry["findings"]) for entry in entries)
+    unsure = any(entry["verdict"] == UNDECIDED or not entry["complete"] for entry in entries)
+    ending = f"{count or 'No'} finding{'' if count == 1 else 's'}"
+    ending += f", but some questions are undecided: try --effort {4 * options.effort:g}" if unsure else ""
+    print(printable(f"{ending}. Report: {folder / 'index.html'}"))
+    return count > 0
 
 
 class Job(NamedTuple):
@@ -33,87 +87,49 @@ class Job(NamedTuple):
     seed: int
 
 
-@dataclass
-class Verdict:
-    summary: str = ""
-    notes: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    run: list[Intent] = field(default_factory=list)  # the quickest that the route was done
-    route: list[Vec] = field(default_factory=list)
-    paths: list[list[Vec]] = field(default_factory=list)
-    falls: list[Vec] = field(default_factory=list)
+def judge(job: Job) -> Result:
+    from ..level.reader import read_level
+
+    with Pool(1) as pool:
+        return examine(pool, read_level(job.path), job.feel, seed=job.seed)
 
 
-def playtest(paths: list[Path], feel: Feel, seed: int, folder: Path) -> bool:
-    """Returns whether anything was found."""
-    levels = [read_level(path) for path in paths]
-    files.check_savable(folder / "index.html")
-    verdicts = run_jobs("playtest", judge, [Job(path, feel, seed) for path in paths])
-    sections = []
-    stems: set[str] = set()
-    for level, verdict in zip(levels, verdicts, strict=True):
-        name = level.path.stem
-        stem = name if name not in stems else f"{name}-{len(stems)}"
-        stems.add(stem)
-        print(printable(f"{name}: {verdict.summary}"))
-        for note in verdict.notes:
-            print(printable(f"{name}: note: {note}"))
-        shown = [(f.text, folder / f"{stem}-{n}-{f.kind}.toml", f.orders) for n, f in enumerate(verdict.findings, 1)]
-        for text, path, _ in shown:
-            print(printable(f"{name}: {text}\n    watch it with --input {path}"))
-        if verdict.run:
-            shown.append(("The bot's run of the route", folder / f"{stem}-route.toml", list(map(Order, verdict.run))))
-        for _, path, orders in shown:
-            files.save(path, recording_text(feel, orders))
-        maps = level_map(level, verdict.route, verdict.paths, verdict.falls, [f.position for f in verdict.findings])
-        links = [(text, path) for text, path, _ in shown]
-        sections.append(
-            Section(
-                level.name, reference_to(level.path), verdict.summary, verdict.notes, len(verdict.findings), links, maps
-            )
-        )
-    files.save(folder / "index.html", page(sections))
-    count = sum(len(verdict.findings) for verdict in verdicts)
-    print(printable(f"{count or 'No'} finding{'' if count == 1 else 's'}. Maps: {folder / 'index.html'}"))
-    return count > 0
+def _examined(pool: Pool, label: str, level: Level, feel: Feel, options: Options) -> Result:
+    bar = ProgressBar(label)
+    try:
+        result = examine(pool, level, feel, seed=options.seed, effort=options.effort, tell=bar.show)
+        bar.show(1.0, "done")
+        return result
+    finally:
+        bar.close()
 
 
-def judge(job: Job) -> Verdict:
-    level, verdict = read_level(job.path), Verdict()
-    roamer = Roamer(level, job.feel, job.seed)
-    roamer.settle()
-    if level.route:
-        run = _judge_route(level, job.feel, verdict)
-        verdict.route = roamer.replay_route(run.intents, finishes=not verdict.findings)
-    roamer.roam(_ROAM_SECONDS)
-    roamer.hunt_pits(_PIT_SECONDS)
-    if not level.route:
-        luck = "a roaming bot reached the goal" if roamer.reached_goal else "no roaming bot reached the goal"
-        verdict.summary = f"no route; {luck}" if level.goal else "no route and no goal"
-    verdict.summary += f"; roamed {roamer.ticks * roamer.sim.dt:.0f} s, with {len(roamer.falls)} falls off an edge"
-    verdict.findings += roamer.findings
-    verdict.paths, verdict.falls = roamer.paths, roamer.falls
-    return verdict
-
-
-def _judge_route(level: Level, feel: Feel, verdict: Verdict) -> RouteRun:
-    """Returns the run that covers most of the level."""
-    run = follow_route(level, feel, detours=False)
-    if failure := run.failure:
-        verdict.summary = "can't be finished"
-        verdict.findings.append(Finding("route", str(failure), failure.position, list(map(Order, failure.intents))))
-        return run
-    if level.goal and not run.end.progress.finished:
-        end = run.end.body.position
-        verdict.summary = "can't be finished"
-        text = f"the route ends at {place(end)}, short of the goal at {place(level.goal.position)}"
-        verdict.findings.append(Finding("route", text, end, list(map(Order, run.intents))))
-        return run
-    verdict.run = run.intents
-    verdict.summary = f"{'finished' if level.goal else 'route done'} in {run.end.progress.clock:.1f} s"
-    if any(waypoint.detour for waypoint in level.route):
-        run = follow_route(level, feel, detours=True)
-        verdict.notes += [f"on a detour, {miss}" for miss in (*run.missed_detours, run.failure) if miss]
-    if level.collectibles:
-        verdict.summary += f", {len(run.end.progress.collected)} of {len(level.collectibles)} collectibles reached"
-    return run
+def _lines(entry: Entry, folder: Path) -> Iterator[str]:
+    counts = [f"{entry['reached_area']:,.0f} of {entry['floor_area']:,.0f} m² of floor"]
+    for kind in ("collectible", "checkpoint"):
+        if reached := [marker["reached"] for marker in entry["markers"] if marker["kind"] == kind]:
+            counts.append(f"{sum(reached)} of {len(reached)} {kind}s")
+    yield f"{entry['summary']}; reached {', '.join(counts)}"
+    if entry["route_seconds"] is not None:
+        yield f"the route takes {entry['route_seconds']:.1f} s"
+    if entry["shortcut"]:
+        yield f"shortcut: {entry['shortcut']['text']}"
+    for number, jump in enumerate(entry["jumps"][:_JUMPS_SHOWN]):
+        margins = f"{jump['spare']:.2f} m to spare, and {jump['window']:.2f} s in which to press"
+        name = "next hardest" if number else "hardest jump"
+        yield f"{name}: from {place(jump['from'])} to {place(jump['to'])}, with {margins}"
+    yield from (f"note: {note}" for note in entry["notes"])
+    for finding in entry["findings"]:
+        yield finding["text"]
+        if finding["recording"]:
+            yield f"    watch it with --input {folder / finding['recording']}"
+    if "changes" in entry:
+        yield from [f"change: {change['text']}" for change in entry["changes"]] or ["nothing has changed"]
+    if plays := entry.get("plays"):
+        finishes = plays["finishes"]
+        best = f", the best in {finishes[0]:.1f} s" if finishes else ""
+        attempts = f"{plays['attempts']} attempts in {plays['recordings']} recordings"
+        yield f"people: {len(finishes)} of {attempts} finished{best}"
+        for spot in plays["places"][:_PLACES_SHOWN]:
+            yield f"people: {spot['kind']} at {place(spot['position'])}, {spot['count']}×"
+        yield from (f"note: a recording was left out: {problem}" for problem in plays["skipped"])

@@ -44,7 +44,7 @@ class FaultWatcher:
         jumped, self._jumped = jumped or self._jumped, False
         if not jumped:
             self._note_move(sub(hero.position, self.samples[-1].position), intent)
-        self.samples.append(Sample(hero.world.time, hero.position, hero.mode, hero.height, jumped, hero.wrap_shift))
+        self.samples.append(self._oracle.sample(hero, jumped=jumped))
         self._ticks.append(self._count)
 
     def _note_move(self, move: Vec, intent: Intent) -> None:
@@ -54,7 +54,7 @@ class FaultWatcher:
             self._intent, self._reversals = intent, []
         elif min(sizes) > _SHAKE and dot(move, before) < -0.5 * sizes[0] * sizes[1]:
             self._reversals = [*self._reversals[-5:], self._count]
-            steady = hero.mode is not Mode.AIR or hero.wall_normal
+            steady = hero.mode != Mode.AIR or hero.wall_normal
             if len(self._reversals) == 6 and self._count - self._reversals[0] <= 12 and steady:
                 self._shaking = self._shaking or (len(self.samples), "shaking", f"shook by {1000 * sizes[0]:.0f} mm")
 

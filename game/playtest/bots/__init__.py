@@ -1,0 +1,1 @@
+"""Bots that steer with the controls of a player."""

@@ -1,0 +1,1 @@
+"""The report: its files, its page, and what has changed since another."""

@@ -1,0 +1,132 @@
+"""Turning a recording into a route."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+
+from controller import Mode
+from controller.vec import Vec, vec
+
+from ..files import toml_value
+from ..level.model import Level, Part, Waypoint
+from ..sim.simulation import Order, Simulation
+from .survey.arrays import folded, norms
+
+_TOLERANCE = 0.3  # metres by which a straight leg may differ from the way that was taken
+_STEADY = 0.12  # seconds after a landing, and before a jump, at which the body is clear of the edge
+_STUMBLE = 0.25  # A shorter flight, with no jump, is part of a walk.
+_HOLDING = (Mode.GROUND, Mode.CLIMB)
+
+
+class _Tick(NamedTuple):
+    point: Vec  # as if its solid stood where the level file puts it
+    world: Vec
+    mode: str
+    on: Part | None
+    crouched: bool
+    sprint: bool
+    jumped: bool
+    fell_round: bool
+
+
+def route_of(sim: Simulation, orders: list[Order]) -> tuple[Waypoint, ...]:
+    """The way that some orders take from the spawn, without the attempts that ended in a respawn."""
+    route: list[Waypoint] = []
+    flight: list[_Tick] = []
+    stretches = [
+        list(own)
+        for _, own in groupby(_ticks(sim, orders), lambda t: (t.mode, t.on, t.crouched) if t.mode in _HOLDING else None)
+    ]
+    margin = round(_STEADY / sim.dt)
+    for ticks, following in zip(stretches, [*stretches[1:], []], strict=True):
+        if ticks[0].mode not in _HOLDING:
+            flight = ticks
+            continue
+        climbs, jumped = ticks[0].mode == Mode.CLIMB, any(tick.jumped for tick in flight)
+        usual = "climb" if climbs else "crouch" if ticks[0].crouched else "walk"
+        first = min(margin, len(ticks) // 2)
+        last = max(first, len(ticks) - 1 - 2 * margin * any(tick.jumped for tick in following) * (not climbs))
+        if any(tick.fell_round for tick in flight) and not climbs:
+            arrival = "fall"
+        elif jumped:
+            arrival = "leap" if climbs else "jump"
+        else:
+            arrival = "climb" if any(tick.mode == Mode.MANTLE for tick in flight) else usual
+        kept = ticks[first : last + 1]
+        corners = _corners(sim.level, [tick.point for tick in kept])
+        if arrival == usual == "walk" and len(flight) * sim.dt < _STUMBLE and len(corners) > 1:
+            corners = corners[1:]
+        for index in corners:
+            do = usual if index else arrival
+            sprint = do in ("walk", "jump", "leap") and (flight[0] if flight and not index else kept[index]).sprint
+            waypoint = Waypoint(vec(round(k, 2) + 0.0 for k in kept[index].point), do, kept[index].on, sprint)
+            if not (route and do == usual and route[-1].on is waypoint.on and dist(route[-1].to, waypoint.to) < 0.6):
+                route.append(waypoint)
+        flight = []
+    if sim.progress.finished and sim.level.goal:
+        jumped = any(tick.jumped for tick in flight)
+        route.append(
+            Waypoint(
+                vec(round(k, 2) + 0.0 for k in sim.hero.position) if flight else sim.level.goal.position,
+                "jump" if jumped else "walk",
+                air=bool(flight),
+            )
+        )
+    return tuple(route)
+
+
+def _ticks(sim: Simulation, orders: list[Order]) -> list[_Tick]:
+    ticks: list[_Tick] = []
+    safe = 0  # how many of them lead to the present checkpoint
+    for order in orders:
+        sim.play(order)
+        hero = sim.hero
+        if "respawn" in sim.events:
+            del ticks[safe:]
+        owner = hero.support.owner if hero.support and hero.mode in _HOLDING else None
+        on, point = owner if isinstance(owner, Part) and owner.motion else None, hero.position
+        if on:
+            pose = sim.pose_of(on)
+            point = on.pose.apply(pose.unapply(sim.level.nearest_copy(point, pose.origin)))
+        jumped, fell_round = "jump" in sim.events, hero.wrap_shift[2] > 0
+        ticks.append(_Tick(point, hero.position, hero.mode, on, hero.crouched, order.intent.sprint, jumped, fell_round))
+        safe = len(ticks) if "checkpoint" in sim.events else safe
+        if sim.progress.finished:
+            break
+    return ticks
+
+
+def _corners(level: Level, points: list[Vec]) -> list[int]:
+    """The points to keep of a path, by Douglas and Peucker's method."""
+    path = np.cumsum(np.concatenate([[points[0]], folded(np.diff(points, axis=0), level.wrap)]), axis=0)
+    longest = min((size / 3 for size in level.wrap if size), default=np.inf)  # A bot heads for the nearest copy.
+    kept, stack = {0, len(path) - 1}, [(0, len(path) - 1)]
+    while stack:
+        first, last = stack.pop()
+        way, offsets = path[last] - path[first], path[first : last + 1] - path[first]
+        shares = (offsets @ way / max(way @ way, 1e-12)).clip(0, 1)
+        errors = norms(offsets - shares[:, None] * way)
+        if last - first > 1 and (errors.max() > _TOLERANCE or norms(way) > longest):
+            middle = first + int(errors.argmax()) if errors.max() > _TOLERANCE else (first + last) // 2
+            kept.add(middle)
+            stack += [(first, middle), (middle, last)]
+    return sorted(kept)
+
+
+def route_text(route: tuple[Waypoint, ...]) -> str:
+    blocks = []
+    for waypoint in route:
+        values: dict[str, object] = {
+            "to": waypoint.to,
+            "do": waypoint.do != "walk" and waypoint.do,
+            "on": waypoint.on and waypoint.on.name,
+        }
+        values |= {"sprint": waypoint.sprint, "air": waypoint.air}
+        blocks.append(
+            "[[route]]\n" + "".join(f"{key} = {toml_value(value)}\n" for key, value in values.items() if value)
+        )
+    return "\n".join(blocks)

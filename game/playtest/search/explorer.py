@@ -1,0 +1,363 @@
+"""The search's working state, and its one step: play some tries, and put what they showed into the graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import dist, hypot
+from random import Random
+
+import numpy as np
+
+from controller.vec import Vec, Z, along, direction, scale, vec
+
+from ..bots.moves import ARRIVED, DIED, LAUNCHED, LOST, Move
+from ..bots.pilot import Place
+from ..bots.techniques import RUN, SPRINT, Style
+from ..context import Context
+from ..jobs import Pool
+from ..survey.arrays import Array, folded, norms, ranks_in
+from ..survey.atlas import Atlas
+from ..survey.frames import STATIC
+from ..survey.patches import AIR, FLOOR, POINT, WALL, Patches
+from ..watch import Finding
+from .aiming import aim, place_of, try_of
+from .candidates import BLOCKED, CLEAR, CLOSED, ROUGH, Candidates
+from .graph import DEATH, Edge, Flood, Graph
+from .tries import NO_START, Outcome, Try, play_tries
+
+QUICK, PATIENT, THOROUGH = range(3)
+"""How hard a gap is tried before it is given up."""
+
+_TRIES_OF_A_CANDIDATE = (1, 3, 6)
+_TRIES_OF_A_PAIR = (2, 5, 16)  # of islands, before more for their size
+_AIMED_AT_ONCE = 24  # for each group
+_MOST_IN_A_ROUND = 320
+_TRIES_IN_A_JOB = 8
+_WATCHED_JOBS = 6  # One in this many is watched for faults.
+_MOST_FAULTS = 12
+_SAME_LAUNCH = 1.6  # in metres, and in metres a second
+_PROBE_RANGE = 14.0
+_AIMING_COST = 0.5  # in ticks for each candidate
+
+
+class Explorer:
+    def __init__(self, pool: Pool, atlas: Atlas, seed: int, budget: int, tell: Callable[[], object]) -> None:
+        """`budget` is in ticks, so that no result depends on the machine. `tell` is called as they are spent."""
+        self.pool, self.atlas, self.budget, self._tell = pool, atlas, budget, tell
+        self.context: Context = pool.context
+        self.graph, self.candidates = Graph(atlas), Candidates(atlas)
+        self.random, self.rng = Random(seed), np.random.default_rng(seed % 2**63)
+        self.ticks = self.tries = self._jobs = 0
+        self.limit = budget
+        """The ticks at which the present phase must end."""
+        self.faults: list[Finding] = []
+        self.closest: dict[tuple[int, int], tuple[float, Move]] = {}
+        """For two islands, the nearest miss between them."""
+        self._launches: list[tuple[int, Vec, Vec]] = []
+        self.released: set[int] = set()
+        """The sites of crumbling floors that have been stood on until they went."""
+        self._rows: dict[int, int] = {}  # the candidate that each edge came of
+        self._probed: dict[int, int] = {}
+        self._sum_links()
+
+    def _sum_links(self) -> None:
+        atlas = self.atlas
+        a, b = atlas.links.T
+        ways = folded(atlas.patches.centre[b] - atlas.patches.centre[a], self.context.level.wrap)
+        self._outward = np.zeros((len(atlas.patches), 3))
+        np.add.at(self._outward, a, -ways)
+        np.add.at(self._outward, b, ways)
+
+    @property
+    def spent(self) -> bool:
+        return self.ticks >= self.limit
+
+    def allow(self, share: float) -> None:
+        """Let the next phase use this share of the ticks that are left."""
+        self.limit = self.ticks + round(share * max(0, self.budget - self.ticks))
+
+    def spend(self, ticks: float) -> None:
+        self.ticks += round(ticks)
+        self._tell()
+
+    def flood(self) -> Flood:
+        """A respawn gets a player nowhere new, unless it undoes a switch."""
+        return self.graph.flood(respawns=bool(self.context.level.switches))
+
+    def reached(self, flood: Flood) -> dict[int, Array]:
+        """For each set of thrown switches, the zones that are reached. A marker's point is, once it is touched."""
+        atlas = self.atlas
+        layers = flood.zones(atlas.zone_count)
+        touched = np.zeros(len(atlas.points) + 1, bool)
+        touched[list(flood.touched)] = True
+        anywhere = np.logical_or.reduce(list(layers.values()))
+        for number, marker in enumerate(self.context.markers):
+            if marker.kind == "collect":
+                touched[number] |= anywhere[atlas.zone[atlas.touching[number]]].any()
+        points = atlas.zone[touched[atlas.marker_at]]
+        for thrown, zones in layers.items():
+            own = np.array(
+                [
+                    self.context.markers[m].kind != "pad" or _in_layer(flood, m, thrown)
+                    for m in atlas.marker_at[touched[atlas.marker_at]]
+                ],
+                bool,
+            )
+            zones[points[own]] = True
+        return layers
+
+    def rows_between(self, sources: dict[int, Array], targets: dict[int, Array]) -> Array:
+        """The open candidates from some zones to others, both given for each set of thrown switches."""
+        c, zone = self.candidates, self.atlas.sites.zone
+        wanted = np.zeros(len(c), bool)
+        for thrown, starts in sources.items():
+            fits = starts[zone][c.a] & targets[thrown][zone][c.b]
+            wanted |= fits & (c.switches & thrown == c.thrown) if self.context.level.switches else fits
+        return np.flatnonzero(wanted & (c.status != CLOSED))
+
+    def try_best(self, rows: Array, groups: Array, worth: Array, patience: int) -> bool:
+        """Try the likeliest few candidates of each group, the worthiest groups first. False if none is left."""
+        c = self.candidates
+        allowed = _TRIES_OF_A_PAIR[patience] * (1 + np.sqrt(c.pair_sizes[c.pair[rows]]) / 4)
+        left = (c.tries[rows] < _TRIES_OF_A_CANDIDATE[patience]) & (c.pair_tries[c.pair[rows]] < allowed)
+        left &= (c.status[rows] != BLOCKED) | (patience == THOROUGH and c.tries[rows] < 2)
+        rows, groups, worth = rows[left], groups[left], worth[left]
+        if not len(rows) or self.spent:
+            return False
+
+        def scores() -> Array:
+            failures = 0.5 * c.tries[rows] + 0.15 * c.pair_tries[c.pair[rows]]
+            return np.asarray(c.ease[rows] - failures - 50 * (c.status[rows] == BLOCKED))
+
+        ranks = ranks_in(groups, scores())
+        lacking = np.bincount(groups, (c.status[rows] == CLEAR) & (ranks < _AIMED_AT_ONCE)) < 2
+        wide = _AIMED_AT_ONCE * (1 + 8 // (1 + (np.bincount(groups) > 0).sum() // 8))
+        rough = (c.status[rows] == ROUGH) & (ranks < np.where(lacking[groups], wide, 3))
+        self.aim(rows[rough][np.argsort(ranks[rough], kind="stable")[: 40 * _MOST_IN_A_ROUND]])
+        status = c.status[rows]
+        waiting = np.bincount(groups, status == ROUGH) > 0
+        ready = (status == CLEAR) | ((status == BLOCKED) & (patience == THOROUGH) & ~waiting[groups])
+        ranks = ranks_in(groups, np.where(ready, scores(), -np.inf))
+        chosen = np.flatnonzero(ready & (ranks < 1 + patience + np.minimum(c.pair_tries[c.pair[rows]], 6) // 2))
+        self.try_rows(rows[chosen[np.lexsort((ranks[chosen], -worth[chosen]))[:_MOST_IN_A_ROUND]]])
+        return True
+
+    def aim(self, rows: Array) -> None:
+        for first in range(0, len(rows), 6000):
+            aim(self.pool, self.candidates, rows[first : first + 6000], self.rng)
+        self.spend(_AIMING_COST * len(rows) + len(self.candidates) / 5000)
+
+    def try_rows(self, rows: Array, *, jump: bool = False) -> None:
+        """With `jump`, each starts with a jump, whether it needs one or not."""
+        c, atlas = self.candidates, self.atlas
+        tries = []
+        for row in rows.tolist():
+            tries.append(try_of(c, row, self.random))
+            if jump and tries[-1].move.start.kind != AIR and self.context.feel.jump.height:
+                tries[-1] = tries[-1]._replace(move=tries[-1].move._replace(style=Style("jump", RUN)))
+            c.tries[row] += 1
+            c.pair_tries[c.pair[row]] += 1
+        sources, targets = c.source[rows].tolist(), c.target[rows].tolist()
+        results = self._play(tries, sources, c.switches[rows].tolist(), c.spare[rows].tolist())
+        for row, source, target, (outcome, edge) in zip(rows.tolist(), sources, targets, results, strict=True):
+            marker = atlas.marker_at[target]
+            if edge and (marker in edge.touches or (edge.target != DEATH and atlas.site[edge.target] == c.b[row])):
+                c.status[row], self._rows[id(edge)] = CLOSED, row
+            elif edge and outcome.how == LAUNCHED:
+                c.status[row] = CLOSED if c.tries[row] > 1 else c.status[row]
+            elif c.tries[row] % 2 == 0 or max(outcome.move.start.part, place_of(atlas, target).part) >= 0:
+                c.status[row] = ROUGH
+            key = (int(atlas.island[source]), int(atlas.island[target]))
+            if outcome.how != NO_START and outcome.closest < self.closest.get(key, (1e9,))[0]:
+                self.closest[key] = (outcome.closest, outcome.move)
+
+    def release(self, patches: Sequence[int]) -> None:
+        """See where the body ends up from some patches with no steering."""
+        moves = [Move(place_of(self.atlas, patch), None) for patch in patches]
+        frames = self.atlas.patches.frame[list(patches)].tolist()
+        tries = [Try(move, frame) for move, frame in zip(moves, frames, strict=True)]
+        self._play(tries, list(patches), [0] * len(tries), [None] * len(tries))
+
+    def probes_of(self, site: int) -> int:
+        return self._probed.get(site, 0)
+
+    def probe(self, sites: Sequence[int], layers: dict[int, Array], *, jump: bool = False) -> None:
+        """Go off the rim of each site at nothing in particular, in another way each time, and see what comes of it."""
+        atlas, patches, rng = self.atlas, self.atlas.patches, self.random
+        tries, sources, switches = [], [], []
+        for site in sites:
+            count = self._probed[site] = self.probes_of(site) + 1
+            members = atlas.sites.members[site]
+            rims = members[atlas.degree[members] < 8].tolist() or members.tolist()
+            patch = rng.choice(rims)
+            thrown = rng.choice([key for key, zones in layers.items() if zones[atlas.zone[patch]]] or [0])
+            time = rng.random() * float(self.candidates.times[-1])
+            pose = self.context.frames.pose(int(patches.frame[patch]), time, thrown)
+            way = vec(self._outward[patch]) if patch < len(self._outward) else (0.0, 0.0, 0.0)
+            way = pose.rotate(vec(patches.normal[patch]) if patches.kind[patch] == WALL else way)
+            heading = np.degrees(np.arctan2(-way[0], way[1])) if hypot(*way[:2]) > 0.1 else rng.uniform(-180, 180)
+            way = direction(float(heading) + rng.gauss(0, 15 * min(count, 6)))
+            start = pose.apply(vec(patches.position[patch].tolist()))
+            offset = self._toward_hazard(start) if count % 3 == 2 else None
+            offset = offset or scale(way, _PROBE_RANGE * (1 if count % 4 else 0.15))
+            jumps = (jump or count % 2 == 0) and self.context.feel.jump.height > 0
+            style = Style("jump", SPRINT, rng.choice((0.0, 9.0)), late=True) if jumps else Style("walk", RUN)
+            target = Place(vec(np.add(start, offset).tolist()), kind=POINT)
+            move = Move(place_of(atlas, patch), target, style._replace(crouch=bool(patches.low[patch])), offset)
+            tries.append(Try(move, int(patches.frame[patch]), bool(patches.low[patch]), time, thrown))
+            sources.append(patch)
+            switches.append(
+                self.candidates.switches_near(start, _PROBE_RANGE) | self.context.frames.all[tries[-1].frame].switches
+            )
+        self._play(tries, sources, switches, [None] * len(tries))
+
+    def _toward_hazard(self, start: Vec) -> Vec | None:
+        """The way to the nearest deadly surface, which may be the only way out of a pit."""
+        scenery = self.context.scenery()
+        if not scenery.has_hazards:
+            return None
+        ways = np.clip(start, scenery.lows[scenery.deadly], scenery.highs[scenery.deadly]) - start
+        way = ways[norms(ways).argmin()]
+        return vec((way * (1 + 0.5 / max(0.1, float(norms(way))))).tolist()) if norms(way) < _PROBE_RANGE else None
+
+    def _play(
+        self, tries: list[Try], sources: list[int], switches: list[int], spares: Sequence[float | None]
+    ) -> list[tuple[Outcome, Edge | None]]:
+        size = 1 if len(tries) < 4 * _TRIES_IN_A_JOB else _TRIES_IN_A_JOB
+        jobs = []
+        for first in range(0, len(tries), size):
+            self._jobs += 1
+            jobs.append((tries[first : first + size], self._jobs % _WATCHED_JOBS == 0))
+        outcomes = [outcome for lot in self.pool.map(play_tries, jobs) for outcome in lot]
+        self.tries += len(tries)
+        self.spend(sum(outcome.ticks for outcome in outcomes))
+        first_site, first_launch = len(self.atlas.sites.patch), len(self._launches)
+        ends, results = self._locate(outcomes), []
+        for attempt, source, mask, spare, outcome, end in zip(
+            tries, sources, switches, spares, outcomes, ends, strict=True
+        ):
+            self.note_faults(outcome.faults)
+            edge = None
+            if end is not None:
+                move = outcome.move
+                seconds = outcome.ticks * self.context.sim.dt
+                is_jump = outcome.jumped and end != DEATH
+                if is_jump and (
+                    spare is None or outcome.how != ARRIVED
+                ):  # It came down somewhere that it wasn't aimed.
+                    x, y, z = outcome.travel
+                    spare = max(0.0, float(self.candidates.table.reach(z)) - hypot(x, y) + 1)
+                edge = Edge(source, end, move, seconds, mask, attempt.thrown & mask, outcome.touches, outcome.throws)
+                edge = edge._replace(
+                    spare=spare if is_jump else None, exit=outcome.exit, time=attempt.time, end=outcome.end.point
+                )
+                if (
+                    end == DEATH
+                    or self.atlas.site[end] != self.atlas.site[source]
+                    or any((edge.touches, edge.throws, edge.exit))
+                ):
+                    self.graph.add(edge)
+            results.append((outcome, edge))
+        if len(self.atlas.sites.patch) > first_site:
+            self.candidates.extend(np.arange(first_site, len(self.atlas.sites.patch)))
+        if launches := self._launches[first_launch:]:
+            self.release([patch for patch, _, _ in launches])
+        return results
+
+    def note_faults(self, faults: Sequence[Finding]) -> None:
+        for fault in faults:
+            known = any(old.kind == fault.kind and dist(old.position, fault.position) < 4 for old in self.faults)
+            if not known and len(self.faults) < _MOST_FAULTS:
+                self.faults.append(fault)
+
+    def _locate(self, outcomes: list[Outcome]) -> list[int | None]:
+        """The patch at which each try ended. Where there is none, one is added."""
+        atlas = self.atlas
+        points = np.array([outcome.end.point for outcome in outcomes]).reshape(-1, 3)
+        frames, kinds = np.array([o.frame for o in outcomes], int), np.array([o.end.kind for o in outcomes], int)
+        added: list[tuple[Place, int]] = []
+        goal = self.context.marker_numbers.get(("goal", 0))
+        ends: list[int | None] = []
+        for outcome, nearby in zip(outcomes, atlas.nearby(points, frames, kinds), strict=True):
+            end, new = outcome.end, len(atlas.patches) + len(added)
+            if outcome.how in (NO_START, LOST, DIED):
+                ends.append(DEATH if outcome.how == DIED or (outcome.how == LOST and goal in outcome.touches) else None)
+                continue
+            if outcome.how == LAUNCHED:
+                same = (
+                    p for p, at, v in self._launches if max(dist(at, end.point), dist(v, end.normal)) < _SAME_LAUNCH
+                )
+                patch = next(same, None)
+                if (
+                    patch is None
+                    and sum(dist(at, end.point) < 4 and v[2] > end.normal[2] - 1 for _, at, v in self._launches) > 3
+                ):
+                    ends.append(None)
+                    continue
+                if patch is None:
+                    self._launches.append((new, end.point, end.normal))
+            else:
+                patch = next((row for row in nearby if self._adjoins(outcome, row)), None)
+                twins = (
+                    n
+                    for n, (p, f) in enumerate(added)
+                    if f == outcome.frame and p.kind == end.kind and dist(p.point, end.point) < 0.5
+                )
+                patch = next((len(atlas.patches) + n for n in twins), None) if patch is None else patch
+            if patch is None:
+                added.append((end, outcome.frame))
+            ends.append(new if patch is None else patch)
+        if added:
+            patches = Patches.at([place.point for place, _ in added], FLOOR)
+            patches.kind[:], patches.frame[:] = [place.kind for place, _ in added], [frame for _, frame in added]
+            patches.normal[:] = [place.normal for place, _ in added]
+            for row, (place, frame) in enumerate(added):
+                scenery = self.context.scenery(frame)
+                patches.low[row] = place.kind == FLOOR and scenery.blocked(
+                    along(place.point, Z, scenery.knee), along(place.point, Z, scenery.head - 0.02)
+                )
+            atlas.add(patches)
+        return ends
+
+    def _adjoins(self, outcome: Outcome, patch: int) -> bool:
+        """Whether a body at rest where a try ended is as good as at a patch."""
+        scenery, start = self.context.scenery(outcome.frame), outcome.end.point
+        end = vec(self.atlas.patches.position[patch].tolist())
+        if dist(start, end) < 0.35 or (outcome.frame != STATIC and dist(start, end) < 0.8):
+            return True
+        if outcome.end.kind == WALL:
+            chest = self.context.feel.climb.center_height
+            facing = float(self.atlas.patches.normal[patch] @ outcome.end.normal) > 0.3
+            return facing and not scenery.blocked(along(start, Z, chest), along(end, Z, chest))
+        if patch >= self.atlas.surveyed:
+            return dist(start, end) < 0.9 and abs(start[2] - end[2]) < 0.4
+        near = dist(start, end) < 0.9 and abs(start[2] - end[2]) < scenery.step
+        open_line = not scenery.blocked(along(start, Z, scenery.knee), along(end, Z, scenery.knee))
+        return open_line and (near or scenery.has_ground(start, end))
+
+    def disprove(self, edge: int) -> None:
+        """A move that worked from rest could not be played on the way from the spawn, so try its gap in other ways."""
+        self.graph.disproved.add(edge)
+        if (row := self._rows.get(id(self.graph.edges[edge]))) is not None:
+            self.candidates.status[row] = ROUGH
+            self.candidates.pair_tries[self.candidates.pair[row]] //= 2
+
+    def cut_links(self, point: Vec, frame: int, reach: float) -> None:
+        """A predicted walk failed here, so leave the links nearby to the simulation."""
+        atlas = self.atlas
+        middles = atlas.patches.position[atlas.links[:, 0]] - point
+        ways = atlas.patches.position[atlas.links[:, 1]] - atlas.patches.position[atlas.links[:, 0]]
+        period = self.context.period(frame)
+        apart = norms(folded(middles + folded(ways, period) / 2, period)) + 1e6 * (
+            atlas.patches.frame[atlas.links[:, 0]] != frame
+        )
+        atlas.cut_links(apart <= max(reach, apart.min(initial=1e5)))
+        self.graph.rebuild()
+        self._sum_links()
+        patch = atlas.sites.patch
+        near = norms(folded(atlas.patches.position[patch] - point, period)) < reach + 6
+        self.candidates.extend(np.flatnonzero(near & (atlas.patches.frame[patch] == frame)), afresh=True)
+
+
+def _in_layer(flood: Flood, marker: int, thrown: int) -> bool:
+    return any(standing.thrown == thrown for _, standing in flood.touched.get(marker, ()))

@@ -1,0 +1,238 @@
+"""Shortest and easiest ways through the graph, and turning one into steps that a bot can play."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from heapq import heappop, heappush
+from itertools import count, pairwise
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from controller.vec import length
+
+from ...sim.reach import top_speed
+from ..bots.planned import Hop, Walk
+from ..survey.arrays import Array
+from ..survey.patches import WALL
+from .aiming import place_of
+from .graph import DEATH, Edge, Graph, Standing
+from .walking import Footpaths, lengths, site_links
+
+QUICKEST, EASIEST, SUREST = "quickest", "easiest", "surest"
+"""What a way is chosen for. The surest is a quick one that avoids hard jumps."""
+
+WALK = -1  # in place of an edge's number
+
+_WAIT_SHARE = 0.3  # of a moving solid's cycle: the usual wait for it
+_MOVE_OVERHEAD = 0.1
+_RESPAWN_SECONDS = 6.0
+_EASY_WALKING = 0.01  # the difficulty of a second's walk
+
+
+class Node(NamedTuple):
+    """A way from the spawn, by its last step."""
+
+    cost: float
+    site: int
+    standing: Standing
+    before: Node | None = None
+    edge: int = WALK
+    stop: int = -1  # a patch of the site that the way must visit
+    touches: tuple[int, ...] = ()  # there
+
+    def path(self) -> list[Node]:
+        nodes = [self]
+        while nodes[-1].before:
+            nodes.append(nodes[-1].before)
+        return nodes[::-1]
+
+
+class Tree(NamedTuple):
+    """The best ways from one node."""
+
+    costs: Array  # for each site, over all standings
+    nodes: dict[tuple[int, object], Node]
+    arrivals: dict[int, Node]  # at each marker
+    exits: list[Node]  # from the bounds
+
+
+class Step(NamedTuple):
+    play: Walk | Hop
+    edge: int = WALK
+
+
+def difficulty(spare: float | None) -> float:
+    """It grows so fast that one hard jump outweighs many easier ones."""
+    return 0.1 if spare is None else 0.2 + 100 * exp(-max(spare, -0.5) / 0.5)
+
+
+class Planner:
+    """It is good for the atlas's links as they are now, and takes in the graph's new edges by itself."""
+
+    def __init__(self, graph: Graph, played: dict[int, float] | None = None) -> None:
+        self.played = played or {}
+        """How long some edges took in a run, waiting included."""
+        self.graph, self.atlas, self.context = graph, graph.atlas, graph.atlas.context
+        atlas, feel = self.atlas, self.context.feel
+        self.speed = top_speed(feel, sprint=True)
+        a, b, low = site_links(atlas)
+        first, second = atlas.sites.patch[a], atlas.sites.patch[b]
+        speeds = np.where(low, feel.move.speed * feel.move.crouch_factor, self.speed)
+        seconds = lengths(atlas, first, second) / np.where(atlas.patches.kind[first] == WALL, feel.climb.speed, speeds)
+        self._walks: dict[int, list[tuple[int, float, int, int]]] = defaultdict(list)
+        ways = [(*way, 0, 0) for way in zip(a.tolist(), b.tolist(), seconds.tolist(), strict=True)]
+        self._doors: dict[tuple[int, int], tuple[int, int]] = {}
+        for door in atlas.doors:
+            here, there = int(atlas.site[door.a]), int(atlas.site[door.b])
+            self._doors[here, there], self._doors[there, here] = (door.a, door.b), (door.b, door.a)
+            ways.append((here, there, 2 / self.speed, door.switches, door.thrown))
+        for here, there, time, switches, thrown in dict.fromkeys(ways):
+            self._walks[here].append((there, time, switches, thrown))
+            self._walks[there].append((here, time, switches, thrown))
+        self._linked = {pair for way in zip(a.tolist(), b.tolist(), strict=True) for pair in (way, way[::-1])}
+        self._moves: dict[int, list[tuple[int, int, float, float]]] = defaultdict(list)
+        self._known = 0
+        self._footpaths = Footpaths(atlas)
+        self._gems: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for number, marker in enumerate(self.context.markers):
+            if marker.kind == "collect":
+                nearest = {int(atlas.site[patch]): patch for patch in atlas.touching[number][::-1].tolist()}
+                for site, patch in nearest.items():
+                    self._gems[site].append((number, patch))
+
+    def _take_in_edges(self) -> None:
+        atlas = self.atlas
+        for number, edge in enumerate(self.graph.edges[self._known :], self._known):
+            end = DEATH if edge.target == DEATH else int(atlas.site[edge.target])
+            quick = self._seconds(edge)
+            hard = 1000.0 if end == DEATH else difficulty(edge.spare) + _EASY_WALKING * quick
+            self._moves[int(atlas.site[edge.source])].append((number, end, quick, hard))
+        self._known = len(self.graph.edges)
+
+    def _seconds(self, edge: Edge) -> float:
+        atlas = self.atlas
+        if edge.target == DEATH:
+            return edge.seconds + _RESPAWN_SECONDS
+        ends = np.array([edge.source, edge.target])
+        detours = lengths(atlas, ends, atlas.sites.patch[atlas.site[ends]]).sum() / self.speed
+        # A try starts and ends at rest, and a run does neither.
+        flowing = max(edge.seconds - 0.3, length(edge.move.offset) / 30, 0.1)
+        return float(flowing + 0.6 * detours + _MOVE_OVERHEAD + self.wait_for(int(atlas.patches.frame[edge.target])))
+
+    def learn(self, edge: int, seconds: float) -> None:
+        if edge != WALK:
+            self.played[edge] = (self.played.get(edge, seconds) + seconds) / 2
+
+    def wait_for(self, frame: int) -> float:
+        motion = self.context.frames.all[frame].motion
+        return _WAIT_SHARE * motion.cycle if motion else 0.0
+
+    def start(self) -> Node:
+        return Node(0.0, int(self.atlas.site[self.atlas.homes[0]]), Standing())
+
+    def tree(
+        self,
+        start: Node,
+        aim: str = QUICKEST,
+        *,
+        avoid: int = -1,
+        by_home: bool = False,
+    ) -> Tree:
+        """Nothing leads on from the marker `avoid`. `by_home` keeps a way to each site for each checkpoint."""
+        self._take_in_edges()
+        graph, atlas, edges = self.graph, self.atlas, self.graph.edges
+        effects = [atlas.zone_effects[zone] for zone in atlas.sites.zone.tolist()]
+        homes, scale = atlas.site[atlas.homes].tolist(), _EASY_WALKING if aim == EASIEST else 1.0
+        tree, order = Tree(np.full(len(effects), np.inf), {}, {}, []), count()
+        heap: list[tuple[float, int, Node, tuple[int, ...]]] = [(start.cost, next(order), start, ())]
+        nodes = tree.nodes
+        while heap:
+            cost, _, node, touches = heappop(heap)
+            site, standing = node.site, node.standing
+            for marker in touches:
+                tree.arrivals.setdefault(marker, node)
+            if node.edge != WALK and edges[node.edge].exit and node is not start:
+                tree.exits.append(node)
+            key = (site, standing if by_home else standing.thrown)
+            if key in nodes or avoid in touches:
+                continue
+            nodes[key] = node
+            tree.costs[site] = min(tree.costs[site], cost)
+            if (
+                effects[site].out_of_bounds
+                and node.edge == WALK
+                and node.before
+                and not effects[node.before.site].out_of_bounds
+            ):
+                tree.exits.append(node)
+            for marker, patch in self._gems.get(site, ()):
+                tree.arrivals.setdefault(marker, Node(cost, site, standing, node, WALK, patch, (marker,)))
+            for end, seconds, switches, thrown in self._walks.get(site, ()):
+                if standing.thrown & switches == thrown:
+                    effect = effects[end]
+                    if effect.touches or effect.throws:
+                        then = graph.after(standing, effect.touches, effect.throws)
+                    elif (end, key[1]) in nodes:
+                        continue
+                    else:
+                        then = standing
+                    more = cost + scale * seconds
+                    heappush(heap, (more, next(order), Node(more, end, then, node), effect.touches))
+            for number, end, quick, hard in self._moves.get(site, ()):
+                edge = edges[number]
+                if standing.thrown & edge.switches == edge.thrown and number not in graph.disproved:
+                    touches, throws = edge.touches, edge.throws
+                    if end != DEATH:
+                        touches, throws = touches + effects[end].touches, throws | effects[end].throws
+                    then = graph.after(standing, touches, throws) if touches or throws else standing
+                    quick = max(quick, self.played.get(number, 0.0))
+                    more = cost + (quick if aim == QUICKEST else hard if aim == EASIEST else quick + hard / 2)
+                    if end == DEATH:
+                        end, then = homes[then.home], then._replace(thrown=then.kept)
+                    heappush(heap, (more, next(order), Node(more, end, then, node, number), touches))
+        return tree
+
+    def steps(self, end: Node) -> list[Step]:
+        atlas, edges, path = self.atlas, self.graph.edges, end.path()
+        steps: list[Step] = []
+        patch, sites = int(atlas.homes[0]), [path[0].site]
+        for before, node in pairwise(path):
+            effect = atlas.zone_effects[atlas.sites.zone[node.site]]
+            if node.edge != WALK:
+                edge = edges[node.edge]
+                steps += self._walk(patch, edge.source, sites)
+                patch, sites = (
+                    int(atlas.homes[node.standing.home]) if edge.target == DEATH else edge.target,
+                    [node.site],
+                )
+                place = None if edge.target == DEATH else place_of(atlas, edge.target)
+                steps.append(Step(Hop(edge.move, place, edge.touches, edge.throws), node.edge))
+            elif node.site != before.site and (before.site, node.site) not in self._linked:
+                near, far = self._doors[before.site, node.site]
+                steps += self._walk(patch, near, sites)
+                places = (place_of(atlas, near), place_of(atlas, far))
+                steps.append(Step(Walk(0, places, (bool(atlas.patches.low[[near, far]].any()),) * 2)))
+                patch, sites = far, [node.site]
+            else:
+                sites.append(node.site)
+            entered = atlas.sites.zone[node.site] != atlas.sites.zone[before.site] and (effect.touches or effect.throws)
+            if entered or node.stop >= 0 or node is end:
+                stop = (
+                    node.stop if node.stop >= 0 else patch if node.edge != WALK else int(atlas.sites.patch[node.site])
+                )
+                steps += self._walk(patch, stop, sites, node.touches + effect.touches, effect.throws)
+                patch, sites = stop, [node.site]
+        return steps
+
+    def _walk(
+        self, start: int, end: int, sites: list[int], touches: tuple[int, ...] = (), throws: int = 0
+    ) -> list[Step]:
+        if start == end and not (touches or throws):
+            return []
+        zone = self.atlas.sites.zone
+        beside = {other for site in sites for other, *_ in self._walks.get(site, ()) if zone[other] == zone[site]}
+        path = self._footpaths.between(start, end, {*sites, *beside})
+        places, low = tuple(place_of(self.atlas, patch) for patch, _ in path), tuple(low for _, low in path)
+        return [Step(Walk(int(self.atlas.patches.frame[start]), places, low, touches, throws))]

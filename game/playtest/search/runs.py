@@ -1,0 +1,104 @@
+"""Playing a planned way from the spawn, and checking the result on a fresh simulation. Workers do this."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from controller import Intent, Mode
+from controller.vec import Vec
+
+from ...sim.simulation import Order, Progress, Simulation
+from ..bots.legs import Stage, rehearse
+from ..bots.moves import Move, play_move
+from ..bots.planned import Hop, Walk, WalkLeg, legs_of
+from ..context import Context
+from ..oracle import Oracle
+from ..survey.atlas import is_in_bounds
+from ..watch import FaultWatcher, Finding
+
+PATH_STEP = 0.1  # seconds between the points of a run's path
+
+_PATIENCE = 500.0  # seconds of play that may go into one leg
+
+
+class Run(NamedTuple):
+    """Input from the spawn, and what it does when it is played."""
+
+    intents: list[Intent]
+    progress: Progress
+    path: list[Vec]
+    thrown: int
+    exit: Vec | None  # where it last left the bounds
+    faults: list[Finding]
+
+
+class Attempt(NamedTuple):
+    run: Run | None
+    ticks: int
+    failed_step: int = -1
+    failed_at: Vec = (0.0, 0.0, 0.0)  # in that step's frame
+    seconds: Sequence[float] = ()  # that each step took
+
+
+class Way(NamedTuple):
+    steps: Sequence[Walk | Hop]
+    then: Move | None = None  # a move to play at the end, whatever comes of it
+    watched: bool = False
+
+
+def play_way(context: Context, way: Way) -> Attempt:
+    sim = context.sim
+    legs, owners = legs_of(context, way.steps)
+    stages = [Stage(context.start, context.level.spawn.heading, [])]
+    miss, ticks = rehearse(sim, stages, legs, _PATIENCE)
+    if miss:
+        leg = legs[len(stages) - 1]
+        if not isinstance(leg, WalkLeg):
+            return Attempt(None, ticks, owners[len(stages) - 1])
+        motion = context.frames.all[leg.walk.frame].motion
+        points = [place.point for place in leg.walk.places]
+        nearest = 0 if motion else min(range(len(points)), key=lambda i: sim.level.distance(points[i], miss.position))
+        first, second = points[max(0, min(nearest, len(points) - 2))], points[min(nearest + 1, len(points) - 1)]
+        second = context.level.nearest_copy(second, first)
+        return Attempt(
+            None,
+            ticks,
+            owners[len(stages) - 1],
+            ((first[0] + second[0]) / 2, (first[1] + second[1]) / 2, (first[2] + second[2]) / 2),
+        )
+    pilot = stages[-1].pilot(sim)
+    if way.then:
+        pilot.aim(way.then.start, way.then.style)
+        pilot.settle(0.05)
+        play_move(pilot, way.then, max(context.void, pilot.hero.position[2] - 25))
+    for _ in range(round(0.6 / sim.dt) if sim.hero.mode == Mode.GROUND and not sim.progress.finished else 0):
+        pilot.let_go()
+    run = replay(context, stages[-1].intents + pilot.intents, watched=way.watched)
+    seconds = [0.0] * len(way.steps)
+    for owner, (before, after) in zip(owners, pairwise(stages), strict=True):
+        seconds[owner] += (len(after.intents) - len(before.intents)) * sim.dt
+    return Attempt(run, ticks + len(run.intents), seconds=seconds)
+
+
+def replay(context: Context, intents: list[Intent], *, watched: bool) -> Run:
+    """As `simulate` would play it, so that nothing is claimed of a run that its file doesn't show."""
+    level = context.level
+    sim = Simulation(level, context.base_feel)
+    watcher = FaultWatcher(sim.hero, Oracle(sim.world, changing=context.has_changing_parts)) if watched else None
+    path, every, inside, left_at = [sim.hero.position], max(1, round(PATH_STEP / sim.dt)), True, None
+    for tick, intent in enumerate(intents, 1):
+        sim.step(intent)
+        if watcher:
+            watcher.note(intent, dying=sim.progress.dying > 0, jumped="respawn" in sim.events)
+        if tick % every == 0 or tick == len(intents):
+            path.append(sim.hero.position)
+        if level.play_area.parts:
+            was_inside, inside = inside, is_in_bounds(sim, sim.hero.position)
+            left_at = sim.hero.position if was_inside and not inside else left_at
+    faults = [
+        Finding(kind, detail, position, [Order(intent) for intent in intents[: ticks + round(0.5 / sim.dt)]])
+        for ticks, kind, detail, position in (watcher.faults() if watcher else ())
+    ]
+    return Run(intents, sim.progress, path, context.frames.bits(sim.thrown), left_at, faults)

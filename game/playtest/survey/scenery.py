@@ -1,0 +1,151 @@
+"""Cheap questions about solids that stand still: rays, room for a body, and whether a straight walk is open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil, cos, hypot, radians, tan
+from typing import Any
+
+import numpy as np
+from panda3d.bullet import BulletRigidBodyNode, BulletTriangleMesh, BulletTriangleMeshShape, BulletWorld
+from panda3d.core import PTA_int, PTA_LVecBase3f, TransformState
+
+from controller import Hull, Mesh, Sensor, World
+from controller.vec import ZERO, Vec, Z, along, lerp, vec
+
+from ...config.schema import Feel
+from ...level.model import Level, Part
+from ...view.tessellate import triangles_of
+from .arrays import Array, norms, shifts_of
+
+_SNUG = 0.97  # of the body's radius, so that a gap of just its width counts as open
+_GROUND_SPACING = 0.25  # between the rays that look for ground along a walk
+_MOST_GROUND_RAYS = 40
+_ROUNDING = 0.004
+
+
+class Scenery:
+    """Some of a level's parts, where the level file puts them."""
+
+    def __init__(self, level: Level, numbers: Sequence[int], feel: Feel, period: Vec = ZERO) -> None:
+        parts = [level.parts[number] for number in numbers]
+        meshes = [_outward_triangles(part) for part in parts]
+        counts = [len(mesh) for mesh in meshes]
+        self.triangles: Array = np.concatenate([np.zeros((0, 3, 3)), *meshes])
+        normals = np.cross(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
+        self.areas = norms(normals) / 2
+        self.normals: Array = normals / np.maximum(2 * self.areas, 1e-30)[:, None]
+        self.parts = np.repeat(np.array(numbers, int), counts)
+        self.two_sided = np.repeat(np.array([isinstance(part.shape, Mesh) for part in parts], bool), counts)
+        self.climbable = np.repeat(np.array([part.finish.climbable for part in parts], bool), counts)
+        self.deadly = np.repeat(np.array([part.finish.deadly for part in parts], bool), counts)
+        self.lows: Array = self.triangles.min(1)
+        self.highs: Array = self.triangles.max(1)
+        self.has_hazards = bool(self.deadly.any())
+
+        world = World(period=period)
+        for part in parts:
+            world.add(part.shape, part.pose, climbable=part.finish.climbable, owner=part)
+        self._sensor = Sensor(world)
+        self._bullet = self._ray_world(period)
+        self._cast = self._bullet.ray_test_closest
+
+        body = feel.body
+        self.radius, self.step = body.radius * _SNUG, body.step_height
+        self.min_ground_normal_z = cos(radians(feel.slope.limit + 0.001))
+        self.steepest = tan(radians(feel.slope.limit))
+        self.head = body.height
+        self.crouched_head = max(2 * body.radius, min(body.crouch_height, body.height))
+        self.knee = min(self.head - 0.02, max(self.step + 0.1, self.crouched_head - body.radius))
+        """The height of rays that pass over steps and under what a crouching body does."""
+
+    def _ray_world(self, period: Vec) -> BulletWorld:
+        """Bullet's rays cost a few microseconds, and a centimetre doesn't matter to a prediction."""
+        world = BulletWorld()
+        if not len(self.triangles):
+            return world
+        points, corners = PTA_LVecBase3f(), PTA_int()
+        points.set_data(self.triangles.astype(np.float32).tobytes())
+        corners.set_data(np.arange(3 * len(self.triangles), dtype=np.int32).tobytes())
+        mesh = BulletTriangleMesh()
+        mesh.add_array(points, corners)
+        shape = BulletTriangleMeshShape(mesh, dynamic=False)
+        for shift in shifts_of(period, ((0, -1, 1, -2, 2), (0, -1, 1, -2, 2), (0, -1, 1, -2, 2, -3))):
+            node = BulletRigidBodyNode("scenery")
+            node.add_shape(shape)
+            node.set_transform(TransformState.make_pos(vec(shift)))
+            world.attach(node)
+        return world
+
+    @property
+    def sensor(self) -> Sensor:
+        """For one query. A sensor keeps all that it has gathered until it looks again, and would get ever slower."""
+        self._sensor.look_at(0.0)
+        return self._sensor
+
+    def blocked(self, start: Vec, end: Vec) -> bool:
+        return self._cast(start, end).has_hit()
+
+    def ground(self, x: float, y: float, top: float, bottom: float) -> float | None:
+        """The height of the first surface between two heights, if it is safe to stand on."""
+        hit = self._cast((x, y, top), (x, y, bottom))
+        if not hit.has_hit() or hit.get_hit_normal()[2] < self.min_ground_normal_z:
+            return None
+        if self.has_hazards and self.deadly[hit.get_triangle_index()]:
+            return None
+        return top + (bottom - top) * hit.get_hit_fraction()
+
+    def ceiling(self, point: Vec, reach: float) -> tuple[float, bool]:
+        """How far above a point the next surface is, and whether the point is behind it, as inside a closed mesh."""
+        hit = self._cast(point, along(point, Z, reach))
+        if not hit.has_hit():
+            return reach, False
+        return reach * hit.get_hit_fraction(), bool(self.normals[hit.get_triangle_index(), 2] > 0)
+
+    def is_harmless(self, centre: Vec, reach: float) -> bool:
+        return not self.has_hazards or not any(is_deadly(hit.solid.owner) for hit in self.sensor.nearby(centre, reach))
+
+    def has_ground(self, start: Vec, end: Vec) -> bool:
+        """Whether footing leads in a straight line from one place to the other, with no step that is too high."""
+        (x, y, z), (dx, dy) = start, (end[0] - start[0], end[1] - start[1])
+        span = hypot(dx, dy)
+        count = min(_MOST_GROUND_RAYS, max(2, ceil(span / _GROUND_SPACING - 0.3)))
+        most = max(self.step, self.steepest * span / count) + _ROUNDING
+        for index in range(1, count):
+            found = self.ground(x + dx * index / count, y + dy * index / count, z + most, z - most)
+            if found is None:
+                return False
+            z = found
+        return abs(end[2] - z) <= most
+
+    def is_open(self, start: Vec, end: Vec, head: float) -> bool:
+        """Whether a body of this height has room along a straight line between two places where its feet are."""
+        (x0, y0, z0), (x1, y1, z1) = start, end
+        share = self.radius / (hypot(x1 - x0, y1 - y0) or 1.0)
+        dx, dy, cast = (y1 - y0) * share, (x0 - x1) * share, self._cast
+        knee, top = self.knee, head - 0.02
+        for side, height in ((1, knee), (-1, knee), (0, top), (0, min(knee, self.step + 0.12))):
+            a, b = side * dx, side * dy
+            if cast((x0 + a, y0 + b, z0 + height), (x1 + a, y1 + b, z1 + height)).has_hit():
+                return False
+        # A rail or a sill may lie between those heights.
+        if top - knee > 0.6 and cast((x0, y0, z0 + (top + knee) / 2), (x1, y1, z1 + (top + knee) / 2)).has_hit():
+            return False
+        if not self.has_hazards:
+            return True
+        count = ceil(hypot(x1 - x0, y1 - y0) / (3 * self.radius)) + 1
+        points = (along(lerp(start, end, index / count), Z, self.radius) for index in range(1, count))
+        return all(self.is_harmless(point, self.radius + 0.1) for point in points)
+
+
+def is_deadly(owner: Any) -> bool:
+    return isinstance(owner, Part) and owner.finish.deadly
+
+
+def _outward_triangles(part: Part) -> Array:
+    triangles = triangles_of(part.shape)
+    if isinstance(part.shape, Hull):
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        inward = ((triangles[:, 0] - triangles.mean((0, 1))) * normals).sum(1) < 0
+        triangles = np.where(inward[:, None, None], triangles[:, ::-1], triangles)
+    return np.asarray(triangles @ np.array(part.pose[1:]) + part.pose.origin)

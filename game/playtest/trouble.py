@@ -1,0 +1,174 @@
+"""Reporting traps and ways out of the bounds. Each is reported only once a run from the spawn has got there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from controller.vec import Vec, vec
+
+from ..sim.simulation import Order
+from .finish import Search
+from .results import Result
+from .route import place
+from .search.graph import Standing, State
+from .search.planner import WALK, Node
+from .search.runs import Run
+from .search.traps import Errand, Stranded, bottoms, find_ways_out
+from .survey.arrays import norms
+from .survey.patches import AIR
+from .watch import Finding
+
+_MOST_TRAPS = 24
+_MOST_EXITS = 8
+_MOST_FLAG_ERRANDS = 12
+_SAME_TRAP = 3.0  # metres
+_SAME_EXIT = 12.0
+
+
+class Trouble:
+    def __init__(self, search: Search, result: Result) -> None:
+        self._search, self._result = search, result
+        self._atlas, self._explorer, self._ways, self._level = search.atlas, search.explorer, search.ways, result.level
+        self.trapped: list[int] = []
+        """A patch of each zone that belongs to a reported trap."""
+        self._places: list[Vec] = []
+
+    def find_traps(self) -> None:
+        ways, result = self._ways, self._result
+        if result.seconds is not None and not self._search.run:
+            result.complete = False
+            result.notes.append("only the route's bot reached the goal, so traps were not looked for")
+            return
+        errands = [Errand(ways.goal if self._search.run else -1, ways.stop)]
+        errands += [Errand(flag, flag) for flag in ways.flags[:_MOST_FLAG_ERRANDS] if self._search.run]
+        for errand in errands:
+            for last in (False, False, True):  # A run that fails changes the graph, and so what is stranded.
+                stranded = find_ways_out(self._explorer, errand)
+                if not stranded.certain:
+                    result.complete = False
+                    result.notes.append("the effort ran out while looking for ways out, so there may be traps")
+                    return
+                if self._report(stranded, errand, last=last):
+                    break
+
+    def _report(self, stranded: Stranded, errand: Errand, *, last: bool) -> bool:
+        """Returns False if the graph changed meanwhile, in which case nothing is reported unless it is the last go."""
+        atlas, sites = self._atlas, self._atlas.sites
+        zone_patch = np.unique(atlas.zone, return_index=True)[1]
+        traps: list[tuple[float, int, set[State], list[int]]] = []
+        for bottom, above in bottoms(stranded):
+            own = np.flatnonzero(
+                np.isin(sites.zone, [zone for zone, _ in bottom]) & (atlas.patches.kind[sites.patch] < AIR)
+            )
+            if len(own):
+                points = atlas.world_positions(sites.patch[own])
+                middle = np.average(points, 0, sites.area[own] + 0.01)
+                zones = sorted({zone for zone, _ in above})
+                area = float(sites.area[np.isin(sites.zone, zones)].sum())
+                traps.append(
+                    (area, int(sites.patch[own[norms(points - middle).argmin()]]), above, zone_patch[zones].tolist())
+                )
+        chosen: list[tuple[float, int, set[State], list[int]]] = []
+        places, extra = list(self._places), 0
+        for trap in sorted(traps, key=lambda trap: (-trap[0], trap[1])):
+            at = vec(atlas.world_positions(np.array([trap[1]]))[0])
+            if all(self._level.distance(at, other) > _SAME_TRAP for other in places):
+                places.append(at)
+                chosen.append(trap)
+        chosen, extra = chosen[: _MOST_TRAPS - len(self._places)], max(0, len(places) - _MOST_TRAPS)
+        state = (len(self._explorer.graph.disproved), len(atlas.links))
+        zones_now = atlas.zone.copy()
+        plans = [
+            self._ways.plan_to(patch, errand.stop_at, _is_among(above, int(zones_now[patch])))
+            for _, patch, above, _ in chosen
+        ]
+        proofs = self._ways.prove(plans, 1 + last)
+        if state != (len(self._explorer.graph.disproved), len(atlas.links)) and not last:
+            return False
+        for (area, patch, above, patches), proof in zip(chosen, proofs, strict=True):
+            at = vec(atlas.world_positions(np.array([patch]))[0])
+            if proof and self._is_caught(
+                proof[0], errand, {standing for zone, standing in above if zone == zones_now[patch]}
+            ):
+                text = self._trap_text(at, area, errand, proof[0], stranded, int(zones_now[patch]))
+                self._result.findings.append(Finding("trap", text, at, [Order(intent) for intent in proof[0].intents]))
+                self._places.append(at)
+                self.trapped += patches
+            elif not proof:
+                self._result.complete = False
+                self._result.notes.append(f"there may be a trap at {place(at)}, but no run from the spawn got into it")
+        if extra:
+            self._result.notes.append(f"there are {extra} more, smaller traps, which are shown once these are mended")
+        return True
+
+    def _is_caught(self, run: Run, errand: Errand, standings: set[Standing]) -> bool:
+        """On its way the run may have touched something that makes the place no trap."""
+        marker = self._search.context.markers[errand.marker] if errand.marker >= 0 else None
+        done = run.progress.finished or bool(
+            marker and marker.kind == "checkpoint" and marker.number in run.progress.visited
+        )
+        homes = {standing.home for standing in standings}
+        has_respawn = len(homes) == 1 or run.progress.checkpoint + 1 in homes
+        return not done and has_respawn and any(standing.thrown == run.thrown for standing in standings)
+
+    def _trap_text(self, at: Vec, area: float, errand: Errand, run: Run, stranded: Stranded, zone: int) -> str:
+        marker = self._search.context.markers[errand.marker] if errand.marker >= 0 else None
+        onward = "back to the spawn" if not marker else "to the goal"
+        if marker and marker.kind == "checkpoint":
+            onward = f"back to checkpoint {marker.number + 1}, which the locked goal needs"
+        size = f"{area:.0f} m²" if area >= 1 else "a nook"
+        text = f"a trap at {place(at)}: from {size} no way leads {onward}"
+        home = int(self._atlas.zone[self._atlas.homes[run.progress.checkpoint + 1]])
+        if run.progress.checkpoint >= 0 and any(state[0] == home for state in stranded.states):
+            return f"{text}, and checkpoint {run.progress.checkpoint + 1} respawns the player inside it"
+        if names := self._search.context.frames.names(run.thrown):
+            return f"{text}, once the switch {' and '.join(names)} is thrown"
+        return text
+
+    def find_exits(self) -> None:
+        """The nearest way out of the bounds from each zone, for as long as they are well apart."""
+        if not self._level.play_area.parts:
+            return
+        atlas, ways, places = self._atlas, self._ways, list[Vec]()
+        for _ in range(3):
+            chosen: list[Node] = []
+            zones, spots = set(), list(places)
+            for node in ways.planner.tree(ways.planner.start(), avoid=ways.stop).exits:
+                edge = self._explorer.graph.edges[node.edge] if node.edge != WALK else None
+                at = edge.exit if edge and edge.exit else vec(atlas.world_positions(atlas.sites.patch[[node.site]])[0])
+                # An exit that comes after another on the same way is only more of the same.
+                later = any(
+                    before is not node and atlas.zone_effects[atlas.sites.zone[before.site]].out_of_bounds
+                    for before in node.path()
+                )
+                zone = atlas.sites.zone[node.before.site] if node.before else -1
+                if (
+                    not later
+                    and zone not in zones
+                    and all(self._level.distance(at, spot) > _SAME_EXIT for spot in spots)
+                ):
+                    chosen.append(node)
+                    zones.add(zone)
+                    spots.append(at)
+            chosen = chosen[: _MOST_EXITS - len(places)]
+            proofs = ways.prove(list(map(_plan_of, chosen)), 1)
+            for run, _ in filter(None, proofs):
+                if run.exit and all(self._level.distance(run.exit, other) > _SAME_EXIT / 2 for other in places):
+                    places.append(run.exit)
+                    text, orders = (
+                        f"the player can leave the bounds at {place(run.exit)}",
+                        list(map(Order, run.intents)),
+                    )
+                    self._result.findings.append(Finding("bounds", text, run.exit, orders))
+            if all(proofs):
+                return
+
+
+def _plan_of(node: Node) -> Callable[[], Node]:
+    return lambda: node
+
+
+def _is_among(states: set[State], zone: int) -> Callable[[Node], bool]:
+    return lambda node: (zone, node.standing) in states
