@@ -14,7 +14,7 @@ from game.level.reader import read_level
 from game.sim.simulation import Simulation
 
 from .gltf_kit import GROUND, Gltf, cuboid, extent, image_bytes, placed, stored, turn
-from .kit import level_of, run, solid
+from .kit import block, level_of, run, solid
 
 CUBE = cuboid((-1, 1), (-1, 1), (-1, 1))
 SQUARE = np.array([(0, 0, 0), (2, 0, 0), (2, 2, 0), (0, 2, 0)], float)
@@ -230,6 +230,22 @@ def test_a_small_file_cannot_ask_for_too_many_instances(write):
         file.level(write)
 
 
+def test_faces_with_no_area_count_against_the_limit_since_they_are_drawn(write):
+    file = Gltf()
+    file.thing("Floor", np.concatenate([SQUARE[:3], np.zeros((600, 3))]))
+    file.level(write)
+    with pytest.raises(BadInput, match="1,000,000 triangles"):
+        level_of(write, solid("mesh", file="model.glb", repeat={"count": 9000, "offset": [3, 0, 0]}))
+
+
+def test_a_pile_of_separate_objects_is_refused(write):
+    file = Gltf()
+    pile = {"attributes": {"TRANSLATION": file.accessor(np.zeros((1100, 3)))}}
+    file.thing("Tile", CUBE, extensions={"EXT_mesh_gpu_instancing": pile}, extras={"crumble": 1})
+    with pytest.raises(BadInput, match="overlap"):
+        file.level(write)
+
+
 def middle(level, time):
     return extent(level, time).mean(1)
 
@@ -248,6 +264,7 @@ def test_an_animation_of_place_loops(write, interpolation, values, heights):
     file.animate(file.thing("Lift", CUBE), "translation", [0, 2, 4], [(0, k, 0) for k in values], interpolation)
     level = file.level(write)
     assert {time: middle(level, time)[2] for time in heights} == pytest.approx(heights)
+    assert level.parts[0].bounds[1][2] >= max(extent(level, time)[2, 1] for time in np.linspace(0, 4, 41))
 
 
 def test_an_animation_that_ends_elsewhere_plays_back_and_says_so(write):
@@ -290,7 +307,9 @@ def test_animations_nest_under_a_scaled_and_mirrored_parent_and_stay_in_their_bo
 def test_a_level_file_places_turns_and_moves_an_animated_model(write):
     nested_animations().level(write)
     keys = {"position": [0, 0, 9], "rotation": [90, 0, 0], "motion": {"path": [[5, 0, 0]], "speed": 1}}
-    assert np.allclose(middle(level_of(write, solid("mesh", file="model.glb", **keys)), 1), (-3, 10, 11), atol=1e-5)
+    level = level_of(write, solid("mesh", file="model.glb", **keys), block("[[route]]", to=[0, 6, 9], on="Car"))
+    assert np.allclose(middle(level, 1), (-3, 10, 11), atol=1e-5)
+    assert level.route[0].on is level.parts[0]
 
 
 def test_the_body_rides_an_animated_turntable(write):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import product
 from math import acos, dist, hypot, sin
 from typing import NamedTuple
 
@@ -13,13 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controller import Pose
-from controller.vec import ZERO, Vec, X, Y, Z, cross, scale, unit, vec
+from controller.vec import ZERO, Vec, X, Y, Z, cross, scale, sub, unit, vec
 
 Value = tuple[float, ...]
 """A translation, or a rotation as a quaternion with its real part last."""
 
 _SAME_TURN = 0.9999999  # Quaternions whose dot product is above this are blended straight, to avoid dividing by 0.
-_FEWEST_SAMPLES, _MOST_SAMPLES = 64, 400
 
 
 class Track(NamedTuple):
@@ -42,6 +41,16 @@ class Track(NamedTuple):
             return tuple(a + ease * (b - a) + out * leaving + into * arriving for a, b, leaving, arriving in rows)
         first, second = _slerp_weights(start, end, t) if len(start) == 4 else (1 - t, t)
         return tuple(first * a + second * b for a, b in zip(start, end, strict=True))
+
+    def span(self) -> tuple[Vec, Vec]:
+        """Of a translation. A cubic curve stays among its Bézier control points."""
+        points = np.array(self.values)
+        if self.tangents:
+            tangents, thirds = np.array(self.tangents), np.diff(self.times)[:, None] / 3
+            points = np.concatenate(
+                [points, points[:-1] + thirds * tangents[:-1, 1], points[1:] - thirds * tangents[1:, 0]]
+            )
+        return vec(points.min(0)), vec(points.max(0))
 
 
 def _slerp_weights(start: Value, end: Value, share: float) -> tuple[float, float]:
@@ -79,6 +88,7 @@ class Clip:
     seconds: float
     parent: Pose  # from the space that the keys are in to the level's; it may scale and mirror
     to_object: Pose  # from the level's space to the object's, as it is at time 0
+    span: tuple[Vec, Vec]  # the lowest and the highest corner of a box round the translation's curve
     returns: bool = False  # It plays backward after playing forward.
 
     @property
@@ -104,19 +114,14 @@ class Clip:
         turn = Pose(frame.apply(self._start), x, cross(z, x), z)
         return turn._replace(origin=turn.apply(scale(self._start, -1)))
 
-    @cached_property
-    def _samples(self) -> list[Pose]:
-        keys = sorted({*self.translation.times, *self.rotation.times})
-        evenly = np.linspace(0, self.seconds, _FEWEST_SAMPLES).tolist()
-        between = [a + (b - a) * share for a, b in pairwise(keys) for share in (0.25, 0.5, 0.75)]
-        times = keys + evenly + (between if len(between) < _MOST_SAMPLES else [])
-        return [self.frame_at(time, once=True) for time in sorted(times)]
-
     def bounds(self, centre: Vec, reach: float) -> tuple[Vec, Vec]:
         """A box that a sphere on the object never leaves."""
-        points = [frame.apply(centre) for frame in self._samples]
-        reach += max(map(dist, points, points[1:])) / 2  # The way between two samples may bulge.
-        return vec(np.min(points, 0) - reach), vec(np.max(points, 0) + reach)
+        origins = np.array([self.parent.apply(vec(corner)) for corner in product(*zip(*self.span, strict=True))])
+        if len(self.rotation.times) == 1:
+            origins += sub(centre, self._start)
+        else:
+            reach += dist(centre, self._start)
+        return vec(origins.min(0) - reach), vec(origins.max(0) + reach)
 
     def copied(self, frame: Pose) -> Clip:
         """The clip of a copy that is placed by `frame`."""

@@ -11,6 +11,8 @@ import numpy as np
 from controller.vec import ZERO, vec
 
 from ..errors import printable
+from ..table import Table
+from . import limits
 from .art import Array
 from .markers import level_fields
 from .model import Corrections, Level, Look, Part, Spot, color_of
@@ -26,6 +28,7 @@ _SHADE = color_of("#b2b6cd")  # It is paler than the usual one, since textures a
 
 def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Level:
     model = read_model(path, scale=corrections.scale, seen=seen)
+    limits.check_crowding(Table({}, path), model.parts, ZERO)
     spawns = [corrections.spawn] if corrections.spawn else model.markers["spawn"]
     triangles = _scenery(model.parts)
     detail = find_detail(triangles)

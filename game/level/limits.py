@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ REPEATS = 10_000
 TRIANGLES = 1_000_000
 TERRAIN_CELLS = 700
 IMAGE_SIDE = 4097
+TEXTURES = 2_000
 TEXTURE_SIDE = 8192
 TEXTURE_PIXELS = 300_000_000
 MARKERS = 2_000
@@ -49,8 +51,9 @@ class Budget:
             table.fail(key, f"takes the level past the limit of {TRIANGLES:,} triangles.")
 
 
-def check_crowding(table: Table, parts: list[Part], wrap: Vec) -> None:
+def check_crowding(table: Table, parts: Sequence[Part], wrap: Vec) -> None:
     """Loading takes time with the square of the number of solids in one place, and each tick looks at them all."""
+    parts = [part for part in parts if part.finish.collide or part.finish.is_zone]
     if not parts:
         return
     low, high = np.array([part.bounds for part in parts]).swapaxes(0, 1)

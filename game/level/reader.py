@@ -94,7 +94,7 @@ def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> 
     parts = tuple(part for solid in solids for part in read_solid(solid, palette, shop))
     _check_switches(solids, parts)
     wrap = _wrap(table.table("wrap"))
-    limits.check_crowding(table, [part for part in parts if part.finish.collide or part.finish.is_zone], wrap)
+    limits.check_crowding(table, parts, wrap)
     named = {part.name: part for part in reversed(parts) if part.name}
     markers = _markers(table, palette, shop) | ({"spawn": [corrections.spawn]} if corrections.spawn else {})
     if not markers["spawn"] and not any(solid.flag("markers") for solid in solids):

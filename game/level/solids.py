@@ -41,7 +41,7 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -
     count = repeat.whole("count", None if "repeat" in table else 1, 1, limits.REPEATS)
     offset, turn, phase = repeat.vec("offset", ZERO), repeat.number("turn", 0), repeat.number("phase", 0, -1, 1)
     copies = count * len(positions)
-    triangles = sum(len(piece.shape.triangles) for piece in built.pieces if isinstance(piece.shape, Mesh | Hull))
+    triangles = sum(map(_triangles_in, built.pieces))
     shop.budget.spend(table, "repeat" if count > 1 else "shape", copies * len(built.pieces), copies * triangles)
 
     parts: list[Part] = []
@@ -66,6 +66,13 @@ def read_solid(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -
             if built.markers:
                 _add_markers(table, built.markers, placed, shop.markers)
     return parts
+
+
+def _triangles_in(piece: Piece) -> int:
+    """A model's faces that have no area are not solid, but they are drawn."""
+    if piece.imported and piece.imported.surfaces:
+        return sum(len(surface.points) for surface in piece.imported.surfaces)
+    return len(piece.shape.triangles) if isinstance(piece.shape, Mesh | Hull) else 0
 
 
 def _with_model(part: Part, model: Part, placed: Pose, suffix: str, phase: float, *, recolored: bool) -> Part:

@@ -24,7 +24,7 @@ CRUMBLY = color_of("#d9905e")
 SWITCH = color_of("#9468e8")
 WIND = color_of("#52c7ff")
 UNSEEN = color_of("#f06bff")
-BOUNDS = color_of("#ffd23f")
+BOUNDS = color_of("#fff53f")
 
 GRID, HOLDS, CHEVRONS, STRIPES = (1.0, 0, 0, 0), (0, 1.0, 0, 0), (0, 0, 1.0, 0), (0, 0, 0, 1.0)
 PLAIN = (0, 0, 0, 0)

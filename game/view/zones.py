@@ -25,7 +25,8 @@ Carrier = Callable[[Part], Node]
 _DANGER_OPACITY, _UNSEEN_OPACITY = 0.36, 0.1
 _STREAKS_PER_SQUARE_METRE = 2.6  # of the side of a cube that has the zone's volume
 _FEWEST_STREAKS, _MOST_STREAKS, _STREAKS_IN_ALL = 10, 700, 20_000
-_LONGEST_TRIP = 5.0
+_LONGEST_TRIP = 4.0
+_INSIDE = 0.45  # the share of a streak's way that must be in the zone. It fades in and out at the ends.
 _MOST_FACES_TESTED = 500
 
 
@@ -80,8 +81,8 @@ def _streaks(part: Part, most: int, rng: np.random.Generator) -> Skin:
     extent, way, strength = np.array(part.shape.extent), np.array(unit(part.finish.wind)), length(part.finish.wind)
     wanted = _STREAKS_PER_SQUARE_METRE * prod(2 * extent) ** (2 / 3)
     count = min(most, round(clamp(wanted, _FEWEST_STREAKS, _MOST_STREAKS)))
-    trip = max(0.01, min(_LONGEST_TRIP, 1.2 * float((extent / np.maximum(abs(way), 1e-9)).min())))
-    middles = rng.uniform(-1, 1, (count, 3)) * (extent - abs(way) * trip / 2)
+    trip = max(0.01, min(_LONGEST_TRIP, 0.9 * float((extent / np.maximum(abs(way), 1e-9)).min())))
+    middles = rng.uniform(-1, 1, (count, 3)) * (extent - abs(way) * trip * _INSIDE / 2)
     if len(getattr(part.shape, "triangles", ())) <= _MOST_FACES_TESTED:
         middles = middles[[contains(part.shape, vec(middle)) for middle in middles]]
     speeds = clamp(2 * sqrt(strength), 1.5, 16) * rng.uniform(0.7, 1.3, len(middles))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +30,7 @@ from .scene import Node, Scene
 
 _Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _MOST_HULL_FACES = 24  # A `Hull` tests all its faces in each query, so a rounder one is kept as a `Mesh`.
+_MOST_NAMESAKES = 1000  # Objects may share a name, and then the nearest of so many is taken to be meant.
 _DEEPEST_MOTION = 16
 _MOST_HULL_TRIANGLES = 100_000
 
@@ -52,6 +55,10 @@ class _Object:
     crumbles_with: int = -1  # the number of the object that has the property
     surfaces: list[Surface] = field(default_factory=list)
     replaced: bool = False  # A collision mesh stands in for it.
+
+    @cached_property
+    def middle(self) -> Vec:
+        return vec(np.mean(_box(self.surfaces), 0))
 
 
 def assemble(scene: Scene, up: str, scale: float) -> Model:
@@ -160,8 +167,7 @@ def _pair_collision_meshes(scene: Scene, objects: list[_Object]) -> None:
                 "These collision meshes name no drawn mesh, so they are only invisible solids", thing.source.name
             )
             continue
-        middle = np.mean(_box(thing.surfaces), 0)  # Several objects may have one name, and the nearest is meant.
-        twin = min(twins[:100], key=lambda twin: float(np.linalg.norm(np.mean(_box(twin.surfaces), 0) - middle)))
+        twin = min(twins[:_MOST_NAMESAKES], key=lambda twin: dist(twin.middle, thing.middle))
         twin.replaced, thing.finish = True, twin.finish.under(thing.finish)
         if not thing.motion:
             thing.motion, thing.mover = twin.motion, twin.mover

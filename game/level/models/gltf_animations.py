@@ -23,8 +23,9 @@ def read_animations(file: GltfFile, wanted: set[int]) -> dict[int, Keyframes]:
     keys = 0
     for animation in file.doc.get("animations", ()):
         samplers = animation["samplers"]
-        seconds = max((float(file.accessor(sampler["input"], 1).max(initial=0)) for sampler in samplers), default=0.0)
-        if not seconds <= _LONGEST:
+        # The times rise, so a sampler's last is its latest.
+        seconds = max((float(file.accessor(sampler["input"], 1)[-1, 0]) for sampler in samplers), default=0.0)
+        if not 0 <= seconds <= _LONGEST:
             raise Damaged("an animation has no end")
         tracks: dict[int, dict[str, Track]] = {}
         for channel in animation["channels"]:

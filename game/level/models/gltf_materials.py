@@ -11,7 +11,7 @@ from controller.vec import vec
 
 from ..art import Array, Image, Material, screen_colors
 from .gltf_file import GltfFile, Json, embedded, numbers, whole
-from .images import checked_image, find_beside, image_file
+from .images import checked_image, count_image, find_beside, image_file
 
 KTX2_ADVICE = "Convert it with the glTF Transform tool: gltf-transform ktxdecompress in.glb out.glb"
 _WRAPS = {33071: "clamp", 33648: "mirror"}
@@ -99,6 +99,7 @@ class Materials:
     def _image(self, index: int) -> Image | None:
         file = self._file
         if index not in self._images:
+            count_image(file.scene)
             entry = file.item("images", index)
             data = embedded(entry["uri"]) if "uri" in entry else bytes(file.view(entry["bufferView"]))
             self._images[index] = (

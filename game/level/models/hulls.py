@@ -7,12 +7,16 @@ import numpy as np
 from ..art import Array
 
 _TOLERANCE = 1e-5  # as a share of the size. A point that is no further outside than this is left out.
+_MOST_POINTS = 1000  # Of more than this, only those that are furthest in some direction are looked at.
 _MOST_VERTICES = 256  # The points that stick out furthest come first, so a round shape loses little.
 
 
 def convex_hull(points: Array) -> Array | None:
     """Triangles that face outward, by the quickhull method. None where the points lie in one plane."""
     points = np.unique(points.reshape(-1, 3), axis=0)
+    if len(points) > _MOST_POINTS:
+        ways = np.random.RandomState(0).normal(size=(_MOST_POINTS, 3)) / np.maximum(np.ptp(points, 0), 1e-9)
+        points = points[np.unique([(points @ way).argmax() for way in ways])]
     tolerance = _TOLERANCE * float(np.ptp(points, 0).max())
     corners = _tetrahedron(points, tolerance)
     if corners is None:

@@ -46,6 +46,13 @@ def _has_raw_bytes(name: str) -> bool:
     return bool(surrogates) and all("\udc80" <= letter <= "\udcff" for letter in surrogates)
 
 
+def count_image(scene: Scene) -> None:
+    """Call it before looking for each."""
+    scene.images += 1
+    if scene.images > limits.TEXTURES:
+        scene.fail(f"it is past the limit of {limits.TEXTURES:,} images.")
+
+
 def image_file(scene: Scene, path: Path) -> Image | None:
     scene.files.append(path)
     if not os.path.isfile(path):

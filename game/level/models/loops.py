@@ -28,7 +28,7 @@ def clip_of(keyframes: Keyframes, parent: Array) -> Clip | None:
     jumps_anyway = all(track.stepped or len(track.times) == 1 for track in (translation, rotation))
     returns = max(gaps) > _CLOSED and not jumps_anyway
     to_object = affine_of(np.asarray(np.linalg.inv(parent @ start), float))
-    return Clip(translation, rotation, seconds, affine_of(parent), to_object, returns)
+    return Clip(translation, rotation, seconds, affine_of(parent), to_object, translation.span(), returns)
 
 
 def _gap(a: Value, b: Value) -> float:

@@ -17,7 +17,7 @@ from controller.vec import vec
 from ...errors import BadInput
 from ...files import MEGABYTE, decode, encoding_of, read_bytes
 from ..art import Image, Material, screen_colors
-from .images import find_beside, image_file
+from .images import count_image, find_beside, image_file
 from .scene import Scene
 
 _LARGEST_FILE = 8 * MEGABYTE
@@ -143,6 +143,7 @@ class MaterialLibrary:
         path = find_beside(self._folders[material], statement)
         path = path if os.path.isfile(path) else find_beside(self._scene.path.parent, statement)
         if path not in self._images:
+            count_image(self._scene)
             self._images[path] = image_file(self._scene, path)
         return self._images[path], options
 

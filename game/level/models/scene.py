@@ -41,6 +41,7 @@ class Scene:
     path: Path
     nodes: list[Node] = field(default_factory=list)  # Each comes after its parent.
     files: list[Path] = field(default_factory=list)  # the others that it is made from
+    images: int = 0
     pixels: int = 0  # in all its images
     _notes: dict[str, dict[str, None]] = field(default_factory=dict)
 

@@ -29,7 +29,9 @@ class Overlap:
         feet = sub(tick.hero.position, shift)
         centres = [pose.unapply(along(feet, Z, height)) for height in self._heights()]
         centres = [centre for centre in centres if _may_touch(part.shape, centre, centre, radius)]
-        return any(contains(part.shape, c) or self._sensor(part.shape).nearby(c, radius) for c in centres)
+        # Where no sphere touches the surface, they are all on the same side of it.
+        touches = any(self._sensor(part.shape).nearby(centre, radius) for centre in centres)
+        return touches or (bool(centres) and contains(part.shape, centres[0]))
 
     def during_tick(self, part: Part, shift: Vec) -> bool:
         """Whether they met at any time in the tick, however fast either moved."""
