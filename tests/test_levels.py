@@ -9,7 +9,7 @@ from controller import Sensor, Sphere
 from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.reader import find_level, read_level
-from game.playtest.run import Job, judge
+from game.playtest.route import follow_route
 from game.view.tessellate import shared_skin, skin_of, tolerance_for
 
 from .kit import FLOOR, ROOT, SPAWN, block, level_of, solid
@@ -141,8 +141,8 @@ def test_a_great_many_spheres_are_drawn_coarser_and_a_few_are_not():
 
 def test_the_tutorials_level_is_finished_by_its_route(write):
     snippets = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "levels.md").read_text("utf-8"), re.S)
-    verdict = judge(Job(write("first.toml", "\n".join(snippets)), Feel(), 0))
-    assert (verdict.summary[:8], verdict.findings) == ("finished", [])
+    run = follow_route(read_level(write("first.toml", "\n".join(snippets))), Feel(), detours=False)
+    assert (run.failure, run.end.progress.finished) == (None, True)
 
 
 def test_text_from_a_file_loses_its_control_codes(write):

@@ -7,16 +7,12 @@ import numpy as np
 from ..art import Array
 
 _TOLERANCE = 1e-5  # as a share of the size. A point that is no further outside than this is left out.
-_MOST_POINTS = 1000  # Of more than this, only those that are furthest in some direction are looked at.
 _MOST_VERTICES = 256  # The points that stick out furthest come first, so a round shape loses little.
 
 
 def convex_hull(points: Array) -> Array | None:
     """Triangles that face outward, by the quickhull method. None where the points lie in one plane."""
     points = np.unique(points.reshape(-1, 3), axis=0)
-    if len(points) > _MOST_POINTS:
-        ways = np.random.RandomState(0).normal(size=(_MOST_POINTS, 3)) / np.maximum(np.ptp(points, 0), 1e-9)
-        points = points[np.unique([(points @ way).argmax() for way in ways])]
     tolerance = _TOLERANCE * float(np.ptp(points, 0).max())
     corners = _tetrahedron(points, tolerance)
     if corners is None:
@@ -25,18 +21,21 @@ def convex_hull(points: Array) -> Array | None:
     faces = np.array([np.delete(corners, skipped) for skipped in range(4)])
     inward = ((points[faces[:, 0]] - inside) * _normals(points[faces])).sum(1) < 0
     faces[inward] = faces[inward, ::-1]
-    heights, outside = _heights(points, points[faces]), np.arange(len(points))
+    # Each point belongs to the face that it is highest above, and is looked at again only when that face goes.
+    table = _heights(points, points[faces])
+    owners, heights = table.argmax(1), table.max(1)
     for _ in range(_MOST_VERTICES):
-        furthest = heights.max(1)
-        outside, heights = outside[furthest > tolerance], heights[furthest > tolerance]
-        if not len(outside):
+        apex = int(heights.argmax())
+        if heights[apex] <= tolerance:
             break
-        row = heights.max(1).argmax()
-        seen = heights[row] > tolerance / 1000
+        seen = _heights(points[[apex]], points[faces])[0] > tolerance / 1000
         edges = {(a, b) for face in faces[seen].tolist() for a, b in zip(face, face[1:] + face[:1], strict=True)}
-        cone = np.array([(a, b, outside[row]) for a, b in sorted(edges) if (b, a) not in edges]).reshape(-1, 3)
+        cone = np.array([(a, b, apex) for a, b in sorted(edges) if (b, a) not in edges])
+        orphans = np.flatnonzero(seen[owners] & (heights > tolerance))
+        table = _heights(points[orphans], points[cone])
+        owners = (np.cumsum(~seen) - 1).clip(0)[owners]
+        owners[orphans], heights[orphans] = np.count_nonzero(~seen) + table.argmax(1), table.max(1)
         faces = np.concatenate([faces[~seen], cone])
-        heights = np.concatenate([heights[:, ~seen], _heights(points[outside], points[cone])], 1)
     return np.asarray(points[faces])
 
 
