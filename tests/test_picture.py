@@ -78,6 +78,7 @@ def test_the_slope_limit_colours_the_ground(start_game, write):
 def test_the_blob_lies_straight_below_at_any_height(start_game, write):
     game = start_game(level_of(write, slab((-20, 20), (-20, 20), grid=False)))
     game.base.render2d.hide()
+    game.tools.clear()  # Free flight would put the crosshair's dot on the pixel that is read.
     for height in (3.0, 40.0):
         game.play.flying = None
         game.play.timeline.tick(Order(teleport=(0.0, 0.0, height)))
@@ -91,6 +92,7 @@ def test_the_blob_lies_straight_below_at_any_height(start_game, write):
 def test_a_hidden_figure_shows_as_a_silhouette(start_game, write):
     game = start_game(level_of(write, FLOOR, slab((-9, 9), (-2, -1.8), 9, 9, color="#ffffff", grid=False)))
     game.base.render2d.hide()
+    game.tools.clear()
     game.play.flying, game.play.aim.pitch = (0.0, -4.0, 0.9), 0
     frames(game, 1)
     image = pixels(game)
