@@ -84,6 +84,6 @@ def test_a_newer_record_is_left_alone(home):
     records = Records(home)
     records.submit("ramps", Feel(), RUN)
     (path,) = (home / "records").iterdir()
-    path.write_text('{"format": 2}')
+    path.write_text('{"format": 3}')
     records.submit("ramps", Feel(), RUN)
-    assert (path.read_text(), "newer" in records.problems[0]) == ('{"format": 2}', True)
+    assert (path.read_text(), "newer" in records.problems[0]) == ('{"format": 3}', True)

@@ -91,7 +91,7 @@ def from_the_hub_to_the_results(config):
     assert w.menus.pages[0].title == "Ramps complete"
     seconds = w.sim.progress.clock
     w.xdo("key Down key Down key Return", lambda: w.sim.level.gates)
-    assert w.game.library.caption("ramps", Path(), w.sim.feel)[1].startswith(f"1:{seconds - 60:05.2f}")
+    assert w.game.library.course("ramps", Path(), w.sim.feel).caption.startswith(f"1:{seconds - 60:05.2f}")
     assert w.game.sounds.playing("birds")
 
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict
 from math import hypot
 
 from controller import Intent
 
+from ..config.bindings import STEERING, bindings_in_force
 from ..config.schema import Config
 
 Stick = tuple[float, float]
 
 PAD = "pad-"
-_HELD = ("forward", "back", "left", "right", "jump", "sprint", "crouch", "climb")
+_STARTS_THE_CLOCK = ("forward", "back", "left", "right", "jump")
 _MOST_TAPS = 3
 
 
@@ -32,6 +32,8 @@ class Controls:
     def __init__(self, config: Config) -> None:
         self.move_stick: Stick = (0.0, 0.0)
         self._down: set[str] = set()
+        self._ignored: set[str] = set()  # held since before the level began
+        self._ignoring_stick = False
         self._taps: Counter[str] = Counter()
         self._switched: set[str] = set()
         self._jumping = False
@@ -42,10 +44,10 @@ class Controls:
             action for action in ("sprint", "crouch", "climb") if getattr(config.controls, action) == "toggle"
         }
         self._switched &= self._toggles
-        pad = asdict(config.gamepad)
+        pad = bindings_in_force(config, "gamepad")
         self._buttons = {
             action: {*keys, *(PAD + name for name in pad.get(action, ()))}
-            for action, keys in asdict(config.keys).items()
+            for action, keys in bindings_in_force(config, "keys").items()
         }
 
     def actions_of(self, button: str) -> list[str]:
@@ -53,22 +55,30 @@ class Controls:
 
     def press(self, button: str) -> list[str]:
         """Returns the actions that this starts. A key's auto-repeat starts none."""
-        if button in self._down:
+        if button in self._down or button in self._ignored:
             return []
         self._down.add(button)
         actions = self.actions_of(button)
         for action in actions:
             if action in self._toggles:
                 self._switched ^= {action}
-            elif action in _HELD:
+            elif action in STEERING:
                 self._taps[action] = min(_MOST_TAPS if action == "jump" else 1, self._taps[action] + 1)
         return actions
 
     def release(self, button: str) -> None:
         self._down.discard(button)
+        self._ignored.discard(button)
 
     def release_all(self) -> None:
         self._down.clear()
+        self._ignored.clear()
+        self._taps.clear()
+
+    def ignore_held(self) -> None:
+        """What now moves the body or makes it jump does nothing more until it has been let go."""
+        held = {button for action in _STARTS_THE_CLOCK for button in self._down & self._buttons[action]}
+        self._down, self._ignored, self._ignoring_stick = self._down - held, self._ignored | held, True
         self._taps.clear()
 
     def held(self, action: str) -> bool:
@@ -79,14 +89,16 @@ class Controls:
 
     def intent(self, heading: float) -> Intent:
         """For one tick. A press counts for at least one, and a jump is let go for one before it is pressed again."""
-        on = {action: self.held(action) or self._taps[action] > 0 for action in _HELD}
+        on = {action: self.held(action) or self._taps[action] > 0 for action in STEERING}
         jumps = self._taps["jump"]
         if jumps and self._jumping:
             on["jump"] = False
         self._taps = Counter(jump=jumps - on["jump"] if jumps else 0)
         self._jumping = on["jump"]
+        self._ignoring_stick &= any(self.move_stick)
+        stick = (0.0, 0.0) if self._ignoring_stick else self.move_stick
         # Rounding keeps recordings short, and is far finer than anyone can feel.
-        right, forward = on["right"] - on["left"] + self.move_stick[0], on["forward"] - on["back"] + self.move_stick[1]
+        right, forward = on["right"] - on["left"] + stick[0], on["forward"] - on["back"] + stick[1]
         return Intent(
             (round(right, 2), round(forward, 2)), round(heading, 2), on["jump"], on["climb"], on["sprint"], on["crouch"]
         )

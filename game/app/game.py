@@ -10,30 +10,35 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from controller import Pose
+
 from .. import files
 from ..audio.sounds import Sounds
+from ..config.bindings import binding_warnings
 from ..config.schema import FEEL_KEYS, Config, changes
 from ..errors import BadInput
-from ..level.model import Level
+from ..level.model import GAME_SWITCH, Level
 from ..level.reader import find_level, read_level, reference_to
 from ..paths import user_folder
 from ..sim.timeline import Timeline
 from ..ui.hud import Hud, HudStatus
-from ..ui.screens import Result
 from ..view.camera import STEEPEST_PITCH
 from ..view.interpolation import InterpolatedBody
 from ..view.stage import is_software
 from ..view.view import View
 from . import status
 from .controls import Controls
+from .finale import Finale
+from .ghost import has_footing
 from .input_router import InputHooks, InputRouter
 from .library import LevelLibrary
 from .menus import MenuHooks, Menus
 from .pacer import LONGEST_FRAME
+from .placing import PlainLook
 from .play import Play
 from .prompts import Prompts
 from .records import Records
-from .tools import Tool, ToolFrame
+from .tools import Tool, ToolDisplay, ToolFrame
 from .tuner import Tuner
 from .window import sound_device
 
@@ -41,8 +46,7 @@ if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
 
 _WATCH_TIME = 0.08
-_MOST_NOTES = 3  # of a level's notes, on screen
-_CELEBRATION = 0.9
+_MOST_NOTES = 3  # of a level's notes or a config's warnings, on screen
 
 
 class Game:
@@ -60,20 +64,23 @@ class Game:
         self.hud = Hud(base.render2d)
         self.menus = Menus(base.render2d, tuner, self.controls, self._menu_hooks())
         self.hud.notices.root.reparent_to(base.render2d)  # to draw them last
+        self.finale = Finale(self.play, self.menus, self.sounds)
         self.tools = self._make_tools()
         self.actions = self._actions()
         hooks = InputHooks(self.actions, self.quit, self.tell, self.relabel)
         self.input = None if self._offscreen else InputRouter(base, self.controls, self.menus, hooks)
         self._watch_in = self._frame_time = self._work_time = 0.0
         self.hint, self._gate = "", -1
-        self._result: tuple[float, Result] | None = None
+        self._told_void = ""
         self._scenery_changed()
         self._announce()
+        self._open_the_reward()
+        self._warn_of_clashes()
         if self.input and tuner.config.graphics.full_screen:
             self.input.window_input.fit(tuner.config.graphics)
 
     def _make_tools(self) -> list[Tool]:
-        return []
+        return [PlainLook()]
 
     def _menu_hooks(self) -> MenuHooks:
         return MenuHooks(
@@ -82,7 +89,7 @@ class Game:
             quit=self.quit,
             tell=self.tell,
             play_sound=self.sounds.play,
-            caption=lambda name: self.library.caption(name, Path(), self._config.feel),
+            course=lambda name: self.library.course(name, Path(), self._config.feel),
             prompts=lambda: self.prompts,
         )
 
@@ -130,45 +137,57 @@ class Game:
                 play.aim, left, up, STEEPEST_PITCH if play.flying else self.camera.highest_pitch
             )
         passed = 0.0 if self.menus.pages else play.advance(dt)
-        self._move_on(passed)
+        self._enter_gate()
+        self._tell_if_void()
         self.show(play.interpolated(), passed, dt)
         self._work_time += 0.1 * (perf_counter() - began - self._work_time)
 
     def show(self, body: InterpolatedBody, passed: float, dt: float) -> None:
         """Update the picture and the sound, after `passed` seconds of game time and `dt` of real time."""
-        play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
+        play, sim, view, config = self.play, self.play.sim, self.view, self._config
         if view.follow_level():
             self._scenery_changed()
+        animated = self.finale.update(passed, dt)
         self._move_camera(body, passed, dt)
-        view.update(body, play.aim, config, passed, play.flying)
+        view.props.mark_found(play.race.best.collected)
+        flight = Pose.at(play.flying, (play.aim.heading, play.aim.pitch, 0.0)) if play.flying else None
+        view.update(body, flight, animated, play.celebration.seconds if play.celebration else None)
         displays = [tool.update(ToolFrame(body, view.eye, passed, dt, self.debugging)) for tool in self.tools]
-        lag = 0.0 if sim.progress.finished else sim.world.time - body.time
-        ghost = play.race.ghost(sim.progress.clock - lag) if config.graphics.ghost else None
-        if shown_by_tool := next((display.ghost for display in displays if display.ghost), None):
-            view.show_ghost(shown_by_tool, view.eye.origin, config.body.height, dt)
+        if ghost := next((display.ghost for display in displays if display.ghost), None):
+            view.show_ghost(ghost, view.eye.origin, dt)
         else:
-            view.show_ghost(ghost, body.position, config.body.height, passed)
-        view.arc.update(body, sim.feel if menus.tuning else None)
+            self._show_best_run(body, passed)
+        view.arc.update(body, sim.feel if self.menus.tuning else None)
         view.debug.update(body, sim, view.sensor, self.debugging)
-        self.sounds.update(
-            body if passed else None, view.avatar.animator.stepped, sim.level.look.ambience, config, dt, sim
-        )
+        stepped, ambience = view.avatar.animator.stepped, sim.level.look.ambience
+        self.sounds.update(body if passed else None, stepped, ambience, config, dt, sim)
+        self._show_interface(body, displays, dt)
 
+    def _show_best_run(self, body: InterpolatedBody, passed: float) -> None:
+        sim, ghost = self.play.sim, None
+        if self._config.graphics.ghost and not sim.progress.finished:
+            ghost = self.play.race.ghost(sim.progress.clock - (sim.world.time - body.time))
+        self.view.show_ghost(ghost, body.position, passed, grounded=not ghost or has_footing(ghost, self.view.sensor))
+
+    def _show_interface(self, body: InterpolatedBody, displays: list[ToolDisplay], dt: float) -> None:
+        play, sim, menus = self.play, self.play.sim, self.menus
         size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
-        menus.update(size, self.input.pointer if self.input else None)
+        menus.update(size, self.input.pointer if self.input else None, dt)
         if menus.tuning and not menus.pages:
             menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
         shown = HudStatus(
             size=size,
-            run=status.run_status(play),
+            run=status.run_status(play, self._courses.values()),
             prompts=self.prompts.strip,
             hint=self.hint,
             modes=status.modes(play, self.tuner.slot, (display.mode for display in displays)),
             error=self.tuner.error or self.library.error,
-            crosshair=self.camera.first_person or any(display.crosshair for display in displays),
+            crosshair=not self.camera.outside or any(display.crosshair for display in displays),
             crowded=menus.tuning,
             covered=bool(menus.pages),
+            celebrating=bool(play.celebration),
+            headline=self.finale.headline,
         )
         self.hud.update(shown, sim.progress, readout, dt)
         notes = "\n\n".join(display.text for display in displays if display.text)
@@ -202,7 +221,7 @@ class Game:
         self.refresh_hint()
 
     def refresh_hint(self) -> None:
-        self.hint = status.hint(self.play, self.prompts, self._captions)
+        self.hint = status.hint(self.play, self.prompts, self._courses)
 
     def _keep_settings_in_step(self) -> None:
         if feel := self.play.scripted_feel:
@@ -229,6 +248,8 @@ class Game:
         rebound = any(key.startswith(("keys.", "gamepad.", "controls.swap_sticks")) for key in edited)
         if rebound or (felt and self.play.sim.level.gates):
             self.relabel()
+        if rebound:
+            self._warn_of_clashes()
 
     def _quality(self) -> str:
         quality = self._config.graphics.quality
@@ -236,12 +257,21 @@ class Game:
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""
-        router, level, feel = self.input, self.play.sim.level, self._config.feel
+        router = self.input
         self.prompts = Prompts(
             self._config, router.window_input.label if router else str, gamepad=bool(router and router.on_gamepad)
         )
-        self._captions = {gate: self.library.caption(gate.level, level.path.parent, feel) for gate in level.gates}
-        self.view.props.write(self.prompts.fill_in, self._captions)
+        self._read_courses()
+        if self.view.scene.level is self.play.sim.level:
+            self.view.props.write(self.prompts.fill_in, self._courses)
+
+    def _read_courses(self) -> None:
+        level, feel = self.play.sim.level, self._config.feel
+        self._courses = {gate: self.library.course(gate.level, level.path.parent, feel) for gate in level.gates}
+
+    def _warn_of_clashes(self) -> None:
+        if not self.menus.pages:  # The page for rebinding shows them itself.
+            self.tell("\n".join(binding_warnings(self._config)[:_MOST_NOTES]))
 
     def _after_tick(self) -> None:
         play, sim = self.play, self.play.sim
@@ -251,29 +281,36 @@ class Game:
         self.sounds.react(sim)
         if "respawn" in sim.events:
             self.hud.wipe()
+        if play.race.split:
+            self.hud.show_split(*play.race.split)
         if "goal" in sim.events:
-            seconds, progress = round(sim.progress.clock, 2), sim.progress
-            self._result = (
-                _CELEBRATION,
-                Result(sim.level, seconds, progress.collected, progress.respawns, play.race.finish()),
-            )
+            self.finale.begin()
         if "checkpoint" in sim.events and sim.level.goal_locked and not sim.goal_locked and not sim.progress.finished:
             self.tell("Every flag is up. The goal is open!")
         if sim.gate >= 0 and not play.script:  # A recording says itself where the level changes.
             self._gate = sim.gate
 
-    def _move_on(self, passed: float) -> None:
-        """Go through a gate, or on to the results."""
+    def _enter_gate(self) -> None:
         level = self.play.sim.level
         gate, self._gate = self._gate, -1
         if gate >= 0 and not self.go_to(level.gates[gate].level, level.path.parent):
             self.play.respawn()
-        if self._result:
-            left, result = self._result
-            self._result = (left - passed, result) if self.play.sim.progress.finished else None
-            if self._result and left <= passed and not self.play.script:
-                self._result = None
-                self.menus.results(result)
+
+    def _tell_if_void(self) -> None:
+        race, sim = self.play.race, self.play.sim
+        if race.void != self._told_void:
+            self._told_void = race.void
+            if race.void and sim.level.goal and not (sim.progress.finished or self.play.script):
+                self.tell(self.prompts.fill_in(f"This run doesn't count: {race.void}. {{restart}} starts a new one."))
+
+    def _open_the_reward(self) -> None:
+        """Throw the game's own switch, in a level that waits for it, once each course behind its gates is finished."""
+        courses = [course for course in self._courses.values() if course.has_goal]
+        motions = (layer for part in self.play.sim.level.parts if part.motion for layer in part.motion.layers())
+        if courses and all(course.finished for course in courses) and any(m.switch == GAME_SWITCH for m in motions):
+            self.play.throw_switch(GAME_SWITCH)
+            self.tell("Every star is yours, and the golden lid has opened!")
+            self.sounds.play("unlock", 0.5)
 
     def go_to(self, name: str, folder: Path = Path()) -> bool:
         try:
@@ -283,6 +320,7 @@ class Game:
             return False
         self.library.watch(level)
         self.restart(level)
+        self.controls.ignore_held()  # The key that ran through the gate mustn't start the clock.
         self._announce()
         return True
 
@@ -295,6 +333,8 @@ class Game:
         self.play.start(level or self.play.sim.level)
         self.hud.wipe()
         self.sounds.play("respawn")
+        self._read_courses()
+        self._open_the_reward()
 
     def quit(self) -> None:
         self.running = False

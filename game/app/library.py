@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from ..config.schema import Feel
+from ..config.schema import Feel, changed
 from ..errors import BadInput
 from ..level import limits
+from ..level.digest import digest_of
 from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..table import Table
 from ..ui.canvas import MEDALS, clock_text, medal_within
-from .records import Records
+from ..view.trophies import Course
+from .records import Record, Records
 from .watcher import Watcher
+
+
+class _LevelFacts(NamedTuple):
+    title: str
+    medals: Sequence[float] = ()
+    gems: int = 0
+    has_goal: bool = False
+    version: str = ""
+    settings: Mapping[str, Any] = MappingProxyType({})
 
 
 class LevelLibrary:
     def __init__(self, level: Level, records: Records) -> None:
         self._records = records
-        self._headings: dict[Path, tuple[str, list[float], int]] = {}
+        self._facts: dict[Path, tuple[Watcher, _LevelFacts]] = {}
         self.watch(level)
 
     def watch(self, level: Level) -> None:
@@ -31,7 +45,6 @@ class LevelLibrary:
         if not self._watcher.changed():
             return None
         named: list[Path] = []
-        self._headings.pop(self._path, None)
         try:
             level = read_level(self._path, named, self._corrections)
         except BadInput as error:
@@ -42,24 +55,50 @@ class LevelLibrary:
         self._watcher.also_watch(level.files)
         return level
 
-    def caption(self, name: str, folder: Path, feel: Feel) -> tuple[str, str]:
-        """A level's title, and the record there. Its solids are not built."""
+    def course(self, name: str, folder: Path, feel: Feel) -> Course:
+        """What the player has done in a level. The level is read in full only where it has records."""
         try:
             path = find_level(name, folder)
         except BadInput:
-            return name, "Missing"
-        if path not in self._headings:
-            self._headings[path] = path.stem, [], 0
-            with suppress(BadInput):
-                if path.suffix.lower() == ".toml":
-                    table = Table.read(path, limits.LEVEL_FILE)
-                    medals = table.numbers("medals", 3, (), 0, 1e9)
-                    gems = len(table.tables("collectible", limits.MARKERS))
-                    self._headings[path] = table.text("name", path.stem[:100], 100), medals, gems
-        title, medals, gems = self._headings[path]
-        record = self._records.load(reference_to(path), feel)
-        found = [f"{min(gems, len(record.collected))}/{gems} gems"] if record.collected else []
-        if (seconds := record.seconds) is None:
-            return title, " · ".join(found) or "No record yet"
-        medal = list(MEDALS)[medal_within(medals, seconds) :][:1]
-        return title, " · ".join([clock_text(seconds), *medal, *found])
+            return Course(name, "Missing")
+        reference = reference_to(path)
+        facts = self._facts_of(path, whole=self._records.has_any(reference))
+        with suppress(ValueError):  # Its own settings may not go with the player's, and then it has no record either.
+            feel = changed(feel, facts.settings)
+        record, note = self._records.load(reference, feel, facts.version), ""
+        if record.seconds is None and (other := self._records.best_other(reference, feel, facts.version)):
+            gems = max(record.collected, other.record.collected, key=len)
+            record, note = Record(other.record.seconds, gems), other.why
+        found = min(facts.gems, len(record.collected))
+        words = [f"{found}/{facts.gems} gems"] if found else []
+        medal = ""
+        if record.seconds is not None:
+            medal = "" if note else "".join(list(MEDALS)[medal_within(facts.medals, record.seconds) :][:1])
+            words = [clock_text(record.seconds), *filter(None, [medal or note]), *words]
+        finished = record.seconds is not None
+        caption = " · ".join(words) or "No record yet"
+        return Course(facts.title, caption, facts.has_goal or finished, finished, medal, found, facts.gems)
+
+    def _facts_of(self, path: Path, *, whole: bool) -> _LevelFacts:
+        watcher, facts = self._facts.get(path, (None, None))
+        if watcher and facts and not watcher.differs() and (facts.version or not whole):
+            return facts
+        watcher, facts = Watcher([path]), _LevelFacts(path.stem)
+        with suppress(BadInput):
+            if whole:
+                level = read_level(path)
+                watcher.also_watch(level.files)
+                facts = _LevelFacts(
+                    level.name,
+                    level.medals,
+                    len(level.collectibles),
+                    bool(level.goal),
+                    digest_of(level),
+                    level.settings,
+                )
+            elif path.suffix.lower() == ".toml":
+                table = Table.read(path, limits.LEVEL_FILE)
+                gems = len(table.tables("collectible", limits.MARKERS))
+                facts = _LevelFacts(table.text("name", path.stem[:100], 100), (), gems, "goal" in table)
+        self._facts[path] = watcher, facts
+        return facts

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from ..config.bindings import STEERING
 from ..level.reader import reference_to, shipped_levels
 from ..ui.canvas import Canvas
 from ..ui.menu import Item, Menu
 from ..ui.panel import TuningPanel
 from ..ui.screens import Page, Result, controls_page, options_page, results_page
 from ..view.geometry import Node
+from ..view.trophies import Course
 from .controls import Controls, Stick
 from .prompts import Prompts
+from .rebinding import Rebinding
 from .tuner import Tuner, is_tuning
 
 _COMMANDS = {
@@ -24,6 +28,8 @@ _COMMANDS = {
     "accept": ("enter", "space", "pad-face_a"),
     "back": ("escape", "pad-face_b", "pad-start"),
 }
+# A jump for joy mustn't dismiss the results. The keys of play count there only after a wait, and a pause in pressing.
+_RESULTS_GUARD, _MASHING_PAUSE = 1.2, 0.7
 
 
 class MenuHooks(NamedTuple):
@@ -34,7 +40,7 @@ class MenuHooks(NamedTuple):
     quit: Callable[[], object]
     tell: Callable[[str], object]
     play_sound: Callable[[str, float], object]  # by name, at a volume
-    caption: Callable[[str], tuple[str, str]]  # a shipped level's title, and the record there
+    course: Callable[[str], Course]  # what has been done in a shipped level
     prompts: Callable[[], Prompts]
 
 
@@ -49,10 +55,13 @@ class Menus:
         self.canvas = Canvas(parent)
         self._size = (0, 0)
         self._pointer: Stick | None = None
+        self._rebinding: Rebinding | None = None
+        self._guard = 0.0  # seconds for which the keys of play still do nothing on the page
 
     def open(self, page: Page) -> None:
         self.pages.append(page)
         self._controls.release_all()
+        self._guard = 0.0
         self.stale = True
 
     def back(self) -> None:
@@ -80,27 +89,39 @@ class Menus:
     def _levels(self) -> None:
         hooks, items = self._hooks, []
         for name in shipped_levels()[:12]:
-            title, record = hooks.caption(name)
-            items.append(
-                Item("Hub" if name == "hub" else title, partial(hooks.go_to, name), "" if name == "hub" else record)
-            )
-        self.open(Page("Levels", Menu(lambda: [*items, Item("Back", self.back)]), 520, 44))
+            title, record = ("Hub", "") if name == "hub" else hooks.course(name)[:2]
+            items.append(Item(title, partial(hooks.go_to, name), record))
+        self.open(Page("Levels", Menu(lambda: [*items, Item("Back", self.back)]), 580, 44))
 
-    def _options(self) -> None:
+    def _open_settings(self, make_page: Callable[[Callable[[str, object], None]], Page]) -> None:
+        """A page that changes settings, through the function that it is given. They are saved when it closes."""
         tuner, touched = self._tuner, set()
 
         def change(key: str, value: object) -> None:
             touched.add(key)
             tuner.change(key, value)
 
-        page = options_page(lambda: tuner.config, change, self.back)
-        page.on_close = lambda: self._hooks.tell(tuner.save(touched.__contains__))
-        self.open(page)
+        def save() -> None:
+            self._rebinding = None
+            self._hooks.tell(tuner.save(touched.__contains__))
+
+        self.open(replace(make_page(change), on_close=save))
+
+    def _options(self) -> None:
+        self._open_settings(lambda change: options_page(lambda: self._tuner.config, change, self.back))
+
+    def _rebind(self) -> None:
+        def page(change: Callable[[str, object], None]) -> Page:
+            self._rebinding = Rebinding(lambda: self._tuner.config, change, self._hooks.prompts, self.back)
+            return self._rebinding.page
+
+        self._open_settings(page)
 
     def controls(self) -> None:
-        self.open(controls_page(self._hooks.prompts().listing(), self.back))
+        items = [Item("Back", self.back), Item("Rebind keys and buttons", self._rebind)]
+        self.open(controls_page(lambda: self._hooks.prompts().listing(), items))
 
-    def results(self, result: Result) -> None:
+    def results(self, result: Result, on_close: Callable[[], object] | None = None) -> None:
         hooks, order = self._hooks, [name for name in shipped_levels() if name != "hub"]
         here = reference_to(result.level.path)
         items = [Item("Next level", partial(hooks.go_to, order[order.index(here) + 1]))] if here in order[:-1] else []
@@ -109,7 +130,8 @@ class Menus:
             Item("Back to the hub", partial(hooks.go_to, "hub")),
             Item("Keep exploring", self.close),
         ]
-        self.open(results_page(result, items))
+        self.open(replace(results_page(result, items), on_close=on_close))
+        self._guard = _RESULTS_GUARD
 
     def toggle_tuning(self) -> None:
         self.tuning, self.stale = not self.tuning, True
@@ -133,7 +155,12 @@ class Menus:
             if button == "mouse1":
                 menu.release()
             return False
-        if button == "mouse1" and menu.press(x, y):
+        if self._guard > 0 and not set(STEERING).isdisjoint(self._controls.actions_of(button)):
+            self._guard = max(self._guard, _MASHING_PAUSE)
+            return True
+        if self._rebinding and self._rebinding.waiting:
+            self._rebinding.take(button)
+        elif button == "mouse1" and menu.press(x, y):
             command = "accept"
         elif button.startswith("wheel") and menu.row_at(x, y) is not None:
             menu.focused.nudge(1 if button == "wheel_up" else -1, 0.008)
@@ -149,8 +176,9 @@ class Menus:
         self.stale = True
         return True
 
-    def update(self, size: tuple[int, int], pointer: Stick | None) -> None:
-        active = self._active()
+    def update(self, size: tuple[int, int], pointer: Stick | None, dt: float = 0.0) -> None:
+        self._guard -= dt
+        active = None if self._rebinding and self._rebinding.waiting else self._active()
         if active and pointer and self._pointer and pointer != self._pointer:
             self.stale |= active[0].point(pointer[0] / active[1].zoom, pointer[1] / active[1].zoom)
         self._pointer = pointer if active else None

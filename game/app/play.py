@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from controller import Intent, Pose
+from controller import Pose
 from controller.vec import ZERO, Vec, Z, along
 
 from ..config.schema import Feel
@@ -13,6 +13,7 @@ from ..sim.simulation import Order
 from ..sim.timeline import Timeline
 from ..view.camera import EYE_HEIGHT, InterpolatedBody
 from ..view.viewpoint import Viewpoint
+from .celebration import Celebration
 from .controls import Controls
 from .pacer import SLOW, Pacer
 from .race import Race
@@ -42,6 +43,7 @@ class Play:
         self.race = Race(self.sim, self._records)
         self.viewpoint.start()
         self.flying, self.frozen = None, False
+        self.celebration: Celebration | None = None
 
     def start(self, level: Level) -> None:
         self.script, self._next = None, Order(feel=self._next.feel)
@@ -50,14 +52,19 @@ class Play:
 
     def reload(self, level: Level) -> None:
         self.timeline.reload(level)
-        self.race.spoil("the level was edited")
+        self.race.level_edited()
         self.interpolator.cut()
 
     def use_feel(self, feel: Feel) -> None:
         self._next = self._next._replace(feel=feel if feel != self.sim.base_feel else None)
 
     def respawn(self) -> None:
-        self._next, self.flying = self._next._replace(respawn=True), None
+        if not self.celebration:
+            self._next, self.flying = self._next._replace(respawn=True), None
+
+    def throw_switch(self, name: str) -> None:
+        """Start the level with a switch thrown. It goes on record with the first tick."""
+        self._next = self._next._replace(state=self.sim.save().with_switches([name]))
 
     def fly_from(self, eye: Vec) -> None:
         self.flying = None if self.flying else eye
@@ -98,10 +105,10 @@ class Play:
         order = next(self.script, None) if self.script else None
         if order is None:
             self.script = None
-            order, self._next = self._next._replace(intent=self._intent(), pitch=round(self.aim.pitch)), Order()
+            order, self._next = self._players_order(), Order()
         elif order.feel:
             self.scripted_feel = order.feel
-        elif self._next.feel:
+        elif self._next != Order():  # Of what the player asks for during a script, only new settings count.
             order, self._next = order._replace(feel=self._next.feel), Order()
         self.timeline.tick(order)
         if order.level:
@@ -110,17 +117,25 @@ class Play:
             self.race.spoil("it is a replay")
         self.viewpoint.note_tick(order, scripted=bool(self.script))
         self.race.note_tick()
+        if "goal" in self.sim.events:
+            self.celebration = Celebration()
         self._after_tick()
 
     def _rewind(self) -> None:
         respawns, order = self.sim.progress.respawns, self.timeline.rewind()
         if order:
             self.viewpoint.look_as(order)
+        if not self.sim.progress.finished:
+            self.celebration = None
         self.interpolator.note_tick(cut=self.sim.progress.respawns != respawns or bool(order and order.teleport))
 
-    def _intent(self) -> Intent:
-        intent = self._controls.intent(self.aim.heading)
-        return intent._replace(move=self.viewpoint.steering.held_course(intent.move))
+    def _players_order(self) -> Order:
+        intent, impulse = self._controls.intent(self.aim.heading), None
+        if self.celebration:
+            intent, impulse = self.celebration.moves(self.sim, intent.heading)
+        else:
+            intent = intent._replace(move=self.viewpoint.steering.held_course(intent.move))
+        return self._next._replace(intent=intent, impulse=impulse, pitch=round(self.aim.pitch))
 
     def _fly(self, eye: Vec, seconds: float) -> None:
         controls = self._controls

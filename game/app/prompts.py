@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict
 
+from ..config.bindings import bindings_in_force
 from ..config.schema import Config
 
 _NAMES = {
@@ -18,7 +18,7 @@ _NAMES = {
 }  # fmt: skip
 _ACTIONS = {
     "move": "Move", "look": "Look", "jump": "Jump", "sprint": "Sprint", "crouch": "Crouch", "climb": "Climb",
-    "recenter": "Recentre the view",
+    "recenter": "Camera behind me",
     "view": "Switch view", "zoom_in": "Zoom in", "zoom_out": "Zoom out", "respawn": "Respawn", "restart": "Restart",
     "menu": "Pause", "help": "This list", "tune": "Tuning panel", "compare": "Flip feel A and B", "debug": "Debug view",
     "fly": "Free flight", "drop": "Drop me here", "freeze": "Stop time", "step": "Single step", "slow": "Slow motion",
@@ -28,16 +28,18 @@ _ACTIONS = {
 }  # fmt: skip
 
 
+def action_title(action: str) -> str:
+    return _ACTIONS.get(action) or action.replace("_", " ").capitalize()
+
+
 class Prompts:
     def __init__(self, config: Config, printed_on: Callable[[str], str], *, gamepad: bool) -> None:
         """`printed_on` gives a key's label on the user's own keyboard."""
-
-        def name(button: str) -> str:
-            label = printed_on(button) if len(button) == 1 else ""
-            return _NAMES.get(button) or (label or button).replace("_", " ").capitalize()
-
-        keys = {action: list(map(name, buttons)) for action, buttons in asdict(config.keys).items()}
-        pad = {action: list(map(name, buttons)) for action, buttons in asdict(config.gamepad).items()}
+        self.gamepad, self._printed_on = gamepad, printed_on
+        keys, pad = (
+            {action: list(map(self.name_of, buttons)) for action, buttons in bindings_in_force(config, group).items()}
+            for group in ("keys", "gamepad")
+        )
         keys["move"] = [" ".join(k for action in ("forward", "left", "back", "right") for k in keys[action][:1])]
         keys["look"] = [
             "Mouse",
@@ -48,6 +50,10 @@ class Prompts:
         shown = {action: _ACTIONS[action] for action in ("move", "jump", "sprint", "crouch", "climb")}
         shown |= {"view": "View", "respawn": "Respawn", "menu": "Menu"} | ({} if gamepad else {"help": "More"})
         self.strip = [(self.key(action), what) for action, what in shown.items() if self._labels[action]]
+
+    def name_of(self, button: str) -> str:
+        label = self._printed_on(button) if len(button) == 1 else ""
+        return _NAMES.get(button) or (label or button).replace("_", " ").capitalize()
 
     def key(self, action: str) -> str:
         return next(iter(self._labels[action]), "(unbound)")

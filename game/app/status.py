@@ -10,24 +10,38 @@ from ..sim.simulation import Simulation
 from ..ui.canvas import medal_within
 from ..ui.hud import RunStatus
 from ..view.easing import clamp
+from ..view.trophies import Course
 from .play import Play
 from .prompts import Prompts
 
 _READING_DISTANCE = 6.0
 
 
-def run_status(play: Play) -> RunStatus:
-    level, progress = play.sim.level, play.sim.progress
-    return RunStatus(level, progress.collected, len(progress.visited), medal_within(level.medals, progress.clock))
+def run_status(play: Play, courses: Iterable[Course]) -> RunStatus:
+    level, progress, race = play.sim.level, play.sim.progress, play.race
+    courses = [course for course in courses if course.has_goal]
+    stars = f"Stars {sum(course.finished for course in courses)} of {len(courses)}"
+    gems = f"Gems {sum(course.found for course in courses)} of {sum(course.gems for course in courses)}"
+    return RunStatus(
+        level,
+        progress.collected,
+        race.best.collected,
+        len(progress.visited),
+        medal_within(level.medals, round(progress.clock, 2)),
+        counts=not race.void,
+        totals=f"{stars}  ·  {gems}" if courses else "",
+    )
 
 
-def hint(play: Play, prompts: Prompts, captions: Mapping[Gate, tuple[str, str]]) -> str:
-    """Nobody reads a sign at a run, and a gate's is overhead, so the nearest that matters is repeated on screen."""
+def hint(play: Play, prompts: Prompts, courses: Mapping[Gate, Course]) -> str:
+    """The nearest sign or gate's words. Signs are hard to read at a run, and a gate's is overhead."""
     if play.flying:
         return prompts.fill_in("Fly with {move}, {jump} and {crouch}.  {drop} drops you here.  {fly} goes back.")
+    if play.celebration:
+        return ""
     level, here = play.sim.level, play.sim.hero.position
     signs = [(sign.position, sign.text) for sign in level.signs if "{" in sign.text or len(sign.text) > 34]
-    signs += [(gate.position, "  ·  ".join(caption)) for gate, caption in captions.items()]
+    signs += [(gate.position, f"{course.title}  ·  {course.caption}") for gate, course in courses.items()]
     distance, text = min(((level.distance(place, here), text) for place, text in signs), default=(0.0, ""))
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
 

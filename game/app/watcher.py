@@ -25,6 +25,10 @@ class Watcher:
     def also_watch(self, paths: Iterable[Path]) -> None:
         self._read = self._seen = {path: _stamp(path) for path in paths} | self._seen
 
+    def differs(self) -> bool:
+        """Whether any file has changed since it was first watched, even if it is still being written."""
+        return any(_stamp(path) != stamp for path, stamp in self._read.items())
+
     def changed(self) -> bool:
         """True once, when a change has stayed the same for two calls: the editor has finished writing by then."""
         before, self._seen = self._seen, {path: _stamp(path) for path in self._seen}

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..config.bindings import binding_warnings
 from ..errors import BadInput
 from ..files import check_savable
 from .arguments import add_level, config_of, config_path, level_of, recording_of
@@ -24,6 +26,8 @@ def run(args: Namespace) -> int:
     """Play Surefoot."""
     config, level = config_of(args), level_of(args)
     script = recording_of(args, config) if args.input else None
+    for warning in binding_warnings(config):
+        print(f"warning: {config_path(args)}: {warning}", file=sys.stderr)
     if args.screenshot and args.screenshot.suffix.lower() != ".png":
         raise BadInput(f"{args.screenshot}: a screenshot's name must end in .png.")
     for output in filter(None, (args.record, args.trace, args.screenshot)):

@@ -10,6 +10,7 @@ from ..view.fonts import font, lettering
 from ..view.geometry import Node
 from ..view.palette import GOLD, INK, WHITE, rgba
 from ..view.shaders import load_shader
+from ..view.trophies import MEDAL_COLORS
 
 Tint = tuple[float, ...]
 
@@ -21,7 +22,9 @@ PANEL: Tint = (0.12, 0.11, 0.22, 0.96)
 GLASS: Tint = (0.12, 0.11, 0.22, 0.62)
 FAINT: Tint = (1.0, 1.0, 1.0, 0.14)
 ERROR: Tint = (0.62, 0.1, 0.17, 0.95)
-MEDALS = {"Gold": GOLD, "Silver": (0.83, 0.87, 0.93), "Bronze": (0.87, 0.56, 0.34)}
+WARNING: Tint = (1.0, 0.56, 0.5)
+AHEAD: Tint = (0.5, 0.95, 0.6)
+MEDALS = MEDAL_COLORS
 
 
 def medal_within(medals: Sequence[float], seconds: float) -> int:

@@ -12,10 +12,13 @@ from ..sim.simulation import Progress
 from ..view.easing import clamp, smooth
 from ..view.geometry import Node
 from ..view.palette import SECRET
-from .canvas import ACCENT, DARK, ERROR, GLASS, MEDALS, PANEL, TEXT, Canvas, clock_text
+from ..view.trophies import FOUND
+from .canvas import ACCENT, AHEAD, DARK, DIM, ERROR, GLASS, MEDALS, PANEL, TEXT, WARNING, Canvas, clock_text
 
 _TITLE_TIME, _TITLE_FADE, _TOAST_TIME, _WIPE_TIME = 3.2, 0.6, 3.5, 0.32
-_NOTES_WIDTH, _NOTES_TOP = 400, 136
+_SPLIT_TIME = 3.5
+_NOTES_WIDTH, _NOTES_TOP = 400, 150
+_UNFOUND = (1.0, 1.0, 1.0, 0.3)
 
 
 class RunStatus(NamedTuple):
@@ -23,8 +26,11 @@ class RunStatus(NamedTuple):
 
     level: Level
     collected: tuple[int, ...]
+    found: tuple[int, ...]  # gems, in earlier runs
     flags: int
     medal: int  # the best one that can still be had
+    counts: bool
+    totals: str  # of the courses that its gates lead to
 
 
 class HudStatus(NamedTuple):
@@ -39,6 +45,8 @@ class HudStatus(NamedTuple):
     crosshair: bool
     crowded: bool  # the tuning panel is open
     covered: bool  # a menu is open
+    celebrating: bool
+    headline: str
 
 
 class Hud:
@@ -48,6 +56,8 @@ class Hud:
         self.notices = Canvas(parent)
         """Errors and messages, which stay over the menus."""
         self._status: HudStatus | None = None
+        self._split: tuple[float, float | None] | None = None
+        self._split_left = 0.0
         self._timer: TextNode | None = None
         self._figures: TextNode | None = None
         self._toast, self._toast_left, self._title_left, self._wipe_left, self._shown_clock = "", 0.0, 0.0, 0.0, -1.0
@@ -55,21 +65,28 @@ class Hud:
     def toast(self, message: str) -> None:
         self._toast, self._toast_left, self._status = message, _TOAST_TIME + len(message) / 40, None
 
+    def show_split(self, seconds: float, behind: float | None) -> None:
+        """`behind` is the time lost to the best run, if there is one."""
+        self._split, self._split_left, self._status = (seconds, behind), _SPLIT_TIME, None
+
     def announce(self) -> None:
         self._title_left, self._status = _TITLE_TIME, None
 
     def wipe(self) -> None:
-        self._wipe_left = _WIPE_TIME
+        self._wipe_left, self._split_left = _WIPE_TIME, 0.0
 
     def update(self, status: HudStatus, progress: Progress, readout: str, dt: float) -> None:
         covered = status.covered
         self._toast_left, self._title_left, self._wipe_left = (
             t - dt for t in (self._toast_left, self._title_left, self._wipe_left)
         )
-        if status.run.level.gates and progress.clock:  # Running brings the gates' names up behind the title.
+        if (status.run.level.gates and progress.clock) or status.celebrating:  # It would cover what matters now.
             self._title_left = min(self._title_left, _TITLE_FADE)
         if self._toast and self._toast_left < 0:
             self._toast, self._status = "", None
+        self._split_left -= dt
+        if self._split and self._split_left < 0:
+            self._split, self._status = None, None
         if status != self._status:
             self._status = status
             self._draw(status)
@@ -109,13 +126,19 @@ class Hud:
             canvas.clear(status.size)
         canvas, level = self._steady, status.run.level
         self._draw_progress(status)
-        self._draw_prompts(status.prompts)
+        self._draw_timer(status)
+        if not status.celebrating:
+            self._draw_prompts(status.prompts)
+        if status.headline:
+            width, y = canvas.measure(status.headline.upper(), 52, heavy=True)[0] + 80, canvas.height - 62
+            canvas.box((canvas.width - width) / 2, y - 38, width, 76, PANEL, 38)
+            canvas.text(canvas.width / 2, y, status.headline.upper(), 52, ACCENT, "center", heavy=True)
         if status.crosshair:
             canvas.box(canvas.width / 2 - 3, canvas.height / 2 - 3, 6, 6, GLASS)
             canvas.box(canvas.width / 2 - 2, canvas.height / 2 - 2, 4, 4, TEXT)
         if status.hint and not status.crowded:
             _banner(canvas, canvas.height - 62, status.hint, 21, GLASS, upward=True)
-        if status.modes:
+        if status.modes and not status.headline:
             _banner(canvas, canvas.height - (120 if status.hint else 58), status.modes, 15, PANEL, upward=True)
 
         title, room = self._title, self._title.width - 540
@@ -143,37 +166,47 @@ class Hud:
             _banner(self.notices, max(y + 8, 136), self._toast, 18, PANEL)
 
     def _draw_progress(self, status: HudStatus) -> None:
-        canvas, level = self._steady, status.run.level
+        canvas, run, level = self._steady, status.run, status.run.level
         name = canvas.fitted(level.name, 22, 200, heavy=True)
-        gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret or n in status.run.collected]
-        counts = f"{len(status.run.collected)} of {len(gems)}" if len(gems) > 6 else ""
-        flags = f"Flags {status.run.flags} of {len(level.checkpoints)}" if level.goal_locked else ""
+        known = {*run.collected, *run.found}
+        gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret or n in known]
+        counts = f"{len(run.collected)} of {len(gems)}" if len(gems) > 6 else ""
+        flags = f"Flags {run.flags} of {len(level.checkpoints)}" if level.goal_locked else ""
         x = 32 + canvas.measure(name, 22, heavy=True)[0] + 8
         marks = 100 if counts else 24 * len(gems)
         canvas.box(16, 16, x - 8 + marks + (canvas.measure(flags, 16)[0] + 10 if flags else 0), 44, GLASS, 22)
         canvas.text(32, 38, name, 22, heavy=True)
         for place, number in enumerate(gems[: 1 if counts else 6]):
-            tint = SECRET if level.collectibles[number].secret else ACCENT
-            canvas.diamond(
-                x + 14 + 24 * place, 38, 13, tint if counts or number in status.run.collected else (1, 1, 1, 0.3)
-            )
+            held = SECRET if level.collectibles[number].secret else ACCENT
+            tint = held if counts or number in run.collected else FOUND if number in known else _UNFOUND
+            canvas.diamond(x + 14 + 24 * place, 38, 13, tint)
         canvas.text(x + 30, 38, counts, 16)
         canvas.text(x + marks + 8, 38, flags, 16)
+        if run.totals and not level.goal and not status.crowded:
+            width = canvas.measure(run.totals, 18)[0] + 36
+            canvas.box(canvas.width - 16 - width, 16, width, 44, GLASS, 22)
+            canvas.text(canvas.width - 34, 38, run.totals, 18, TEXT, "right")
 
+    def _draw_timer(self, status: HudStatus) -> None:
+        canvas, run, medals = self._steady, status.run, status.run.level.medals
         self._timer, self._shown_clock = None, -1.0
-        if level.goal and not status.crowded:
-            medal = list(MEDALS.items())[status.run.medal] if status.run.medal < len(level.medals) else None
-            canvas.box(canvas.width - 166, 16, 150, 66 if medal else 44, GLASS, 22)
-            self._timer = canvas.text(canvas.width - 142, 38, "", 29, heavy=True)
-            if medal:
-                canvas.box(canvas.width - 140, 58, 12, 12, medal[1])
-                canvas.text(
-                    canvas.width - 122,
-                    64,
-                    f"{medal[0]} {clock_text(level.medals[status.run.medal])[:-3]}",
-                    15,
-                    medal[1],
-                )
+        if not run.level.goal or status.crowded:
+            return
+        medal = list(MEDALS.items())[run.medal] if run.counts and run.medal < len(medals) else None
+        left, height = canvas.width - 166, 66 if medal or not run.counts else 44
+        canvas.box(left, 16, 150, height, GLASS, 22)
+        self._timer = canvas.text(left + 24, 38, "", 29, TEXT if run.counts else DIM, heavy=True)
+        if medal:
+            canvas.box(left + 26, 58, 12, 12, medal[1])
+            canvas.text(left + 44, 64, f"{medal[0]} {clock_text(medals[run.medal])[:-3]}", 15, medal[1])
+        elif not run.counts:
+            canvas.text(left + 75, 64, "Doesn't count", 15, WARNING, "center")
+        if self._split:
+            seconds, behind = self._split
+            words = clock_text(seconds) if behind is None else f"{behind:+.2f}".replace("-", "−")
+            canvas.box(left, 22 + height, 150, 44, PANEL, 22)
+            tint = TEXT if behind is None else WARNING if behind > 0 else AHEAD
+            canvas.text(left + 75, 44 + height, words, 27, tint, "center", heavy=True)
 
     def _draw_prompts(self, prompts: Sequence[tuple[str, str]]) -> None:
         canvas = self._steady

@@ -9,7 +9,7 @@ from typing import Any
 from controller import About
 
 from ..view.easing import clamp
-from .canvas import ACCENT, DARK, DIM, FAINT, TEXT, Canvas
+from .canvas import ACCENT, DARK, DIM, ERROR, FAINT, TEXT, WARNING, Canvas
 
 _STEP = 0.04
 
@@ -25,6 +25,7 @@ class Item:
     about: About | None = None
     usual: Any = None  # what a reset goes back to, and what a long slider is centred on
     resettable: bool = False
+    warns: bool = False  # Its detail is drawn as a warning.
 
     @property
     def slides(self) -> bool:
@@ -152,7 +153,14 @@ class Menu:
             ink, right = DARK if lit else TEXT, left + width - (28 if item.resettable else 14)
             canvas.text(left + 14, y, canvas.fitted(item.label, size, (0.5 if item.detail else 0.9) * width), size, ink)
             if item.detail:
-                canvas.text(right, y, item.detail, 0.8 * size, DARK if lit else DIM, "right")
+                canvas.text(
+                    right,
+                    y,
+                    item.detail,
+                    0.8 * size,
+                    (ERROR if lit else WARNING) if item.warns else DARK if lit else DIM,
+                    "right",
+                )
             if item.slides:
                 canvas.box(start, y - 2, span, 4, FAINT)
                 canvas.box(start, y - 2, span * item.share, 4, ACCENT)

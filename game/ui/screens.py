@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from ..config.schema import ENTRIES, Config, values_of
 from ..level.model import Level
 from ..view.palette import SECRET
-from .canvas import ACCENT, DARK, DIM, FAINT, MEDALS, PANEL, TEXT, Canvas, clock_text, medal_within
+from .canvas import ACCENT, DARK, DIM, FAINT, MEDALS, PANEL, TEXT, WARNING, Canvas, clock_text, medal_within
 from .menu import Item, Menu
 
+_BINDING_ROW = 29
 _OPTIONS = {
     "Mouse sensitivity": "controls.sensitivity",
     "Invert look": "controls.invert_look",
@@ -38,21 +39,18 @@ class Page:
     body: Callable[[Canvas, float, float], None] | None = None  # drawn over the menu, from its left and top
     body_height: float = 0
     on_close: Callable[[], object] | None = None
+    aside: bool = False  # It stands at the right, and leaves the picture bright.
 
     def draw(self, canvas: Canvas) -> None:
         height = 84 + self.body_height + self.row * len(self.menu.make_items()) + 20
         left, top = (canvas.width - self.width) / 2, (canvas.height - height) / 2
-        canvas.box(0, 0, canvas.width + 1, canvas.height + 1, (*DARK, 0.45), 0)
+        if self.aside:
+            left = min(canvas.width - self.width - 44, canvas.width / 2 + 80)
+        else:
+            canvas.box(0, 0, canvas.width + 1, canvas.height + 1, (*DARK, 0.45), 0)
         canvas.box(left - 20, top, self.width + 40, height, PANEL, 20)
-        canvas.text(
-            canvas.width / 2,
-            top + 44,
-            canvas.fitted(self.title, 36, self.width, heavy=True),
-            36,
-            TEXT,
-            "center",
-            heavy=True,
-        )
+        title = canvas.fitted(self.title, 36, self.width, heavy=True)
+        canvas.text(left + self.width / 2, top + 44, title, 36, TEXT, "center", heavy=True)
         if self.body:
             self.body(canvas, left, top + 84)
         self.menu.draw(canvas, left, top + 84 + self.body_height, self.width, self.row)
@@ -67,23 +65,23 @@ def options_page(config: Callable[[], Config], change: Callable[[str, Any], obje
     def items() -> list[Item]:
         return [*(setting_item(label, key, config(), change) for label, key in _OPTIONS.items()), Item("Back", back)]
 
-    return Page("Options", Menu(items), 600, 42)
+    return Page("Options", Menu(items), 600, 40)
 
 
-def controls_page(bindings: Sequence[tuple[str, Sequence[str]]], back: Callable[[], None]) -> Page:
+def controls_page(bindings: Callable[[], Sequence[tuple[str, Sequence[str]]]], items: Sequence[Item]) -> Page:
     """Each binding is what it does, and its keys."""
-    rows = (len(bindings) + 1) // 2
+    rows = (len(bindings()) + 1) // 2
 
     def body(canvas: Canvas, left: float, top: float) -> None:
-        for index, (what, keys) in enumerate(bindings):
-            x, y = left + 14 + 430 * (index // rows), top + 14 + 32 * (index % rows)
+        for index, (what, keys) in enumerate(bindings()):
+            x, y = left + 14 + 430 * (index // rows), top + 14 + _BINDING_ROW * (index % rows)
             canvas.text(x, y, what, 18)
             edge, x = x + 410, x + 172
             for key in keys:
                 if x + canvas.measure(key, 14)[0] < edge:
                     x += canvas.key(x, y, key) + 5
 
-    return Page("Controls", Menu(lambda: [Item("Back", back)]), 860, 42, body, 32 * rows + 12)
+    return Page("Controls", Menu(lambda: items), 860, 40, body, _BINDING_ROW * rows + 12)
 
 
 class Result(NamedTuple):
@@ -92,15 +90,25 @@ class Result(NamedTuple):
     collected: tuple[int, ...]
     respawns: int
     verdict: str  # how it compares with the record
+    counts: bool = True
+
+    @property
+    def medal(self) -> int:
+        """0 for gold, up to 3 for none."""
+        return medal_within(self.level.medals, self.seconds) if self.counts else len(MEDALS)
 
 
 def results_page(result: Result, items: Sequence[Item]) -> Page:
-    level, won = result.level, medal_within(result.level.medals, result.seconds)
+    level, won = result.level, result.medal
 
     def body(canvas: Canvas, left: float, top: float) -> None:
         middle = left + 230
-        canvas.text(middle, top + 26, clock_text(result.seconds), 68, ACCENT, "center", heavy=True)
-        canvas.text(middle, top + 78, result.verdict, 18, TEXT, "center")
+        canvas.text(
+            middle, top + 26, clock_text(result.seconds), 68, ACCENT if result.counts else DIM, "center", heavy=True
+        )
+        canvas.text(
+            middle, top + 78, canvas.fitted(result.verdict, 18, 480), 18, TEXT if result.counts else WARNING, "center"
+        )
         for index, ((name, tint), limit) in enumerate(zip(MEDALS.items(), level.medals, strict=False)):
             x, radius = middle + 130 * (index - 1), 30 if index == won else 21
             canvas.box(x - radius, top + 142 - radius, 2 * radius, 2 * radius, tint if index >= won else FAINT, radius)
@@ -116,4 +124,4 @@ def results_page(result: Result, items: Sequence[Item]) -> Page:
             middle, y, "  ·  ".join(facts + ["Secret found!"] * secret), 19, SECRET if secret else TEXT, "center"
         )
 
-    return Page(f"{level.name} complete", Menu(lambda: items), 460, 44, body, 258 if level.medals else 148)
+    return Page(f"{level.name} complete", Menu(lambda: items), 460, 44, body, 258 if level.medals else 148, aside=True)

@@ -6,22 +6,30 @@ from collections.abc import Callable
 from math import asin, atan2, cos, degrees, hypot, pi, sin, tau
 
 from controller import Mode, Pose, Sensor
-from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, wrap_angle
+from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, unit, wrap_angle
 
+from . import postures
 from .easing import Spring, clamp, ease, fade, smooth
-from .figure import HIPS, SIDES, Posture
+from .figure import ANKLE, HIPS, SIDES, Posture
 from .interpolation import InterpolatedBody
 from .limbs import LimbPair
 
+PUSH, CHEER = "push", "cheer"
+"""The stances that aren't named after a mode of the controller."""
 _BLEND_TIME = 0.07
-_QUICKEST = 9.0  # that a foot or a hand moves, in m/s, on a body at rest
-_LIMBS = slice(3, 7)  # of a posture
+_QUICKEST = 9.0  # the top speed of a foot or a hand, in m/s, on a body at rest
+_LIMBS = slice(3, 7)  # the feet and hands of a posture
+_STANDING_PACE = 1.5  # m/s
+_PUSH_AFTER = 0.15  # seconds of walking into a wall
+_FIRST_PERSON_LEAN = 14.0
+_HIPS_RADIUS = 0.2
 _CHEST = 1.1
 _HANDS, _FEET = (0.41, 0.2), (0.19, -0.85)  # on a wall: how far apart, and how far over the chest
+_HANDS_IN_VIEW = (0.27, 0.28)  # the same in first person
 
 
 class Animator:
-    """Where a state changes, the difference between the two postures fades away, so none pops.
+    """Where the stance changes, the difference between the two postures fades away, so none pops.
 
     It works at the figure's own size: `size` is the body's over that. With no sensor, surfaces are taken as flat.
     """
@@ -31,6 +39,11 @@ class Animator:
         self.size = 1.0
         self.stepped = False
         """Whether a foot or a hand came down in the last frame."""
+        self.first_person = False
+        """Whether it is seen through the figure's own eyes."""
+        self.cheering: float | None = None
+        """The seconds since the goal was reached, while the figure should celebrate."""
+        self.stance = ""
         self.squash = Spring(17.0, 9.0)
         self._body = InterpolatedBody(0.0, ZERO, 0.0, Mode.AIR)
         self._frame = Pose()
@@ -38,13 +51,16 @@ class Animator:
         self._posture: Posture | None = None
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
-        self._overhang = self._glance = 0.0
+        self._overhang = self._glance = self._pushed = 0.0
+        self._wall = ZERO
         self._stances: dict[str, Callable[[float], Posture]] = {
             Mode.GROUND: self._walk,
             Mode.AIR: self._fly,
             Mode.SLIDE: self._slide,
             Mode.CLIMB: self._climb,
             Mode.MANTLE: self._mantle,
+            PUSH: self._push,
+            CHEER: self._cheer,
         }
 
     def update(self, body: InterpolatedBody, dt: float) -> Posture:
@@ -54,20 +70,50 @@ class Animator:
         self._clock, self._since, self.stepped = self._clock + dt, self._since + dt, False
         self._follow(wrap_angle(body.facing - last.facing - body.turned) / dt if dt and not body.cut else 0.0, dt)
         before = None if body.cut else self._posture
-        changed = body.mode != last.mode or not before
+        stance = self._stance_now()
+        changed, self.stance = stance != self.stance or not before, stance
         if changed:
-            self._begin(body.mode)
-        posture = self._stances.get(body.mode, self._fly)(dt)
+            self._begin(stance)
+        posture = self._stances.get(stance, self._fly)(dt)  # A mode with no stance of its own looks like a jump.
+        if body.climbing:
+            posture = self._with_legs_clear(posture)
         if changed:
             self._offsets = list(map(sub, before, posture)) if before else []
         self._posture = self._eased_from(before, posture, dt) if before else posture
         return self._posture
+
+    def _stance_now(self) -> str:
+        body = self._body
+        if body.mode == Mode.GROUND and self._pace < _STANDING_PACE:
+            if self.cheering is not None:
+                return CHEER
+            if self._pushed > _PUSH_AFTER and not body.crouched:
+                return PUSH
+        return body.mode
+
+    def _with_legs_clear(self, posture: Posture) -> Posture:
+        """A climber's collider is only a ball at the chest, so the hips and feet are drawn up over what is below it."""
+        if not self.sensor:
+            return posture
+        chest = (0.0, 0.0, _CHEST)
+        hips = self._reachable(self.sensor, chest, posture.hips, _HIPS_RADIUS)
+        left, right = (
+            along(self._reachable(self.sensor, chest, along(foot, Z, ANKLE), ANKLE), Z, -ANKLE) for foot in posture[3:5]
+        )
+        return posture._replace(hips=hips, left_foot=left, right_foot=right)
+
+    def _reachable(self, sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec:
+        """As far toward `end` as a ball gets, in the figure's space."""
+        origin = along(self._body.position, self._frame.rotate(start), self.size)
+        hit = sensor.sweep(origin, scale(self._frame.rotate(sub(end, start)), self.size), radius * self.size)
+        return toward(start, end, hit.distance / self.size) if hit and hit.distance else end
 
     def _follow(self, turn_rate: float, dt: float) -> None:
         """Bring the quantities that postures are made from smoothly after the body's."""
         body = self._body
         speed, rising = hypot(*body.velocity[:2]), body.velocity[2]
         overhang = -degrees(asin(clamp(body.normal[2], -0.9, 0.9))) if body.mode == Mode.CLIMB else 0.0
+        self._pushed = self._pushed + dt if body.pushing else 0.0
         self._pace = ease(self._pace, speed, 0.08, dt)
         self._rise = ease(self._rise, rising, 0.06, dt)
         self._bank = ease(self._bank, clamp(-turn_rate * speed * 0.012, -22, 22), 0.1, dt)
@@ -91,7 +137,7 @@ class Animator:
             self._feet = LimbPair(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
         elif mode == Mode.CLIMB:
             self._feet = LimbPair(self._wall_homes(*_FEET), self._on_wall, 0.52)
-            self._hands = LimbPair(self._wall_homes(*_HANDS), self._on_wall, 0.02)
+            self._hands = LimbPair(self._hand_homes(), self._on_wall, 0.02)
         elif mode == Mode.MANTLE:
             self._hands = LimbPair(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
 
@@ -109,13 +155,16 @@ class Animator:
         wall = self._wall_frame()
         return [wall.apply((side * apart, 0.4, up)) for side in SIDES]
 
+    def _hand_homes(self) -> list[Vec]:
+        return self._wall_homes(*(_HANDS_IN_VIEW if self.first_person else _HANDS))
+
     def _on_ground(self, place: Vec) -> Vec:
         start = along(self._body.position, along(place, Z, 0.45), self.size)
         hit = self.sensor and self.sensor.sweep(start, (0.0, 0.0, -0.9 * self.size), 0.04 * self.size)
         return along(place, Z, 0.41 - hit.distance / self.size) if hit and hit.distance else place
 
     def _on_wall(self, place: Vec) -> Vec:
-        # It is felt for from in front, or a hand that starts behind a thin wall would find its far side.
+        # Search from in front of the wall, or a hand that starts behind a thin one would find its far side.
         start = along(self._body.position, along(place, self._body.normal, 0.2), self.size)
         for hit in self.sensor.nearby(start, 0.6 * self.size) if self.sensor else ():
             if hit.solid.climbable:
@@ -139,6 +188,8 @@ class Animator:
             HIPS - 0.04 * run - 0.35 * crouch + bob + 0.008 * breath + self._sink + 0.55 * min(0.0, self.squash.value)
         )
         lean = -2.1 * min(self._pace, 11) * (1 - crouch) - 58 * crouch
+        if self.first_person:  # Leaning back keeps the chest from hiding the legs.
+            lean = _FIRST_PERSON_LEAN
         gaze = 28 * sin(0.6 * self._clock) ** 5 * (1 - moving)
         hands = [
             (
@@ -151,7 +202,7 @@ class Animator:
         ahead = -degrees(atan2(dot(flat(body.normal), self._frame.y), body.normal[2]))
         toes = [ahead - (15 + 40 * run) * sin(pi * swing) * (1.3 - 1.6 * swing) for swing in feet.swings]
         return Posture(
-            (0.004 * self._bank, -0.2 * crouch, hips),
+            (0.004 * self._bank, -0.2 * crouch - 0.14 * self.first_person, hips),
             (9 * stride * (1 - crouch), lean, self._bank),
             (gaze - 7 * stride, -0.75 * lean + 1.5 * breath, -0.4 * self._bank),
             left,
@@ -162,60 +213,30 @@ class Animator:
         )
 
     def _fly(self, dt: float) -> Posture:
-        falling, rush = smooth(0.45 - self._rise / 12), smooth((-self._rise - 14) / 25)
-        stride, tuck, flap = clamp(self._pace / 6), self._crouch, 0.07 * rush * sin(19 * self._clock)
-        hips = HIPS - 0.33 * tuck
-        feet = [
-            lerp((-0.12, 0.14 + 0.14 * stride, 0.34 - 0.2 * tuck), (-0.17 - 0.1 * rush, 0.14 + flap, 0.09), falling),
-            lerp((0.12, -0.08 - 0.24 * stride, 0.04 + 0.1 * stride), (0.17 + 0.1 * rush, -0.12 - flap, 0.14), falling),
-        ]
-        hands = [
-            lerp((-0.33, -0.2, hips + 0.08), (-0.55, 0.04, hips + 0.5 + 0.12 * rush - flap), falling),
-            lerp((0.38, 0.16, hips + 0.72), (0.55, 0.04, hips + 0.5 + 0.12 * rush + flap), falling),
-        ]
-        lean = 5 - 9 * stride - 9 * falling - 22 * rush - 45 * tuck
-        head = (0.0, 10 - 22 * falling + 15 * rush + 45 * tuck, 0.0)
-        return Posture(
-            (0.0, 0.0, hips),
-            (8 - 8 * falling, lean, self._bank),
-            head,
-            feet[0],
-            feet[1],
-            hands[0],
-            hands[1],
-            (-20, -35, 0),
-        )
+        return postures.flying(self._rise, self._pace, self._crouch, self._bank, self._clock)
 
     def _slide(self, dt: float) -> Posture:
-        """Braced against the slope, whichever way the body faces."""
-        normal, wobble = self._frame.unrotate(self._body.normal), sin(15 * self._clock)
-        contact = along((0.0, 0.0, 0.35), normal, -0.35)
-        feet = [
-            along(place, normal, -dot(sub(place, contact), normal)) for place in ((-0.2, 0.1, 0.05), (0.2, -0.1, 0.05))
-        ]
-        hands = [(side * 0.56, 0.05, 0.95 + 0.1 * side * wobble) for side in SIDES]
-        trunk, toes = (0.0, 14 * normal[1] - 4, -14 * normal[0] + 4 * wobble), -50 * normal[1]
-        return Posture(
-            (0.08 * normal[0], 0.08 * normal[1], 0.5),
-            trunk,
-            (0.0, -14.0, 0.0),
-            feet[0],
-            feet[1],
-            hands[0],
-            hands[1],
-            (toes, toes, 0),
+        return postures.sliding(self._frame.unrotate(self._body.normal), self._clock)
+
+    def _push(self, dt: float) -> Posture:
+        self._wall = self._body.pushing or self._wall
+        return postures.pushing(
+            self._frame.unrotate(unit(flat(self._wall))), self._clock, first_person=self.first_person
         )
+
+    def _cheer(self, dt: float) -> Posture:
+        return postures.cheering(self.cheering or 0.0)
 
     def _climb(self, dt: float) -> Posture:
         body, wall = self._body, self._wall_frame()
         gait = (0.55 + 0.17 * length(body.velocity), 0.52, scale(body.normal, 0.1))
         self._feet.update(self._wall_homes(*_FEET), body.velocity, body.moved, body.turned, gait, dt)
-        self._hands.update(self._wall_homes(*_HANDS), body.velocity, body.moved, body.turned, gait, dt)
+        self._hands.update(self._hand_homes(), body.velocity, body.moved, body.turned, gait, dt)
         self.stepped = self._hands.landed
         feet = [self._frame.unrotate(along(place, body.normal, 0.09)) for place in self._feet.places]
         hands = list(map(self._frame.unrotate, self._hands.places))
         sway = sin(tau * self._hands.phase) * clamp(length(body.velocity))
-        hips = self._frame.unrotate(wall.apply((0.04 * sway, 0.06, HIPS - _CHEST)))
+        hips = self._frame.unrotate(wall.apply((0.04 * sway, -0.04 if self.first_person else 0.06, HIPS - _CHEST)))
         across = clamp(dot(body.velocity, self._frame.x) / 2, -1, 1)
         self._glance = ease(self._glance, across, 0.12, dt)
         head = (-45 * self._glance, 22 + 4 * clamp(self._rise, -4, 3), 0.0)

@@ -7,13 +7,17 @@ from math import sin
 from panda3d.core import ColorWriteAttrib, DepthTestAttrib, Material, RenderAttrib, TransparencyAttrib
 
 from controller import Mode
-from controller.vec import length
+from controller.vec import Z, along, flat, heading_of, length, scale, wrap_angle
 
-from .animator import Animator
-from .easing import Spring, clamp, ease
+from .animator import CHEER, PUSH, Animator
+from .easing import Damper, Spring, clamp, ease
 from .figure import BRIGHTEST, HEIGHT, Figure
 from .interpolation import InterpolatedBody
+from .postures import leap_height, leap_spin
 from .stage import EYE, SUN, Stage
+
+_TURN_TIME = 0.1
+_SLIDING_SPEED = 2.0  # Past this many m/s down a slope, the figure turns to face downhill.
 
 
 class Avatar:
@@ -23,6 +27,9 @@ class Avatar:
         self._skin = self.root.attach_new_node("skin")
         self._figure = Figure(self._skin)
         self._ears, self._wind, self._clock, self._opacity = Spring(15.0, 5.0), 0.0, 0.0, -1.0
+        self._turn, self._headless = Damper(), False
+        self.feet = (0.0, 0.0, 0.0)
+        """Where it is drawn, with any leap for joy."""
         shader = stage.shader("figure")
         self.root.set_shader_input("wash", (0.4, 0.78, 0.86, 0.7 if ghost else 0.0))
         if ghost or stage.quality == "low":
@@ -56,17 +63,47 @@ class Avatar:
         if opacity == self._opacity:
             return
         self._opacity = opacity
-        for node, shown in ((self._skin, opacity > 0), (self._mask, 0 < opacity < 1), (self._outline, opacity == 1)):
+        for node, shown in (
+            (self._skin, opacity > 0),
+            (self._mask, 0 < opacity < 1),
+            (self._outline, opacity == 1 and not self._headless),
+        ):
             (node.show if shown else node.hide)(EYE)
         self._skin.set_alpha_scale(opacity or 1)
         self._skin.set_transparency(TransparencyAttrib.M_alpha if 0 < opacity < 1 else TransparencyAttrib.M_none)
         self._skin.set_bin(*(("fixed", 1) if opacity < 1 else ("figure", 0)))
 
-    def update(self, body: InterpolatedBody, height: float, dt: float) -> None:
-        animator = self.animator
+    def look_through(self, first_person: bool) -> None:
+        """Seen through its own eyes it has no head, though its shadow does."""
+        if first_person != self._headless:
+            self._headless, self._opacity = first_person, -1.0
+            self.animator.first_person = first_person
+
+    def _drawn_facing(self, body: InterpolatedBody, view_heading: float, dt: float) -> float:
+        """The body's own facing follows the input. A stance may need the figure to face another way."""
+        wanted, stance = body.facing, self.animator.stance
+        if self._headless and not body.climbing:
+            wanted = view_heading
+        elif stance == CHEER:
+            wanted = view_heading + 180
+        elif stance == PUSH and body.pushing:
+            wanted = heading_of(scale(body.pushing, -1))
+        elif body.mode == Mode.SLIDE and body.velocity[2] < -_SLIDING_SPEED:
+            wanted = heading_of(flat(body.normal))
+        turn = self._turn
+        turn.value = wrap_angle(turn.value)
+        goal = turn.value + wrap_angle(wanted - body.facing - turn.value)
+        at_once = body.cut or (self._headless and not body.climbing)
+        return body.facing + turn.update(goal, 0.0 if at_once else _TURN_TIME, dt)
+
+    def update(self, body: InterpolatedBody, height: float, dt: float, view_heading: float = 0.0) -> None:
+        animator, body = self.animator, body._replace(facing=self._drawn_facing(body, view_heading, dt))
         size = animator.size = height / HEIGHT
-        self._figure.strike(animator.update(body, dt), clamp(animator.squash.value, -0.45, 0.3))
-        self._figure.root.set_pos_hpr_scale(*body.position, body.facing, 0, 0, size, size, size)
+        self._figure.set_posture(animator.update(body, dt), clamp(animator.squash.value, -0.45, 0.3))
+        self._figure.hide_from(EYE, head=self._headless, trunk=self._headless and body.mode == Mode.MANTLE)
+        cheered = animator.cheering if animator.stance == CHEER and animator.cheering else 0.0
+        self._figure.root.set_pos_hpr_scale(*body.position, body.facing + leap_spin(cheered), 0, 0, size, size, size)
+        self.feet = along(body.position, Z, leap_height(cheered) * size)
 
         self._clock += dt
         clock, rising = self._clock, body.velocity[2] * (body.mode != Mode.GROUND)

@@ -7,6 +7,7 @@ from math import atan2, cos, degrees, dist, hypot, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from panda3d.core import BitMask32
 
 from controller import Pose
 from controller.vec import ZERO, Vec, along, dot, heading_of, length, sub, unit
@@ -20,7 +21,7 @@ HEIGHT, HIPS, ANKLE = 1.7, 0.64, 0.1
 _THIGH, _UPPER_ARM = 0.29, 0.23
 _STRETCH = 1.45  # A cartoon's limbs give before they let go.
 BRIGHTEST = 2.5
-"""The linear colours of the vertices are stored over this."""
+"""The linear colours of the vertices are divided by this, to fit in a byte."""
 SIDES = (-1.0, 1.0)
 
 _FUR, _MUZZLE, _PINK = color_of("#fff6e6"), color_of("#ffe3c9"), color_of("#f79a9a")
@@ -41,18 +42,18 @@ class Posture(NamedTuple):
     toes: Vec  # the pitch of each foot, and a spare
 
 
-class _Part:
+class _RigidPart:
     """Rounded pieces that move as one."""
 
     def __init__(self) -> None:
         self._batch = Batch()
 
-    def add(self, skin: Skin, color: Color, pose: Pose, stretch: Vec = (1.0, 1.0, 1.0)) -> _Part:
+    def add(self, skin: Skin, color: Color, pose: Pose, stretch: Vec = (1.0, 1.0, 1.0)) -> _RigidPart:
         rows = self._batch.add(skin, flat_paint(color), pose, stretch)
         rows["color"] = as_bytes([*_before_tone_mapping(color) / BRIGHTEST, 1])
         return self
 
-    def blob(self, color: Color, centre: Vec, size: Vec, hpr: Vec = ZERO) -> _Part:
+    def blob(self, color: Color, centre: Vec, size: Vec, hpr: Vec = ZERO) -> _RigidPart:
         return self.add(
             rounded(1.0, sides=20 if max(size) > 0.15 else 12 if max(size) > 0.04 else 8),
             color,
@@ -60,7 +61,7 @@ class _Part:
             size,
         )
 
-    def rod(self, color: Color, start: Vec, end: Vec, radius: float, end_radius: float) -> _Part:
+    def rod(self, color: Color, start: Vec, end: Vec, radius: float, end_radius: float) -> _RigidPart:
         way, span = sub(end, start), dist(start, end)
         profile = [(0, -radius), (0.7 * radius, -0.7 * radius), (radius, 0), (end_radius, span)]
         profile += [(0.7 * end_radius, span + 0.7 * end_radius), (0, span + end_radius)]
@@ -83,19 +84,21 @@ def _pitch_of(way: Vec) -> float:
     return degrees(atan2(way[2], hypot(way[0], way[1])))
 
 
-def _trunk() -> _Part:
+def _trunk() -> _RigidPart:
     pear = [(0, -0.1), (0.13, -0.08), (0.205, 0), (0.215, 0.1), (0.19, 0.25), (0.155, 0.38), (0.09, 0.46), (0, 0.48)]
-    part = _Part().add(lathe(pear, 20), _JUMPER, Pose(), (1.0, 0.88, 1.0))
+    part = _RigidPart().add(lathe(pear, 20), _JUMPER, Pose(), (1.0, 0.88, 1.0))
     part.add(lathe([(0.205, 0.1), (0.222, 0.125), (0.215, 0.165), (0.195, 0.19)], 20), _FUR, Pose(), (1.0, 0.88, 1.0))
-    part.blob(_SCARF, (0, 0.01, 0.44), (0.19, 0.18, 0.075)).blob(
-        _FUR, (0, -0.21, -0.01), (0.055, 0.09, 0.055), (0, -35, 0)
-    )
+    return part.blob(_FUR, (0, -0.21, -0.01), (0.055, 0.09, 0.055), (0, -35, 0))
+
+
+def _collar_and_pack() -> _RigidPart:
+    part = _RigidPart().blob(_SCARF, (0, 0.01, 0.44), (0.19, 0.18, 0.075))
     part.blob(_PACK, (0, -0.21, 0.21), (0.155, 0.11, 0.16)).blob(_BOOT, (0, -0.225, 0.29), (0.145, 0.108, 0.085))
     return part.blob(_FUR, (0, -0.328, 0.25), (0.025, 0.012, 0.025))
 
 
-def _head() -> _Part:
-    part = _Part().blob(_FUR, (0, 0.01, 0.22), (0.285, 0.255, 0.245))
+def _head() -> _RigidPart:
+    part = _RigidPart().blob(_FUR, (0, 0.01, 0.22), (0.285, 0.255, 0.245))
     part.blob(_MUZZLE, (0, 0.2, 0.135), (0.135, 0.13, 0.1)).blob(_BOOT, (0, 0.315, 0.17), (0.042, 0.026, 0.028))
     part.blob(_DARK, (0, 0.303, 0.1), (0.03, 0.016, 0.012)).rod(_FUR, (0, 0.2, 0.06), (0, 0.225, -0.04), 0.045, 0.012)
     for x, lean in ((-0.045, -25), (0.0, 0), (0.045, 25)):
@@ -110,8 +113,8 @@ def _head() -> _Part:
     return part
 
 
-def _eyes() -> _Part:
-    part = _Part()
+def _eyes() -> _RigidPart:
+    part = _RigidPart()
     for side in SIDES:
         part.blob(_DARK, (side * 0.118, 0.225, 0), (0.04, 0.024, 0.058), (-side * 24, 8, 0))
         part.blob(_FUR, (side * 0.118 + 0.012, 0.243, 0.022), (0.014, 0.01, 0.016))
@@ -125,7 +128,7 @@ class Figure:
         self._head = _head().on(self._trunk, (0, 0.01, 0.46))
         self._eyes = _eyes().on(self._head, (0, 0, 0.265))
         self._ears = [
-            _Part()
+            _RigidPart()
             .blob(_FUR, (side * 0.13, 0, 0), (0.15, 0.04, 0.07))
             .blob(_PINK, (side * 0.14, 0.022, 0), (0.105, 0.026, 0.042))
             .on(self._head, (side * 0.24, -0.02, 0.3))
@@ -135,11 +138,13 @@ class Figure:
         for link in range(3):
             above, start = (self._scarf[-1], (0.0, -0.16, 0.0)) if link else (self._trunk, (0.14, -0.11, 0.45))
             self._scarf.append(
-                _Part().blob(_SCARF, (0, -0.085, 0), (0.06 + 0.008 * link, 0.125, 0.022)).on(above, start)
+                _RigidPart().blob(_SCARF, (0, -0.085, 0), (0.06 + 0.008 * link, 0.125, 0.022)).on(above, start)
             )
 
-        def bone(color: Color, span: float, radius: float, end_radius: float) -> _Part:
-            return _Part().rod(color, ZERO, (0, span, 0), radius, end_radius)
+        self._round_the_eye = [self._head, self._scarf[0], _collar_and_pack().on(self._trunk)]
+
+        def bone(color: Color, span: float, radius: float, end_radius: float) -> _RigidPart:
+            return _RigidPart().rod(color, ZERO, (0, span, 0), radius, end_radius)
 
         self._legs = [
             (bone(_FUR, _THIGH, 0.088, 0.066).on(root), bone(_FUR, _THIGH, 0.066, 0.055).on(root)) for _ in SIDES
@@ -153,14 +158,14 @@ class Figure:
             for _ in SIDES
         ]
         self._boots = [
-            _Part()
+            _RigidPart()
             .blob(_BOOT, (0, 0.045, -0.03), (0.092, 0.148, 0.072))
             .rod(_BOOT, (0, 0, -0.02), (0, 0, 0.04), 0.076, 0.078)
             .on(root)
             for _ in SIDES
         ]
 
-    def strike(self, posture: Posture, squash: float) -> None:
+    def set_posture(self, posture: Posture, squash: float) -> None:
         """`squash` is above 0 for stretched, and below for squashed."""
         tall = 1 + squash
         wide = 1 / sqrt(tall)
@@ -185,6 +190,11 @@ class Figure:
                 (side * 0.7, -1, -0.4),
                 _UPPER_ARM,
             )
+
+    def hide_from(self, cameras: BitMask32, *, head: bool, trunk: bool) -> None:
+        """Leave out what would block the view through its own eyes."""
+        for node, hidden in ((self._trunk, trunk), *((node, head) for node in self._round_the_eye)):
+            (node.hide if hidden else node.show)(cameras)
 
     def flutter(self, ears: float, scarf: Sequence[tuple[float, float]], eyes_open: float) -> None:
         for side, ear in zip(SIDES, self._ears, strict=True):

@@ -1,9 +1,9 @@
-"""The things in a level that are not solid: flags, gems, pads, gates, signs and the goal."""
+"""The things in a level that are not solid: flags, gems, pads, gates, signs and the goal's beam."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from math import cos, sin, tau
+from collections.abc import Callable, Collection, Mapping
+from math import sin
 
 import numpy as np
 from panda3d.core import TransparencyAttrib
@@ -20,11 +20,12 @@ from .palette import GOLD, INK, SECRET, WHITE, flat_paint
 from .scene import Scene
 from .stage import SUN, Stage
 from .tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
+from .trophies import FOUND, Cheer, Course, Trophies
 
 _PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
 _BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
-_LIGHT, _LOCKED = color_of("#fff7a8"), color_of("#b9b6d0")
+_LIGHT = color_of("#fff7a8")
 _POLE = 2.6
 _ANIMATED_WITHIN = 90.0
 
@@ -32,12 +33,6 @@ _ANIMATED_WITHIN = 90.0
 def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
     points = lathe(profile, sides).points
     return mesh_skin(points[np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]).any(1)])
-
-
-def _star() -> Skin:
-    rim = [((0.8, 0.4)[i % 2] * sin(tau * i / 10), 0.0, (0.8, 0.4)[i % 2] * cos(tau * i / 10)) for i in range(11)]
-    front = [((0.0, -0.25, 0.0), rim[i + 1], rim[i]) for i in range(10)]
-    return mesh_skin(np.array(front + [((0.0, 0.25, 0.0), rim[i], rim[i + 1]) for i in range(10)]))
 
 
 def flag_place(spot: Spot) -> Vec:
@@ -78,15 +73,35 @@ class Props:
         )
         self._flags = [self._shape(cloth, WHITE, flag_place(spot)) for spot in level.checkpoints]
         self._raised = [0.0] * len(self._flags)
-        gem = _faceted([(0.0, -0.42), (0.36, 0.08), (0.22, 0.3), (0.0, 0.3)], 6)
-        self._gems = [self._shape(gem, SECRET if c.secret else GOLD, c.position) for c in level.collectibles]
+        self._gems: list[Node] = []
+        self._found: Collection[int] | None = None
+        self.mark_found(())
         for gate in level.gates:
             self._add_portal(gate)
-        self._star = level.goal and self._shape(_star(), WHITE, level.goal.position)
+        self.trophies = Trophies(level, self._solid)
         self._beam = self._tube(ZERO, 0.9, 0.5 * level.wrap[2] or 70.0, _LIGHT)
         self._beam.set_shader_input("visible", (5.0, 1e6))
-        if not level.goal:
-            self._beam.hide()
+
+    def mark_found(self, found: Collection[int]) -> None:
+        """The gems that an earlier run collected are pale and see-through."""
+        if found == self._found:
+            return
+        for node in self._gems:
+            node.remove_node()
+        self._found, self._gems = found, []
+        skin = _faceted([(0.0, -0.42), (0.36, 0.08), (0.22, 0.3), (0.0, 0.3)], 6)
+        for number, gem in enumerate(self._level.collectibles):
+            if number in found:
+                batch = Batch()
+                rows = batch.add(skin, flat_paint(FOUND))
+                facets = 0.5 + 0.5 * rows["normal"] @ (0.6, 0.0, 0.8)  # The see-through shader has no lighting.
+                rows["color"] = as_bytes(
+                    np.c_[np.outer(0.55 + 0.45 * facets, FOUND) + 0.25 * facets[:, None], 0.7 + 0 * facets]
+                )
+                self._gems.append(batch.attach_to(self._clear))
+                self._gems[-1].set_pos(*gem.position)
+            else:
+                self._gems.append(self._shape(skin, SECRET if gem.secret else GOLD, gem.position))
 
     def _shape(self, skin: Skin, color: Color, position: Vec) -> Node:
         batch = Batch()
@@ -116,7 +131,7 @@ class Props:
         node.set_two_sided(True)
         node.hide(SUN)
 
-    def write(self, fill_in: Callable[[str], str], captions: Mapping[Gate, tuple[str, str]]) -> None:
+    def write(self, fill_in: Callable[[str], str], courses: Mapping[Gate, Course]) -> None:
         """Letter the signs and the gates, with the controls and the records as they are now."""
         for node in self._written:
             node.remove_node()
@@ -126,14 +141,15 @@ class Props:
         for sign in self._level.signs:
             _add_sign(boards, words, sign._replace(text=fill_in(sign.text)))
         for gate in self._level.gates:
-            title, record = captions[gate]
+            title, record = courses[gate][:2]
             for text, size, height, heavy in ((title, 0.72, 5.25, True), (record, 0.42, 4.56, False)):
                 place = add(gate.position, (0.0, 0.0, height))
                 _add_sign(boards, words, Sign(place, gate.heading, text, size, post=False), heavy=heavy)
         words.flatten_strong()
+        self.trophies.show_courses(courses)
         self._written = [boards.attach_to(self._solid), words]
 
-    def update(self, clock: float, dt: float, eye: Vec, progress: Progress, locked: bool) -> None:
+    def update(self, clock: float, dt: float, eye: Vec, progress: Progress, locked: bool, cheer: Cheer | None) -> None:
         level = self._level
 
         def in_sight(point: Vec) -> bool:
@@ -157,10 +173,9 @@ class Props:
         for node, pad in zip(self._rings, level.pads, strict=True):
             node.set_z(pad.position[2] + 1.1 * rise)
             node.set_alpha_scale(min(1.0, 8 * rise) * (1 - rise))
-        if level.goal and self._star:
-            self._star.set_z(level.goal.position[2] + 1.5 + 0.12 * sin(2 * clock))
-            self._star.set_h(0 if locked else 90 * clock % 360)
-            self._star.set_color_scale(*(_LOCKED if locked else GOLD), 1)
+        self.trophies.update(clock, locked=locked, taken=progress.finished, cheer=cheer)
+        (self._beam.show if level.goal and not progress.finished else self._beam.hide)()
+        if level.goal:
             waiting = (
                 flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited
             )

@@ -11,24 +11,26 @@ from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
 from controller import Mode, Pose, Sensor
 from controller.vec import Vec, Z, along, scale, sub
 
-from ..config.schema import Config
 from ..sim.simulation import Simulation
 from .avatar import Avatar
-from .camera import Aim, Camera
-from .easing import clamp, smooth
+from .camera import Camera
+from .easing import clamp, ease, smooth
 from .geometry import matrix_of
 from .interpolation import InterpolatedBody
+from .landing_mark import LandingMark
 from .overlays import DebugView, JumpArc
 from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE
 from .particles import Particles
 from .props import Props, flag_place
 from .scene import Scene
 from .stage import Stage
+from .trophies import CATCH_TIME, Cheer
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
 
 _BLOB_SEARCH = 10.0  # Past this, the blob is drawn on everything below.
+_CORNERED_OPACITY = 0.5
 _NARROWEST = 4 / 3
 
 
@@ -47,7 +49,8 @@ class View:
         self.arc, self.debug = JumpArc(self.stage), DebugView(self.stage)
         self.eye = Pose()
         """Where the picture is seen from, in free flight too."""
-        self._puff_due = 0.0
+        self._landing = LandingMark(self.stage)
+        self._puff_due, self._ghost_presence = 0.0, 1.0
         self._follow_world()
         self._build_scenery()
 
@@ -68,13 +71,13 @@ class View:
         if rebuild:
             self.scene.root.remove_node()
             del self.scene, self.props
-        gc.collect()  # The old world is a cycle of few Python objects that hold much memory, so Python is in no hurry.
+        gc.collect()  # The old world holds much memory in a cycle of few objects, which Python would collect late.
         if rebuild:
             self._build_scenery()
         return rebuild
 
     def react(self) -> None:
-        """To the last tick's events."""
+        """Show dust and sparks for the last tick's events."""
         if self._sim.world is not self._world:
             return
         sim, dust, squash = self._sim, self._particles, self.avatar.animator.squash
@@ -104,37 +107,64 @@ class View:
             elif event in ("crack", "crumble", "restore", "switch"):
                 count, color = 20 if event == "crumble" else 8, SWITCH if event == "switch" else CRUMBLY
                 dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, color, color, WHITE)
-            elif event in ("goal", "crush", "burn"):
-                dust.burst(chest, 44, 7, *((GOLD, SECRET, CLIMBABLE, WHITE) if event == "goal" else (WHITE,)))
+            elif event == "goal":
+                dust.burst(chest, 18, 5, GOLD, WHITE)
+            elif event in ("crush", "burn"):
+                dust.burst(chest, 44, 7, WHITE)
 
-    def update(self, body: InterpolatedBody, aim: Aim, config: Config, dt: float, flying: Vec | None) -> None:
-        """`dt` is the game's time since the last frame. The camera must have been updated already."""
-        sim, camera = self._sim, self.camera
+    def update(self, body: InterpolatedBody, flight: Pose | None, dt: float, cheering: float | None = None) -> None:
+        """Call it after the camera has moved. `dt` is the time for which things move.
+
+        `flight` is the free camera, if it is in use. `cheering` is the time since the goal, during a celebration.
+        """
+        sim, camera, size = self._sim, self.camera, self._sim.feel.body
         self.sensor.look_at(body.time)
         self._particles.shift(body.shift)
         self._particles.clock = self._clock[0] = (self._particles.clock + dt) % 3600
-        self.avatar.update(body, config.body.height, dt)
+        pose = self.eye = flight or camera.pose
+        self._show_figure(body, bool(flight), cheering, dt)
         self._trail_dust(body, dt)
-        self._cast_blob(body, config)
-        pose = Pose.at(flying, (aim.heading, aim.pitch, 0.0)) if flying else camera.pose
-        closeness = smooth((camera.distance / config.body.height - 0.35) / 0.55)
-        self.avatar.set_opacity(0.0 if sim.progress.dying else 1.0 if flying else closeness)
-        self.eye = pose
+        self._cast_blob(body)
         self._look_from(pose)
-        self._blob[0] = (*sub(body.position, pose.origin), (1.25 * config.body.radius) ** -2)
-        self._footing[0] = cos(radians(config.slope.limit + 0.001))
+        self._landing.update(None if flight else camera.landing, pose.origin, dt)
+        self._blob[0] = (*sub(body.position, pose.origin), (1.25 * size.radius) ** -2)
+        self._footing[0] = cos(radians(sim.feel.slope.limit + 0.001))
         self.stage.follow(along(pose.origin, pose.y, 18.0))
         self.scene.update(body.time, pose.origin, sim)
-        self.props.update(self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked)
+        cheer = None if cheering is None else Cheer(cheering, self.avatar.feet, size.height, camera.heading)
+        if cheer:
+            self._throw_confetti(cheer, dt)
+        self.props.update(
+            self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked, cheer
+        )
 
-    def show_ghost(self, ghost: InterpolatedBody | None, watcher: Vec, height: float, dt: float) -> None:
-        """The ghost fades out right beside the point that it is watched from, and far from it."""
+    def _show_figure(self, body: InterpolatedBody, flying: bool, cheering: float | None, dt: float) -> None:
+        camera, height = self.camera, self._sim.feel.body.height
+        inside = not (flying or camera.outside)
+        self.avatar.look_through(inside)
+        self.avatar.animator.cheering = cheering
+        self.avatar.update(body, height, dt, camera.heading + camera.aside)
+        # The figure fades as the camera glides into it. When the camera is only cornered, it stays to be seen.
+        opacity = smooth((camera.distance / height - 0.2) / 0.25)
+        opacity = max(opacity, _CORNERED_OPACITY) if camera.outside == 1 else opacity
+        self.avatar.set_opacity(0.0 if self._sim.progress.dying else 1.0 if flying or inside else opacity)
+
+    def _throw_confetti(self, cheer: Cheer, dt: float) -> None:
+        above = along(cheer.feet, Z, 1.4 * cheer.height)
+        if cheer.seconds - dt < CATCH_TIME + 0.3 <= cheer.seconds:
+            self._particles.burst(above, 44, 4.5, GOLD, SECRET, CLIMBABLE, WHITE)
+        elif cheer.seconds > 2 * CATCH_TIME and cheer.seconds % 0.22 < dt:
+            self._particles.burst(above, 3, 2.2, GOLD, WHITE, GOLD)
+
+    def show_ghost(self, ghost: InterpolatedBody | None, watcher: Vec, dt: float, *, grounded: bool = True) -> None:
+        """It fades out right beside the point that it is watched from, far from it, and where it isn't `grounded`."""
         distance = self._sim.level.distance(ghost.position, watcher) if ghost else 0.0
-        self._ghost.set_opacity(0.62 * smooth(distance - 0.5) * smooth((45 - distance) / 10))
+        self._ghost_presence = ease(self._ghost_presence, grounded, 0.06, dt)
+        presence = smooth(2 * self._ghost_presence - 0.5)
+        self._ghost.set_opacity(0.62 * presence * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
-            self._ghost.update(
-                ghost._replace(position=self._sim.level.nearest_copy(ghost.position, watcher)), height, dt
-            )
+            place = self._sim.level.nearest_copy(ghost.position, watcher)
+            self._ghost.update(ghost._replace(position=place), self._sim.feel.body.height, dt)
 
     def _look_from(self, pose: Pose) -> None:
         base, lens = self._base, self._base.camLens
@@ -148,12 +178,12 @@ class View:
         if self.scene.copies:
             self.scene.copies.update(pose, up * aspect, up)
 
-    def _cast_blob(self, body: InterpolatedBody, config: Config) -> None:
+    def _cast_blob(self, body: InterpolatedBody) -> None:
         depth = 0.0
         if body.mode != Mode.GROUND:
             hit = self.sensor.sweep(along(body.position, Z, 0.3), (0.0, 0.0, -_BLOB_SEARCH), 0.05)
             depth = hit.distance if hit else 1e6
-        self._depth[0] = depth + config.body.step_height + 0.5
+        self._depth[0] = depth + self._sim.feel.body.step_height + 0.5
 
     def _trail_dust(self, body: InterpolatedBody, dt: float) -> None:
         dust, speed = self._particles, hypot(*body.velocity)
@@ -161,8 +191,9 @@ class View:
         if body.mode == Mode.GROUND and self.avatar.animator.stepped and speed > 4:
             dust.ring(along(body.position, body.velocity, -0.03), 2, 1.3, 0.02 * min(speed, 10))
         elif self._puff_due < 0 and body.mode == Mode.SLIDE:
-            self._puff_due = 0.05
-            dust.emit(body.position, scale(body.normal, 2.0), 0.17)
+            self._puff_due = 0.035
+            dust.burst(along(body.position, body.normal, -0.1), 2, 0.7, WHITE)
+            dust.emit(body.position, scale(body.normal, 2.0), clamp(0.03 * speed, 0.1, 0.26))
         elif self._puff_due < 0 and body.velocity[2] < -24:
             self._puff_due = 0.02
             dust.streak(along(body.position, body.velocity, 0.2))

@@ -14,10 +14,11 @@ from controller import Mode, Sensor
 from controller.vec import ZERO, Vec, Z, add, along, direction, dot, flat, length, scale, sub, unit
 
 from .body import Subject
-from .sight import backward, between
+from .sight import backward, between, far_between
 from .smoothing import Damper, clamp
 
 _PLAN_INTERVAL = 0.045  # seconds; every third frame at 60 a second
+_ROUNDS = 3  # To save rays, the swings take turns over so many plans.
 _LOOK_AHEAD = (0.25, 0.5)  # seconds
 _MOST_TURN_AHEAD = 35.0  # degrees of the player's own turning that are anticipated
 _TURNING = 15.0  # degrees a second
@@ -72,15 +73,19 @@ class Boom:
         self.target: Vec = ZERO
         """Where the plan wants the eye in the end."""
         self._swing, self._room, self._plan_in = Swing(), 0.0, 0.0
+        self._round, self._urgent = 0, False
         self._yaw, self._pitch, self._length = Damper(), Damper(), Damper()
 
     def update(self, wish: Wish, subject: Subject, sensor: Sensor, return_time: float, dt: float) -> Vec:
         """Returns where the eye should be now."""
         cut = subject.body.cut
         self._plan_in -= dt
-        if cut or self._plan_in <= 0:
-            self._plan_in = _PLAN_INTERVAL
-            self._swing, self._room = _Planner(wish, subject, sensor).best(Swing() if cut else self._swing)
+        urgent, self._urgent = cut or self._urgent, False
+        if urgent or self._plan_in <= 0:
+            self._plan_in, self._round = _PLAN_INTERVAL, (self._round + 1) % _ROUNDS
+            self._swing, self._room = _Planner(wish, subject, sensor).best(
+                Swing() if cut else self._swing, self._round, urgent=urgent
+            )
             sensor.look_at(subject.body.time)
         swing, pace = self._swing, 0.0 if cut else 1.0
         goal_pitch = wish.pitch if swing.pitch is None else swing.pitch
@@ -92,13 +97,19 @@ class Boom:
         self.target = along(wish.focus, backward(wish.heading + swing.yaw, goal_pitch), room)
         return along(wish.focus, backward(wish.heading + yaw, clamp(pitch, -89, 89)), size)
 
+    @property
+    def tilt(self) -> float:
+        """The degrees by which its pitch now differs from the wanted one. Below 0 it has been raised."""
+        return self._pitch.value
+
     def shorten(self, size: float) -> None:
         """The eye has had to come in this far, so let the boom ease out from there."""
         if size < self._length.value:
             self._length.value, self._length.speed = size, 0.0
 
     def replan(self) -> None:
-        self._plan_in = 0.0
+        """Try every swing in the next update."""
+        self._urgent = True
 
 
 class _Planner:
@@ -128,12 +139,17 @@ class _Planner:
         )
         self._moving = length(subject.velocity) > 1 or abs(wish.turn_rate) > _TURNING
 
-    def best(self, current: Swing) -> tuple[Swing, float]:
-        """With its room. Swings are tried in the order of their least cost, so open ground takes only the first."""
+    def best(self, current: Swing, round_: int, *, urgent: bool) -> tuple[Swing, float]:
+        """With its room. Swings are tried in the order of their least cost, so open ground takes only the first.
+
+        Unless it is urgent, a plan tries only this round's share of the swings that aren't in use.
+        """
         best, best_room, lowest = current, 0.0, inf
         for least, swing in sorted(((self._swing_cost(swing, current), swing) for swing in _SWINGS), key=itemgetter(0)):
             if least >= lowest:
                 break
+            if not (urgent or swing in (current, Swing()) or _SWINGS.index(swing) % _ROUNDS == round_):
+                continue
             soon = self._room(swing, self._soon)
             if swing not in (current, Swing()) and least + self._room_cost(soon) >= lowest:
                 continue  # One ray is enough to pass over most of them.
@@ -190,7 +206,8 @@ def _places_ahead(subject: Subject, sensor: Sensor, times: tuple[float, float]) 
         own = flat(own) if subject.velocity[2] > 0 else along(own, Z, -subject.gravity * times[0])
     stop, way = inf, unit(own)
     # The platform's part of the move is left out of the ray, since the walls that ride along are no obstacle.
-    if hit := between(sensor, subject.pivot, along(along(subject.pivot, own, times[1]), way, subject.radius)):
+    end = along(along(subject.pivot, own, times[1]), way, subject.radius)
+    if hit := far_between(sensor, body.time, subject.pivot, end):
         above_feet = subject.pivot[2] - body.position[2]
         margin = above_feet * hit.normal[2] if hit.normal[2] > 0.5 else subject.radius
         stop = max(0.0, hit.distance - margin / max(_GRAZING, abs(dot(hit.normal, way)))) / length(own)

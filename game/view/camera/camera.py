@@ -15,7 +15,7 @@ from .first_person import EYE_HEIGHT, FirstPerson
 from .framing import pitch_to_frame, turn_to_frame
 from .settings import CameraSettings
 from .sight import reach
-from .smoothing import Spring, clamp, ease, fade, smooth
+from .smoothing import Damper, Spring, clamp, ease, fade, smooth
 from .third_person import ThirdPerson
 
 _FOCUS_HEIGHT = 0.95  # The third-person boom starts at this share of the body's height.
@@ -24,8 +24,9 @@ _SWITCH_SPEED = 14.0  # between first and third person, in m/s on average
 _HIGHEST_THIRD_PERSON_PITCH = 55.0
 _RUSH_WIDENING, _CLOSE_WIDENING, _UPWARD_WIDENING, _CLIMB_WIDENING = 16.0, 14.0, 18.0, 16.0  # degrees
 _QUICKEST_TURN = 720.0  # degrees a second, by which the framing may turn the view
+_DOWN_THE_BOOM = 0.6  # When a slope or a wall raises the boom, the view tilts down by this share of the angle.
 _WIDEST = 120.0
-_CLOSE_UP = 2.1  # body heights from the figure
+_CLOSE_UP, _CLOSE_UP_PITCH, _CLOSE_UP_TIME = 2.3, -4.0, 0.3  # body heights from the figure, degrees, seconds
 
 
 class _Lag:
@@ -46,6 +47,8 @@ class Camera:
         """It can be changed at any time, and the camera glides to the other view."""
         self.close_up = False
         """While this is set, the camera comes in close to the figure, from either view."""
+        self.aside = 0.0
+        """The degrees by which the third-person view eases to the right, to leave room for a menu by the figure."""
         self.pose = Pose()
         self.heading = self.pitch = 0.0
         """Of the pose: the player's aim, with all that the camera adds."""
@@ -59,6 +62,7 @@ class Camera:
         self._first, self._third, self._fall = FirstPerson(), ThirdPerson(), FallWatch()
         self._step_lag, self._follow_lag, self._dip = _Lag(), _Lag(), Spring(9.0, 9.0)
         self._zoom = self._height = self._widening = self._turn = 0.0
+        self._closeness, self._aside = Damper(), Damper()
         self._started = False
 
     @property
@@ -94,6 +98,8 @@ class Camera:
         self._fall.update(aim, subject, sensor, feel, dt)
         pitch = self._fall.tilted(aim.pitch, settings.look_down_in_falls, body.cut, dt)
 
+        pitch += (_CLOSE_UP_PITCH - pitch) * self._closeness.update(self.close_up, pace * _CLOSE_UP_TIME, dt)
+        self._aside.update(self.aside, pace * _CLOSE_UP_TIME, dt)
         size = _CLOSE_UP * feel.body.height if self.close_up else settings.distance * exp(self._zoom)
         was_outside, step = self.outside, 1.0 if body.cut else dt * _SWITCH_SPEED / max(size, 4.0)
         self.outside = clamp(self.outside + (step if self.close_up or not self.first_person else -step))
@@ -118,8 +124,11 @@ class Camera:
         to_figure, share = sub(along(body.position, Z, self._height / 2), outer), smooth(self.outside)
         turn = turn_to_frame(to_figure, aim.heading, self.field_of_view)
         self._turn = turn if body.cut else turn_toward(self._turn, turn, _QUICKEST_TURN * dt)
+        pitch += _DOWN_THE_BOOM * min(0.0, self._third.boom.tilt)
         pitch = pitch_to_frame(to_figure, self._height, aim.heading + self._turn, pitch, self.field_of_view)
-        return wrap_angle(aim.heading + share * self._turn), aim.pitch + share * (pitch - aim.pitch)
+        return wrap_angle(aim.heading + share * (self._turn - self._aside.value)), aim.pitch + share * (
+            pitch - aim.pitch
+        )
 
     def _widen(
         self, aim: Aim, subject: Subject, outer: Vec | None, settings: CameraSettings, feel: Settings, dt: float

@@ -5,15 +5,15 @@ from __future__ import annotations
 from math import atan2, degrees
 from typing import NamedTuple
 
-from controller import Flight, Mode, Sensor, Settings
+from controller import Flight, Mode, Sensor, Settings, Solid
 from controller.vec import Vec, Z, along, direction, dot, flat, sub
 
 from .aim import STEEPEST_PITCH, Aim
 from .body import Subject
-from .sight import between
+from .sight import far_between
 from .smoothing import Damper, clamp, ease
 
-_ARC_STEPS = (0.15, 0.2, 0.3, 0.45, 0.7, 1.2)  # The arc is followed as chords of so many seconds.
+_ARC_STEPS = (0.15, 0.2, 0.3, 0.45, 0.6, 0.8)  # The arc is followed as chords of so many seconds.
 _FLOOR_NORMAL_Z = 0.35  # The predicted body slides down anything steeper.
 _LONG_FALL = 6.0  # metres from the top of the flight to the landing
 _ALREADY_FALLEN = 1.0  # The tilt waits for this much of it, since the landing is far from settled at the apex.
@@ -26,24 +26,25 @@ class Landing(NamedTuple):
     point: Vec
     normal: Vec
     seconds: float  # until the body is there
+    solid: Solid
 
 
 def predict_landing(sensor: Sensor, subject: Subject, flight: Flight) -> tuple[Vec, Landing | None]:
-    """Where the body's flight ends if nobody steers it, and the landing if it meets one within three seconds."""
+    """Where the body's flight ends if nobody steers it, and the landing if it meets one within 2.5 seconds."""
     place, drift, rise = along(subject.body.position, Z, subject.radius), flat(subject.velocity), subject.velocity[2]
     elapsed = 0.0
     for seconds in _ARC_STEPS:
         gain, rise = flight.advance(rise, seconds)
         end = along(along(place, drift, seconds), Z, gain)
-        hit = between(sensor, place, end)
+        hit = far_between(sensor, subject.body.time, place, end)
         if hit and hit.normal[2] < _FLOOR_NORMAL_Z:
             drift = flat(along(drift, hit.normal, -min(0.0, dot(drift, hit.normal))))
             place = along(hit.point, hit.normal, subject.radius)
             end = along(end, hit.normal, -dot(sub(end, place), hit.normal))
-            hit = between(sensor, place, end)
+            hit = far_between(sensor, subject.body.time, place, end)
         if hit:
             share = clamp((hit.point[2] - place[2]) / gain) if gain else 0.0
-            return hit.point, Landing(hit.point, hit.normal, elapsed + share * seconds)
+            return hit.point, Landing(hit.point, hit.normal, elapsed + share * seconds, hit.solid)
         place, elapsed = end, elapsed + seconds
     return place, None
 

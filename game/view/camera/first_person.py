@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from controller import Sensor
+from controller import Mode, Sensor
 from controller.vec import ZERO, Vec, Z, add, along, lerp, scale
 
 from .body import Subject
@@ -11,7 +11,8 @@ from .smoothing import fade
 
 EYE_HEIGHT = 0.86
 """As a share of the body's height."""
-_LEAN = 0.25  # A climber leans so many body heights back from the wall, to see their hands and more than the wall.
+_LEAN = 0.19  # A climber leans so many body heights back from the wall, to see their hands and more than the wall.
+_STOOP = 0.33  # In a mantle the eye stays so many body heights lower, where the hands on the ledge are in view.
 _LEAN_TIME = 0.15
 
 
@@ -22,6 +23,8 @@ class FirstPerson:
     def update(self, subject: Subject, height: float, sensor: Sensor, radius: float, dt: float) -> Vec:
         """`height` is the eye's, over the feet. Returns its position."""
         body = subject.body
-        lean = scale(body.normal, _LEAN * subject.height) if body.mode == "climb" else ZERO
+        lean = scale(body.normal, _LEAN * subject.height * body.climbing)
+        if body.mode == Mode.MANTLE:
+            lean = along(lean, Z, -_STOOP * subject.height)
         self._lean = lerp(lean, self._lean, 0.0 if body.cut else fade(_LEAN_TIME, dt))
         return reach(sensor, subject.pivot, add(along(body.position, Z, height), self._lean), radius)

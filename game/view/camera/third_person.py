@@ -33,7 +33,7 @@ _QUICK_LOOK, _MOST_HELD_BACK = 240.0, 0.3
 class ThirdPerson:
     def __init__(self) -> None:
         self.eye = Eye()
-        self._boom = Boom()
+        self.boom = Boom()
         self._looked = Aim()
         self._turn_rate = self._dodge = self._wake_left = 0.0
         self._wake = ZERO  # the direction of the last fast travel
@@ -43,7 +43,7 @@ class ThirdPerson:
         self, aim: Aim, wish: Wish, subject: Subject, sensor: Sensor, radius: float, return_time: float, dt: float
     ) -> Vec:
         """Returns the eye's position. The wish differs from the aim by any tilt that has been added."""
-        body, eye, boom = subject.body, self.eye, self._boom
+        body, eye, boom = subject.body, self.eye, self.boom
         left, up = wrap_angle(aim.heading - self._looked.heading), aim.pitch - self._looked.pitch
         self._looked = Aim(aim.heading, aim.pitch)
         arm = length(self._offset)

@@ -1,0 +1,107 @@
+"""The postures that need no memory of where the limbs have been. They are in the figure's own space."""
+
+from __future__ import annotations
+
+from math import acos, degrees, pi, sin
+
+from controller.vec import ZERO, Vec, X, Y, Z, along, cross, flat, lerp, unit
+
+from .easing import clamp, smooth
+from .figure import HIPS, SIDES, Posture
+from .trophies import CATCH_TIME
+
+_BASE_RADIUS = 0.35  # of the capsule's round base, which is what touches a slope
+_LEAP_TIME, _LEAP_HEIGHT = 0.62, 0.75
+
+
+def flying(rise: float, pace: float, tuck: float, bank: float, clock: float) -> Posture:
+    falling, rush = smooth(0.45 - rise / 12), smooth((-rise - 14) / 25)
+    stride, flap = clamp(pace / 6), 0.07 * rush * sin(19 * clock)
+    hips = HIPS - 0.33 * tuck
+    lean = 5 - 9 * stride - 9 * falling - 22 * rush - 45 * tuck
+    return Posture(
+        (0.0, 0.0, hips),
+        (8 - 8 * falling, lean, bank),
+        (0.0, 10 - 22 * falling + 15 * rush + 45 * tuck, 0.0),
+        lerp((-0.12, 0.14 + 0.14 * stride, 0.34 - 0.2 * tuck), (-0.17 - 0.1 * rush, 0.14 + flap, 0.09), falling),
+        lerp((0.12, -0.08 - 0.24 * stride, 0.04 + 0.1 * stride), (0.17 + 0.1 * rush, -0.12 - flap, 0.14), falling),
+        lerp((-0.33, -0.2, hips + 0.08), (-0.55, 0.04, hips + 0.5 + 0.12 * rush - flap), falling),
+        lerp((0.38, 0.16, hips + 0.72), (0.55, 0.04, hips + 0.5 + 0.12 * rush + flap), falling),
+        (-20, -35, 0),
+    )
+
+
+def sliding(normal: Vec, clock: float) -> Posture:
+    """Sitting on the slope with the heels out in front, one hand trailing on it and the other up for balance."""
+    out = unit(flat(normal)) if flat(normal) != ZERO else Y
+    across = cross(out, Z)
+    down, steepness = cross(normal, across), degrees(acos(clamp(normal[2], -1, 1)))
+    contact, wobble = along((0.0, 0.0, _BASE_RADIUS), normal, -_BASE_RADIUS), sin(15 * clock)
+
+    def on_slope(x: float, ahead: float, lift: float) -> Vec:
+        return along(along(along(contact, X, x), down, ahead), normal, lift)
+
+    hips, back = on_slope(0.0, -0.3, 0.3), clamp(62 - 0.85 * steepness, 0, 26)
+    return Posture(
+        hips,
+        (3 * wobble, back * out[1], -back * out[0] + 3 * wobble),
+        (0.0, -0.9 * back * out[1] - 12, 0.0),
+        on_slope(-0.2, 0.2, 0.2 + 0.03 * wobble),
+        on_slope(0.19, 0.1, 0.42 - 0.05 * wobble),
+        along(along(hips, X, -0.5), normal, -0.14),
+        (hips[0] + 0.52, hips[1] + 0.08, hips[2] + 0.78 + 0.07 * wobble),
+        (25 * out[1], 50 * out[1], 0.0),
+    )
+
+
+def pushing(wall: Vec, clock: float, *, first_person: bool) -> Posture:
+    """Leaning into a wall with this normal, with both hands on it and the feet scuffing behind."""
+    heave, stride = sin(5.5 * clock), [sin(5.5 * clock + phase) for phase in (0, pi)]
+    apart, high = (0.18, 1.3) if first_person else (0.36, 1.2)
+    left_hand, right_hand = (along((side * apart, 0.0, high), wall, -0.29) for side in SIDES)
+    left_foot, right_foot = (
+        (side * 0.15, -0.42 + 0.16 * swing, 0.07 * max(0.0, side * sin(5.5 * clock - pi / 2)))
+        for side, swing in zip(SIDES, stride, strict=True)
+    )
+    return Posture(
+        (0.0, -0.27, HIPS - 0.08 + 0.012 * heave),
+        (6 * heave, -24, 0.0),
+        (34, 4, 6),
+        left_foot,
+        right_foot,
+        left_hand,
+        right_hand,
+        (-25, -25, 0),
+    )
+
+
+def leap_height(seconds: float) -> float:
+    """How high the figure is drawn over the ground, so long into a celebration. A big leap, and then hops."""
+    share = (seconds - CATCH_TIME) / _LEAP_TIME
+    if share < 1:
+        return 4 * _LEAP_HEIGHT * max(0.0, share * (1 - share))
+    return 0.13 * max(0.0, sin(7 * (share - 1) * _LEAP_TIME - 2))
+
+
+def leap_spin(seconds: float) -> float:
+    return 360 * smooth((seconds - CATCH_TIME) / _LEAP_TIME) % 360
+
+
+def cheering(seconds: float) -> Posture:
+    """A crouch while the star comes down, a leap, and then the star held high."""
+    lift, up = leap_height(seconds), smooth((seconds - CATCH_TIME + 0.08) / 0.16)
+    dip = smooth(seconds / CATCH_TIME) * (1 - up)
+    hips, sway, tuck = HIPS - 0.2 * dip + lift, sin(3.5 * seconds) * up, 0.3 * lift
+    left_hand, right_hand = (
+        lerp((side * 0.36, -0.1, hips), (side * 0.44 + 0.04 * sway, 0.1, hips + 0.95), up) for side in SIDES
+    )
+    return Posture(
+        (0.02 * sway, -0.08 * dip, hips),
+        (0.0, 7 * up - 16 * dip, 4 * sway),
+        (0.0, 34 * dip + 6 * up, -7 * sway),
+        (-0.17, -0.4 * tuck, lift + tuck),
+        (0.17, 0.5 * tuck, lift + 0.6 * tuck),
+        left_hand,
+        right_hand,
+        (-50 * lift, -50 * lift, 0),
+    )
