@@ -82,7 +82,7 @@ class Boom:
         self._plan_in -= dt
         urgent, self._urgent = cut or self._urgent, False
         if urgent or self._plan_in <= 0:
-            self._plan_in, self._round = _PLAN_INTERVAL, (self._round + 1) % _ROUNDS
+            self._plan_in, self._round = _PLAN_INTERVAL, 0 if cut else (self._round + 1) % _ROUNDS
             self._swing, self._room = _Planner(wish, subject, sensor).best(
                 Swing() if cut else self._swing, self._round, urgent=urgent
             )

@@ -26,7 +26,7 @@ def turn_to_frame(to_figure: Vec, heading: float, field_of_view: float) -> float
 def pitch_to_frame(to_figure: Vec, height: float, heading: float, pitch: float, field_of_view: float) -> float:
     """The pitch nearest to the given one that keeps a figure of this height within its zone."""
     _, ahead, up = turned(to_figure, -heading)
-    half, elevation = field_of_view / 2, degrees(atan2(up, abs(ahead)))
+    half, elevation = field_of_view / 2, degrees(atan2(up, ahead if up < 0 else abs(ahead)))
     zone = max(0.0, _FRAME_SHARE * half - degrees(atan2(height / 2, length(to_figure))))
     if pitch > elevation:
         zone += (_LOOKING_UP_SHARE * half - zone) * smooth(pitch / 25)
