@@ -33,7 +33,7 @@ _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking a
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
 _SWEEP_ROUNDS = 32
 _NO_MOVE = 1e-7  # A sweep that closes on a piece by less than this runs along it.
-_MOST_MERGED_PARTS = 8  # Through empty space, a sweep takes up to this many of its parts at once.
+_MOST_MERGED_PARTS = 5  # Where there are few pieces, a sweep takes up to this many of its parts at once.
 _FEW_CLUSTERS, _FEW_TRIANGLES = 6, 24  # So little of a fine mesh is quicker to take piece by piece than with numpy.
 _MOST_SURFACES = 5  # No more contacts than this are taken from one fine mesh.
 _PUSH_OUT_ROUNDS = 12
@@ -98,6 +98,7 @@ class Queries:
         self.patches: list[Patch] = []
         self.movers: list[Mover] = []
         self._centre, self._radius = ZERO, -inf
+        self._asked = 0.0  # The largest of the spheres that this one was merged from.
         self._fixed: dict[PieceKey, Piece] = {}
         self._moved: dict[PieceKey, Piece] = {}  # These are posed at `time`.
 
@@ -125,8 +126,11 @@ class Queries:
             return
         both = 0.5 * (apart + radius + self._radius)
         # Cover the previous sphere too, so that two alternating queries don't each ask Bullet again.
-        if radius < both < _MAX_GROWTH * max(radius, self._radius):
+        if radius < both < _MAX_GROWTH * max(radius, self._asked):
+            self._asked = max(radius, self._asked)
             centre, radius = lerp(centre, self._centre, (both - radius) / apart), both
+        else:
+            self._asked = radius
         self._centre, self._radius = centre, radius = centre, radius + _SPARE_REACH
         if self.frame is not IDENTITY:
             centre = self.frame.rotate(centre)
@@ -237,13 +241,14 @@ class Queries:
 
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
         """The first thing in the way of a move of any length, and the share of the move that gets there."""
-        parts, done, count = ceil(length(move) / _LONGEST_SWEEP), 0, 1
+        parts, done = ceil(length(move) / _LONGEST_SWEEP), 0
+        count = 1 if parts < 2 or len(self.pieces) > _FEW_TRIANGLES else min(parts, _MOST_MERGED_PARTS)
         while done < parts:
             hit = self._short_sweep(along(position, move, done / parts), scale(move, count / parts), collider)
             if hit:
                 return (done + hit[0] * count) / parts, hit[1]
             done += count
-            count = min(parts - done, 1 if len(self.pieces) > _FEW_TRIANGLES else min(2 * count, _MOST_MERGED_PARTS))
+            count = min(parts - done, max(1, count // 2) if len(self.pieces) > _FEW_TRIANGLES else _MOST_MERGED_PARTS)
         return None
 
     def ray(self, start: Vec, move: Vec) -> tuple[float, Contact] | None:

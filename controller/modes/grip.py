@@ -22,6 +22,7 @@ _LIP_Z = 0.9  # A contact whose normal has a lower Z is on a lip, even if the fa
 _MIN_CORNER_LEAN = 0.15  # Two normals whose sum has less than this horizontally belong to a crevice.
 _CREVICE_Z = 0.8  # So do two whose average has a higher Z than this, whatever the slope limit.
 _CLING_ROUNDS = 5
+_LIFT_SPEED = 1.5  # How fast a climber's feet come up out of a floor.
 _PINCH = -0.2  # Two normals with a lower dot product than this hold the sphere between them.
 _IN_THE_WAY = -0.02  # A normal that has a higher dot product with the way is only brushed.
 _THROUGH = 0.9  # A sphere that makes this share of a trial move has got into the opening.
@@ -99,6 +100,8 @@ def cling(context: Context, target: Vec, sphere: Collider, gap: float) -> Grip |
     Being pulled back to the wall is what takes the body round an outer corner.
     """
     motor, position = context.motor, target
+    # Feet that have come into a crate from the side are lifted out by degrees. A jump up would be refused as too long.
+    highest = max(target[2], motor.position[2]) + (_LIFT_SPEED + length(motor.support_velocity)) * context.dt
     for _ in range(_CLING_ROUNDS):
         grip = grip_at(context, position, sphere, motor.support_normal)
         if grip is None:
@@ -106,7 +109,7 @@ def cling(context: Context, target: Vec, sphere: Collider, gap: float) -> Grip |
         planes = [(near.normal, -near.gap) for near in motor.distinct(grip.contacts) if near.gap < _BLEND_DISTANCE]
         planes.append((scale(grip.holds[0].normal, -1), grip.holds[0].gap - gap))
         if floor := floor_at(motor, position):
-            planes.append((floor.normal, (floor.height - position[2]) * floor.normal[2]))
+            planes.append((floor.normal, (min(floor.height, highest) - position[2]) * floor.normal[2]))
         if all(offset < Motor.SLOP for _, offset in planes):
             return grip
         push = nearest_free(ZERO, planes)

@@ -368,3 +368,11 @@ def test_a_climber_in_a_pocket_of_rubble_hangs_still(seed, at, heading):
     run = rig.climb(0.5, (1, -1), heading=heading)
     assert run.climbing
     assert run.still
+
+
+def test_a_climber_whose_feet_came_into_a_crate_from_the_side_climbs_on():
+    rig = Rig(floor(), wall(), box((1, 3), (0, 1), (0, 1)))
+    rig.climb(2, until=lambda: rig.z > 0.75)
+    rig.climb(1, RIGHT)
+    assert 1.5 < rig.x < 2.5
+    assert rig.climb(1).rise > 1.8
