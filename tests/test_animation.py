@@ -8,6 +8,7 @@ from game.level.reader import find_level, read_level
 from game.playtest.route import follow_route
 from game.sim.simulation import Simulation
 from game.view.animator import Animator
+from game.view.figure import ANKLE
 from game.view.interpolation import BodyInterpolator
 
 from .kit import FLOOR, level_of, slab, solid
@@ -20,7 +21,7 @@ def act(level, intents, frames_a_tick=1):
     animator.sensor = Sensor(sim.world, sim.hero.solid)
     for intent in intents:
         sim.step(intent)
-        interpolator.note_tick()
+        interpolator.note_tick(intent)
         for frame in range(frames_a_tick):
             body = interpolator.interpolated((frame + 1) / frames_a_tick)
             animator.sensor.look_at(body.time)
@@ -54,6 +55,27 @@ def test_hands_go_over_each_other_on_the_real_wall(write):
         places = planted(hands[:, hand])
         assert len(places) > 30
         assert np.hypot(places[:, 0], places[:, 1] - 1.6) == pytest.approx(1.06, abs=0.01)
+
+
+def test_a_climbers_legs_stay_out_of_a_crate_that_its_chest_passes_over(write):
+    level = level_of(write, FLOOR, slab((-9, 9), (0.6, 2), 9, 9, climbable=True), slab((1, 3), (-1, 0.6), 1.0))
+    intents = [Intent((0, 1), climb=True)] * 13 + [Intent((1, 0), climb=True)] * 90
+    depths = [
+        -hit.distance
+        for _, limbs, sensor in act(level, intents)
+        for x, y, z in limbs[:2]
+        for hit in sensor.nearby((x, y, z + ANKLE), 1)
+    ]
+    assert max(depths) < 0
+
+
+def test_a_slider_sits_with_its_heels_out_and_a_pusher_has_its_hands_on_the_wall(write):
+    slope = solid("ramp", size=[9, 0, 30], angle=55, position=[0, 0, -16], rotation=[180, 0, 0], anchor="base")
+    *_, (posture, _, _) = act(level_of(write, slope), [Intent()] * 60)
+    assert min(posture.left_foot[1], posture.right_foot[1]) > posture.hips[1] + 0.15
+    *_, (posture, limbs, _) = act(level_of(write, FLOOR, slab((-9, 9), (1, 2), 9, 9)), [Intent((0, 1))] * 60)
+    assert [hand[1] for hand in limbs[2:]] == pytest.approx([0.94, 0.94], abs=0.02)
+    assert posture.trunk[1] < -15
 
 
 def test_feet_rest_on_a_turntable(write):

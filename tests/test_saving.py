@@ -1,6 +1,8 @@
 """Nothing that was stored is lost."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 
@@ -8,7 +10,7 @@ import pytest
 
 from game import files
 from game.app.records import Record, Records
-from game.config.schema import Feel
+from game.config.schema import ENTRIES, Feel
 from game.errors import BadInput
 
 from .kit import ROOT, tuned
@@ -61,10 +63,54 @@ def test_each_level_and_feel_has_its_own_record(home):
     assert records.load("ramps", tuned(simulation__tick_rate=120, audio__volume=0).feel) == RUN
 
 
-def test_a_format_1_record_opens_under_its_released_name(home, write):
-    stored = {"format": 1, "level": "ramps", "settings": {}, "seconds": 61.5, "collected": [0, 2], "ghost": RUN.ghost}
-    write("home/records/ramps-405ff6aa2f25072b.json", json.dumps(stored))
+RELEASED_RAMPS = "2dd4146df94d06de"
+
+
+@pytest.fixture
+def released(home):
+    shutil.copytree(ROOT / "tests/samples/records-1", home / "records")
+    return Records(home)
+
+
+def test_format_1_records_open_whole_and_are_never_rewritten(released, home):
+    before = {path: path.read_bytes() for path in (home / "records").iterdir()}
+    assert released.load("ramps", Feel(), RELEASED_RAMPS) == RUN
+    assert released.load("ramps", tuned(jump__distance=5.0).feel, RELEASED_RAMPS).seconds == 55
+    released.submit("ramps", Feel(), Record(50.0, (1,)), RELEASED_RAMPS)
+    assert Records(home).load("ramps", Feel(), RELEASED_RAMPS)[:2] == (50, (0, 1, 2))
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_record_of_another_version_or_feel_is_shown_but_not_raced(released):
+    assert released.load("ramps", Feel(), "edited") == Record()
+    assert released.best_other("ramps", Feel(), "edited") == (RUN, "earlier version")
+    assert released.best_other("ramps", tuned(move__speed=9).feel, RELEASED_RAMPS).why == "other settings"
+
+
+def test_a_changed_default_misfiles_no_record(released, monkeypatch):
+    released.submit("shaft", Feel(), RUN)
+    monkeypatch.setitem(ENTRIES, "move.speed", ENTRIES["move.speed"]._replace(default=8.0))
+    for level in ("ramps", "shaft"):
+        assert (released.load(level, tuned(move__speed=8).feel), released.load(level, Feel())) == (Record(), RUN)
+
+
+def test_a_new_setting_at_its_default_leaves_a_record_where_it_was(home):
+    Records(home).submit("ramps", Feel(), RUN)
+    (path,) = (home / "records").iterdir()
+    stored = json.loads(path.read_text())
+    del stored["settings"]["move.wall_slide"]
+    path.write_text(json.dumps(stored))
     assert Records(home).load("ramps", Feel()) == RUN
+    assert Records(home).load("ramps", tuned(move__wall_slide=1).feel) == Record()
+
+
+def test_a_format_1_record_of_a_users_level_counts_until_that_is_saved_again(home, write):
+    level = write("mine.toml", "")
+    stored = {"format": 1, "level": level.as_posix(), "settings": {}, "seconds": 9, "collected": [], "ghost": []}
+    saved = write(f"home/records/mine-{'0' * 16}.json", json.dumps(stored)).stat().st_mtime
+    for edited, seconds in ((saved - 5, 9), (saved + 5, None)):
+        os.utime(level, (edited, edited))
+        assert Records(home).load(level.as_posix(), Feel(), "today's").seconds == seconds
 
 
 @pytest.mark.parametrize("damage", [b"", b"{", b"[]", b"\xff\x00\xfe", b'{"format": 1, "seconds": NaN}'])
