@@ -34,10 +34,11 @@ from .input_router import InputHooks, InputRouter
 from .library import LevelLibrary
 from .menus import MenuHooks, Menus
 from .pacer import LONGEST_FRAME
-from .placing import PlainLook
+from .placing import Placing, PlainLook
 from .play import Play
 from .prompts import Prompts
 from .records import Records
+from .report_viewer import ReportViewer
 from .tools import Tool, ToolDisplay, ToolFrame
 from .tuner import Tuner
 from .window import sound_device
@@ -80,7 +81,7 @@ class Game:
             self.input.window_input.fit(tuner.config.graphics)
 
     def _make_tools(self) -> list[Tool]:
-        return [PlainLook()]
+        return [PlainLook(), Placing(self.play, self.tell), ReportViewer(self.play, self.tell)]
 
     def _menu_hooks(self) -> MenuHooks:
         return MenuHooks(
