@@ -58,7 +58,7 @@ def test_hands_go_over_each_other_on_the_real_wall(write):
 
 
 def test_a_climbers_legs_stay_out_of_a_crate_that_its_chest_passes_over(write):
-    level = level_of(write, FLOOR, slab((-9, 9), (0.6, 2), 9, 9, climbable=True), slab((1, 3), (-1, 0.6), 1.0))
+    level = level_of(write, FLOOR, slab((-9, 9), (0.6, 2), 9, 9, climbable=True), slab((1, 3), (-1, 0.6), 1.25))
     intents = [Intent((0, 1), climb=True)] * 13 + [Intent((1, 0), climb=True)] * 90
     depths = [
         -hit.distance

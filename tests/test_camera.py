@@ -75,6 +75,7 @@ def test_the_camera_gets_past_an_obstacle_smoothly(write, name):
     frames = film.play(intents)
     assert_smooth(frames, 1.0 if name == "crawl" else 1.3)
     assert not frames.hidden[-1] or name.startswith("ram")
+    assert not frames.hidden.any() or name not in ("door", "low ceiling", "wall behind")
 
 
 @pytest.mark.parametrize("height", [3, 8, 40])

@@ -310,7 +310,7 @@ class Game:
         motions = (layer for part in self.play.sim.level.parts if part.motion for layer in part.motion.layers())
         if courses and all(course.finished for course in courses) and any(m.switch == GAME_SWITCH for m in motions):
             self.play.throw_switch(GAME_SWITCH)
-            self.tell("Every star is yours, and the golden lid has opened!")
+            self.tell("Every star is yours, and the lid by the gates has opened!")
             self.sounds.play("unlock", 0.5)
 
     def go_to(self, name: str, folder: Path = Path()) -> bool:

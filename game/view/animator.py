@@ -252,9 +252,9 @@ class Animator:
         ]
         left = lerp((-0.14, 0.22, 0.2 + 0.35 * over), (-0.13, 0.12, 0.03), done)
         right = lerp((0.14, 0.1 - 0.3 * over, 0.1), (0.13, -0.12, 0.1), done)
-        lean = -42 * over + 16 * done
+        lean = _FIRST_PERSON_LEAN if self.first_person else -42 * over + 16 * done
         return Posture(
-            (0.0, 0.0, HIPS - 0.16 * over),
+            (0.0, 0.0, HIPS - (0.16 if self.first_person else 0.16 * over)),
             (0.0, lean, 0.0),
             (0.0, -0.6 * lean, 0.0),
             left,

@@ -78,6 +78,7 @@ class Avatar:
         if first_person != self._headless:
             self._headless, self._opacity = first_person, -1.0
             self.animator.first_person = first_person
+            self._figure.hide_from(EYE, first_person)
 
     def _drawn_facing(self, body: InterpolatedBody, view_heading: float, dt: float) -> float:
         """The body's own facing follows the input. A stance may need the figure to face another way."""
@@ -100,7 +101,6 @@ class Avatar:
         animator, body = self.animator, body._replace(facing=self._drawn_facing(body, view_heading, dt))
         size = animator.size = height / HEIGHT
         self._figure.set_posture(animator.update(body, dt), clamp(animator.squash.value, -0.45, 0.3))
-        self._figure.hide_from(EYE, head=self._headless, trunk=self._headless and body.mode == Mode.MANTLE)
         cheered = animator.cheering if animator.stance == CHEER and animator.cheering else 0.0
         self._figure.root.set_pos_hpr_scale(*body.position, body.facing + leap_spin(cheered), 0, 0, size, size, size)
         self.feet = along(body.position, Z, leap_height(cheered) * size)

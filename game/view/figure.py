@@ -191,9 +191,9 @@ class Figure:
                 _UPPER_ARM,
             )
 
-    def hide_from(self, cameras: BitMask32, *, head: bool, trunk: bool) -> None:
+    def hide_from(self, cameras: BitMask32, hidden: bool) -> None:
         """Leave out what would block the view through its own eyes."""
-        for node, hidden in ((self._trunk, trunk), *((node, head) for node in self._round_the_eye)):
+        for node in self._round_the_eye:
             (node.hide if hidden else node.show)(cameras)
 
     def flutter(self, ears: float, scarf: Sequence[tuple[float, float]], eyes_open: float) -> None:

@@ -142,7 +142,8 @@ class Props:
             _add_sign(boards, words, sign._replace(text=fill_in(sign.text)))
         for gate in self._level.gates:
             title, record = courses[gate][:2]
-            for text, size, height, heavy in ((title, 0.72, 5.25, True), (record, 0.42, 4.56, False)):
+            fitting = min(0.42, 10 / len(record))  # A long caption mustn't run into the next gate's.
+            for text, size, height, heavy in ((title, 0.72, 5.25, True), (record, fitting, 4.56, False)):
                 place = add(gate.position, (0.0, 0.0, height))
                 _add_sign(boards, words, Sign(place, gate.heading, text, size, post=False), heavy=heavy)
         words.flatten_strong()

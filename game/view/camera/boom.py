@@ -45,7 +45,7 @@ _SWINGS = (
     *(Swing(pitch=pitch) for pitch in (12.0, 3.0, -4.0, -12.0, -21.0, -31.0, -43.0, -56.0, -70.0, -86.0)),
     *(Swing(share=share) for share in (0.75, 0.5)),
     *(Swing(side * yaw) for yaw in (14.0, 30.0) for side in (1, -1)),
-    *(Swing(side * yaw, -15.0) for yaw in (55.0, 88.0) for side in (1, -1)),
+    *(Swing(side * yaw, -3.0) for yaw in (55.0, 88.0) for side in (1, -1)),
 )
 
 
@@ -128,7 +128,7 @@ class _Planner:
         sideways = copysign(_RAY_SPREAD[0], dot(subject.body.velocity, right))
         spread = scale(along(scale(Z, _RAY_SPREAD[1]), right, sideways), subject.radius)
         times = _LOOK_AHEAD if wish.patient else (0.0, 0.0)
-        self._pivot, places = subject.pivot, (subject.pivot, *_places_ahead(subject, sensor, times))
+        places = (subject.pivot, *_places_ahead(subject, sensor, times))
         self._now, self._soon, self._later = (
             _Moment(
                 subject.body.time + seconds,
@@ -137,6 +137,10 @@ class _Planner:
             )
             for seconds, place, side in zip((0.0, *times), places, (-1, 0, 1), strict=True)
         )
+        # Backing toward the camera, the room shrinks, so the eye's own path can't be followed as far ahead.
+        backing = dot(subject.body.velocity, direction(wish.heading)) < -1
+        ahead = self._soon if backing else self._later._replace(origin=places[2])
+        self._eye_path = (self._now._replace(origin=places[0]), ahead)
         self._moving = length(subject.velocity) > 1 or abs(wish.turn_rate) > _TURNING
 
     def best(self, current: Swing, round_: int, *, urgent: bool) -> tuple[Swing, float]:
@@ -195,8 +199,8 @@ class _Planner:
         if not self._moving:
             return False
         self._sensor.look_at(self._now.time)
-        start = self._eye(swing, self._now._replace(origin=self._pivot), room)
-        return bool(between(self._sensor, start, self._eye(swing, self._soon, room)))
+        start, end = (self._eye(swing, moment, room) for moment in self._eye_path)
+        return bool(between(self._sensor, start, end))
 
 
 def _places_ahead(subject: Subject, sensor: Sensor, times: tuple[float, float]) -> list[Vec]:

@@ -16,10 +16,10 @@ from .smoothing import Damper, clamp, ease
 _ARC_STEPS = (0.15, 0.2, 0.3, 0.45, 0.6, 0.8)  # The arc is followed as chords of so many seconds.
 _FLOOR_NORMAL_Z = 0.35  # The predicted body slides down anything steeper.
 _LONG_FALL = 6.0  # metres from the top of the flight to the landing
-_ALREADY_FALLEN = 1.0  # The tilt waits for this much of it, since the landing is far from settled at the apex.
+_ALREADY_FALLEN = 0.3  # The tilt waits for this much of it, since the landing is far from settled at the apex.
 _LANDING_BELOW_CENTRE = 14.0  # degrees between the view's direction and the line from the body to the landing
 _STEEPEST_TILT = -78.0
-_TILT_TIME, _LEVEL_TIME = 0.28, 0.4
+_TILT_TIME, _LEVEL_TIME = 0.22, 0.4
 
 
 class Landing(NamedTuple):
@@ -55,6 +55,7 @@ class FallWatch:
         """Known only during a long fall."""
         self.long = False
         self._fallen = 0.0  # since the top of the flight
+        self._risen = 0.0  # since the take-off
         self._weight = Damper()
         self._pitch = _STEEPEST_TILT  # that shows the landing
         self._aimed = 0.0  # the player's pitch when the tilt began
@@ -63,19 +64,21 @@ class FallWatch:
         body = subject.body
         falling = body.mode == Mode.AIR and subject.velocity[2] < 0 and not body.cut
         self._fallen = self._fallen - body.moved[2] if falling else 0.0
+        self._risen = self._risen + body.moved[2] if body.mode == Mode.AIR and not body.cut else 0.0
         self.landing = None
         if self._fallen < _ALREADY_FALLEN:
             self.long = False
             return
-        flight = Flight.of(settings)
-        end, landing = predict_landing(sensor, subject, flight)
-        way = sub(end, body.position)
         # A jump that is still above its take-off may be steered onto something, however deep the void below it is.
-        past_a_jump = self._fallen > min(1.2 * settings.jump.height, _LONG_FALL)
+        past_a_jump = self._risen < -_ALREADY_FALLEN or self._fallen > min(1.2 * settings.jump.height, _LONG_FALL)
+        if not (self.long or past_a_jump):
+            return
+        end, landing = predict_landing(sensor, subject, Flight.of(settings))
+        way = sub(end, body.position)
         pitch = max(
             _STEEPEST_TILT, degrees(atan2(way[2], max(0.0, dot(way, direction(aim.heading))))) + _LANDING_BELOW_CENTRE
         )
-        if not self.long and past_a_jump and self._fallen - way[2] > max(_LONG_FALL, 2 * settings.jump.height):
+        if not self.long and self._fallen - way[2] > max(_LONG_FALL, 2 * settings.jump.height):
             self.long, self._aimed = True, aim.pitch
             self._pitch = pitch if self._weight.value < 0.05 else self._pitch
         if self.long:
