@@ -13,7 +13,7 @@ from panda3d.core import BitMask32, PandaNode
 
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
-from ..vec import ZERO, Vec, add, length, sub, vec
+from ..vec import ZERO, Vec, add, length, lerp, sub, vec
 from .crowd import USUAL_RADIUS, Crowd
 from .fallback import FallbackShape
 from .meshes import FINE, split
@@ -88,7 +88,8 @@ class BroadPhase:
             if mesh.coarse:
                 self._attach(solid, mesh.coarse, start, shape.extent, mesh.coarse_indices)
             if mesh.fine:
-                middle, extent = vec((mesh.fine.high + mesh.fine.low) / 2), vec((mesh.fine.high - mesh.fine.low) / 2)
+                middle = lerp(mesh.fine.low, mesh.fine.high, 0.5)
+                extent = sub(mesh.fine.high, middle)
                 self._attach(solid, stand_in(extent), start.holding(Pose(middle)), extent, FINE)
 
     def _attach(self, solid: Solid, shape: BulletShape, pose: Pose, extent: Vec, part: Sequence[int] | int) -> None:

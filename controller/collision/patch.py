@@ -14,10 +14,10 @@ from math import cos, inf, radians
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.clusters import CENTRE, CORNERS, INDEX, NORMAL, RADIUS, Array, Clusters, Indices, dots
+from ..geometry.clusters import CENTRE, CORNERS, INDEX, NORMAL, RADIUS, Array, Clusters, Indices, dots, from_segment
 from ..geometry.pieces import Nearest, Piece
 from ..geometry.pose import Pose
-from ..vec import Vec, Z, dot, length
+from ..vec import Vec, Z, add, along, dot, length, scale
 
 Measured = tuple[Nearest, Piece]
 
@@ -34,19 +34,22 @@ _TINY = 1e-12
 class Patch:
     """It works in the mesh's own coordinates. Its callers and its pieces use the frame in which the mesh has `pose`."""
 
-    def __init__(self, clusters: Clusters, near: Indices, pose: Pose, piece: Callable[[int], Piece]) -> None:
-        self._table, self._near, self._spheres = clusters.table, near, clusters.spheres.take(near, 1)
-        self._pose, self._piece, self._up = pose, piece, np.array(pose.unrotate(Z))
+    def __init__(self, clusters: Clusters, near: Indices | None, pose: Pose, piece: Callable[[int], Piece]) -> None:
+        """`near` are the clusters that its queries can reach, where those are already known."""
+        self._clusters, self._near = clusters, near
+        self._pose, self._piece, self._upward = pose, piece, pose.unrotate(Z)
+        self._up = np.array(self._upward)
 
     def contacts(
         self, x: float, y: float, low: float, high: float, reach: float, above: float, most: int
     ) -> list[Measured]:
         """Up to `most` surfaces within reach of an upright segment, nearest first."""
-        start, span = np.array(self._pose.unapply((x, y, low)))[:, None], high - low
-        table = self._triangles_near(start, self._up, span, reach)
+        base, span = self._pose.unapply((x, y, low)), high - low
+        table = self._clusters.triangles_near(base, along(base, self._upward, span), reach, self._near)
         if table is None:
             return []
-        away = _from_segment(table[CENTRE], start, self._up, span)
+        start = np.array(base)[:, None]
+        away = from_segment(table[CENTRE], start, scale(self._upward, span))
         distance = np.sqrt(dots(away, away)) + _TINY
         ways = away / distance
         over = dots(table[NORMAL], start - table[CENTRE])
@@ -78,11 +81,11 @@ class Patch:
         self, x: float, y: float, top: float, bottom: float, radius: float, band: float, min_normal_z: float
     ) -> list[Measured]:
         """Where a lowered sphere would stop: the highest place with its ties, and with a `band` a few lower ones."""
-        start, up = np.array(self._pose.unapply((x, y, top)))[:, None], self._up
-        table = self._triangles_near(start, -up, top - bottom, radius)
+        start, up = self._pose.unapply((x, y, top)), self._up
+        table = self._clusters.triangles_near(start, along(start, self._upward, bottom - top), radius, self._near)
         if table is None:
             return []
-        away = start - table[CENTRE]
+        away = np.array(start)[:, None] - table[CENTRE]
         depth, level = up @ away, up @ table[NORMAL]
         aside = away - up[:, None] * depth
         across = np.sqrt(dots(aside, aside)) + _TINY
@@ -121,21 +124,23 @@ class Patch:
 
     def in_the_way(self, base: Vec, span: float, radius: float, move: Vec) -> Iterator[tuple[float, Piece]]:
         """What a moving upright capsule may hit, each with the least share of the move at which it could."""
-        start, step = np.array(self._pose.unapply(base))[:, None], np.array(self._pose.unrotate(move))
-        size, up = length(move), self._up
+        base, move = self._pose.unapply(base), self._pose.unrotate(move)
+        size, axis = length(move), scale(self._upward, span)
         if span:
-            table = self._triangles_near(start + step[:, None] / 2, up, span, radius + size / 2)
+            halfway = along(base, move, 0.5)
+            table = self._clusters.triangles_near(halfway, add(halfway, axis), radius + size / 2, self._near)
         else:
-            table = self._triangles_near(start, step / size, size, radius)
+            table = self._clusters.triangles_near(base, add(base, move), radius, self._near)
         if table is None:
             return iter(())
+        start, step, up = np.array(base)[:, None], np.array(move), self._up
         # Find about when the capsule would touch each triangle's centre. The plane of that touch gives a bound.
         offset = start - table[CENTRE]
-        away = _from_segment(table[CENTRE], start, up, span)
+        away = from_segment(table[CENTRE], start, axis)
         ahead = -(step @ away) / size
         miss = dots(away, away) - ahead**2
         when = np.clip((ahead - np.sqrt(np.maximum(radius**2 - miss, 0))) / size, 0, 1)
-        away = _from_segment(table[CENTRE], start + step[:, None] * when, up, span)
+        away = from_segment(table[CENTRE], start + step[:, None] * when, axis)
         ways = away / (np.sqrt(dots(away, away)) + _TINY)
         gaps = dots(ways, offset) + np.minimum(0, span * (up @ ways)) - _extent(table, ways) - radius
         times = gaps / np.maximum(-(step @ ways), _TINY)
@@ -146,17 +151,6 @@ class Patch:
         if not span:
             np.maximum(times, (ahead - np.sqrt(abs((radius + table[RADIUS]) ** 2 - miss))) / size, out=times)
         return self._each(table, times, _sorted(times < 1, times + _TIE_BREAK * when))
-
-    def _triangles_near(self, start: Array, way: Array, span: float, reach: float) -> Array | None:
-        """The table of the triangles whose bounding spheres are within reach of a segment."""
-        away = _from_segment(self._spheres[:3], start, way, span)
-        near = self._near[dots(away, away) < (self._spheres[3] + reach) ** 2]
-        if not len(near):
-            return None
-        table = self._table.take(near, 1).reshape(INDEX + 1, -1)
-        away = _from_segment(table[CENTRE], start, way, span)
-        (columns,) = (dots(away, away) < (table[RADIUS] + reach) ** 2).nonzero()
-        return table.take(columns, 1) if len(columns) else None
 
     def _each(self, table: Array, bounds: Array, order: Indices) -> Iterator[tuple[float, Piece]]:
         indices = table[INDEX]
@@ -200,14 +194,6 @@ class Patch:
 
     def _in_plane(self, table: Array, normal: Vec, point: Vec) -> NDArray[np.bool_]:
         return np.asarray(abs(self._heights(table, normal, point)).max(0) < _ON_PLANE)
-
-
-def _from_segment(points: Array, start: Array, way: Array, span: float) -> Array:
-    """From each point to the nearest point of a segment, which runs for `span` along the unit vector `way`."""
-    away = start - points
-    if span:
-        away -= way[:, None] * np.minimum(np.maximum(way @ away, -span), 0)
-    return away
 
 
 def _extent(table: Array, ways: Array) -> Array:

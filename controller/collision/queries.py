@@ -6,9 +6,7 @@ from math import ceil, dist, inf
 from operator import itemgetter
 from typing import NamedTuple
 
-import numpy as np
-
-from ..geometry.clusters import CENTRE, INDEX, RADIUS, touching
+from ..geometry.clusters import INDEX
 from ..geometry.pieces import Piece
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
@@ -35,6 +33,7 @@ _SWEEP_ROUNDS = 32
 _NO_MOVE = 1e-7  # A sweep that closes on a piece by less than this runs along it.
 _MOST_MERGED_PARTS = 5  # Where there are few pieces, a sweep takes up to this many of its parts at once.
 _FEW_CLUSTERS, _FEW_TRIANGLES = 6, 24  # So little of a fine mesh is quicker to take piece by piece than with numpy.
+_WIDE_SPHERE = 1.8
 _MOST_SURFACES = 5  # No more contacts than this are taken from one fine mesh.
 _PUSH_OUT_ROUNDS = 12
 _ON_PLANE = 1e-4  # A point this little in front of a contact's plane is part of the same surface.
@@ -165,13 +164,14 @@ class Queries:
         clusters = split(solid.shape).fine if isinstance(solid.shape, Mesh) else None
         pose = solid.pose_at(self.time).moved(offset)
         local = pose.unapply(centre)
-        if clusters is None or not len(near := clusters.near(local, radius)):
+        # A wide sphere is gathered for a long sweep, which finds the few clusters on its way by itself.
+        near = clusters.near(local, local, radius) if clusters and radius < _WIDE_SPHERE else None
+        if clusters is None or (near is not None and not len(near)):
             return
-        if len(near) <= _FEW_CLUSTERS:
-            table = clusters.table.take(near, 1).reshape(INDEX + 1, -1)
-            indices = table[INDEX, touching(table[CENTRE], table[RADIUS], np.array(local)[:, None], radius)]
-            if len(indices) <= _FEW_TRIANGLES:
-                self.pieces += map(triangle, dict.fromkeys(map(int, indices)))
+        if near is not None and len(near) <= _FEW_CLUSTERS:
+            table = clusters.triangles_near(local, local, radius, near)
+            if table is None or table.shape[1] <= _FEW_TRIANGLES:
+                self.pieces += map(triangle, () if table is None else dict.fromkeys(map(int, table[INDEX])))
                 return
         self.patches.append(Patch(clusters, near, pose.seen_from(self.frame), triangle))
 

@@ -7,11 +7,12 @@ from math import ceil, log2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..vec import Vec
+from ..vec import Vec, length, scale, sub, vec
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+_NONE = np.empty(0, np.intp)
 _FAN_OUT = 32  # The most triangles in a cluster, and the clusters in a group.
 
 # The rows of a table of triangles, which has a column for each.
@@ -48,10 +49,10 @@ class Clusters:
         """`rows` are as `cluster` gives them."""
         corners = np.ascontiguousarray(triangles[rows].transpose(2, 3, 0, 1))  # Corner, axis, cluster, triangle.
         points = corners.transpose(1, 2, 0, 3).reshape(3, len(rows), -1)
-        self.spheres = bounding_spheres(points)
-        self.low, self.high = points.min((1, 2)), points.max((1, 2))
+        self._spheres = bounding_spheres(points)
+        self.low, self.high = vec(points.min((1, 2))), vec(points.max((1, 2)))
 
-        self.table = table = np.empty((INDEX + 1, *rows.shape))
+        self._table = table = np.empty((INDEX + 1, *rows.shape))
         """A triangle's corners are given from its centre, and its radius is the distance to the furthest."""
         table[CENTRE] = corners.mean(0)
         corners -= table[CENTRE]
@@ -62,24 +63,45 @@ class Clusters:
         table[INDEX] = rows
 
         members = np.arange(ceil(len(rows) / _FAN_OUT) * _FAN_OUT).reshape(-1, _FAN_OUT)
-        spheres = self.spheres[:, np.minimum(members, len(rows) - 1)]
+        spheres = self._spheres[:, np.minimum(members, len(rows) - 1)]
         self._members, self._groups = members, bounding_spheres(spheres[:3])
         self._groups[3] += spheres[3].max(1)
 
-    def near(self, centre: Vec, radius: float) -> Indices:
-        """The clusters that a sphere may touch."""
-        point = np.array(centre)[:, None]
-        members = self._members[touching(self._groups[:3], self._groups[3], point, radius)].ravel()
-        if len(members):
-            members = members[members < self.spheres.shape[1]]
-            spheres = self.spheres.take(members, 1)
-            members = members[touching(spheres[:3], spheres[3], point, radius)]
-        return np.asarray(members)
+    def near(self, start: Vec, end: Vec, reach: float, among: Indices | None = None) -> Indices:
+        """The clusters that may be within reach of a segment, out of all or out of those that an earlier call gave."""
+        for a, b, low, high in zip(start, end, self.low, self.high, strict=True):
+            if max(a, b) + reach < low or min(a, b) - reach > high:
+                return _NONE
+        if among is None:
+            among = self._members[touching(self._groups[:3], self._groups[3], start, end, reach)].ravel()
+            among = among[among < self._spheres.shape[1]]
+        if not len(among):
+            return _NONE
+        spheres = self._spheres.take(among, 1)
+        return np.asarray(among[touching(spheres[:3], spheres[3], start, end, reach)])
+
+    def triangles_near(self, start: Vec, end: Vec, reach: float, among: Indices | None = None) -> Array | None:
+        """The table of the triangles that may be within reach of a segment, if there are any."""
+        near = self.near(start, end, reach, among)
+        if not len(near):
+            return None
+        table = self._table.take(near, 1).reshape(INDEX + 1, -1)
+        (columns,) = touching(table[CENTRE], table[RADIUS], start, end, reach).nonzero()
+        return table.take(columns, 1) if len(columns) else None
 
 
-def touching(centres: Array, radii: Array, point: Array, radius: float) -> NDArray[np.bool_]:
-    away = centres - point
-    return np.asarray(dots(away, away) < (radii + radius) ** 2)
+def touching(centres: Array, radii: Array, start: Vec, end: Vec, reach: float) -> NDArray[np.bool_]:
+    away = from_segment(centres, np.array(start)[:, None], sub(end, start))
+    return np.asarray(dots(away, away) < (radii + reach) ** 2)
+
+
+def from_segment(points: Array, start: Array, run: Vec) -> Array:
+    """From each point to the nearest point of the segment from `start` to `start + run`."""
+    away, span = start - points, length(run)
+    if span:
+        way = np.array(scale(run, 1 / span))
+        away -= way[:, None] * np.minimum(np.maximum(way @ away, -span), 0)
+    return away
 
 
 def dots(a: Array, b: Array) -> Array:
