@@ -75,7 +75,7 @@ class Character:
             raise RuntimeError("call World.step(dt) before stepping its characters")
         self.wrap_shift = ZERO
         self._context.wind = ZERO if self._wind == ZERO else self._queries.frame.unrotate(self._wind)
-        machine.begin_tick(intent, world.dt)
+        machine.begin_tick(intent, world.time, world.dt)
         body.begin_tick()
         on_top = self._queries.movers and passengers_of(body)
         passengers = Passengers(body, on_top) if on_top else None

@@ -48,7 +48,7 @@ class BroadPhase:
         self._waiting: list[BulletRigidBodyNode] = []  # These go into Bullet's tree before the next search.
         self._repeated = period != ZERO  # Whether a search can find one piece twice.
         self._probe = Probe()
-        self._entries: dict[PandaNode, tuple[Solid, Vec, Sequence[int] | int]] = {}  # With its shift and its pieces.
+        self._entries: dict[PandaNode, tuple[Solid, Vec, int, Sequence[int]]] = {}
         self._bodies: dict[int, list[BulletRigidBodyNode]] = {}
         self._moving_meshes: dict[int, BulletRigidBodyNode] = {}
         self._followed: dict[int, Solid] = {}
@@ -86,21 +86,23 @@ class BroadPhase:
         else:
             mesh = split(shape)
             if mesh.coarse:
-                self._attach(solid, mesh.coarse, start, shape.extent, mesh.coarse_indices)
+                self._attach(solid, mesh.coarse, start, shape.extent, 0, mesh.coarse_indices)
             if mesh.fine:
                 middle = lerp(mesh.fine.low, mesh.fine.high, 0.5)
                 extent = sub(mesh.fine.high, middle)
                 self._attach(solid, stand_in(extent), start.holding(Pose(middle)), extent, FINE)
 
-    def _attach(self, solid: Solid, shape: BulletShape, pose: Pose, extent: Vec, part: Sequence[int] | int) -> None:
-        """`part` is the piece that the Bullet shape stands for, or for a mesh the piece for each triangle."""
+    def _attach(
+        self, solid: Solid, shape: BulletShape, pose: Pose, extent: Vec, part: int, indices: Sequence[int] = ()
+    ) -> None:
+        """`part` is the piece that the Bullet shape stands for, unless it is a mesh, whose triangles have `indices`."""
         (_, x, y, z), (a, b, c) = pose, extent
         reach = vec(abs(x[i]) * a + abs(y[i]) * b + abs(z[i]) * c for i in range(3))
         for shift in self.copies(pose.origin, reach):
             node = static_body(shape, pose.moved(shift))
             node.set_into_collide_mask(BitMask32.all_off())  # Otherwise Bullet keeps a pair for each overlap.
             self._waiting.append(node)
-            self._entries[node] = (solid, shift, part)
+            self._entries[node] = (solid, shift, part, indices)
             self._bodies[solid.id].append(node)
 
     def _fill_tree(self) -> None:
@@ -143,19 +145,19 @@ class BroadPhase:
         repeats = self.period != ZERO
         for image in self.copies(centre, (radius, radius, radius)) if repeats else (ZERO,):
             result = self._bullet.contact_test(self._probe.at(add(centre, image) if repeats else centre, radius))
-            for i in range(result.get_num_contacts()):
-                contact = result.get_contact(i)
-                solid, shift, part = self._entries[contact.node1]
+            for contact in result.get_contacts():
+                solid, shift, part, indices = self._entries[contact.node1]
                 if repeats:
                     shift = sub(shift, image)
                 if solid.moves:
                     moving.append((solid, shift))
                 else:
-                    fixed.append((solid, part if isinstance(part, int) else part[contact.idx1], shift))
+                    fixed.append((solid, indices[contact.idx1] if indices else part, shift))
         for solid in self._followed.values():
             if solid is not ignore:
                 moving += self._copies_near(solid, centre, radius, time, dt)
-        if len(self.crowd.members) > (ignore in self.crowd.members):
+        members = self.crowd.members
+        if len(members) > (ignore in members):
             for solid in self._characters_near(centre, radius):
                 if solid is not ignore:
                     moving += self._copies_near(solid, centre, radius, time, dt)
@@ -192,6 +194,6 @@ class BroadPhase:
 
 
 def _shifts(middle: float, half: float, size: float) -> list[float]:
-    if not size:
+    if not size or abs(middle) + half < size / 2:
         return [0.0]
     return [size * k for k in range(ceil((-middle - half) / size - 0.5), floor((half - middle) / size + 0.5) + 1)]

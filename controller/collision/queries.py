@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import ceil, dist, inf
+from math import ceil, dist, hypot, inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ SLOP = 0.0001
 TOUCH = 0.002
 """The gap within which something counts as touched."""
 
+_new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
 _FIRST = itemgetter(0)
 _CACHED_PIECES = 8192
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
@@ -200,9 +201,12 @@ class Queries:
         x0, x1, y0, y1, z1 = x - reach, x + reach, y - reach, y + reach, high + reach
         for p in self.pieces:
             if p.z1 > above and p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1:
-                distance, normal, point = p.closest(x, y, low, high)
+                # A sphere's centre is a point, which only needs the longer search if it is inside the piece.
+                distance, normal, point = p.closest(x, y, low, high) if low < high else p.nearest(x, y, low)
+                if distance < SLOP and low == high:
+                    distance, normal, point = p.closest(x, y, low, high)
                 if distance < reach:
-                    found.append(Contact(distance - radius, normal, point, p))
+                    found.append(_new(Contact, (distance - radius, normal, point, p)))
         for patch in self.patches:
             for (distance, normal, point), p in patch.contacts(x, y, low, high, reach, above, most):
                 found.append(Contact(distance - radius, normal, point, p))
@@ -223,11 +227,15 @@ class Queries:
         self.cover((x, y, 0.5 * (top + bottom)), 0.5 * (top - bottom) + radius)
         found = []
         x0, x1, y0, y1, z1 = x - radius, x + radius, y - radius, y + radius, top + radius
+        under: list[Piece] = []
         for p in self.pieces:
-            under = p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1 and p.z1 > bottom - radius
-            if under and p.max_normal_z >= min_normal_z and (hit := p.drop(x, y, top, bottom, radius)):
+            if p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < z1 and p.max_normal_z >= min_normal_z:
+                # Those straight below go first. They are likely to be the highest, and so to rule out the others.
+                under.insert(0 if p.x0 < x < p.x1 and p.y0 < y < p.y1 else len(under), p)
+        for p in under:
+            if p.z1 > bottom - radius and (hit := p.drop(x, y, top, bottom, radius)):
                 height, normal, point = hit
-                found.append(Rest(height, normal, point, p))
+                found.append(_new(Rest, (height, normal, point, p)))
                 if height - band > bottom:
                     bottom = height - band
         for patch in self.patches:
@@ -236,8 +244,36 @@ class Queries:
                     found.append(Rest(height, normal, point, p))
                     bottom = max(bottom, height - band)
         if len(found) > 1:
-            found = sorted([rest for rest in found if rest[0] >= bottom], key=_FIRST, reverse=True)
+            found = [rest for rest in found if rest[0] >= bottom]
+            found.sort(key=_FIRST, reverse=True)
         return found
+
+    def open_air(self, position: Vec, move: Vec, collider: Collider) -> bool:
+        """Whether nothing comes near a short move. It looks only at bounding boxes, so False proves nothing."""
+        (x, y, z), (dx, dy, dz), (low, high, radius), size = position, move, collider, hypot(*move)
+        if size > _LONGEST_SWEEP:
+            return False
+        x, y, z, radius = x + dx / 2, y + dy / 2, z + (low + high + dz) / 2, radius + TOUCH
+        self.cover((x, y, z), (high - low + size) / 2 + radius)
+        rx, ry, rz = abs(dx) / 2 + radius, abs(dy) / 2 + radius, (high - low + abs(dz)) / 2 + radius
+        for p in self.pieces:
+            if p.z1 > z - rz and p.x0 < x + rx and p.x1 > x - rx and p.y0 < y + ry and p.y1 > y - ry and p.z0 < z + rz:
+                return False
+        return not self.patches
+
+    def open_floor(self, x: float, y: float, floor: float, collider: Collider) -> Piece | None:
+        """The piece whose level top is at this height under a point, unless anything near a capsule there is higher."""
+        low, high, radius = collider
+        self.cover((x, y, floor + 0.5 * (low + high)), 0.5 * (high - low) + radius + SKIN)
+        x0, x1, y0, y1, head = x - radius, x + radius, y - radius, y + radius, floor + high + radius + SKIN
+        found = None
+        for p in self.pieces:
+            if p.z1 > floor - SLOP and p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < head:
+                if p.z1 > floor + SLOP:
+                    return None
+                if not found and (hit := p.drop(x, y, floor + 2 * radius, floor, radius)) and hit[1][2] == 1.0:
+                    found = p
+        return None if self.patches else found
 
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
         """The first thing in the way of a move of any length, and the share of the move that gets there."""

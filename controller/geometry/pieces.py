@@ -153,7 +153,9 @@ class TrianglePiece(Piece):
                 if distance < least:
                     least, point = distance, (px + ex * t, py + ey * t, pz + ez * t)
         if point:
-            return _away(x, y, z, point, self.normal)
+            if least < 1e-12:
+                return least, self.normal, point
+            return least, ((x - point[0]) / least, (y - point[1]) / least, (z - point[2]) / least), point
         nx, ny, nz = self.normal
         over = nx * x + ny * y + nz * z - self.plane_offset
         point = (x - nx * over, y - ny * over, z - nz * over)
@@ -186,7 +188,8 @@ class TrianglePiece(Piece):
                 continue
             t = (dx * ex + dy * ey) / run + ez * sqrt(room * inverse / run)
             t = 0.0 if t < 0 else 1.0 if t > 1 else t
-            room = radius * radius - (dx - ex * t) ** 2 - (dy - ey * t) ** 2
+            dx, dy = dx - ex * t, dy - ey * t
+            room = radius * radius - dx * dx - dy * dy
             if room > 0 and (height := pz + ez * t + sqrt(room)) >= highest:
                 highest, point = height, (px + ex * t, py + ey * t, pz + ez * t)
         if over_face:

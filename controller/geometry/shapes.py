@@ -13,7 +13,7 @@ from panda3d.core import PTA_int, PTA_LVecBase3f
 
 from ..vec import Vec, scale, vec
 from .pieces import BoxPiece, CapsulePiece, CylinderPiece, HullPiece, Piece, TrianglePiece
-from .pose import Pose
+from .pose import IDENTITY, Pose
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,9 @@ class _Triangles:
 
     def _triangle(self, pose: Pose, index: int) -> TrianglePiece:
         a, b, c = self.triangles[index].tolist()
-        return TrianglePiece(pose.apply(a), pose.apply(b), pose.apply(c))
+        return (
+            TrianglePiece(a, b, c) if pose == IDENTITY else TrianglePiece(pose.apply(a), pose.apply(b), pose.apply(c))
+        )
 
 
 class Hull(_Triangles):

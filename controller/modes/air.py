@@ -13,13 +13,14 @@ from .intent import AIR, GROUND, SLIDE, Event
 from .jump import Jump, JumpMemory
 
 _BUMP_SPEED = 1.0  # Losing less upward speed than this to a ceiling is no event.
+_LONG_AGO = -1e6
 _SETTLING_TIME = 0.1  # On rough ground a body can touch down several times within this, and lands only once.
 _MIN_BOUNCE = 1.5  # A bounce that would be slower than this is a landing, so that bounces die out.
 
 
 @dataclass
 class AirMemory:
-    settling: float = 0.0  # For this many seconds, touching down again is still the same landing.
+    touched_down: float = _LONG_AGO  # The time of the last touch, unless the body has jumped or bounced since.
 
 
 class Air(MovementMode):
@@ -31,10 +32,6 @@ class Air(MovementMode):
     def __init__(self) -> None:
         self.memory = AirMemory()
 
-    def begin_tick(self, context: Context) -> None:
-        if self.memory.settling:
-            self.memory.settling = max(0.0, self.memory.settling - context.dt)
-
     def next_mode(self, context: Context) -> str | None:
         return GROUND if context.motor.grounded else None
 
@@ -45,10 +42,11 @@ class Air(MovementMode):
         motor, dt, jump = context.motor, context.dt, context.action("jump", Jump).memory
         (x, y, upward), max_speed = motor.velocity, context.settings.move.max_speed
         before = capped((x, y, 0.0), max_speed)
-        after = capped(along(_steered(context, before, wish), flat(context.wind), dt), max_speed)
+        after = _steered(context, before, wish)
+        after = capped(after if context.wind is ZERO else along(after, flat(context.wind), dt), max_speed)
         rise, final = _rise(context, jump, upward)
         if jump.speed:
-            self.memory.settling = 0.0
+            self.memory.touched_down = _LONG_AGO
 
         motor.velocity, lift = (after[0], after[1], final), motor.kept_velocity[2]
         moved = motor.move_through_air(((before[0] + after[0]) / 2 * dt, (before[1] + after[1]) / 2 * dt, rise))
@@ -65,12 +63,11 @@ class Air(MovementMode):
     def _land(self, context: Context, jump: JumpMemory, velocity: Vec) -> None:
         motor = context.motor
         jump.speed, jump.coyote, jump.rebounding = 0.0, context.settings.jump.coyote_time, False
-        if not self.memory.settling:
+        if abs(context.time - self.memory.touched_down) > _SETTLING_TIME:
             context.events.append(Event.LAND)
-        self.memory.settling = _SETTLING_TIME
         if motor.support and motor.support.bounce and not motor.crouched:
             _bounce(context, jump, velocity, motor.support.bounce)
-            self.memory.settling = 0.0 if jump.rebounding else _SETTLING_TIME
+        self.memory.touched_down = _LONG_AGO if jump.rebounding else context.time
 
 
 class Slide(MovementMode):
@@ -125,7 +122,9 @@ def _steered(context: Context, velocity: Vec, wish: Vec) -> Vec:
     if move.air_drag:
         left, (x, y, z) = exp(-move.air_drag * context.dt), motor.kept_velocity
         velocity, motor.kept_velocity = scale(velocity, left), (x * left, y * left, z)
-    kept = capped(flat(motor.kept_velocity), move.max_speed)
+    if wish == ZERO:
+        return velocity
+    kept = ZERO if motor.kept_velocity == ZERO else capped(flat(motor.kept_velocity), move.max_speed)
     own, way, push = sub(velocity, kept), unit(wish), length(wish)
     gain = min(move.air_acceleration * push * context.dt, move.speed * push - dot(own, way))
     if gain <= 0:

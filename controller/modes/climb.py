@@ -109,7 +109,7 @@ class Climb(MovementMode):
             return
         sphere = chest_sphere(context, min(motor.standing.radius, context.settings.climb.radius + Motor.SKIN))
         grip = grip_at(context, motor.position, sphere, None)
-        if not grip or grip.contacts[0].gap < -Motor.SKIN or not in_one_piece(context, motor.position, motor.capsule):
+        if not grip or grip.surfaces[0].gap < -Motor.SKIN or not in_one_piece(context, motor.position, motor.capsule):
             return
         for hold in grip.holds:
             if dot(context.wish, hold.normal) < FIRM_PUSH and _can_reach(context, sphere, hold):
@@ -203,7 +203,7 @@ def _can_reach(context: Context, sphere: Collider, hold: Contact) -> bool:
 def _crawl(context: Context, grip: Grip, velocity: Vec, seconds: float) -> Grip:
     """One short move along the wall. Returns the grip where it ends."""
     motor, radius = context.motor, context.motor.collider.radius
-    squeezing = velocity != ZERO and must_squeeze(context, grip, unit(add(*_along_wall(motor, velocity))))
+    squeezing = len(grip.surfaces) > 1 and must_squeeze(context, grip, unit(add(*_along_wall(motor, velocity))))
     if squeezing:  # The rim of the opening is no corner to turn into.
         hold = max(grip.holds, key=lambda hold: dot(hold.normal, motor.support_normal))
         motor.hold(hold, hold.normal)

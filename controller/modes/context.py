@@ -30,6 +30,8 @@ class Context:
         self.settings = settings
         self.flight = Flight.of(settings)
         self.dt = 0.0
+        self.time = 0.0
+        """The world's, at the end of this tick."""
         self.intent = Intent()
         self.last_intent = Intent()
         """Of the tick before. Only its buttons are saved with the character."""
@@ -103,21 +105,24 @@ class StateMachine:
         """Those that are overridden. Calling the empty ones too would be a good part of a tick's cost."""
         return [getattr(a, name) for a in self._actions.values() if getattr(type(a), name) is not getattr(Action, name)]
 
-    def begin_tick(self, intent: Intent, dt: float) -> None:
+    def begin_tick(self, intent: Intent, time: float, dt: float) -> None:
         context = self.context
         context.last_intent, context.intent, context.wish = context.intent, intent, _wish(intent)
-        context.dt, context.events = dt, []
+        context.time, context.dt, context.events = time, dt, []
         for hook in self._begin_tick:
             hook(context)
 
     def step(self) -> None:
         context = self.context
-        self.follow_motor()
+        if name := context._current.next_mode(context):
+            context.change_mode(name)
         for hook in self._act:
             hook(context)
-        self.follow_motor()
+        if name := context._current.next_mode(context):
+            context.change_mode(name)
         context._current.step(context)
-        self.follow_motor()
+        if name := context._current.next_mode(context):
+            context.change_mode(name)
         for hook in self._end_tick:
             hook(context)
 

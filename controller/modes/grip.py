@@ -33,7 +33,7 @@ _FLOOR_BELOW = 0.002
 class Grip(NamedTuple):
     position: Vec
     holds: list[Contact]  # The nearest is first, and there is always one.
-    contacts: list[Contact]  # These include all else that is near.
+    surfaces: list[Contact]  # One for each surface that is near, climbable or not. The nearest is first.
 
 
 def chest_sphere(context: Context, radius: float) -> Collider:
@@ -56,21 +56,21 @@ def grip_at(context: Context, position: Vec, sphere: Collider, held: Vec | None)
     motor, settings = context.motor, context.settings.climb
     walkable = motor.min_ground_normal_z
     overhang = cos(radians(min(180.0, settings.max_angle + _ANGLE_MARGIN))) - 1e-9
-    stoop = max(0.0, settings.center_height - motor.standing.radius) * walkable
-    arm = arm_length(context) + stoop
-    for reach in (_BLEND_DISTANCE, arm + _BLEND_DISTANCE - sphere.radius):
+    reach = _BLEND_DISTANCE
+    for further in (False, True):  # A climber is usually on the wall, where a short reach finds far fewer contacts.
+        if further:
+            stoop = max(0.0, settings.center_height - motor.standing.radius) * walkable
+            reach += arm_length(context) + stoop - sphere.radius
         contacts = motor.contacts(position, sphere, reach)
-        holds = [
-            contact
-            for contact in motor.distinct([contact for contact in contacts if contact.solid.climbable])
-            if overhang <= contact.normal[2] < walkable or _is_lip(contact)
-        ]
+        climbable = [contact for contact in contacts if contact.solid.climbable]
+        candidates = motor.distinct(climbable)
+        holds = [contact for contact in candidates if overhang <= contact.normal[2] < walkable or _is_lip(contact)]
         if any(hold.normal[2] < walkable for hold in holds):
             if len(holds) > 1 and held:
                 # Between two walls that are equally near, keep to the one that is already held.
                 holds = [hold for hold in holds if dot(hold.normal, held) > _OPPOSITE] or holds
                 holds.sort(key=lambda hold: hold.gap - 2 * Motor.SLOP * dot(hold.normal, held))
-            return Grip(position, holds, contacts)
+            return Grip(position, holds, candidates if len(climbable) == len(contacts) else motor.distinct(contacts))
     return None
 
 
@@ -106,7 +106,7 @@ def cling(context: Context, target: Vec, sphere: Collider, gap: float) -> Grip |
         grip = grip_at(context, position, sphere, motor.support_normal)
         if grip is None:
             return None
-        planes = [(near.normal, -near.gap) for near in motor.distinct(grip.contacts) if near.gap < _BLEND_DISTANCE]
+        planes = [(near.normal, -near.gap) for near in grip.surfaces if near.gap < _BLEND_DISTANCE]
         planes.append((scale(grip.holds[0].normal, -1), grip.holds[0].gap - gap))
         if floor := floor_at(motor, position):
             planes.append((floor.normal, (min(floor.height, highest) - position[2]) * floor.normal[2]))
@@ -122,7 +122,7 @@ def cling(context: Context, target: Vec, sphere: Collider, gap: float) -> Grip |
 def must_squeeze(context: Context, grip: Grip, way: Vec) -> bool:
     """Whether a climber who goes this way meets an opening that the body fits, and the full sphere doesn't."""
     motor, full = context.motor, context.settings.climb.radius + Motor.SKIN
-    normals = [contact.normal for contact in motor.distinct(grip.contacts) if contact.gap < _BLEND_DISTANCE]
+    normals = [contact.normal for contact in grip.surfaces if contact.gap < _BLEND_DISTANCE]
     pinched = any(
         dot(a, b) < _PINCH and min(dot(a, way), dot(b, way)) < _IN_THE_WAY for a, b in combinations(normals, 2)
     )

@@ -48,7 +48,7 @@ class Turn(Action):
 
     def end_tick(self, context: Context) -> None:
         motor, wish, memory = context.motor, context.wish, self.memory
-        if motor.walls or memory.wall is not ZERO:
+        if memory.wall is not ZERO or (motor.walls and motor.grounded):
             self._follow_wall(context)
         if wish != ZERO and context.faces_travel:
             goal = memory.heading if memory.following else heading_of(wish)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import atan, degrees
+from math import atan, degrees, hypot
 
 from ..geometry.solver import nearest_free
 from ..vec import ZERO, Vec, add, along, capped, dot, flat, length, lerp, scale, sub, toward, unit
@@ -39,7 +39,7 @@ class Walk(MovementMode):
             after = _steered(
                 after, _wanted_velocity(context), settings.acceleration * grip, settings.deceleration * grip
             )
-        if length(after) + length(motor.support_velocity) > settings.max_speed:
+        if hypot(*after) + hypot(*motor.support_velocity) > settings.max_speed:
             before, after = _under_the_cap(context, before), _under_the_cap(context, after)
         motor.ground_velocity = after
         motor.move_along_ground(lerp(before, after, 0.5), context.wish)
@@ -47,8 +47,12 @@ class Walk(MovementMode):
 
 def _steered(velocity: Vec, wanted: Vec, most_change: float, most_loss: float) -> Vec:
     """Steering along with extra speed sheds it no faster than letting go of the controls would."""
-    steered, speed = toward(velocity, wanted, most_change), length(velocity)
-    if most_loss < most_change and speed > length(wanted) + _EXTRA_SPEED and dot(velocity, wanted) > 0:
+    steered = toward(velocity, wanted, most_change)
+    if (
+        most_loss < most_change
+        and (speed := length(velocity)) > length(wanted) + _EXTRA_SPEED
+        and dot(velocity, wanted) > 0
+    ):
         return scale(unit(steered), max(length(steered), speed - most_loss))
     return steered
 
@@ -73,6 +77,6 @@ def _wanted_velocity(context: Context) -> Vec:
             wish = along(wish, way, move.wall_slide * (boost - 1))
     normal = motor.slope_normal
     if normal[2] < 1 and slope.limit:
-        share = degrees(atan(-dot(flat(normal), unit(way)) / normal[2])) / slope.limit
+        share = degrees(atan(-dot(normal, way) / (normal[2] * (hypot(*way) or 1.0)))) / slope.limit
         speed *= 1 + ((slope.uphill_speed if share > 0 else slope.downhill_speed) - 1) * min(1.0, abs(share))
     return scale(wish, speed)

@@ -31,6 +31,14 @@ class AirMove(NamedTuple):
 
 
 def move_through_air(body: Body, move: Vec) -> AirMove:
+    move = body.less_push(move if body.inherited is ZERO else along(move, body.inherited, -body.dt))
+    if body.queries.open_air(body.position, move, body.collider):
+        body.position, body.walls = add(body.position, move), ()
+        return AirMove(None, 0.0, False, [])
+    return _move_among_solids(body, move)
+
+
+def _move_among_solids(body: Body, move: Vec) -> AirMove:
     landing: Footing | None = None
     slopes: list[Plane] = []
     contacts: list[Contact] = []
@@ -42,7 +50,6 @@ def move_through_air(body: Body, move: Vec) -> AirMove:
         slopes.extend(_as_wall(contact.normal, ZERO))
         return None if landing else nearest_free(rest, slopes) or ZERO
 
-    move = body.less_push(along(move, body.inherited, -body.dt))
     body.position, left = slide(body, body.position, move, land_or_go_on)
     if landing is None:
         body.walls = ()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import cos, radians, tan
+from math import cos, hypot, radians, tan
 from typing import NamedTuple
 
 from ..collision.queries import SKIN, Collider, Queries
@@ -37,6 +37,15 @@ class Stairs(NamedTuple):
 
 class Body:
     """All vectors are in the body's own frame, whose Z is its up."""
+
+    # Without slots, Python reads the attributes of an object that has this many by a slower way.
+    __slots__ = (
+        "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "flight", "foothold", "grounded",
+        "impact", "inherited", "kept_velocity", "max_grade", "min_ground_normal_z", "min_ridge_normal_z", "normal",
+        "position", "pushed", "queries", "radius", "run", "search_grade", "settings", "stairs", "standing",
+        "step_height", "support_id", "support_offset", "support_turns", "support_velocity", "time", "turned",
+        "velocity", "walls", "wedged",
+    )  # fmt: skip
 
     def __init__(self, queries: Queries, settings: Settings) -> None:
         self.queries = queries
@@ -91,8 +100,8 @@ class Body:
         self.impact = self.turned = 0.0
         self.carried = self.pushed = self.inherited = ZERO
         self.support_turns = ()
-        (x, y, z), (low, high, radius) = self.position, self.capsule
-        step = length(self.velocity) * dt
+        (x, y, z), (low, high, radius) = self.position, self.crouching if self.crouched else self.standing
+        step = hypot(*self.velocity) * dt
         reach = (step if step < _LONGEST_LOOK else _LONGEST_LOOK) + _SPARE_LOOK
         queries.refresh(time)
         queries.cover((x, y, z + (low + high) / 2), (high - low) / 2 + radius + reach)

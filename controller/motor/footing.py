@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..collision.queries import SKIN, Contact, Rest
 from ..geometry.pieces import Piece
 from ..geometry.solver import nearest_free
-from ..vec import Vec, Z, along, dot, flat, length, sub, unit
+from ..vec import Vec, Z, along, dot, flat, length, unit
 from .body import Body
 from .steps import is_step, step_between
 
@@ -99,7 +99,7 @@ def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walk
 
 def _footing(body: Body, rest: Rest, face: Vec, clear: float = -inf) -> Footing:
     normal = rest.normal
-    on_edge = normal is not face and length(sub(normal, face)) > 1e-6
+    on_edge = normal is not face and dist(normal, face) > 1e-6
     surface = Z if face[2] < body.min_ground_normal_z else normal if normal[2] >= face[2] else face
     return Footing(rest.height - body.standing.low, normal, surface, rest.point, rest.piece, on_edge, False, clear)
 

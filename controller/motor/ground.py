@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import ceil, dist, hypot
 
-from ..collision.queries import SLOP, TOUCH, Contact, distinct
+from ..collision.queries import SKIN, SLOP, TOUCH, Contact, distinct
 from ..geometry.solver import Plane, nearest_free
 from ..vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
 from .body import Body
@@ -58,12 +58,14 @@ def stand_on(body: Body, position: Vec, footing: Footing) -> None:
 
 def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) -> None:
     """Go along the ground, in strides too short to pass through anything."""
+    if _cross_open_floor(body, run, seconds):
+        return
     body.walls = ()
     longest = _LONGEST_STRIDE * body.radius
     if _on_a_step(body):
         longest = min(longest, MIN_TREAD)  # On stairs, two steps at once would be one that is too high.
     belt = body.belt
-    distance = (length(run) + length(belt)) * seconds
+    distance = (hypot(*run) + hypot(*belt)) * seconds
     count = 1 if distance <= longest else min(ceil(distance / longest), _MAX_STRIDES)
     for done in range(1, count + 1):
         velocity, share = along_ground(body, run), seconds / count
@@ -77,6 +79,28 @@ def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) ->
             body.run = nearest_free(body.run, planes) or ZERO
             run = nearest_free(run, planes) or ZERO
     body.velocity = add(along_ground(body, body.run), body.support_velocity)
+
+
+def _cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
+    """Most ticks stay on one level face, with nothing else in reach. Strides would give the same, at twice the cost."""
+    if (
+        body.normal[2] != 1.0
+        or body.walls
+        or body.wedged
+        or body.stairs
+        or body.belt is not ZERO
+        or body.pushed is not ZERO
+    ):
+        return False
+    (x, y, z), dx, dy, floor = body.position, run[0] * seconds, run[1] * seconds, body.foothold[2]
+    if hypot(dx, dy) > _LONGEST_STRIDE * body.radius or abs(z - SKIN - floor) > SLOP:
+        return False
+    piece = body.queries.open_floor(x + dx, y + dy, floor, body.capsule)
+    if piece is None or piece.solid.id != body.support_id or piece.offset != body.support_offset:
+        return False
+    body.position, body.foothold = (x + dx, y + dy, piece.z1 + SKIN), (x + dx, y + dy, piece.z1)
+    body.velocity = add(body.run, body.support_velocity)
+    return True
 
 
 def _on_a_step(body: Body) -> bool:

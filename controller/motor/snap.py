@@ -27,7 +27,7 @@ def takes_off(body: Body, position: Vec, footing: Footing) -> bool:
         return degrees(atan(slope_along(body.normal, way)) - atan(slope_along(surface, way))) <= slope.launch_angle
 
     if not footing.on_edge:
-        return not gentle(footing.surface)
+        return footing.surface != body.normal and not gentle(footing.surface)
     beyond = unit(flat(sub(footing.normal, body.normal)))
     # A body that is too slow would only fall back onto the edge, so it rolls round it.
     if dot(add(body.run, body.belt), beyond) < sqrt(body.flight.fall_gravity * body.radius * footing.normal[2]):
