@@ -53,7 +53,8 @@ def controls(config):
     w.xdo("mousemove_relative 100 0", lambda: aim.heading != heading)
     assert abs(aim.heading - heading + 14) < 0.2
     w.xdo("keydown Left", lambda: aim.heading > heading + 10)
-    w.xdo("keyup Left key r", lambda: w.sim.progress.respawns == 1)
+    w.xdo("keyup Left key q", lambda: aim.heading == hero.facing)
+    w.xdo("key r", lambda: w.sim.progress.respawns == 1)
 
     w.xdo("key Escape", lambda: w.menus.pages and not mouse.captured)
     stopped = w.sim.world.time
@@ -61,6 +62,11 @@ def controls(config):
     w.xdo("key Down key Right key Escape", lambda: len(w.menus.pages) == 1)
     assert read_config(config).controls.invert_look
     assert w.sim.world.time == stopped
+
+    w.xdo("key Down key Return", lambda: w.menus.pages[-1].title == "Controls")
+    w.xdo("key Down key Return key Down key Return key i key Escape key Escape", lambda: len(w.menus.pages) == 1)
+    assert read_config(config).keys.forward == ("i",)
+    w.game.tuner.change("keys.forward", ("w",))
 
     w.xdo("key Escape key F2", lambda: w.menus.tuning and not w.menus.pages)
     panel = w.menus.panel.menu

@@ -362,4 +362,7 @@ class Game:
             self.tell(str(error))
             return
         self.tell(f"Saved the last 30 seconds to {path}")
-        print(f'Bug report saved. To replay it: "{reference_to(level)}" --input "{path}"', flush=True)
+        scale, spawn = self.play.sim.level.corrections
+        options = f" --scale {scale!r}" if scale != 1 else ""
+        options += f" --spawn={','.join(map(repr, (*spawn.position, spawn.heading)))}" if spawn else ""
+        print(f'Bug report saved. To replay it: "{reference_to(level)}" --input "{path}"{options}', flush=True)
