@@ -6,16 +6,10 @@ from .collision.queries import Queries
 from .collision.solid import LiveSolid, Solid
 from .collision.world import World
 from .geometry.pose import tilted_frame, upright_frame
-from .modes.air import Air, Slide
+from .modes import built_in
 from .modes.base import Action
-from .modes.climb import Climb
 from .modes.context import StateMachine
 from .modes.intent import AIR, SLIDE, Event, Intent
-from .modes.jump import Jump
-from .modes.lip import BackOverLip
-from .modes.mantle import Mantle
-from .modes.posture import Crouch, Turn
-from .modes.walk import Walk
 from .motor.body import Body, BodyShape
 from .motor.flight import Flight
 from .motor.motor import Motor
@@ -49,10 +43,10 @@ class Character:
         self._body = Body(self._queries, settings or Settings())
         self.motor = Motor(self._body)
         """What the modes move the body with. A game can use it between ticks too, for example to set the velocity."""
-        air = Air()
-        self._machine = StateMachine(self.motor, self._body.settings, air)
+        first, others = built_in()
+        self._machine = StateMachine(self.motor, self._body.settings, first)
         self._context = self._machine.context
-        for action in (Slide(air), Walk(), Crouch(), Jump(), BackOverLip(), Climb(), Mantle(), Turn()):
+        for action in others:
             self.add(action)
         self._wind = ZERO
         self.wrap_shift: Vec = ZERO
