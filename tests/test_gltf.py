@@ -39,7 +39,8 @@ def test_lines_and_cameras_are_left_out_by_name(write):
     file.thing("Floor", GROUND)
     file.node("Wire", mesh=file.mesh(SQUARE, mode=1))
     file.node("Eye", camera=0)
-    assert sorted(file.level(write).notes) == ["Cameras are left out: Eye.", "Points and lines are left out: Wire."]
+    level = file.level(write)
+    assert (level.omissions, level.notes) == (("cameras: Eye.",), ("Points and lines are left out: Wire.",))
 
 
 @pytest.mark.parametrize(("kind", "normalized", "unit"), [("i2", True, 32767), ("i1", True, 127), ("i2", False, 1)])

@@ -64,7 +64,7 @@ def test_noimp_takes_its_children_and_their_markers_with_it(write):
     file = with_ground()
     file.node("Sketch-noimp", children=[file.thing("Wall", WALL, extras={"goal": 1})])
     level = file.level(write)
-    assert (drawn(level), level.goal, "Sketch-noimp" in level.notes[0]) == ({"Ground"}, None, True)
+    assert (drawn(level), level.goal, "Sketch-noimp" in level.omissions[0]) == ({"Ground"}, None, True)
 
 
 POSTS = np.concatenate([cuboid(x, (4, 5), (0, 5)) for x in ((-3, -2), (2, 3))])
@@ -149,7 +149,10 @@ def test_a_property_that_cannot_be_used_is_named_and_the_others_still_count(writ
     file = with_ground()
     file.thing("Wall", WALL, extras=extras | {"deadly": True})
     level = file.level(write)
-    assert (said in level.notes[0], [part.finish.deadly for part in level.parts].count(True)) == (True, 1)
+    assert (said in (level.notes + level.omissions)[0], [part.finish.deadly for part in level.parts].count(True)) == (
+        True,
+        1,
+    )
 
 
 @pytest.mark.parametrize("animated", [False, True])
@@ -308,7 +311,7 @@ def test_check_says_what_a_level_holds_and_what_was_left_out(write, command):
             "  spawn: [0, 0, 0.01], heading 0",
             "  markers: 1 goal (the goal is at [0, 4.5, 5])",
             "  parts: 1 climbable",
-            "  warning: These are left out, as their names ask: Sketch-noimp.",
+            "  left out: objects whose names ask for that: Sketch-noimp.",
         ],
     )
 
@@ -322,6 +325,11 @@ def test_check_refuses_a_gate_to_what_is_no_level_without_quoting_it(write, comm
         write(name, text)
         status, _, err = command("check", write("l.toml", SPAWN + block("[[gate]]", position=[0, 0, 0], level=name)))
         assert (status, "gate 1" in err, "secret" in err) == (2, True, False)
+
+
+def test_check_warns_of_two_actions_on_one_key(write, command):
+    status, _, err = command("check", write("l.toml", SPAWN), "--config", write("c.toml", 'keys.jump = ["f"]'))
+    assert (status, err.startswith("warning: "), "jump" in err, "fly" in err) == (0, True, True, True)
 
 
 def test_check_names_the_letters_that_the_font_lacks(write, command):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ..config.bindings import binding_warnings
 from ..config.reader import read_config
 from ..errors import BadInput, printable
 from ..level.reader import read_level
@@ -28,7 +29,8 @@ def run(args: Namespace) -> int:
                 heading = f"{file}: ok, {len(level.parts)} solids, {len(level.route)} waypoints"
                 print(printable("\n  ".join([heading, *lines])))
             else:
-                read_config(file)
+                for warning in binding_warnings(read_config(file)):
+                    print(printable(f"warning: {file}: {warning}"), file=sys.stderr)
                 print(printable(f"{file}: ok"))
         except BadInput as error:
             print(f"error: {error}", file=sys.stderr)

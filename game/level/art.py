@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import Array as Array
+from .arrays import turned
 from .finish import Color
 from .source import Source
 
-Array = NDArray[np.float64]
 GAMMA = 2.2
 
 
@@ -53,8 +54,8 @@ class Surface(NamedTuple):
         mirrored = np.linalg.det(axes) < 0
         if normals is not None:
             cofactors = np.cross(axes.T[[1, 2, 0]], axes.T[[2, 0, 1]])
-            normals = (normals.reshape(-1, 3) @ (-cofactors if mirrored else cofactors)).reshape(-1, 3, 3)
-        points = (self.points.reshape(-1, 3) @ axes.T + matrix[:3, 3]).reshape(-1, 3, 3)
+            normals = turned(normals, -cofactors if mirrored else cofactors)
+        points = turned(self.points, axes.T) + matrix[:3, 3]
         placed = self._replace(points=points, normals=normals)
         return placed.taken((slice(None), slice(None, None, -1))) if mirrored else placed
 

@@ -13,7 +13,7 @@ from controller.vec import ZERO, vec
 from ..errors import printable
 from ..table import Table
 from . import limits
-from .art import Array
+from .arrays import Array, box_round
 from .markers import level_fields
 from .model import Corrections, Level, Look, Part, Spot, color_of
 from .models import read_model
@@ -38,6 +38,7 @@ def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Leve
         parts=tuple(model.parts),
         files=tuple(dict.fromkeys(seen)),
         corrections=corrections,
+        omissions=tuple(model.omissions),
         notes=(*model.notes, *_scale_hint(triangles, corrections.scale)),
         **level_fields(model.markers | {"spawn": spawns or [Spot(ZERO)]}),
     )
@@ -62,7 +63,8 @@ def with_automatic_spawn(level: Level, detail: Detail | None = None) -> Level:
 
 
 def _scale_hint(triangles: Array, scale: float) -> list[str]:
-    size = np.ptp(triangles.reshape(-1, 3), 0)
+    low, high = box_round(triangles)
+    size = high - low
     width = float(size[:2].max())
     if size.max() < _LEAST_WIDTH:
         verdict, factor = "too small for the body to walk about in", _USUAL_WIDTH / size.max()

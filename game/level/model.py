@@ -13,6 +13,7 @@ from controller.vec import ZERO, Vec, add, length, sub, vec
 
 from ..config.reader import overridden
 from ..config.schema import Feel
+from .arrays import box_round, posed
 from .art import Surface
 from .finish import Color as Color
 from .finish import Finish as Finish
@@ -49,8 +50,8 @@ class Part:
         if self.motion:
             return self.motion.bounds(pose, shape.extent)
         if isinstance(shape, Mesh | Hull):
-            points = shape.triangles.reshape(-1, 3) @ pose[1:] + pose.origin
-            return vec(points.min(0)), vec(points.max(0))
+            low, high = box_round(posed(shape.triangles, pose))
+            return vec(low), vec(high)
         reach = vec(
             sum(abs(axis[i]) * half for axis, half in zip(pose[1:], shape.extent, strict=True)) for i in range(3)
         )
@@ -150,7 +151,8 @@ class Level:
     settings: Mapping[str, Any] = field(default_factory=dict)  # the feel that it overrides, by dotted key
     spawn_is_automatic: bool = False
     corrections: Corrections = UNCORRECTED
-    notes: tuple[str, ...] = ()  # what was left out, and other things that its designer should know
+    notes: tuple[str, ...] = ()  # warnings for its designer
+    omissions: tuple[str, ...] = ()  # what was left out of its models on purpose, or without harm to the play
 
     @property
     def goal_locked(self) -> bool:

@@ -115,6 +115,11 @@ def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> 
         route=tuple(_waypoint(waypoint, named) for waypoint in table.tables("route", limits.MARKERS)),
         settings=_settings(table.table("settings")),
         corrections=corrections,
+        omissions=tuple(
+            dict.fromkeys(
+                f"in {path.name}, {text}" for (path, _, _), model in shop.models.items() for text in model.omissions
+            )
+        ),
         notes=tuple(dict.fromkeys(shop.notes)),
         **level_fields(markers | {"spawn": markers["spawn"] or [Spot(ZERO)]}),
     )

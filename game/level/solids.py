@@ -13,7 +13,7 @@ from . import limits
 from .finish import SCENERY, Color, Finish, color_of, read_color, read_finish
 from .markers import Found
 from .model import Part, Spot
-from .models.assemble import without_art
+from .models.parts import without_art
 from .motion import nested, read_motion
 from .shapes import SHAPES, Piece, ShapeContext
 from .source import Source

@@ -40,6 +40,7 @@ def summary_of(level: Level) -> Iterator[str]:
         yield "parts: " + ", ".join(f"{count} {name}" for name, count in kinds.items())
     if level.settings:
         yield "settings: " + ", ".join(f"{key} = {str(value).lower()}" for key, value in level.settings.items())
+    yield from (f"left out: {omission}" for omission in level.omissions)
 
 
 def _point(point: Vec) -> str:

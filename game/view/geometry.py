@@ -24,6 +24,7 @@ from panda3d.core import (
 from controller import Pose
 from controller.vec import Vec
 
+from ..level.arrays import posed, turned
 from .palette import Paint
 from .tessellate import Skin
 
@@ -80,10 +81,12 @@ class Batch:
         indices: NDArray[np.uint32] | None = None,
     ) -> NDArray[np.void]:
         """Returns the corners, which may still be recoloured. `indices` make triangles of a skin's shared corners."""
-        rows, axes = np.empty(skin.points.size // 3, _row(self.detailed)), np.array(pose[1:])
-        rows["vertex"] = (skin.points.reshape(-1, 3) * stretch) @ axes + pose.origin
+        rows = np.empty(skin.points.size // 3, _row(self.detailed))
+        rows["vertex"] = posed(skin.points.reshape(-1, 3) * stretch, pose)
         normals = skin.normals.reshape(-1, 3) / stretch
-        rows["normal"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9) @ axes
+        rows["normal"] = turned(
+            normals / np.sqrt(np.einsum("ij,ij->i", normals, normals).clip(1e-18))[:, None], pose[1:]
+        )
         rows["texcoord"], rows["edges"] = skin.uvs.reshape(-1, 2), skin.edges.reshape(-1, 4)
         rows["color"], rows["top_color"] = as_bytes((*paint.side, paint.glow)), as_bytes((*paint.top, paint.climbable))
         rows["pattern"] = as_bytes(paint.pattern)

@@ -58,14 +58,14 @@ def mark_texture() -> Texture:
     x, y = _coordinates()
     across, up = _off_whole(x), _off_whole(y)
     nearest, second = _cells(x, y, 11, seed=4)
-    grains, _ = _cells(x, y, 150, seed=1)
+    grains, _ = _cells(3 * x, 3 * y, 17, seed=1)
     slant, bands = (x + y) / 2, _off_whole((x - y) / 2 + 0.1)
     glints = _within(_off_whole(slant), 0.05 * (1 - bands / 0.3)) + _within(_off_whole(slant + 0.09), 0.02 - bands / 11)
     dots = np.minimum(np.hypot(across, up), np.hypot(0.5 - across, 0.5 - up))
     marks: dict[Mark, tuple[Color, Array]] = {
         Mark.NONE: (WHITE, 0 * x),
         Mark.GLINTS: (WHITE, np.maximum(0.85 * glints, 0.4 * _within(second - nearest, 0.012))),
-        Mark.GRIT: (color_of("#3d2a22"), 0.6 * _within(grains, 0.035)),
+        Mark.GRIT: (color_of("#3d2a22"), 0.6 * _within(grains / 3, 0.035)),
         Mark.ARROWS: (GOLD, 0.95 * _within(_off_whole(y + 0.8 * across), 0.1) * _within(across, 0.34)),
         Mark.DOTS: (WHITE, 0.92 * _within(dots, 0.17)),
         Mark.CRACKS: (color_of("#4a2a24"), 0.85 * _within(second - nearest, 0.03 + 0.02 * np.sin(9.42 * x + 6.28 * y))),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from controller import Capsule, Mesh, Sphere
 from controller.vec import length, unit
 
+from ..level.arrays import turned
 from ..level.art import Array, Material, Surface
 from ..level.model import Finish, Part
 from .geometry import Batch, Node, as_bytes
@@ -113,9 +114,9 @@ def _add_art(rows: NDArray[np.void], part: Part, paint: Paint, surface: Surface)
     if surface.uvs is not None:
         rows["image_uv"] = np.nan_to_num(surface.uvs.reshape(-1, 2)).clip(-1e6, 1e6)
     if surface.normals is not None:
-        normals = np.nan_to_num(surface.normals.reshape(-1, 3)).clip(-1e30, 1e30) @ part.pose[1:]
-        sizes = np.linalg.norm(normals, axis=1, keepdims=True)
-        facing = (normals * rows["normal"]).sum(1, keepdims=True)
+        normals = turned(np.nan_to_num(surface.normals.reshape(-1, 3)).clip(-1e30, 1e30), part.pose[1:])
+        sizes = np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
+        facing = np.einsum("ij,ij->i", normals, rows["normal"])[:, None]
         rows["smooth_normal"] = np.where(sizes > 0, normals / np.copysign(sizes.clip(1e-300), facing), rows["normal"])
 
 

@@ -69,7 +69,9 @@ def _check_extensions(file: GltfFile) -> None:
         advice = ". ".join(dict.fromkeys(_ADVICE.get(name, "Export it again without that") for name in unread))
         file.scene.fail(f"it needs {' and '.join(unread)[:200]}, which Surefoot doesn't read. {advice}")
     for name in map(str, [*file.doc.get("extensionsUsed", ()), *required]):
-        if name not in _READ:
+        if name not in _READ and name.startswith(_ONLY_SHADING):
+            file.scene.omit("extensions for lights and shading", name)
+        elif name not in _READ:
             file.scene.note("These glTF extensions are left out", name)
 
 
@@ -120,7 +122,7 @@ def _read_nodes(file: GltfFile) -> None:
         node = nodes[index]
         scene.nodes.append(node)
         if "camera" in entry:
-            scene.note("Cameras are left out", node.name)
+            scene.omit("cameras", node.name)
         node.properties = _properties(file, entry)
         if "mesh" in entry:
             joints = _joints(file, entry, node, nodes) if "skin" in entry else None

@@ -60,7 +60,7 @@ class Materials:
             rgba[:3], texture, glow = emission, entry["emissiveTexture"], 1.0
             unused.remove("emission")
         for name in sorted(unused):
-            self._file.scene.note("Only a material's base colour is drawn, so these maps are left out", name)
+            self._file.scene.omit("maps other than the base colour", name)
 
         mode = entry.get("alphaMode", "OPAQUE")
         clear = float(extensions.get("KHR_materials_transmission", {}).get("transmissionFactor", 0))

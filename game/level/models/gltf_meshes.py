@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import turned
 from ..art import Array, Surface, screen_colors
 from .gltf_file import Damaged, GltfFile, Json, whole
 from .gltf_materials import Materials
@@ -62,7 +63,7 @@ class Meshes:
         material, uv_set, uv_matrix = self._materials.get(primitive.get("material"))
         uvs = corners.get(f"TEXCOORD_{uv_set}", 2) if material.image else None
         if uvs is not None and uv_matrix is not None:
-            uvs = uvs @ uv_matrix[:, :2].T + uv_matrix[:, 2]
+            uvs = turned(uvs, uv_matrix[:, :2].T) + uv_matrix[:, 2]
         if material.image and uvs is None:
             self._file.scene.note("These have a texture but no UV map, so it shows as one colour", name)
         colors = corners.get("COLOR_0", 3, 4)
@@ -136,5 +137,5 @@ def _skinned(corners: _Corners, joints: Array, points: Array, normals: Array | N
         layer += 1
     if not layer:
         return points, normals
-    turned = None if normals is None else np.einsum("tcij,tcj->tci", blend[..., :3], normals)
-    return np.einsum("tcij,tcj->tci", blend[..., :3], points) + blend[..., 3], turned
+    bent = None if normals is None else np.einsum("tcij,tcj->tci", blend[..., :3], normals)
+    return np.einsum("tcij,tcj->tci", blend[..., :3], points) + blend[..., 3], bent

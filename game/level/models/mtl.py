@@ -109,7 +109,7 @@ class MaterialLibrary:
             self._scene.note("The colours of these materials can't be read, so they are plain", name)
             diffuse = []
         if any(key in statements for key in _OTHER_MAPS):
-            self._scene.note("Only a material's base colour is drawn, so its other maps are left out", name)
+            self._scene.omit("maps other than the base colour, in", name)
         image, options = self._map(name, statements.get("map_kd", ""))
         mask, _ = self._map(name, statements.get("map_d", ""))
         if mask and mask is not image:

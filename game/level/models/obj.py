@@ -14,6 +14,9 @@ from .mtl import MaterialLibrary, readable, text_of
 from .polygons import triangulate
 from .scene import Node, Scene
 
+Row = tuple[str, ...]
+"""The words of a line. The garbage collector would keep going over them if they were in lists."""
+
 _MOST_CORNERS = 1000
 _CONTINUED = re.compile(r"^[ \t]*(?:v[tn]?|f)[ \t](?:[^\n#\\]*+\\[ \t]*\n)+[^\n]*", re.M)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.A)
@@ -36,7 +39,7 @@ class _Statements:
 
     def __init__(self, text: str, scene: Scene) -> None:
         self._scene = scene
-        self.rows: dict[str, list[list[str]]] = {"v": [], "vt": [], "vn": []}
+        self.rows: dict[str, list[Row]] = {"v": [], "vt": [], "vn": []}
         self.corners: list[str] = []
         self.faces: list[tuple[int, int, int, int]] = []  # Each has its size, and how many v, vt and vn came before.
         self.runs = [_Run(0, scene.path.stem, 0, "")]
@@ -52,7 +55,7 @@ class _Statements:
                 self.corners += words[1:]
                 self.faces.append((len(words) - 1, len(points), len(uvs), len(normals)))
             elif kind in self.rows:
-                self.rows[kind].append(words)
+                self.rows[kind].append(tuple(words))
             elif kind:
                 self._other(kind, re.sub(r"\s#.*", "", line).strip()[len(kind) :].strip(), number)
 
@@ -115,9 +118,9 @@ def read_obj(data: bytes, scene: Scene) -> None:
     _add_objects(scene, file, points, triangles, np.concatenate([[0], np.cumsum(sizes - 2)]))
 
 
-def _numbers(rows: list[list[str]], start: int, width: int, filler: str = "") -> Array | None:
+def _numbers(rows: list[Row], start: int, width: int, filler: str = "") -> Array | None:
     """None where a row is short or has something else than a number. A filler makes up for short rows."""
-    padding = [filler] * width if filler else []
+    padding = (filler,) * width if filler else ()
     try:
         values = [float(word) for row in rows for word in (row[start:] + padding)[:width]]
     except ValueError:
@@ -127,17 +130,19 @@ def _numbers(rows: list[list[str]], start: int, width: int, filler: str = "") ->
 
 def _indices(corners: list[str]) -> NDArray[np.intp]:
     """The numbers of each corner's vertex, UV and normal, with 0 for one that it lacks."""
-    padded = " ".join(corner + "/0" * (2 - corner.count("/")) for corner in corners) + " "
+    padded = " ".join(corners) + " "
+    if padded.count("/") < 2 * len(corners):
+        padded = " ".join(corner + "/0" * (2 - corner.count("/")) for corner in corners) + " "
     return np.fromstring(padded.replace("//", "/0/").replace("/ ", "/0 ").replace("/", " "), np.intp, sep=" ").reshape(
         -1, 3
     )
 
 
-def _vertex_colors(rows: list[list[str]]) -> Array | None:
+def _vertex_colors(rows: list[Row]) -> Array | None:
     """Scanners and Blender write red, green and blue after the position."""
     if all(len(row) < 7 for row in rows):
         return None
-    colors = _numbers([row if len(row) >= 7 else [] for row in rows], 4, 3, "nan")
+    colors = _numbers([row if len(row) >= 7 else () for row in rows], 4, 3, "nan")
     if colors is None:
         return None
     colors = np.nan_to_num(colors / (255 if (colors > 1.5).any() else 1), nan=1.0)

@@ -57,7 +57,7 @@ class Properties:
             elif meant := _misspelt(key[:40]):
                 scene.note(f'The custom property "{key}" is not known. If "{meant}" was meant, rename it on', node.name)
             else:
-                scene.note("These custom properties mean nothing here, so they are left out", key)
+                scene.omit("custom properties that mean nothing here", key)
 
     def read(self, reader: Callable[[Table], T], values: Mapping[str, Any], otherwise: T) -> T:
         try:

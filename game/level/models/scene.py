@@ -36,6 +36,19 @@ class Node:
     line: int = 0
 
 
+class Remarks:
+    """Sentences about a model. The things that one is true of are listed together after it."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, dict[str, None]] = {}
+
+    def add(self, sentence: str, name: str) -> None:
+        self._names.setdefault(sentence, {})[name] = None
+
+    def texts(self) -> list[str]:
+        return [printable(sentence + _listed(list(filter(None, names)))) for sentence, names in self._names.items()]
+
+
 @dataclass
 class Scene:
     path: Path
@@ -43,17 +56,16 @@ class Scene:
     files: list[Path] = field(default_factory=list)  # the others that it is made from
     images: int = 0
     pixels: int = 0  # in all its images
-    _notes: dict[str, dict[str, None]] = field(default_factory=dict)
+    notes: Remarks = field(default_factory=Remarks)
+    omissions: Remarks = field(default_factory=Remarks)
 
     def note(self, problem: str, name: str = "") -> None:
-        """Tell the designer. The things that have the same problem are listed together after it."""
-        self._notes.setdefault(problem, {})[name] = None
+        """Warn the designer of something that may make the level differ from what was meant."""
+        self.notes.add(problem, name)
 
-    @property
-    def notes(self) -> list[str]:
-        return [
-            printable(problem + _listed([name for name in names if name])) for problem, names in self._notes.items()
-        ]
+    def omit(self, what: str, name: str) -> None:
+        """Record something that is left out on purpose, or that changes nothing in the play."""
+        self.omissions.add(what, name)
 
     def fail(self, problem: str, line: int = 0) -> NoReturn:
         raise BadInput(f"{self.path}{f', line {line}' if line else ''}: {problem}")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from controller import Hull, Mesh, Sensor
 from controller.vec import Vec, Z, add, along, direction, heading_of, scale, sub, vec
 
-from ..art import Array
+from ..arrays import Array, box_round, posed
 from ..model import Level, Part, Spot
 
 _GENTLE = 0.8  # the least Z of the normal of ground to start on
@@ -35,8 +35,7 @@ class Detail(NamedTuple):
 def triangles_at_start(parts: Sequence[Part]) -> Array:
     """Of the meshes among the parts."""
     meshes = [(part.shape, part.pose_at(0.0)) for part in parts if isinstance(part.shape, Mesh | Hull)]
-    placed = [mesh.triangles.reshape(-1, 3) @ pose[1:] + pose.origin for mesh, pose in meshes]
-    return np.concatenate([np.zeros((0, 3)), *placed]).reshape(-1, 3, 3)
+    return np.concatenate([np.zeros((0, 3, 3)), *(posed(mesh.triangles, pose) for mesh, pose in meshes)])
 
 
 def _normals(triangles: Array) -> Array:
@@ -46,7 +45,7 @@ def _normals(triangles: Array) -> Array:
 
 def find_detail(triangles: Array) -> Detail:
     """Faces are counted in cells, and a full cell counts only a little more, so that one fine statue doesn't win."""
-    middles = triangles.mean(1)
+    middles = (triangles[:, 0] + triangles[:, 1] + triangles[:, 2]) / 3
     interest = np.where(abs(_normals(triangles)[:, 2]) > 0.98, _FLOOR_INTEREST, 1.0)
     size = max(0.5, float(np.ptp(np.quantile(middles, (0.1, 0.9), 0), 0).max()) / 40)
     _, cells = np.unique(np.floor(middles / size).astype(np.int64) @ (1, 2**20, 2**40), return_inverse=True)
@@ -102,7 +101,7 @@ def _candidates(triangles: Array, detail: Detail) -> Iterator[list[Vec]]:
     normals = _normals(triangles)
     if not (normals[:, 2] > _GENTLE).any():  # The model is inside out.
         normals = -normals
-    low, high = triangles.min((0, 1))[:2], triangles.max((0, 1))[:2]
+    low, high = (corner[:2] for corner in box_round(triangles))
     near = (
         np.maximum(low, detail.centre[:2] - 2 * detail.spread),
         np.minimum(high, detail.centre[:2] + 2 * detail.spread),
@@ -119,8 +118,9 @@ def _candidates(triangles: Array, detail: Detail) -> Iterator[list[Vec]]:
 
 def _floors(triangles: Array, normals: Array, corner: Array, spacing: float) -> tuple[NDArray[np.intp], Array]:
     """Where each upright line of a grid meets gentle ground with headroom: the line's row and column, and the point."""
-    first = np.ceil((triangles[..., :2].min(1) - corner) / spacing).clip(0, _COLUMNS).astype(np.intp)
-    last = np.floor((triangles[..., :2].max(1) - corner) / spacing).clip(-1, _COLUMNS - 1).astype(np.intp)
+    a, b, c = triangles[..., :2].swapaxes(0, 1)
+    first = np.ceil((np.minimum(np.minimum(a, b), c) - corner) / spacing).clip(0, _COLUMNS).astype(np.intp)
+    last = np.floor((np.maximum(np.maximum(a, b), c) - corner) / spacing).clip(-1, _COLUMNS - 1).astype(np.intp)
     spans = (last - first + 1).clip(0)
     counts = spans.prod(1) * (abs(normals[:, 2]) > 0.01)
     counts[np.cumsum(counts) > _MOST_PAIRS] = 0
