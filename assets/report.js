@@ -45,7 +45,8 @@ async function load(data) {
   for (let i = 0; i < floor.count; i++) if (floor.size[i] === finest) include(floor.position.subarray(3 * i, 3 * i + 3));
   [data.goal, ...data.findings.map((finding) => finding.position)].filter(Boolean).forEach(include);
   const [walls, slopes] = await Promise.all([data.walls, data.slopes].map((text) => unpack(text, Float32Array)));
-  return { ...data, floor, walls, slopes, low, high, orders: [], storeys: storeysOf(floor, data.body) };
+  const highestReached = floor.state.reduce((z, state, i) => (state ? Math.max(z, floor.position[3 * i + 2]) : z), data.spawn[2]);
+  return { ...data, floor, walls, slopes, low, high, highestReached, orders: [], storeys: storeysOf(floor, data.body) };
 }
 
 // The heights to step through: just under head height over each level that has much floor.
@@ -183,12 +184,12 @@ function drawFloor(pen) {
   level.orders[view] ??= Int32Array.from({ length: floor.count + (above ? walls.length / 6 : 0) }, (_, i) => (i < floor.count ? i : ~(i - floor.count)))
     .sort((a, b) => depth(a) - depth(b));
   const top = cut(), hideRoofs = $("roofs").checked && above, [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  const bottom = level.low[2], span = Math.max(2 * level.body, Math.min(top, level.high[2]) - bottom);
-  const paints = FLOORS.map(([, color]) => Array.from({ length: SHADES + 1 }, (_, s) => `rgb(${color.map((c) => Math.min(255, c * (1.2 - 0.68 * s / SHADES)) | 0)})`));
+  const brightest = Math.min(top, level.highestReached), span = Math.max(3 * level.body, brightest - level.low[2]);
+  const paints = FLOORS.map(([, color]) => Array.from({ length: SHADES + 1 }, (_, s) => `rgb(${color.map((c) => Math.min(255, c * (1.1 - 0.58 * s / SHADES)) | 0)})`));
   for (const i of level.orders[view]) {
     if (i < 0) {
       const k = 6 * ~i;
-      if (walls[k + 4] > top || (hideRoofs && isOverhead(k))) continue;
+      if (walls[k + 4] > Math.min(top, hideRoofs ? level.highestReached + level.body : top)) continue;
       const [x0, y0, x1, y1] = [screenX(walls[k]), screenY(walls[k + 1]), screenX(walls[k + 2]), screenY(walls[k + 3])];
       if (Math.max(x0, x1) < 0 || Math.min(x0, x1) > width || Math.max(y0, y1) < 0 || Math.min(y0, y1) > height) continue;
       pen.strokeStyle = walls[k + 5] > top ? INK.wall : "#aab2d4";
@@ -202,7 +203,7 @@ function drawFloor(pen) {
     const z = floor.position[3 * i + 2], size = floor.size[i] * camera.zoom;
     const x = screenX(floor.position[3 * i + right]), y = screenY(floor.position[3 * i + up]);
     if (z > top || (hideRoofs && floor.roof[i]) || x < -size || y < -size || x > width + size || y > height + size) continue;
-    const below = Math.max(0, Math.min(1, (bottom + span - z) / span));
+    const below = Math.max(0, Math.min(1, (brightest - z) / span));
     pen.fillStyle = pen.strokeStyle = paints[floor.state[i]][Math.round(SHADES * below * (above ? 1 : 0.5))];
     if (floor.wall[i]) {
       if (floor.state[i] === 1) pen.fillStyle = INK.climb;
@@ -220,12 +221,6 @@ function drawFloor(pen) {
       pen.stroke();
     }
   }
-}
-
-// Whether a wall starts well over the highest floor that was reached, as the edge of a roof does.
-function isOverhead(k) {
-  level.highestReached ??= level.floor.state.reduce((z, state, i) => (state ? Math.max(z, level.floor.position[3 * i + 2]) : z), level.spawn[2]);
-  return level.walls[k + 4] > level.highestReached + level.body;
 }
 
 function drawCells(pen, cells, color, look) {
@@ -365,7 +360,7 @@ async function show(number) {
 }
 
 report.levels.forEach((data, number) => {
-  document.querySelector("header").append(element("button", { onclick: () => show(number) }, data.name, " ", badge(data)));
+  document.querySelector("header").append(element("button", { onclick: () => show(number) }, data.title, " ", badge(data)));
 });
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();

@@ -30,6 +30,7 @@ from .watch import Finding
 
 _ROAM_SECONDS = 150.0
 _MOST_PROVED_MARKERS = 40
+_MARKERS_AT_ONCE = 4
 _MOST_EXPLAINED_GEMS = 8
 _QUICKER_RUNS = 4
 _MARKER_NAMES = {"collect": "collectible", "checkpoint": "checkpoint", "gate": "gate"}
@@ -51,6 +52,7 @@ class _Examination:
     def __init__(self, search: Search, effort: float) -> None:
         self.search, self.explorer, self.ways, self.atlas = search, search.explorer, search.ways, search.atlas
         self.context, self.level = search.context, search.context.level
+        self._runs: list[Run] = []  # all that were played from the spawn
         finish = search.finish()
         nothing = np.zeros(self.atlas.zone_count, bool)
         self.result = Result(self.level, finish.verdict, finish.text, FloorMap.of(self.atlas, nothing, nothing))
@@ -86,6 +88,7 @@ class _Examination:
 
     def _offer(self, run: Run) -> None:
         result = self.result
+        self._runs.append(run)
         if run.progress.finished and (result.seconds is None or run.progress.clock < result.seconds):
             result.run, result.seconds, result.path = run.intents, run.progress.clock, run.path
 
@@ -126,12 +129,11 @@ class _Examination:
 
     def _follow_route(self) -> None:
         level, result = self.level, self.result
-        self._routes: list[Run] = []
         if not level.route:
             return
         kinds = [False, True] if any(waypoint.detour for waypoint in level.route) else [False]
         (route, run), *detours = self.explorer.pool.map(_route_job, kinds)
-        self._routes = [run, *(other for _, other in detours)]
+        routes = [run, *(other for _, other in detours)]
         result.route_path = run.path
         if failure := route.failure:
             result.findings.append(Finding("route", str(failure), failure.position, orders_of(failure.intents)))
@@ -144,7 +146,8 @@ class _Examination:
             self._offer(run)
             for other, _ in detours:
                 result.notes += [f"on a detour, {miss}" for miss in (*other.missed_detours, other.failure) if miss]
-        for run in self._routes:
+        for run in routes:
+            self._runs.append(run)
             self.explorer.note_faults(run.faults)
 
     def _settle_verdict(self, finish: Finish) -> None:
@@ -157,21 +160,31 @@ class _Examination:
             if finish.position:
                 result.findings.insert(0, Finding("goal", finish.text, finish.position, orders_of(finish.intents)))
 
+    def _runs_to(self, markers: list[int]) -> dict[int, list[Intent]]:
+        """A run that touches a marker on its way elsewhere serves for that too."""
+        numbers, runs, failed = self.context.marker_numbers, dict[int, list[Intent]](), list[int]()
+        costs = {marker: node.cost for marker in markers if (node := self.ways.plan_to_marker(marker)())}
+        waiting, played = sorted(costs, key=lambda marker: -costs[marker])[:_MOST_PROVED_MARKERS], list(self._runs)
+        batch = 1  # The furthest goes first, so that the others can start from along its way.
+        while True:
+            for run in played:
+                for kind, touched in (("collect", run.progress.collected), ("checkpoint", run.progress.visited)):
+                    runs = {numbers[kind, number]: run.intents for number in touched} | runs
+            if not (waiting := [marker for marker in waiting if marker not in runs]):
+                return runs
+            wanted, waiting, batch = waiting[:batch], waiting[batch:], _MARKERS_AT_ONCE
+            proofs = dict(zip(wanted, self.ways.prove(list(map(self.ways.plan_to_marker, wanted)), 3), strict=True))
+            runs |= {marker: proof[0].intents for marker, proof in proofs.items() if proof}
+            played = [proof[0] for proof in proofs.values() if proof]
+            # A run that fails takes a move out of the graph, and so another may have to be found.
+            if again := [marker for marker in wanted if marker not in runs and marker not in failed]:
+                self.search.explore(again, only_toward=True)
+                failed, waiting = failed + again, waiting + again
+
     def _check_markers(self, markers: list[int], mapped: bool) -> None:
         """A run to each that was reached, and the best try at each collectible that wasn't."""
-        context, ways = self.context, self.ways
-        runs: dict[int, list[Intent]] = {}
-        for _ in range(2):  # A run that fails takes a move out of the graph, and so another may have to be found.
-            missing = self.search.missing(markers)
-            wanted = [n for n in markers if n not in missing and n not in runs][: _MOST_PROVED_MARKERS - len(runs)]
-            proofs = ways.prove([ways.plan_to_marker(marker) for marker in wanted], 3)
-            runs |= {marker: proof[0].intents for marker, proof in zip(wanted, proofs, strict=True) if proof}
-            if all(proofs):
-                break
-            mapped &= self.search.explore(wanted, only_toward=True)
-        for run in self._routes:
-            for kind, numbers in (("collect", run.progress.collected), ("checkpoint", run.progress.visited)):
-                runs = {context.marker_numbers[kind, number]: run.intents for number in numbers} | runs
+        context = self.context
+        runs = self._runs_to(markers)
         missing = [marker for marker in self.search.missing(markers) if marker not in runs]
         gems = [marker for marker in missing if context.markers[marker].kind == "collect"]
         tries = dict(zip(gems, self.search.best_tries(gems[:_MOST_EXPLAINED_GEMS]), strict=False))

@@ -17,7 +17,7 @@ from .jobs import Pool
 from .route import place
 from .search.explorer import PATIENT, QUICK, THOROUGH, Explorer
 from .search.obstacles import Obstacle, obstacle_before
-from .search.planner import QUICKEST, Node
+from .search.planner import QUICKEST, SUREST, Node
 from .search.reaching import probe_rims, spread, try_launchers
 from .search.runs import Run
 from .search.traps import Errand, find_ways_out
@@ -118,7 +118,7 @@ class Search:
                 break
             for marker in needed if ways.flags and not ways.to_goal(QUICKEST) else ():
                 exhausted &= find_ways_out(explorer, Errand(marker, marker), PATIENT).certain
-            proof = ways.prove([lambda: self.way_to_goal(QUICKEST)], 2, watched=True)[0]
+            proof = ways.prove([lambda: self.way_to_goal(SUREST)], 2, watched=True)[0]
             if proof and proof[0].progress.finished:
                 self.run = proof[0]
                 return Finish(

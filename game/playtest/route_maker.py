@@ -17,7 +17,7 @@ from ..sim.simulation import Order, Simulation
 from .survey.arrays import folded, norms
 
 _TOLERANCE = 0.3  # metres by which a straight leg may differ from the way that was taken
-_STEADY = 0.12  # seconds after a landing, and before a jump, at which the body is clear of the edge
+_STEADY = 0.12  # The body is clear of an edge this many seconds after a landing, and twice as many before a jump.
 _STUMBLE = 0.25  # A shorter flight, with no jump, is part of a walk.
 _HOLDING = (Mode.GROUND, Mode.CLIMB)
 
@@ -49,7 +49,8 @@ def route_of(sim: Simulation, orders: list[Order]) -> tuple[Waypoint, ...]:
         climbs, jumped = ticks[0].mode == Mode.CLIMB, any(tick.jumped for tick in flight)
         usual = "climb" if climbs else "crouch" if ticks[0].crouched else "walk"
         first = min(margin, len(ticks) // 2)
-        last = max(first, len(ticks) - 1 - 2 * margin * any(tick.jumped for tick in following) * (not climbs))
+        leaves = not climbs and any(tick.jumped or tick.mode == Mode.CLIMB for tick in following)
+        last = max(first, len(ticks) - 1 - 2 * margin * leaves)
         if any(tick.fell_round for tick in flight) and not climbs:
             arrival = "fall"
         elif jumped:
@@ -64,7 +65,12 @@ def route_of(sim: Simulation, orders: list[Order]) -> tuple[Waypoint, ...]:
             do = usual if index else arrival
             sprint = do in ("walk", "jump", "leap") and (flight[0] if flight and not index else kept[index]).sprint
             waypoint = Waypoint(vec(round(k, 2) + 0.0 for k in kept[index].point), do, kept[index].on, sprint)
-            if not (route and do == usual and route[-1].on is waypoint.on and dist(route[-1].to, waypoint.to) < 0.6):
+            if not (
+                route
+                and do == usual == route[-1].do
+                and route[-1].on is waypoint.on
+                and dist(route[-1].to, waypoint.to) < 0.6
+            ):
                 route.append(waypoint)
         flight = []
     if sim.progress.finished and sim.level.goal:

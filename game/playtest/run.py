@@ -81,19 +81,6 @@ def playtest(levels: list[Level], feel: Feel, folder: Path, options: Options) ->
     return count > 0
 
 
-class Job(NamedTuple):
-    path: Path
-    feel: Feel
-    seed: int
-
-
-def judge(job: Job) -> Result:
-    from ..level.reader import read_level
-
-    with Pool(1) as pool:
-        return examine(pool, read_level(job.path), job.feel, seed=job.seed)
-
-
 def _examined(pool: Pool, label: str, level: Level, feel: Feel, options: Options) -> Result:
     bar = ProgressBar(label)
     try:

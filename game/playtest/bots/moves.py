@@ -61,11 +61,11 @@ def play_move(pilot: Pilot, move: Move, void: float, *, rest: bool = True, jump_
         came_down = flown > 0.25 or (flown > 0 and pilot.jumped_in is not None)
         if target and target.kind != POINT:
             near = hypot(offset[0], offset[1]) < _WALK_IN and abs(offset[2]) < 0.6 * _WALK_IN
-            if pilot.is_within(1.0 if came_down else 0.5) and (not rest or pilot.settle(0.3)):
-                return ARRIVED
+            if pilot.is_within(1.0 if came_down else 0.5):
+                if not rest or pilot.settle(0.3):
+                    return ARRIVED
+                return DIED if pilot.dead else LAUNCHED if _is_launched(pilot) else _come_to_rest(pilot, void)
             came_down = came_down and not near
-            if pilot.dead:
-                return DIED
         idle += 0.0 if pilot.is_turning() else pilot.dt
         if length(offset) < closest - 0.02:
             closest, idle = length(offset), 0.0

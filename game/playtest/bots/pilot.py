@@ -313,12 +313,17 @@ class Pilot:
         slowness = top_speed(feel, sprint=True) / feel.move.acceleration
         support = self.hero.support and self.hero.support.owner
         slowness /= max(0.02, support.finish.friction) if isinstance(support, Part) else 1.0
+        closest, idle = length(self.offset()), 0.0
         for _ in range(round((seconds + min(10.0, 2 * slowness)) / self.dt)):
             if self.is_within(tolerance) and self.speed() < max(0.3, 4 * tolerance):
                 return True
             self.ease_in()
-            if self.dead or self.offset()[2] > 2.5:
+            offset = self.offset()
+            if self.dead or offset[2] > 2.5 or "pad" in self.sim.events:
                 return False
+            closest, idle = (length(offset), 0.0) if length(offset) < closest - 0.005 else (closest, idle + self.dt)
+            if idle > 0.15 + 2 * slowness:
+                break
         return self.is_within(max(0.45, tolerance))
 
     def speed(self) -> float:

@@ -23,6 +23,7 @@ from .tries import Try
 _HOPE = 0.35  # A move that the arithmetic has this much too short is tried all the same.
 _TIGHT = 1.5  # With less to spare than this, a move starts with its best effort.
 _STAND_OFF = 1.3  # A start this far out from under a ledge, or a target this far out from one, clears it.
+_WAIT_COST = 0.1  # in ease, for each second
 _ROWS_IN_A_JOB = 600
 _ARC_POINTS = 5
 
@@ -67,7 +68,7 @@ def aim(pool: Pool, candidates: Candidates, rows: Array, rng: np.random.Generato
     spare = c.spare_of(a, b, offset, gap, rise)
     c.source[rows], c.target[rows], c.take_off[rows], c.lip[rows] = source, target, take_off, lip
     c.offset[rows], c.gap[rows], c.rise[rows], c.spare[rows] = offset, gap, rise, spare
-    c.ease[rows] = ease_of(spare, norms(offset[:, :2]), rise)
+    c.ease[rows] = ease_of(spare, norms(offset[:, :2]), rise) - _WAIT_COST * c.wait[rows]
 
     possible = spare > -_HOPE
     upward = np.where(patches.kind[source] == AIR, patches.normal[source, 2], c.table.flight.take_off_speed)
@@ -124,9 +125,19 @@ def _best_poses(c: Candidates, rows: Array, noise: Array, rng: np.random.Generat
             ease_of(spare, span, rise) - 2.0 * (rise > 0.8 * c.table.highest) - 2.0 * ((span < 2) & (abs(rise) > 1))
         )
         best = (scores + (0.05 + noise[own]) * rng.random(scores.shape)).argmax(0)
+        c.wait[rows[own]] = _mean_wait(c, span, rise, best)
         c.time[rows[own]], c.offset[rows[own]] = c.times[best], offsets[best, np.arange(len(own))]
         before[own], after[own] = here[np.minimum(best, len(here) - 1)], there[np.minimum(best, len(there) - 1)]
     return before, after
+
+
+def _mean_wait(c: Candidates, span: Array, rise: Array, best: Array) -> Array:
+    """Until a move is about as easy as at its best time. The arrays have a row for each time."""
+    spare = c.table.reach(rise) - span - 4 * np.maximum(0, rise - c.table.highest)
+    good = spare >= np.minimum(spare[best, np.arange(len(best))], 1.0) - 0.7
+    times = np.concatenate([c.times, c.times + c.times[-1]])[:, None]
+    upcoming = np.minimum.accumulate(np.where(np.tile(good, (2, 1)), times, np.inf)[::-1])[::-1]
+    return np.asarray((upcoming - times)[: len(good)].mean(0))
 
 
 def _open_lines(context: Context, rows: Array) -> Array:
@@ -168,7 +179,7 @@ def try_of(c: Candidates, row: int, rng: Random) -> Try:
         marker >= 0 and c.context.markers[marker].kind == "updraft",
     )
     frame, low = int(atlas.patches.frame[source]), bool(atlas.patches.low[source])
-    return Try(move, frame, low, float(c.time[row]), int(c.thrown[row]))
+    return Try(move, frame, low, float(c.time[row]), int(c.thrown[row]), float(c.wait[row]))
 
 
 def _style(c: Candidates, row: int, rng: Random) -> Style:

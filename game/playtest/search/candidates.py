@@ -47,6 +47,7 @@ _COLUMNS: dict[str, tuple[type, tuple[int, ...]]] = {
     "source": (np.int64, ()),  # From here on, they are set by aiming. The patches.
     "target": (np.int64, ()),
     "time": (np.float64, ()),
+    "wait": (np.float64, ()),  # the mean time until moving solids are placed for it
     "take_off": (np.float64, (3,)),  # each in its own frame
     "lip": (np.float64, (3,)),
     "gap": (np.float64, ()),
@@ -91,6 +92,7 @@ class Candidates:
     source: Array
     target: Array
     time: Array
+    wait: Array
     take_off: Array
     lip: Array
     gap: Array

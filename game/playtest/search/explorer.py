@@ -249,7 +249,10 @@ class Explorer:
                     spare = max(0.0, float(self.candidates.table.reach(z)) - hypot(x, y) + 1)
                 edge = Edge(source, end, move, seconds, mask, attempt.thrown & mask, outcome.touches, outcome.throws)
                 edge = edge._replace(
-                    spare=spare if is_jump else None, exit=outcome.exit, time=attempt.time, end=outcome.end.point
+                    spare=spare if is_jump else None,
+                    exit=outcome.exit,
+                    time=attempt.time,
+                    wait=attempt.wait if outcome.how == ARRIVED else None,
                 )
                 if (
                     end == DEATH

@@ -31,7 +31,7 @@ class Edge(NamedTuple):
     spare: float | None = None  # by arithmetic, if it is a jump
     exit: Vec | None = None  # where it leaves the bounds
     time: float = 0.0  # of the try
-    end: Vec = (0.0, 0.0, 0.0)  # where the try ended, or for a death where that came
+    wait: float | None = None  # for moving solids, on average; None where the move came about by luck
 
 
 class Standing(NamedTuple):

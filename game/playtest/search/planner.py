@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from heapq import heappop, heappush
 from itertools import count, pairwise
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +27,8 @@ WALK = -1  # in place of an edge's number
 _WAIT_SHARE = 0.3  # of a moving solid's cycle: the usual wait for it
 _MOVE_OVERHEAD = 0.1
 _RESPAWN_SECONDS = 6.0
+_DYING = 10_000.0  # the difficulty of a way that needs a respawn
+_DIFFICULTY_OF_A_SECOND = 50.0  # on the surest way
 _EASY_WALKING = 0.01  # the difficulty of a second's walk
 
 
@@ -63,9 +64,13 @@ class Step(NamedTuple):
     edge: int = WALK
 
 
-def difficulty(spare: float | None) -> float:
+def jump_difficulty(spare: Array | float) -> Array:
     """It grows so fast that one hard jump outweighs many easier ones."""
-    return 0.1 if spare is None else 0.2 + 100 * exp(-max(spare, -0.5) / 0.5)
+    return np.asarray(0.2 + 2000 * np.exp(-np.maximum(spare, -0.5) / 0.6))
+
+
+def difficulty(spare: float | None) -> float:
+    return 0.1 if spare is None else float(jump_difficulty(spare))
 
 
 class Planner:
@@ -107,7 +112,7 @@ class Planner:
         for number, edge in enumerate(self.graph.edges[self._known :], self._known):
             end = DEATH if edge.target == DEATH else int(atlas.site[edge.target])
             quick = self._seconds(edge)
-            hard = 1000.0 if end == DEATH else difficulty(edge.spare) + _EASY_WALKING * quick
+            hard = _DYING if end == DEATH else difficulty(edge.spare) + _EASY_WALKING * quick
             self._moves[int(atlas.site[edge.source])].append((number, end, quick, hard))
         self._known = len(self.graph.edges)
 
@@ -119,7 +124,9 @@ class Planner:
         detours = lengths(atlas, ends, atlas.sites.patch[atlas.site[ends]]).sum() / self.speed
         # A try starts and ends at rest, and a run does neither.
         flowing = max(edge.seconds - 0.3, length(edge.move.offset) / 30, 0.1)
-        return float(flowing + 0.6 * detours + _MOVE_OVERHEAD + self.wait_for(int(atlas.patches.frame[edge.target])))
+        first, second = (self.wait_for(frame) for frame in atlas.patches.frame[ends].tolist())
+        wait = 2 * (first + second) + 10 * min(first, second) if edge.wait is None else edge.wait + (first + second) / 3
+        return float(flowing + 0.6 * detours + _MOVE_OVERHEAD + wait)
 
     def learn(self, edge: int, seconds: float) -> None:
         if edge != WALK:
@@ -188,7 +195,9 @@ class Planner:
                         touches, throws = touches + effects[end].touches, throws | effects[end].throws
                     then = graph.after(standing, touches, throws) if touches or throws else standing
                     quick = max(quick, self.played.get(number, 0.0))
-                    more = cost + (quick if aim == QUICKEST else hard if aim == EASIEST else quick + hard / 2)
+                    more = cost + (
+                        quick if aim == QUICKEST else hard if aim == EASIEST else quick + hard / _DIFFICULTY_OF_A_SECOND
+                    )
                     if end == DEATH:
                         end, then = homes[then.home], then._replace(thrown=then.kept)
                     heappush(heap, (more, next(order), Node(more, end, then, node, number), touches))

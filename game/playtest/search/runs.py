@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from controller import Intent, Mode
 from controller.vec import Vec
 
-from ...sim.simulation import Order, Progress, Simulation
+from ...sim.simulation import Order, Progress, Simulation, Snapshot
 from ..bots.legs import Stage, rehearse
 from ..bots.moves import Move, play_move
 from ..bots.planned import Hop, Walk, WalkLeg, legs_of
@@ -20,7 +19,8 @@ from ..watch import FaultWatcher, Finding
 
 PATH_STEP = 0.1  # seconds between the points of a run's path
 
-_PATIENCE = 500.0  # seconds of play that may go into one leg
+_FURTHEST_CAUSE = 4  # legs
+_PATIENCE = 250.0  # seconds of play that may go into one leg
 
 
 class Run(NamedTuple):
@@ -34,25 +34,40 @@ class Run(NamedTuple):
     faults: list[Finding]
 
 
+class Milestone(NamedTuple):
+    """The end of a step of a run."""
+
+    snapshot: Snapshot
+    heading: float
+    ticks: int
+
+
 class Attempt(NamedTuple):
     run: Run | None
     ticks: int
     failed_step: int = -1
     failed_at: Vec = (0.0, 0.0, 0.0)  # in that step's frame
-    seconds: Sequence[float] = ()  # that each step took
+    milestones: Sequence[Milestone] = ()  # one for each step
 
 
 class Way(NamedTuple):
     steps: Sequence[Walk | Hop]
     then: Move | None = None  # a move to play at the end, whatever comes of it
     watched: bool = False
+    played: Sequence[Milestone] = ()  # its first steps, where an earlier run has played them
+    intents: Sequence[Intent] = ()  # of those steps
 
 
 def play_way(context: Context, way: Way) -> Attempt:
     sim = context.sim
-    legs, owners = legs_of(context, way.steps)
-    stages = [Stage(context.start, context.level.spawn.heading, [])]
+    legs, owners = legs_of(context, way.steps[len(way.played) :])
+    owners = [len(way.played) + owner for owner in owners]
+    start = way.played[-1] if way.played else Milestone(context.start, context.level.spawn.heading, 0)
+    stages = [Stage(start.snapshot, start.heading, list(way.intents))]
     miss, ticks = rehearse(sim, stages, legs, _PATIENCE)
+    if miss and way.played and len(stages) <= _FURTHEST_CAUSE:  # The fault may lie in the steps that were resumed.
+        again = play_way(context, way._replace(played=(), intents=()))
+        return again._replace(ticks=again.ticks + ticks)
     if miss:
         leg = legs[len(stages) - 1]
         if not isinstance(leg, WalkLeg):
@@ -76,10 +91,9 @@ def play_way(context: Context, way: Way) -> Attempt:
     for _ in range(round(0.6 / sim.dt) if sim.hero.mode == Mode.GROUND and not sim.progress.finished else 0):
         pilot.let_go()
     run = replay(context, stages[-1].intents + pilot.intents, watched=way.watched)
-    seconds = [0.0] * len(way.steps)
-    for owner, (before, after) in zip(owners, pairwise(stages), strict=True):
-        seconds[owner] += (len(after.intents) - len(before.intents)) * sim.dt
-    return Attempt(run, ticks + len(run.intents), seconds=seconds)
+    ends = dict(zip(owners, stages[1:], strict=True)).values()
+    milestones = [*way.played, *(Milestone(stage.snapshot, stage.heading, len(stage.intents)) for stage in ends)]
+    return Attempt(run, ticks + len(run.intents), milestones=milestones)
 
 
 def replay(context: Context, intents: list[Intent], *, watched: bool) -> Run:

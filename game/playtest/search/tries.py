@@ -33,6 +33,7 @@ class Try(NamedTuple):
     low: bool = False
     time: float = 0.0  # of taking off
     thrown: int = 0
+    wait: float = 0.0  # the mean time until moving solids are placed for it
 
 
 class Outcome(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise, takewhile
 from math import dist
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..survey.arrays import Array, folded, norms, ranks_in
 from ..survey.patches import POINT
 from .candidates import BLOCKED, CLEAR, CLOSED, ROUGH
 from .explorer import Explorer
-from .planner import QUICKEST, SUREST, WALK, Node, Planner, Tree
+from .planner import QUICKEST, SUREST, WALK, Node, Planner, Tree, jump_difficulty
 from .runs import Run, Way, play_way
 
 Plan = Callable[[], Node | None]
@@ -41,6 +42,7 @@ class Ways:
         self.failed_at: Vec | None = None
         """Where a planned way last failed."""
         self._cuts: list[Vec] = []
+        self._played: list[Way] = []
         self._version: object = None
         self._trees: dict[tuple[int, bool], Tree] = {}
 
@@ -141,9 +143,10 @@ class Ways:
         if aim == QUICKEST:
             flight = c.table.seconds(np.where(offset[:, 2] > -1.5, c.table.flight.take_off_speed, 0.0), offset[:, 2])
             waits = np.array([planner.wait_for(frame) for frame in range(len(self.context.frames.all))])
-            own = np.maximum(flight, norms(offset[:, :2]) / planner.speed) + 0.3 + waits[atlas.patches.frame[target]]
+            own = np.maximum(flight, norms(offset[:, :2]) / planner.speed) + 0.3 + c.wait[rows]
+            own += (waits[atlas.patches.frame[target]] + waits[atlas.patches.frame[atlas.sites.patch[c.a[rows]]]]) / 3
         else:
-            own = 0.2 + 100 * np.exp(-np.maximum(c.spare[rows], -0.5) / 0.5)
+            own = jump_difficulty(c.spare[rows] - 1.5 * (c.status[rows] == ROUGH))
         total = costs[c.a[rows]] + own
         with np.errstate(invalid="ignore"):
             gain = np.nan_to_num(costs[c.b[rows]] - total, nan=0.0, neginf=0.0, posinf=2.0 if aim == QUICKEST else 0.0)
@@ -164,16 +167,20 @@ class Ways:
         for _ in range(rounds):
             ends = {n: end for n, plan in enumerate(plans) if not proofs[n] and (end := plan())}
             steps = {n: self.planner.steps(end) for n, end in ends.items()}
-            jobs = [Way([step.play for step in steps[n]], then[n] if then else None, watched) for n in ends]
+            jobs = [
+                self._resumed(Way([step.play for step in steps[n]], then[n] if then else None, watched)) for n in ends
+            ]
             attempts = explorer.pool.map(play_way, jobs)
             explorer.spend(sum(attempt.ticks for attempt in attempts))
             cuts = []
-            for n, attempt in zip(ends, attempts, strict=True):
+            for n, job, attempt in zip(ends, jobs, attempts, strict=True):
                 if attempt.run:
                     proofs[n] = (attempt.run, ends[n])
                     explorer.note_faults(attempt.run.faults)
-                    for step, seconds in zip(steps[n], attempt.seconds, strict=True):
-                        self.planner.learn(step.edge, seconds)
+                    self._played.append(job._replace(played=attempt.milestones, intents=attempt.run.intents))
+                    ticks = [0, *(milestone.ticks for milestone in attempt.milestones)]
+                    for step, (before, after) in zip(steps[n], pairwise(ticks), strict=True):
+                        self.planner.learn(step.edge, (after - before) * self.context.sim.dt)
                     continue
                 step = steps[n][attempt.failed_step]
                 if isinstance(step.play, Walk):
@@ -186,6 +193,18 @@ class Ways:
                 break
             self._mend(list(dict.fromkeys(cuts)))
         return proofs
+
+    def _resumed(self, way: Way) -> Way:
+        """The way, starting from the furthest point of it that an earlier run got to."""
+
+        def shared(other: Way) -> int:
+            pairs = zip(way.steps, other.steps, strict=False)
+            return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs)) - 1
+
+        earlier = max(self._played, key=shared, default=None)
+        if not earlier or (count := shared(earlier)) < 1:
+            return way
+        return way._replace(played=earlier.played[:count], intents=earlier.intents[: earlier.played[count - 1].ticks])
 
     def _mend(self, cuts: list[tuple[Vec, int]]) -> None:
         for point, frame in cuts:

@@ -29,7 +29,8 @@ def survey(pool: Pool, done: Callable[[float], object] = lambda share: None) -> 
     """The pool's context is the level's. `done` is told how much of the work has been."""
     context: Context = pool.context
     frames, cell = range(len(context.frames.all)), usual_cell(context.feel)
-    tiles = [tile for frame in frames for tile in tiles_of(context.scenery(frame), frame, cell)]
+    markers = np.array([context.level.spawn.position, *(marker.position for marker in context.markers)])
+    tiles = [tile for frame in frames for tile in tiles_of(context.scenery(frame), frame, cell, markers)]
     jobs = [tiles[first : first + _TILES_IN_A_JOB] for first in range(0, len(tiles), _TILES_IN_A_JOB)]
     lots = pool.map(_cut_tiles, jobs, lambda count: done(_TILING_SHARE * count / len(jobs)))
     patches = Patches.joined([*lots, *_switch_tops(context, cell)])

@@ -23,13 +23,16 @@ def usual_cell(feel: Feel) -> float:
     return 0.5 if feel.body.radius < 0.2 else 1.0 if feel.body.radius < 0.9 else 2.0
 
 
-def tiles_of(scenery: Scenery, frame: int, cell: float) -> list[Tile]:
+def tiles_of(scenery: Scenery, frame: int, cell: float, markers: Array) -> list[Tile]:
+    """The corners of triangles are detail, and so are the positions of `markers`."""
     useful = np.flatnonzero(floor_triangles(scenery) | wall_triangles(scenery))
     if not len(useful):
         return []
     if scenery.areas[useful].sum() <= _EVEN_PATCHES * cell**2:
         return _quadtree(scenery, useful, frame, cell, None)[0]
-    corners = np.unique(np.floor(scenery.triangles.reshape(-1, 3)[:, :2] / cell), axis=0) * cell
+    corners = (
+        np.unique(np.floor(np.concatenate([scenery.triangles.reshape(-1, 3), markers])[:, :2] / cell), axis=0) * cell
+    )
     while True:
         tiles, patches = _quadtree(scenery, useful, frame, cell, corners)
         if patches <= _MOST_PATCHES:
