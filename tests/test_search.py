@@ -268,9 +268,7 @@ def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write):
 
 
 def test_a_wide_plain_is_mapped_with_few_patches(write):
-    result = examined(
-        write, slab((-1500, 1500), (-1500, 1500)), slab((3, 6), (3, 6), 1), goal(90, -40, 0), effort=0.1
-    )
+    result = examined(write, slab((-1500, 1500), (-1500, 1500)), slab((3, 6), (3, 6), 1), goal(90, -40, 0), effort=0.1)
     assert (result.verdict, len(result.floor.area) < 30_000) == ("finished", True)
     assert result.floor.reached_area == pytest.approx(9e6, rel=0.01)
 

@@ -15,6 +15,7 @@ from controller.vec import (
     along,
     capped,
     cross,
+    direction,
     dot,
     flat,
     heading_of,
@@ -36,6 +37,7 @@ DEATHS = ("crush", "burn", "respawn")
 
 _LOOK_RATE = 200.0  # degrees a second, so that a run is pleasant to watch
 _GRAB_RANGE = 2.2  # Further from its target than this, a flying body would grab the wrong wall.
+_OVERHEAD = 0.3  # A hold this near, as seen from above, gives no direction to go in.
 _EDGE_RANGE = 1.2  # Leaving the ground further than this from the take-off is a bump, and no cue to jump.
 _BRAKING_SHARE = 0.5  # of the ground's grip that a stop counts on
 
@@ -116,7 +118,7 @@ class Pilot:
         hero, offset = self.hero, self.offset()
         mode = hero.mode
         wall = hero.wall_normal if mode == Mode.CLIMB else None
-        if wall or hypot(offset[0], offset[1]) > (0.05 if self.place.kind == WALL else 1):
+        if wall or hypot(offset[0], offset[1]) > (_OVERHEAD if self.place.kind == WALL else 1):
             goal = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
             self.heading = round(turn_toward(self.heading, goal, _LOOK_RATE * self.dt), 1)
         if mode == Mode.MANTLE:
@@ -158,6 +160,8 @@ class Pilot:
         drift = along(velocity, way, -dot(velocity, way))
         wish = scale(unit(along(way, drift, -1 / sim.feel.move.speed)), min(1.0, pace))
         grabs = self.place.kind == WALL and not self.jumps_left
+        if grabs and hypot(offset[0], offset[1]) < _OVERHEAD:  # Keep on into the wall, or it won't be grabbed.
+            wish = direction(self.heading)
         intent = self.intent(
             wish, sprint=pace > 1, climb=grabs and (self.grabs_anywhere or length(offset) < _GRAB_RANGE)
         )

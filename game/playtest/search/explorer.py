@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from controller.vec import Vec, Z, along, direction, scale, vec
+from controller.vec import Vec, Z, along, direction, scale, unit, vec
 
 from ..bots.moves import ARRIVED, DIED, LAUNCHED, LOST, Move
 from ..bots.pilot import Place
@@ -178,6 +178,17 @@ class Explorer:
         tries = [Try(move, frame) for move, frame in zip(moves, frames, strict=True)]
         self._play(tries, list(patches), [0] * len(tries), [None] * len(tries))
 
+    def faces_open_air(self, site: int) -> bool:
+        """Whether a site has a rim that can be gone off, and not only ones that end at a wall or a bank."""
+        atlas, scenery = self.atlas, self.context.scenery()
+        for patch in dict.fromkeys(atlas.sites.members[site].tolist()):
+            if patch >= len(self._outward) or atlas.patches.frame[patch] != STATIC or atlas.patches.kind[patch] == WALL:
+                return True
+            way, knee = unit(vec(self._outward[patch])), along(vec(atlas.patches.position[patch]), Z, scenery.knee)
+            if atlas.degree[patch] < 8 and not scenery.blocked(knee, along(knee, way if any(way) else Z, 1.5)):
+                return True
+        return False
+
     def probes_of(self, site: int) -> int:
         return self._probed.get(site, 0)
 
@@ -246,7 +257,7 @@ class Explorer:
                     spare is None or outcome.how != ARRIVED
                 ):  # It came down somewhere that it wasn't aimed.
                     x, y, z = outcome.travel
-                    spare = max(0.0, float(self.candidates.table.reach(z)) - hypot(x, y) + 1)
+                    spare = max(0.0, float(self.candidates.table.reach(z)) - hypot(x, y))
                 edge = Edge(source, end, move, seconds, mask, attempt.thrown & mask, outcome.touches, outcome.throws)
                 edge = edge._replace(
                     spare=spare if is_jump else None,

@@ -13,7 +13,8 @@ from .explorer import QUICK, Explorer
 
 _WORTH_PATIENCE = 1.5  # m². A smaller island gets only a few tries, unless it leads to a marker.
 _WORTH_THOROUGHNESS = 25.0
-_PROBES_AT_ONCE = 400
+_PROBES_AT_ONCE = 200
+_PROBE_SPACING = 8.0  # metres along a rim, or half that for jumps
 
 
 def spread(explorer: Explorer, patience: int, markers: list[int], *, only_toward: bool = False) -> bool:
@@ -104,8 +105,18 @@ def probe_rims(explorer: Explorer, times: int, *, jump: bool) -> bool:
     while True:
         layers = explorer.reached(explorer.flood())
         anywhere, sites = np.logical_or.reduce(list(layers.values())), atlas.sites
-        wanted = anywhere[sites.zone] & (atlas.patches.kind[sites.patch] < AIR) & (sites.at_rim | _may_leave(explorer))
-        waiting = [site for site in np.flatnonzero(wanted).tolist() if explorer.probes_of(site) < times]
+        wanted = np.flatnonzero(
+            anywhere[sites.zone] & (atlas.patches.kind[sites.patch] < AIR) & (sites.at_rim | _may_leave(explorer))
+        )
+        blocks = np.floor(atlas.patches.position[sites.patch[wanted]] / (_PROBE_SPACING / (1 + jump)))
+        stretches = labels_of(sites.zone[wanted], *blocks.T)
+        done = np.bincount(stretches, [explorer.probes_of(site) for site in wanted.tolist()]) >= times
+        open_sites = {
+            stretch: site
+            for site, stretch in zip(wanted.tolist(), stretches.tolist(), strict=True)
+            if not done[stretch] and (jump or explorer.faces_open_air(site))
+        }
+        waiting = list(open_sites.values())
         if not waiting or explorer.spent:
             return not waiting
         explorer.probe(explorer.random.sample(waiting, min(len(waiting), _PROBES_AT_ONCE)), layers, jump=jump)

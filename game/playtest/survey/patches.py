@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from controller.vec import Vec, Z, along, vec
+from controller.vec import Vec, Z, along, flat, sub, unit, vec
 
 from ...config.schema import Feel
 from .arrays import Array, areas_and_centroids, cut, labels_of, norms, ranks_in
@@ -22,6 +22,7 @@ COMPASS = np.array([(np.cos(angle), np.sin(angle), 0.0) for angle in np.arange(8
 
 _GRID_ORIGIN = np.array([0.013, 0.017, 0.011])  # Round coordinates would put faces exactly on the grid's planes.
 _SMALLEST = 1e-3  # m²
+_SLIVER = 0.45  # of a cell's area
 _SKY = 500.0
 
 
@@ -160,14 +161,25 @@ def _floors(scenery: Scenery, tile: Tile, triangles: Array) -> Patches:
         patches.rim[groups[furthest], way] = pieces.corners[furthest, reaches[furthest, :, way].argmax(1)]
 
     found = np.zeros(len(patches), bool)
+    slivers = (patches.area < _SLIVER * tile.cell**2).tolist()
     middles, others, rims = patches.position.tolist(), pieces.centroid[largest].tolist(), patches.rim[:, 1::2]
     for row in np.flatnonzero(patches.area > _SMALLEST).tolist():
-        for point in _spots(vec(middles[row]), vec(others[row]), rims[row]):
+        inward = _off_the_edge(scenery, vec(middles[row]), vec(patches.centre[row])) if slivers[row] else None
+        for point in _spots(inward or vec(middles[row]), vec(others[row]), rims[row]):
             if room := standing_room(scenery, point):
                 patches.position[row], patches.low[row], patches.enclosed[row] = room
                 found[row] = True
                 break
     return patches.only(found)
+
+
+def _off_the_edge(scenery: Scenery, middle: Vec, centre: Vec) -> Vec | None:
+    """A sliver of a cell lies right at an edge, which is no place to land. Its floor may go on in the next cell."""
+    inward = unit(flat(sub(middle, centre)))
+    x, y, z = along(middle, inward, 1.5 * scenery.radius)
+    if scenery.ground(x, y, z + scenery.step + 0.01, z - scenery.step - 0.01) is None:
+        return None
+    return along(middle, inward, 0.7 * scenery.radius)
 
 
 def _spots(middle: Vec, largest: Vec, corners: Array) -> Iterator[Vec]:
