@@ -33,8 +33,13 @@ class Move(NamedTuple):
     updraft: bool = False  # The move ends at the top of the wind that the target is in.
 
 
-def play_move(pilot: Pilot, move: Move, void: float, *, rest: bool = True, jump_tick: int | None = None) -> str:
-    """Without `rest`, it ends as soon as the body is down near the target, at whatever speed."""
+def play_move(
+    pilot: Pilot, move: Move, void: float, *, rest: bool = True, to_the_end: bool = True, jump_tick: int | None = None
+) -> str:
+    """Without `rest`, it ends as soon as the body is down near the target, at whatever speed.
+
+    Without `to_the_end`, a slide that has missed its target is not followed down.
+    """
     hero, target = pilot.hero, move.target
     pilot.aim(target or move.start, move.style, offset=move.offset, take_off=move.take_off)
     pilot.jump_tick = jump_tick
@@ -55,7 +60,8 @@ def play_move(pilot: Pilot, move: Move, void: float, *, rest: bool = True, jump_
         offset = pilot.offset()
         if hero.mode not in (Mode.GROUND, Mode.CLIMB):
             flown, idle = flown + pilot.dt * (hero.mode != Mode.MANTLE), 0.0
-            if pilot.sim.level.wrap[2] and not endless and offset[2] > _WALK_IN and hero.velocity[2] < 0:
+            gives_up = not endless if pilot.sim.level.wrap[2] else not to_the_end and hero.mode == Mode.SLIDE
+            if gives_up and offset[2] > _WALK_IN and hero.velocity[2] < 0:
                 return LOST
             continue
         came_down = flown > 0.25 or (flown > 0 and pilot.jumped_in is not None)

@@ -47,7 +47,8 @@ class Explorer:
         self.context: Context = pool.context
         self.graph, self.candidates = Graph(atlas), Candidates(atlas)
         self.random, self.rng = Random(seed), np.random.default_rng(seed % 2**63)
-        self.ticks = self.tries = self._jobs = 0
+        self.ticks = self._jobs = 0
+        self._barren_rounds = 0  # in a row, in which all that was aimed was blocked
         self.limit = budget
         """The ticks at which the present phase must end."""
         self.faults: list[Finding] = []
@@ -132,6 +133,7 @@ class Explorer:
         ranks = ranks_in(groups, scores())
         lacking = np.bincount(groups, (c.status[rows] == CLEAR) & (ranks < _AIMED_AT_ONCE)) < 2
         wide = _AIMED_AT_ONCE * (1 + 8 // (1 + (np.bincount(groups) > 0).sum() // 8))
+        wide <<= self._barren_rounds
         rough = (c.status[rows] == ROUGH) & (ranks < np.where(lacking[groups], wide, 3))
         self.aim(rows[rough][np.argsort(ranks[rough], kind="stable")[: 40 * _MOST_IN_A_ROUND]])
         status = c.status[rows]
@@ -139,6 +141,7 @@ class Explorer:
         ready = (status == CLEAR) | ((status == BLOCKED) & (patience == THOROUGH) & ~waiting[groups])
         ranks = ranks_in(groups, np.where(ready, scores(), -np.inf))
         chosen = np.flatnonzero(ready & (ranks < 1 + patience + np.minimum(c.pair_tries[c.pair[rows]], 6) // 2))
+        self._barren_rounds = 0 if len(chosen) else min(5, self._barren_rounds + 1)
         self.try_rows(rows[chosen[np.lexsort((ranks[chosen], -worth[chosen]))[:_MOST_IN_A_ROUND]]])
         return True
 
@@ -240,7 +243,6 @@ class Explorer:
             self._jobs += 1
             jobs.append((tries[first : first + size], self._jobs % _WATCHED_JOBS == 0))
         outcomes = [outcome for lot in self.pool.map(play_tries, jobs) for outcome in lot]
-        self.tries += len(tries)
         self.spend(sum(outcome.ticks for outcome in outcomes))
         first_site, first_launch = len(self.atlas.sites.patch), len(self._launches)
         ends, results = self._locate(outcomes), []

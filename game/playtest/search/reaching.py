@@ -13,6 +13,7 @@ from .explorer import QUICK, Explorer
 
 _WORTH_PATIENCE = 1.5  # m². A smaller island gets only a few tries, unless it leads to a marker.
 _WORTH_THOROUGHNESS = 25.0
+_TRIES_OF_AN_ISLAND = (4, 8, 16)  # at each patience, before more for its size
 _PROBES_AT_ONCE = 200
 _PROBE_SPACING = 8.0  # metres along a rim, or half that for jumps
 
@@ -34,9 +35,9 @@ def spread(explorer: Explorer, patience: int, markers: list[int], *, only_toward
             leads, leads_known = _leading_to(explorer, missing, anywhere), len(missing)
         rows = explorer.rows_between(layers, {thrown: ~zones for thrown, zones in layers.items()})
         islands = atlas.sites.island[c.b[rows]]
-        area = np.bincount(atlas.island, atlas.patches.area + 0.5 * (atlas.patches.kind != FLOOR))[islands]
+        area = _areas(explorer)[islands]
         toward = np.concatenate([leads, np.zeros(int(atlas.island.max()) + 1 - len(leads), bool)])[islands]
-        keep = toward | (not only_toward and area >= (0, _WORTH_PATIENCE, _WORTH_THOROUGHNESS)[level])
+        keep = toward | (not only_toward and _deserve_a_try(explorer, rows, level))
         groups = labels_of(islands[keep], c.thrown[rows[keep]])
         before = len(explorer.graph.edges), anywhere.sum()
         if explorer.try_best(rows[keep], groups, (np.minimum(area, 100) + 1000 * toward)[keep], level):
@@ -47,6 +48,22 @@ def spread(explorer: Explorer, patience: int, markers: list[int], *, only_toward
         else:
             level += 1
     return True
+
+
+def _deserve_a_try(explorer: Explorer, rows: Array, patience: int) -> Array:
+    """An island that leads to nothing gets tries by its size, and always one from each new island of some size."""
+    c, island = explorer.candidates, explorer.atlas.sites.island
+    areas, targets = _areas(explorer), island[c.b[rows]]
+    tries = np.bincount(island[c.b], c.tries, minlength=len(areas))[targets]
+    due = tries < _TRIES_OF_AN_ISLAND[patience] * (1 + np.sqrt(areas[targets]) / 2)
+    fresh = (c.pair_tries[c.pair[rows]] == 0) & (areas[island[c.a[rows]]] > _WORTH_THOROUGHNESS)
+    return np.asarray((due | fresh) & (areas[targets] >= (0, _WORTH_PATIENCE, _WORTH_THOROUGHNESS)[patience]))
+
+
+def _areas(explorer: Explorer) -> Array:
+    """Of each island. Walls count too."""
+    patches = explorer.atlas.patches
+    return np.bincount(explorer.atlas.island, patches.area + 0.5 * (patches.kind != FLOOR))
 
 
 def _count(explorer: Explorer) -> int:

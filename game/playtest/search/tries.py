@@ -64,7 +64,7 @@ def play_try(context: Context, attempt: Try, *, watched: bool = False) -> Outcom
         return Outcome(NO_START, move, _SETTLING_TICKS)
     log = _Log(context, move, watched)
     pilot = log.pilot = Pilot(sim, heading, log.note)
-    how = play_move(pilot, move, context.void)
+    how = play_move(pilot, move, context.void, to_the_end=move.lip is None)
     support = hero.support.owner if hero.support and how not in (LAUNCHED, DIED, LOST) else None
     frame = context.frames.of_part[support] if isinstance(support, Part) else STATIC
     end = Place(hero.position, kind=AIR, normal=hero.velocity) if how == LAUNCHED else _place_of_body(context, frame)

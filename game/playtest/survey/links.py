@@ -41,10 +41,20 @@ def neighbours(patches: Patches, frame: int, scenery: Scenery, period: Vec) -> A
 
 
 def link_rows(patches: Patches, pairs: Array, period: Vec) -> Array:
-    """All that `judge_links` needs to know of each pair: both ends, both normals, and whether either end is low."""
+    """All that `judge_links` needs to know of each pair: both ends, both normals, their kind, whether either
+    end is low, and whether they are two whole cells of one plane, which need no search for ground.
+    """
     a, b = pairs.T
     ends = patches.position[a] + folded(patches.position[b] - patches.position[a], period)
-    flags = np.stack([patches.kind[a], patches.low[a] | patches.low[b]], 1)
+    whole = patches.area > 0.999 * patches.size**2
+    off_plane = sum(abs(((ends - patches.position[a]) * patches.normal[rows]).sum(1)) for rows in (a, b))
+    plain = (
+        whole[a] & whole[b] & (off_plane < 0.01) & (abs(patches.centre - patches.position).max(1) < 0.01)[pairs].all(1)
+    )
+    plain &= (abs(ends - patches.position[a])[:, :2] < 0.01).any(
+        1
+    )  # A diagonal also passes the corners of two more cells.
+    flags = np.stack([patches.kind[a], patches.low[a] | patches.low[b], plain], 1)
     return np.concatenate([patches.position[a], ends, patches.normal[a], patches.normal[b], flags], 1)
 
 
@@ -54,7 +64,7 @@ def judge_links(scenery: Scenery, feel: Feel, rows: Array) -> Array:
         start, end = (row[0], row[1], row[2]), (row[3], row[4], row[5])
         if row[12] == WALL:
             verdicts.append(OPEN if _can_climb(scenery, feel, start, end, vec(row[6:9]), vec(row[9:12])) else SHUT)
-        elif not scenery.has_ground(start, end):
+        elif not (row[14] or scenery.has_ground(start, end)):
             verdicts.append(SHUT)
         elif not row[13] and scenery.is_open(start, end, scenery.head):
             verdicts.append(OPEN)

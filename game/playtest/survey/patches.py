@@ -13,7 +13,7 @@ from controller.vec import Vec, Z, along, flat, sub, unit, vec
 
 from ...config.schema import Feel
 from .arrays import Array, areas_and_centroids, cut, labels_of, norms, ranks_in
-from .scenery import Scenery
+from .scenery import SKY, Scenery
 
 FLOOR, WALL, AIR, POINT = range(4)
 """Kinds of patch. AIR is a start in flight, as after a launch pad. POINT is a marker to aim at."""
@@ -23,7 +23,6 @@ COMPASS = np.array([(np.cos(angle), np.sin(angle), 0.0) for angle in np.arange(8
 _GRID_ORIGIN = np.array([0.013, 0.017, 0.011])  # Round coordinates would put faces exactly on the grid's planes.
 _SMALLEST = 1e-3  # m²
 _SLIVER = 0.45  # of a cell's area
-_SKY = 500.0
 
 
 @dataclass
@@ -199,6 +198,8 @@ def standing_room(scenery: Scenery, point: Vec) -> tuple[Vec, bool, bool] | None
         if ground is None:
             return None
         z = ground
+        if scenery.is_plainly_clear(x, y, z, waist):  # Most floor is, and rays cost a fraction of an exact query.
+            return (x, y, z), False, False
         hits = scenery.sensor.nearby((x, y, z + waist), radius)
         hits = [hit for hit in hits if hit.point[2] > z + scenery.step or hit.distance < 0]
         if not hits:
@@ -209,7 +210,7 @@ def standing_room(scenery: Scenery, point: Vec) -> tuple[Vec, bool, bool] | None
         x, y = x + nx * depth / hypot(nx, ny), y + ny * depth / hypot(nx, ny)
     else:
         return None
-    headroom, enclosed = scenery.ceiling((x, y, z + 0.01), _SKY)
+    headroom, enclosed = scenery.ceiling((x, y, z + 0.01), SKY)
     if headroom + 0.01 < scenery.crouched_head or not scenery.is_harmless((x, y, z + radius), radius + 0.1):
         return None
     head, reach = z + scenery.head - radius, 0.9 * radius
@@ -238,7 +239,7 @@ def _walls(scenery: Scenery, feel: Feel, tile: Tile, triangles: Array) -> Patche
     for row in np.flatnonzero(np.bincount(groups, pieces.area) > 0.03 * tile.cell**2).tolist():
         if chest := _climbing_room(scenery, feel, vec(chests[row]), vec(patches.normal[row])):
             patches.position[row] = along(chest, Z, -feel.climb.center_height)
-            patches.enclosed[row], found[row] = scenery.ceiling(chest, _SKY)[1], True
+            patches.enclosed[row], found[row] = scenery.ceiling(chest, SKY)[1], True
     patches.centre = patches.position.copy()
     patches.rim[:] = patches.position[:, None]
     return patches.only(found & (norms(patches.normal) > 0))

@@ -18,6 +18,9 @@ from ...level.model import Level, Part
 from ...view.tessellate import triangles_of
 from .arrays import Array, norms, shifts_of
 
+SKY = 500.0  # how far up a ceiling is looked for
+
+_STAR = ((1.0, 0.0), (0.0, 1.0), (0.707, 0.707), (0.707, -0.707))
 _SNUG = 0.97  # of the body's radius, so that a gap of just its width counts as open
 _GROUND_SPACING = 0.25  # between the rays that look for ground along a walk
 _MOST_GROUND_RAYS = 40
@@ -101,6 +104,15 @@ class Scenery:
         if not hit.has_hit():
             return reach, False
         return reach * hit.get_hit_fraction(), bool(self.normals[hit.get_triangle_index(), 2] > 0)
+
+    def is_plainly_clear(self, x: float, y: float, z: float, waist: float) -> bool:
+        """Whether a place has open sky, and nothing near in any direction."""
+        cast, reach, z = self._cast, 1.1 * self.radius, z + waist
+        if self.has_hazards or cast((x, y, z - waist + 0.01), (x, y, z + SKY)).has_hit():
+            return False
+        return not any(
+            cast((x - a * reach, y - b * reach, z), (x + a * reach, y + b * reach, z)).has_hit() for a, b in _STAR
+        )
 
     def is_harmless(self, centre: Vec, reach: float) -> bool:
         return not self.has_hazards or not any(is_deadly(hit.solid.owner) for hit in self.sensor.nearby(centre, reach))
