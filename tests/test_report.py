@@ -20,7 +20,7 @@ from game.sim.recording import recording_text
 from game.sim.simulation import Order
 
 from .kit import FORWARD, ROOT, SPAWN, block, slab
-from .test_search import START, far_side, marker, yard
+from .test_search import START, far_side, flat, marker, mesh, yard
 
 QUICK = ("--effort", 0.1, "--cores", 1)
 COURSE = SPAWN + START + far_side(5) + marker("collectible", 0, 14, 1)
@@ -56,7 +56,9 @@ def test_the_report_names_files_that_show_what_it_claims(command, write, tmp_pat
 
 
 def test_the_report_is_the_same_on_any_number_of_cores(command, write, tmp_path):
-    level = write("l.toml", PIT + slab((8, 10), (0, 2), motion={"path": [[0, 6, 2]]}))
+    level = write(
+        "l.toml", PIT + slab((8, 10), (0, 2), motion={"path": [[0, 6, 2]]}) + mesh(write, flat((-12, -9), (0, 3), 1))
+    )
     saved = []
     for cores in (1, 3):
         command("playtest", level, "--out", tmp_path / "report", "--effort", 0.1, "--cores", cores, "--seed", 5)

@@ -245,8 +245,16 @@ def test_each_collectible_has_its_run_or_is_a_finding(write):
     assert played(result.level, result.markers[0].intents).progress.collected == (0,)
 
 
-def test_a_spawn_over_nothing_is_found(write):
-    assert kinds(examined(write, slab((130, 140), (130, 140)))) == ["spawn"]
+@pytest.mark.parametrize(
+    ("course", "found"),
+    [
+        (slab((130, 140), (130, 140)), ["spawn"]),
+        (goal(0, 50, 0), ["goal", "spawn"]),
+        (START + slab((10, 20), (0, 4), 5, 6, bounds=True), ["bounds"]),
+    ],
+)
+def test_a_spawn_over_nothing_or_out_of_bounds_is_found(write, course, found):
+    assert kinds(examined(write, course)) == found
 
 
 def test_a_slow_fall_off_a_ledge_is_a_way_out(write):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from controller.vec import Vec, vec
+from controller.vec import Vec, Z, along, vec
 
 from ..sim.simulation import Order
 from .finish import Search
@@ -132,6 +132,11 @@ class Trouble:
         if not self._level.play_area.parts:
             return
         atlas, ways, places = self._atlas, self._ways, list[Vec]()
+        if not self._level.in_bounds(along(spawn := self._level.spawn.position, Z, 0.02)):
+            text = f"the spawn is outside the bounds at {place(spawn)}"
+            self._result.findings.append(
+                Finding("bounds", text, spawn, [Order()] * round(1 / self._search.context.sim.dt))
+            )
         for _ in range(3):
             chosen: list[Node] = []
             zones, spots = set(), list(places)

@@ -8,22 +8,22 @@ from random import Random
 
 import numpy as np
 
-from controller.vec import Vec, Z, along, direction, scale, unit, vec
+from controller.vec import Vec
 
-from ..bots.moves import ARRIVED, DIED, LAUNCHED, LOST, Move
-from ..bots.pilot import Place
-from ..bots.techniques import RUN, SPRINT, Style
+from ..bots.moves import ARRIVED, LAUNCHED, Move
+from ..bots.techniques import RUN, Style
 from ..context import Context
 from ..jobs import Pool
 from ..survey.arrays import Array, folded, norms, ranks_in
 from ..survey.atlas import Atlas
-from ..survey.frames import STATIC
-from ..survey.patches import AIR, FLOOR, POINT, WALL, Patches
+from ..survey.patches import AIR
 from ..watch import Finding
 from .aiming import aim, place_of, try_of
 from .candidates import BLOCKED, CLEAR, CLOSED, ROUGH, Candidates
 from .graph import DEATH, Edge, Flood, Graph
-from .tries import NO_START, Outcome, Try, play_tries
+from .landings import Landings
+from .probes import Probes
+from .tries import Outcome, Try, play_tries
 
 QUICK, PATIENT, THOROUGH = range(3)
 """How hard a gap is tried before it is given up."""
@@ -35,8 +35,6 @@ _MOST_IN_A_ROUND = 320
 _TRIES_IN_A_JOB = 8
 _WATCHED_JOBS = 6  # One in this many is watched for faults.
 _MOST_FAULTS = 12
-_SAME_LAUNCH = 1.6  # in metres, and in metres a second
-_PROBE_RANGE = 14.0
 _AIMING_COST = 0.5  # in ticks for each candidate
 
 
@@ -52,22 +50,11 @@ class Explorer:
         self.limit = budget
         """The ticks at which the present phase must end."""
         self.faults: list[Finding] = []
-        self.closest: dict[tuple[int, int], tuple[float, Move]] = {}
-        """For two islands, the nearest miss between them."""
-        self._launches: list[tuple[int, Vec, Vec]] = []
+        self._landings = Landings(atlas)
         self.released: set[int] = set()
         """The sites of crumbling floors that have been stood on until they went."""
         self._rows: dict[int, int] = {}  # the candidate that each edge came of
-        self._probed: dict[int, int] = {}
-        self._sum_links()
-
-    def _sum_links(self) -> None:
-        atlas = self.atlas
-        a, b = atlas.links.T
-        ways = folded(atlas.patches.centre[b] - atlas.patches.centre[a], self.context.level.wrap)
-        self._outward = np.zeros((len(atlas.patches), 3))
-        np.add.at(self._outward, a, -ways)
-        np.add.at(self._outward, b, ways)
+        self.probes = Probes(self.candidates, self.random)
 
     @property
     def spent(self) -> bool:
@@ -162,7 +149,7 @@ class Explorer:
             c.pair_tries[c.pair[row]] += 1
         sources, targets = c.source[rows].tolist(), c.target[rows].tolist()
         results = self._play(tries, sources, c.switches[rows].tolist(), c.spare[rows].tolist())
-        for row, source, target, (outcome, edge) in zip(rows.tolist(), sources, targets, results, strict=True):
+        for row, target, (outcome, edge) in zip(rows.tolist(), targets, results, strict=True):
             marker = atlas.marker_at[target]
             if edge and (marker in edge.touches or (edge.target != DEATH and atlas.site[edge.target] == c.b[row])):
                 c.status[row], self._rows[id(edge)] = CLOSED, row
@@ -170,9 +157,6 @@ class Explorer:
                 c.status[row] = CLOSED if c.tries[row] > 1 else c.status[row]
             elif c.tries[row] % 2 == 0 or max(outcome.move.start.part, place_of(atlas, target).part) >= 0:
                 c.status[row] = ROUGH
-            key = (int(atlas.island[source]), int(atlas.island[target]))
-            if outcome.how != NO_START and outcome.closest < self.closest.get(key, (1e9,))[0]:
-                self.closest[key] = (outcome.closest, outcome.move)
 
     def release(self, patches: Sequence[int]) -> None:
         """See where the body ends up from some patches with no steering."""
@@ -181,58 +165,9 @@ class Explorer:
         tries = [Try(move, frame) for move, frame in zip(moves, frames, strict=True)]
         self._play(tries, list(patches), [0] * len(tries), [None] * len(tries))
 
-    def faces_open_air(self, site: int) -> bool:
-        """Whether a site has a rim that can be gone off, and not only ones that end at a wall or a bank."""
-        atlas, scenery = self.atlas, self.context.scenery()
-        for patch in dict.fromkeys(atlas.sites.members[site].tolist()):
-            if patch >= len(self._outward) or atlas.patches.frame[patch] != STATIC or atlas.patches.kind[patch] == WALL:
-                return True
-            way, knee = unit(vec(self._outward[patch])), along(vec(atlas.patches.position[patch]), Z, scenery.knee)
-            if atlas.degree[patch] < 8 and not scenery.blocked(knee, along(knee, way if any(way) else Z, 1.5)):
-                return True
-        return False
-
-    def probes_of(self, site: int) -> int:
-        return self._probed.get(site, 0)
-
     def probe(self, sites: Sequence[int], layers: dict[int, Array], *, jump: bool = False) -> None:
-        """Go off the rim of each site at nothing in particular, in another way each time, and see what comes of it."""
-        atlas, patches, rng = self.atlas, self.atlas.patches, self.random
-        tries, sources, switches = [], [], []
-        for site in sites:
-            count = self._probed[site] = self.probes_of(site) + 1
-            members = atlas.sites.members[site]
-            rims = members[atlas.degree[members] < 8].tolist() or members.tolist()
-            patch = rng.choice(rims)
-            thrown = rng.choice([key for key, zones in layers.items() if zones[atlas.zone[patch]]] or [0])
-            time = rng.random() * float(self.candidates.times[-1])
-            pose = self.context.frames.pose(int(patches.frame[patch]), time, thrown)
-            way = vec(self._outward[patch]) if patch < len(self._outward) else (0.0, 0.0, 0.0)
-            way = pose.rotate(vec(patches.normal[patch]) if patches.kind[patch] == WALL else way)
-            heading = np.degrees(np.arctan2(-way[0], way[1])) if hypot(*way[:2]) > 0.1 else rng.uniform(-180, 180)
-            way = direction(float(heading) + rng.gauss(0, 15 * min(count, 6)))
-            start = pose.apply(vec(patches.position[patch].tolist()))
-            offset = self._toward_hazard(start) if count % 3 == 2 else None
-            offset = offset or scale(way, _PROBE_RANGE * (1 if count % 4 else 0.15))
-            jumps = (jump or count % 2 == 0) and self.context.feel.jump.height > 0
-            style = Style("jump", SPRINT, rng.choice((0.0, 9.0)), late=True) if jumps else Style("walk", RUN)
-            target = Place(vec(np.add(start, offset).tolist()), kind=POINT)
-            move = Move(place_of(atlas, patch), target, style._replace(crouch=bool(patches.low[patch])), offset)
-            tries.append(Try(move, int(patches.frame[patch]), bool(patches.low[patch]), time, thrown))
-            sources.append(patch)
-            switches.append(
-                self.candidates.switches_near(start, _PROBE_RANGE) | self.context.frames.all[tries[-1].frame].switches
-            )
+        tries, sources, switches = self.probes.make(sites, layers, jump=jump)
         self._play(tries, sources, switches, [None] * len(tries))
-
-    def _toward_hazard(self, start: Vec) -> Vec | None:
-        """The way to the nearest deadly surface, which may be the only way out of a pit."""
-        scenery = self.context.scenery()
-        if not scenery.has_hazards:
-            return None
-        ways = np.clip(start, scenery.lows[scenery.deadly], scenery.highs[scenery.deadly]) - start
-        way = ways[norms(ways).argmin()]
-        return vec((way * (1 + 0.5 / max(0.1, float(norms(way))))).tolist()) if norms(way) < _PROBE_RANGE else None
 
     def _play(
         self, tries: list[Try], sources: list[int], switches: list[int], spares: Sequence[float | None]
@@ -244,8 +179,8 @@ class Explorer:
             jobs.append((tries[first : first + size], self._jobs % _WATCHED_JOBS == 0))
         outcomes = [outcome for lot in self.pool.map(play_tries, jobs) for outcome in lot]
         self.spend(sum(outcome.ticks for outcome in outcomes))
-        first_site, first_launch = len(self.atlas.sites.patch), len(self._launches)
-        ends, results = self._locate(outcomes), []
+        first_site, first_launch = len(self.atlas.sites.patch), len(self._landings.launches)
+        ends, results = self._landings.locate(outcomes), []
         for attempt, source, mask, spare, outcome, end in zip(
             tries, sources, switches, spares, outcomes, ends, strict=True
         ):
@@ -276,7 +211,7 @@ class Explorer:
             results.append((outcome, edge))
         if len(self.atlas.sites.patch) > first_site:
             self.candidates.extend(np.arange(first_site, len(self.atlas.sites.patch)))
-        if launches := self._launches[first_launch:]:
+        if launches := self._landings.launches[first_launch:]:
             self.release([patch for patch, _, _ in launches])
         return results
 
@@ -285,71 +220,6 @@ class Explorer:
             known = any(old.kind == fault.kind and dist(old.position, fault.position) < 4 for old in self.faults)
             if not known and len(self.faults) < _MOST_FAULTS:
                 self.faults.append(fault)
-
-    def _locate(self, outcomes: list[Outcome]) -> list[int | None]:
-        """The patch at which each try ended. Where there is none, one is added."""
-        atlas = self.atlas
-        points = np.array([outcome.end.point for outcome in outcomes]).reshape(-1, 3)
-        frames, kinds = np.array([o.frame for o in outcomes], int), np.array([o.end.kind for o in outcomes], int)
-        added: list[tuple[Place, int]] = []
-        goal = self.context.marker_numbers.get(("goal", 0))
-        ends: list[int | None] = []
-        for outcome, nearby in zip(outcomes, atlas.nearby(points, frames, kinds), strict=True):
-            end, new = outcome.end, len(atlas.patches) + len(added)
-            if outcome.how in (NO_START, LOST, DIED):
-                ends.append(DEATH if outcome.how == DIED or (outcome.how == LOST and goal in outcome.touches) else None)
-                continue
-            if outcome.how == LAUNCHED:
-                same = (
-                    p for p, at, v in self._launches if max(dist(at, end.point), dist(v, end.normal)) < _SAME_LAUNCH
-                )
-                patch = next(same, None)
-                if (
-                    patch is None
-                    and sum(dist(at, end.point) < 4 and v[2] > end.normal[2] - 1 for _, at, v in self._launches) > 3
-                ):
-                    ends.append(None)
-                    continue
-                if patch is None:
-                    self._launches.append((new, end.point, end.normal))
-            else:
-                patch = next((row for row in nearby if self._adjoins(outcome, row)), None)
-                twins = (
-                    n
-                    for n, (p, f) in enumerate(added)
-                    if f == outcome.frame and p.kind == end.kind and dist(p.point, end.point) < 0.5
-                )
-                patch = next((len(atlas.patches) + n for n in twins), None) if patch is None else patch
-            if patch is None:
-                added.append((end, outcome.frame))
-            ends.append(new if patch is None else patch)
-        if added:
-            patches = Patches.at([place.point for place, _ in added], FLOOR)
-            patches.kind[:], patches.frame[:] = [place.kind for place, _ in added], [frame for _, frame in added]
-            patches.normal[:] = [place.normal for place, _ in added]
-            for row, (place, frame) in enumerate(added):
-                scenery = self.context.scenery(frame)
-                patches.low[row] = place.kind == FLOOR and scenery.blocked(
-                    along(place.point, Z, scenery.knee), along(place.point, Z, scenery.head - 0.02)
-                )
-            atlas.add(patches)
-        return ends
-
-    def _adjoins(self, outcome: Outcome, patch: int) -> bool:
-        """Whether a body at rest where a try ended is as good as at a patch."""
-        scenery, start = self.context.scenery(outcome.frame), outcome.end.point
-        end = vec(self.atlas.patches.position[patch].tolist())
-        if dist(start, end) < 0.35 or (outcome.frame != STATIC and dist(start, end) < 0.8):
-            return True
-        if outcome.end.kind == WALL:
-            chest = self.context.feel.climb.center_height
-            facing = float(self.atlas.patches.normal[patch] @ outcome.end.normal) > 0.3
-            return facing and not scenery.blocked(along(start, Z, chest), along(end, Z, chest))
-        if patch >= self.atlas.surveyed:
-            return dist(start, end) < 0.9 and abs(start[2] - end[2]) < 0.4
-        near = dist(start, end) < 0.9 and abs(start[2] - end[2]) < scenery.step
-        open_line = not scenery.blocked(along(start, Z, scenery.knee), along(end, Z, scenery.knee))
-        return open_line and (near or scenery.has_ground(start, end))
 
     def disprove(self, edge: int) -> None:
         """A move that worked from rest could not be played on the way from the spawn, so try its gap in other ways."""
@@ -369,7 +239,7 @@ class Explorer:
         )
         atlas.cut_links(apart <= max(reach, apart.min(initial=1e5)))
         self.graph.rebuild()
-        self._sum_links()
+        self.probes.find_rims()
         patch = atlas.sites.patch
         near = norms(folded(atlas.patches.position[patch] - point, period)) < reach + 6
         self.candidates.extend(np.flatnonzero(near & (atlas.patches.frame[patch] == frame)), afresh=True)

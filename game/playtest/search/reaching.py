@@ -127,11 +127,11 @@ def probe_rims(explorer: Explorer, times: int, *, jump: bool) -> bool:
         )
         blocks = np.floor(atlas.patches.position[sites.patch[wanted]] / (_PROBE_SPACING / (1 + jump)))
         stretches = labels_of(sites.zone[wanted], *blocks.T)
-        done = np.bincount(stretches, [explorer.probes_of(site) for site in wanted.tolist()]) >= times
+        done = np.bincount(stretches, [explorer.probes.count(site) for site in wanted.tolist()]) >= times
         open_sites = {
             stretch: site
             for site, stretch in zip(wanted.tolist(), stretches.tolist(), strict=True)
-            if not done[stretch] and (jump or explorer.faces_open_air(site))
+            if not done[stretch] and (jump or explorer.probes.faces_open_air(site))
         }
         waiting = list(open_sites.values())
         if not waiting or explorer.spent:

@@ -103,9 +103,9 @@ def _probe(explorer: Explorer, needy: dict[int, Array], patience: int) -> bool:
         by_island[sites.island[site]].append(site)
     chosen = []
     for own in by_island.values():
-        if sum(map(explorer.probes_of, own)) < _PROBES_OF_AN_ISLAND[patience] + patience * len(own):
+        if sum(map(explorer.probes.count, own)) < _PROBES_OF_AN_ISLAND[patience] + patience * len(own):
             explorer.random.shuffle(own)
-            chosen += (sorted(own, key=explorer.probes_of) * 4)[: 2 + patience * (2 + len(own) // 4)]
+            chosen += (sorted(own, key=explorer.probes.count) * 4)[: 2 + patience * (2 + len(own) // 4)]
     if chosen:
         explorer.probe(chosen, needy)
     return bool(chosen)
