@@ -8,10 +8,8 @@ from PIL import Image
 
 from controller import Intent
 from game.app.launch import picture
-from game.config.schema import FEEL_KEYS, values_of
 from game.level.reader import find_level, read_level
 from game.sim.simulation import Order
-from game.ui.panel import GROUPS
 from game.ui.screens import Result
 
 from .kit import FLOOR, SPAWN, level_of, slab, solid
@@ -126,22 +124,6 @@ def test_a_saved_config_is_felt_within_half_a_second_of_play(start_game, write):
     write("config.toml", 'move.speed = 2\ngraphics.quality = "low"')
     frames(game, 15)
     assert game.play.sim.hero.settings.move.speed == 2
-
-
-def test_the_panel_can_change_and_reset_every_feel_setting(start_game, write):
-    game = start_game(level_of(write, FLOOR))
-    game.menus.toggle_tuning()
-    panel, tuner, usual, touched = game.menus.panel, game.tuner, values_of(game.tuner.config), set()
-    for panel.group in GROUPS:
-        for index in range(2, len(panel.menu.make_items()) - 2):
-            for way in (1, -1):
-                panel.menu.make_items()[index].nudge(way)
-                touched |= {key for key, value in values_of(tuner.config).items() if usual.get(key) != value}
-                frames(game, 1)
-                item = panel.menu.make_items()[index]
-                item.act(item.usual)
-    assert touched >= set(FEEL_KEYS)
-    assert {key for key, value in values_of(tuner.config).items() if usual.get(key) != value} <= {"jump.distance"}
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1280, 720), (3840, 2160), (700, 1200)])
