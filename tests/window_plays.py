@@ -73,9 +73,16 @@ def controls(config):
     w.xdo(w.point_at(panel, 2, 0.6) + " mousedown 1", lambda: w.sim.feel.jump.height > 1.5)
     w.xdo(w.point_at(panel, 2, 0.5), lambda: w.sim.feel.jump.height < 1)
     w.xdo("mouseup 1 keydown w", lambda: hero.velocity[1] > 6)
-    w.xdo(w.point_at(panel, 10, 0.2) + " click 1", lambda: read_config(config).jump.height < 1)
+    w.xdo(w.point_at(panel, len(panel.make_items()) - 1, 0.2) + " click 1", lambda: read_config(config).jump.height < 1)
+
+    w.xdo(w.point_at(panel, 2, 0.85) + " click 1", lambda: w.menus.pages)
+    w.xdo("key 2 key period key 2 key 5 key Return", lambda: w.sim.feel.jump.height == 2.25)
+    w.xdo("key u keydown w", lambda: w.sim.feel.jump.height < 1)
 
     window = w.game.base.win.get_window_handle().get_int_handle()
+    w.game.tuner.change("climb.speed", 5.0)
+    w.xdo(f"windowquit {window}", lambda: w.menus.pages and w.game.running)
+    w.xdo("key Return keyup w keydown w", lambda: not w.menus.pages)
     w.xdo(f"windowsize {window} 900 700", lambda: w.game.base.win.get_x_size() == 900)
     w.xdo(f"key F2 windowfocus {window}", lambda: w.game.base.win.get_properties().get_foreground() and mouse.captured)
     root = subprocess.run(["xdotool", "search", "--maxdepth", "0", "--name", ""], capture_output=True, text=True).stdout

@@ -113,6 +113,8 @@ class Game:
             "tune": self.menus.toggle_tuning,
             "debug": switch(self, "debugging"),
             "compare": self._compare,
+            "undo": self.tuner.undo,
+            "redo": self.tuner.redo,
             "fly": lambda: play.fly_from(camera.pose.origin),
             "drop": play.drop,
             "freeze": switch(play, "frozen"),
@@ -205,6 +207,7 @@ class Game:
         play.viewpoint.update(body, settings, passed or dt)
 
     def _scenery_changed(self) -> None:
+        self.menus.panel.overrides, self.menus.stale = self.play.sim.level.settings, True
         self.relabel()
         for tool in self.tools:
             tool.attach(self.view)
@@ -345,10 +348,10 @@ class Game:
             self.hud.toast(message)
 
     def _compare(self) -> None:
-        before = self.tuner.config.feel
+        before = self.tuner.config
         self.tuner.flip()
         self.menus.stale = True
-        same = self.tuner.config.feel == before
+        same = self.tuner.config == before
         self.tell(
             f"Feel {self.tuner.slot}" + (". It is the same as the other until you change one of them." if same else "")
         )

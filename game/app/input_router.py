@@ -34,6 +34,8 @@ class InputRouter:
         self.on_gamepad = False
         self._focused = self._dragging = False
         base.accept("window-event", self._window_changed)
+        self.window_input.window.set_close_request_event("close-request")
+        base.accept("close-request", menus.quit)
 
     @property
     def pointer(self) -> Stick | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
@@ -21,7 +22,7 @@ from .game import Game
 from .tuner import Tuner
 from .window import open_window
 
-_SETTLING_TICKS = 240  # before a screenshot, in which the camera and the figure are kept up to date
+_SETTLING_TICKS = 240  # The camera and the figure follow only so many of the last ticks before a screenshot.
 
 
 class Launch(NamedTuple):
@@ -62,8 +63,17 @@ def launch(options: Launch) -> None:
             _run(game, stopped)
     finally:
         game.menus.close()
+        _rescue_tuning(game.tuner)
         _save_all((options.record, game.play.timeline.recording), (options.trace, game.play.timeline.trace))
         game.base.destroy()
+
+
+def _rescue_tuning(tuner: Tuner) -> None:
+    try:
+        for path in tuner.rescue():
+            print(f"Your unsaved tuning was kept as a preset, in {path}", file=sys.stderr)
+    except BadInput as error:
+        print(f"Your unsaved tuning couldn't be kept. {error}", file=sys.stderr)
 
 
 def _save_all(*outputs: tuple[Path | None, Callable[[], str]]) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from ..config.schema import Feel, changed
+from ..config.reader import overridden
+from ..config.schema import Feel
 from ..errors import BadInput
 from ..level import limits
 from ..level.digest import digest_of
@@ -17,8 +18,8 @@ from ..level.reader import find_level, read_level, reference_to
 from ..table import Table
 from ..ui.canvas import MEDALS, clock_text, medal_within
 from ..view.trophies import Course
+from .file_watcher import FileWatcher
 from .records import Record, Records
-from .watcher import Watcher
 
 
 class _LevelFacts(NamedTuple):
@@ -33,11 +34,11 @@ class _LevelFacts(NamedTuple):
 class LevelLibrary:
     def __init__(self, level: Level, records: Records) -> None:
         self._records = records
-        self._facts: dict[Path, tuple[Watcher, _LevelFacts]] = {}
+        self._facts: dict[Path, tuple[FileWatcher, _LevelFacts]] = {}
         self.watch(level)
 
     def watch(self, level: Level) -> None:
-        self.error, self._path, self._watcher = "", level.path, Watcher([level.path, *level.files])
+        self.error, self._path, self._watcher = "", level.path, FileWatcher([level.path, *level.files])
         self._corrections = level.corrections
 
     def reloaded(self) -> Level | None:
@@ -63,8 +64,7 @@ class LevelLibrary:
             return Course(name, "Missing")
         reference = reference_to(path)
         facts = self._facts_of(path, whole=self._records.has_any(reference))
-        with suppress(ValueError):  # Its own settings may not go with the player's, and then it has no record either.
-            feel = changed(feel, facts.settings)
+        feel = overridden(feel, facts.settings)
         record, note = self._records.load(reference, feel, facts.version), ""
         if record.seconds is None and (other := self._records.best_other(reference, feel, facts.version)):
             gems = max(record.collected, other.record.collected, key=len)
@@ -83,7 +83,7 @@ class LevelLibrary:
         watcher, facts = self._facts.get(path, (None, None))
         if watcher and facts and not watcher.differs() and (facts.version or not whole):
             return facts
-        watcher, facts = Watcher([path]), _LevelFacts(path.stem)
+        watcher, facts = FileWatcher([path]), _LevelFacts(path.stem)
         with suppress(BadInput):
             if whole:
                 level = read_level(path)

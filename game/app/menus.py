@@ -16,9 +16,10 @@ from ..ui.screens import Page, Result, controls_page, options_page, results_page
 from ..view.geometry import Node
 from ..view.trophies import Course
 from .controls import Controls, Stick
+from .panel_dialogs import PanelDialogs
 from .prompts import Prompts
 from .rebinding import Rebinding
-from .tuner import Tuner, is_tuning
+from .tuner import Tuner
 
 _COMMANDS = {
     "up": ("arrow_up", "w", "pad-dpad_up", "pad-stick_up"),
@@ -30,6 +31,9 @@ _COMMANDS = {
 }
 # A jump for joy mustn't dismiss the results. The keys of play count there only after a wait, and a pause in pressing.
 _RESULTS_GUARD, _MASHING_PAUSE = 1.2, 0.7
+# Play goes on beside the tuning panel, so that takes only these. Right on a button presses it, since A is for jumping.
+_PANEL_BUTTONS = ("arrow_", "enter", "pad-dpad_")
+_TYPED = {"space": " ", "backspace": "\b"}
 
 
 class MenuHooks(NamedTuple):
@@ -47,7 +51,8 @@ class MenuHooks(NamedTuple):
 class Menus:
     def __init__(self, parent: Node, tuner: Tuner, controls: Controls, hooks: MenuHooks) -> None:
         self._tuner, self._controls, self._hooks = tuner, controls, hooks
-        self.panel = TuningPanel(parent, tuner, self._save_tuning)
+        self._dialogs = PanelDialogs(tuner, self.open, self.back, hooks.tell)
+        self.panel = TuningPanel(parent, tuner, self._dialogs)
         self.tuning = False
         self.pages: list[Page] = []
         self.stale = True
@@ -81,7 +86,8 @@ class Menus:
             Item("Levels", self._levels),
             Item("Options", self._options),
             Item("Controls", self.controls),
-            Item("Quit", hooks.quit),
+            Item("Close the tuning panel" if self.tuning else "Tuning panel", self._tune),
+            Item("Quit", self.quit),
         ]
         if not self.pages:
             self.open(Page("Paused", Menu(lambda: items), 340))
@@ -136,8 +142,23 @@ class Menus:
     def toggle_tuning(self) -> None:
         self.tuning, self.stale = not self.tuning, True
 
-    def _save_tuning(self) -> None:
-        self._hooks.tell(self._tuner.save(is_tuning) or "Nothing has changed.")
+        if self.tuning and (problems := self._tuner.presets.problems):
+            self._hooks.tell(problems.pop())
+
+    def _tune(self) -> None:
+        self.close()
+        self.toggle_tuning()
+
+    def quit(self) -> None:
+        """It asks first where tuning would be lost."""
+        self._dialogs.quit(self._hooks.quit)
+
+    def _character_of(self, button: str) -> str:
+        """Letters follow the user's layout. Digits and signs go by their place, since many layouts shift them."""
+        if len(button) != 1:
+            return _TYPED.get(button, "")
+        label = self._hooks.prompts().name_of(button).lower()
+        return label if len(label) == 1 and label.isalpha() and not button.isdigit() else button
 
     def _active(self) -> tuple[Menu, Canvas] | None:
         if self.pages:
@@ -154,17 +175,22 @@ class Menus:
         if not down:
             if button == "mouse1":
                 menu.release()
+                self._tuner.end_edit()
             return False
         if self._guard > 0 and not set(STEERING).isdisjoint(self._controls.actions_of(button)):
             self._guard = max(self._guard, _MASHING_PAUSE)
             return True
         if self._rebinding and self._rebinding.waiting:
             self._rebinding.take(button)
+        elif self.pages and self.pages[-1].on_type and (character := self._character_of(button)):
+            self.pages[-1].on_type(character)
         elif button == "mouse1" and menu.press(x, y):
             command = "accept"
         elif button.startswith("wheel") and menu.row_at(x, y) is not None:
             menu.focused.nudge(1 if button == "wheel_up" else -1, 0.008)
-        elif not self.pages:  # Play goes on beside the panel, and keeps the keyboard.
+        elif not self.pages and command and button.startswith(_PANEL_BUTTONS):
+            menu.navigate("accept" if command == "right" and not menu.focused.about else command)
+        elif not self.pages:
             return button == "mouse1" and self.panel.covers(x, y)
         elif command == "back" or (not command and {"menu", "help"} & {*self._controls.actions_of(button)}):
             self.back()

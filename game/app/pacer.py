@@ -10,7 +10,7 @@ _WORK_LIMIT = 0.1
 SLOW = 0.2
 
 
-class Pacer:
+class TickPacer:
     def __init__(self) -> None:
         self.share = 0.0
         """How far the picture is from the tick before the last to the last."""

@@ -15,7 +15,7 @@ from ..view.camera import EYE_HEIGHT, InterpolatedBody
 from ..view.viewpoint import Viewpoint
 from .celebration import Celebration
 from .controls import Controls
-from .pacer import SLOW, Pacer
+from .pacer import SLOW, TickPacer
 from .race import Race
 from .records import Records
 
@@ -28,7 +28,7 @@ class Play:
     ) -> None:
         self.timeline, self.sim, self._controls, self._records = timeline, timeline.sim, controls, records
         self._after_tick = after_tick
-        self.pacer, self.viewpoint = Pacer(), Viewpoint(self.sim)
+        self.pacer, self.viewpoint = TickPacer(), Viewpoint(self.sim)
         self.interpolator, self.aim = self.viewpoint.interpolator, self.viewpoint.aim
         self.script: Iterator[Order] | None = None
         self.scripted_feel: Feel | None = None

@@ -103,6 +103,8 @@ class KeySettings(Group):
     tune: Binding = _keys("Open the tuning panel.", "f2", "tab")
     debug: Binding = _keys("Switch the debug view.", "f3")
     compare: Binding = _keys("Flip between settings A and B.", "b")
+    undo: Binding = _keys("Undo the last change to the tuning.", "u")
+    redo: Binding = _keys("Redo it.", "y")
     fly: Binding = _keys("Start free flight, or leave it.", "f")
     drop: Binding = _keys("In free flight: drop me here.", "g")
     freeze: Binding = _keys("Stop time, or let it run.", "p")

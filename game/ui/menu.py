@@ -25,7 +25,8 @@ class Item:
     about: About | None = None
     usual: Any = None  # what a reset goes back to, and what a long slider is centred on
     resettable: bool = False
-    warns: bool = False  # Its detail is drawn as a warning.
+    warns: bool = False  # Its detail or value is drawn as a warning.
+    type_in: Callable[[], object] | None = None  # asks for a slider's exact value
 
     @property
     def slides(self) -> bool:
@@ -102,6 +103,8 @@ class Menu:
                 item.act()
         elif command in ("left", "right") or (command == "accept" and not item.slides):
             item.nudge(-1 if command == "left" else 1)
+        elif command == "accept" and item.type_in:
+            item.type_in()
 
     def _track(self) -> tuple[float, float]:
         left, _, width, _ = self.frame
@@ -134,6 +137,8 @@ class Menu:
         elif start - 12 < x < start + span + 12:
             self._dragged = row
             self.point(x, y)
+        elif x > start:
+            self.navigate("accept")
         return True
 
     def release(self) -> None:
@@ -150,7 +155,10 @@ class Menu:
             lit = focused and item.about is None
             if focused:
                 canvas.box(left, y - row / 2 + 1, width, row - 2, ACCENT if lit else FAINT)
-            ink, right = DARK if lit else TEXT, left + width - (28 if item.resettable else 14)
+            ink, right = (
+                DARK if lit else WARNING if item.warns else TEXT,
+                left + width - (28 if item.resettable else 14),
+            )
             canvas.text(left + 14, y, canvas.fitted(item.label, size, (0.5 if item.detail else 0.9) * width), size, ink)
             if item.detail:
                 canvas.text(
@@ -165,7 +173,7 @@ class Menu:
                 canvas.box(start, y - 2, span, 4, FAINT)
                 canvas.box(start, y - 2, span * item.share, 4, ACCENT)
                 canvas.box(start + span * item.share - 7, y - 7, 14, 14, ACCENT if focused else TEXT)
-                canvas.text(right, y, item.shown, 0.86 * size, TEXT, "right")
+                canvas.text(right, y, item.shown, 0.86 * size, WARNING if item.warns else TEXT, "right")
             elif item.about:
                 canvas.text((start + right) / 2, y, item.shown, size, ACCENT if focused else TEXT, "center")
                 canvas.text(start, y - 1, "‹", 1.3 * size, DIM)

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Protocol
 
 from controller import About, Flight
 
-from ..config.schema import ENTRIES, FEEL_KEYS, Config, Feel
+from ..config.reader import overridden
+from ..config.schema import ENTRIES, FEEL_KEYS, Config, Feel, values_of
+from ..files import toml_value
 from ..sim.reach import highest_ledge, longest_gap
 from ..view.geometry import Node
 from ..view.overlays import ARC_COLORS
 from .canvas import ACCENT, DIM, FAINT, PANEL, TEXT, Canvas
+from .jump_plot import HEIGHT as PLOT_HEIGHT
+from .jump_plot import draw_jumps
 from .menu import Item, Menu
 from .screens import setting_item
 
@@ -21,6 +26,15 @@ GROUPS = (*dict.fromkeys(ENTRIES[key].group for key in FEEL_KEYS), "camera")
 _WIDTH, _ROW = 400, 29
 _GRAPH_SECONDS = 4.0
 _FACTS = 236
+_HOW_TO = "Drag a slider, or use the wheel or the arrows. Click its value, or press Enter, to type one. × resets it."
+_NOT_SHOWN = ("camera.view", "camera.follow")
+_NEEDS = dict.fromkeys(("jump.release_height", "jump.coyote_time", "jump.buffer_time"), "jump.height")
+"""A setting is hidden while the one that switches its move on is 0 or off."""
+_SLOT_COLORS = {"A": ACCENT, "B": ARC_COLORS["tap"]}
+
+
+class PresetList(Protocol):
+    by_name: dict[str, Feel]
 
 
 class Tunable(Protocol):
@@ -28,52 +42,80 @@ class Tunable(Protocol):
     slot: str
 
     @property
-    def presets(self) -> dict[str, Feel]: ...
+    def other_slot(self) -> str: ...
+    @property
+    def presets(self) -> PresetList: ...
     @property
     def unsaved(self) -> int: ...
+    @property
+    def history(self) -> tuple[int, int]: ...
+    def config_in(self, slot: str) -> Config: ...
     def change(self, key: str, value: Any) -> None: ...
-    def use_preset(self, name: str) -> None: ...
+    def undo(self) -> None: ...
+    def redo(self) -> None: ...
     def flip(self) -> None: ...
 
 
+class Dialogs(Protocol):
+    def use_preset(self, name: str) -> None: ...
+    def type_value(self, key: str, value: float) -> None: ...
+    def save_preset(self) -> None: ...
+    def save_config(self) -> None: ...
+
+
 class TuningPanel:
-    def __init__(self, parent: Node, tuner: Tunable, save: Callable[[], None]) -> None:
+    def __init__(self, parent: Node, tuner: Tunable, dialogs: Dialogs) -> None:
         self.canvas, self._graphs = Canvas(parent), Canvas(parent)
         self.menu = Menu(self._items, focus=1)
         self.group = "jump"
-        self._tuner, self._save = tuner, save
+        self.overrides: Mapping[str, Any] = {}
+        """The level's own settings, by dotted key."""
+        self._tuner, self._dialogs = tuner, dialogs
+        self._chosen = ""  # Two presets may hold the same feel, and the arrows must still get past both.
         self._history: deque[tuple[float, float, float]] = deque()
 
     def _items(self) -> list[Item]:
-        tuner, feel = self._tuner, self._tuner.config.feel
-        preset = next((name for name, preset in tuner.presets.items() if preset == feel), "custom")
-        items = [
+        tuner, dialogs, presets = self._tuner, self._dialogs, self._tuner.presets.by_name
+        feel, (undos, redos) = tuner.config.feel, tuner.history
+        preset = next((name for name in (self._chosen, *presets) if presets.get(name) == feel), "custom")
+        values = values_of(tuner.config) | dict(self.overrides)
+        return [
             Item(
                 "Preset",
-                tuner.use_preset,
+                self._choose,
                 value=preset,
-                about=About("A whole feel to start from.", choices=tuple(tuner.presets)),
+                about=About("A whole feel to start from.", choices=tuple(presets)),
             ),
-            Item(
-                "Group",
-                lambda name: setattr(self, "group", name),
-                value=self.group,
-                about=About("Drag a slider, or roll the wheel over it. × resets it.", choices=GROUPS),
+            Item("Group", partial(setattr, self, "group"), value=self.group, about=About(_HOW_TO, choices=GROUPS)),
+            *(
+                self._setting(key)
+                for key, entry in ENTRIES.items()
+                if entry.group == self.group and key not in _NOT_SHOWN and values.get(_NEEDS.get(key, ""), True)
             ),
+            Item("Undo", tuner.undo, f"{undos} to undo" if undos else ""),
+            Item("Redo", tuner.redo, f"{redos} to redo" if redos else ""),
+            Item(f"Feel {tuner.slot}: flip to {tuner.other_slot}", tuner.flip),
+            Item("Save as a preset", dialogs.save_preset),
+            Item("Save to config", dialogs.save_config, f"{tuner.unsaved} changed" if tuner.unsaved else "no changes"),
         ]
-        for key, entry in ENTRIES.items():
-            if entry.group == self.group and key not in ("camera.view", "camera.follow"):
-                item = setting_item(entry.name.replace("_", " ").capitalize(), key, tuner.config, tuner.change)
-                if key in ("jump.duration", "jump.distance"):  # Each shows what follows from the other.
-                    timed = key == "jump.duration"
-                    values = (Flight.of(f).duration * (1 if timed else feel.move.speed) for f in (feel, Feel()))
-                    item.value, item.usual = (round(value, 3) for value in values)
-                items.append(replace(item, resettable=True))
-        return [
-            *items,
-            Item(f"Feel {tuner.slot}: flip to {'B' if tuner.slot == 'A' else 'A'}", tuner.flip),
-            Item("Save to config", self._save, f"{tuner.unsaved} changed" if tuner.unsaved else "no changes"),
-        ]
+
+    def _choose(self, preset: str) -> None:
+        self._chosen = preset
+        self._dialogs.use_preset(preset)
+
+    def _setting(self, key: str) -> Item:
+        tuner, feel, entry = self._tuner, self._tuner.config.feel, ENTRIES[key]
+        item = setting_item(entry.name.replace("_", " ").capitalize(), key, tuner.config, tuner.change)
+        rivals: tuple[str, ...] = (key,)
+        if key in ("jump.duration", "jump.distance"):  # Each shows what follows from the other.
+            rivals, per_second = ("jump.duration", "jump.distance"), 1 if key == "jump.duration" else feel.move.speed
+            item.value, item.usual = (round(Flight.of(f).duration * per_second, 3) for f in (feel, Feel()))
+        if fixed := next((rival for rival in rivals if rival in self.overrides), None):
+            note = (
+                f"This level sets {fixed} to {toml_value(self.overrides[fixed])}, so a change is felt only elsewhere."
+            )
+            item = replace(item, label=f"{item.label} *", warns=True, about=entry.about._replace(help=note))
+        return replace(item, resettable=True, type_in=partial(self._dialogs.type_value, key, item.value))
 
     def covers(self, x: float, y: float) -> bool:
         return x > self.canvas.width - _WIDTH - 32
@@ -87,9 +129,11 @@ class TuningPanel:
         canvas = self.canvas
         canvas.clear(size)
         left, item = canvas.width - _WIDTH - 24, self.menu.focused
-        canvas.box(left - 8, 16, _WIDTH + 16, 134 + _ROW * len(self._items()), PANEL, 16)
+        rows = len(self._items())
+        row = min(_ROW, (canvas.height - 200) / rows)
+        canvas.box(left - 8, 16, _WIDTH + 16, 134 + row * rows, PANEL, 16)
         canvas.text(left + 14, 42, "Tuning", 24, heavy=True)
-        bottom = self.menu.draw(canvas, left, 64, _WIDTH, _ROW)
+        bottom = self.menu.draw(canvas, left, 64, _WIDTH, row)
         if item.about:
             span = (
                 f" From {item.about.low:g} to {item.about.high:g} {item.about.unit}".rstrip() + "."
@@ -97,9 +141,14 @@ class TuningPanel:
                 else ""
             )
             canvas.text(left + 14, bottom + 18, item.about.help + span, 15, DIM, wrap=_WIDTH - 28)
-        self._draw_facts(self._tuner.config)
+        slots = (self._tuner.other_slot, self._tuner.slot)
+        feels = [
+            (slot, overridden(self._tuner.config_in(slot).feel, self.overrides), _SLOT_COLORS[slot]) for slot in slots
+        ]
+        draw_jumps(canvas, 16, canvas.height - 384 - PLOT_HEIGHT, _FACTS + 24, feels)
+        self._draw_facts(feels[-1][1])
 
-    def _draw_facts(self, config: Config) -> None:
+    def _draw_facts(self, config: Feel) -> None:
         canvas, flight = self.canvas, Flight.of(config)
         top = canvas.height - 376
         canvas.box(16, top, _FACTS + 24, 316, PANEL, 16)

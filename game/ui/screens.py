@@ -13,7 +13,7 @@ from ..view.palette import SECRET
 from .canvas import ACCENT, DARK, DIM, FAINT, MEDALS, PANEL, TEXT, WARNING, Canvas, clock_text, medal_within
 from .menu import Item, Menu
 
-_BINDING_ROW = 29
+_BINDING_ROW = 28
 _OPTIONS = {
     "Mouse sensitivity": "controls.sensitivity",
     "Invert look": "controls.invert_look",
@@ -39,6 +39,7 @@ class Page:
     body: Callable[[Canvas, float, float], None] | None = None  # drawn over the menu, from its left and top
     body_height: float = 0
     on_close: Callable[[], object] | None = None
+    on_type: Callable[[str], object] | None = None  # It takes typed characters, in place of the keys of play.
     aside: bool = False  # It stands at the right, and leaves the picture bright.
 
     def draw(self, canvas: Canvas) -> None:

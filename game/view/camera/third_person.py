@@ -64,7 +64,7 @@ class ThirdPerson:
             carried = add(body.position, turned(self._offset, left))
             goal = along(ideal, turned(self._astray, left), fade(_CATCH_UP_TIME, dt))
             goal = eye.steer(sensor, subject, goal, boom.target, arm > dist(ideal, body.position) + _LEASH, dt)
-            limit = TOP_SPEED * dt + 2 * arm * radians(abs(up))
+            limit = TOP_SPEED * dt + arm * radians(abs(up))
             flown = eye.fly(sensor, subject, carried, goal, limit, radius, min(_NEAREST * subject.height, size))
         if not flown:
             eye.place(sensor, subject, ideal, radius)

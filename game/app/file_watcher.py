@@ -16,7 +16,7 @@ def _stamp(path: Path) -> _Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-class Watcher:
+class FileWatcher:
     """It polls by name, so an editor may replace a file as well as rewrite it."""
 
     def __init__(self, paths: Iterable[Path]) -> None:

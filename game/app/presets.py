@@ -1,0 +1,43 @@
+"""The presets that the tuning panel offers: the game's own, and those that the user has saved."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+from pathlib import Path
+
+from .. import files
+from ..config.reader import FORMAT, read_config, read_presets
+from ..config.schema import Feel, values_of
+from ..errors import BadInput
+
+
+class Presets:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.by_name: dict[str, Feel] = {"Default": Feel(), **read_presets()}
+        self.problems: list[str] = []
+        """For the user to be told of."""
+        for path in sorted(folder.glob("*.toml")):
+            try:
+                self.by_name[self._free_name(path.stem.replace("_", " "))] = read_config(path).feel
+            except BadInput as error:
+                self.problems.append(str(error))
+
+    def _free_name(self, wanted: str) -> str:
+        names = (wanted.capitalize() + (f" {number}" if number > 1 else "") for number in count(1))
+        return next(name for name in names if name not in self.by_name)
+
+    def save(self, wanted: str, feel: Feel) -> tuple[str, Path]:
+        """Returns its name and file. It never replaces one: a name in use gets a number. Raises BadInput."""
+        base = " ".join(re.findall(r"[^\W_]+", wanted)) or "My feel"
+        names = (base.capitalize() + (f" {number}" if number > 1 else "") for number in count(1))
+        name = next(name for name in names if name not in self.by_name and not self._path(name).exists())
+        values = {key: value for key, value in values_of(feel).items() if value is not None}
+        lines = [f"format = {FORMAT}", *(f"{key} = {files.toml_value(value)}" for key, value in values.items())]
+        files.save(self._path(name), "\n".join(lines) + "\n")
+        self.by_name[name] = feel
+        return name, self._path(name)
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name.lower().replace(' ', '_')}.toml"

@@ -1,0 +1,101 @@
+"""The tuning panel never loses work."""
+
+import pytest
+
+from game.app.presets import Presets
+from game.app.tuner import Tuner
+from game.config.reader import read_config
+from game.config.schema import Config
+
+from .kit import FLOOR, level_of, tuned
+from .test_bindings import choose, press
+
+
+@pytest.fixture
+def game(start_game, write):
+    game = start_game(level_of(write, FLOOR, "[settings]\njump.coyote_time = 0.3"))
+    game.menus.toggle_tuning()
+    game.frame(0)
+    return game
+
+
+def labels(game):
+    return [item.label for item in game.menus.panel.menu.make_items()]
+
+
+def focus(game, label):
+    game.menus.panel.menu.focus = labels(game).index(label)
+
+
+def test_a_drag_is_one_step_and_undo_goes_back_through_presets_and_slots(write):
+    tuner = Tuner(write("c.toml", ""), Config())
+    for speed in (7.0, 8.0, 9.0):
+        tuner.change("move.speed", speed)
+    tuner.flip()
+    tuner.use_preset("Moon")
+    steps = [step() or (tuner.slot, tuner.config.move.speed) for step in (*[tuner.undo] * 3, *[tuner.redo] * 2)]
+    assert steps == [("B", 6.5), ("A", 6.5), ("A", 6.5), ("B", 6.5), ("B", 4.5)]
+    assert tuner.config_in("A").move.speed == 9
+
+
+def test_a_and_b_cover_the_camera(write):
+    tuner = Tuner(write("c.toml", ""), Config())
+    tuner.change("camera.distance", 9.0)
+    assert [tuner.flip() or tuner.config.camera.distance for _ in range(2)] == [5.5, 9]
+
+
+def test_a_preset_asks_before_it_replaces_changes(game):
+    focus(game, "Height")
+    press(game, "pad-dpad_right")
+    height = game.tuner.config.jump.height
+    focus(game, "Preset")
+    press(game, "arrow_right", "enter")
+    assert game.tuner.config.jump.height == height > 1.5
+    press(game, "arrow_right")
+    choose(game, "Replace them with Default")
+    focus(game, "Undo")
+    assert game.tuner.config.jump.height == 1.5
+    press(game, "pad-dpad_right")
+    assert game.tuner.config.jump.height == height
+
+
+def test_quitting_asks_about_a_change_even_in_the_other_slot(game):
+    game.tuner.change("move.speed", 9.0)
+    game.tuner.flip()
+    game.menus.quit()
+    assert (game.running, game.menus.pages[-1].title) == (True, "Feel A isn't saved")
+    choose(game, "Save to config first")
+    assert (game.running, read_config(game.tuner.path).move.speed) == (False, 9)
+
+
+def test_a_stop_that_cannot_ask_keeps_the_feel_as_a_preset(game):
+    assert game.tuner.rescue() == []
+    game.tuner.change("move.speed", 9.0)
+    (path,) = game.tuner.rescue()
+    assert read_config(path).feel == tuned(move__speed=9).feel
+
+
+def test_a_value_is_typed_and_a_wrong_one_is_refused(game):
+    focus(game, "Height")
+    press(game, "enter", *"999", "enter")
+    assert (len(game.menus.pages), game.tuner.config.jump.height) == (1, 1.5)
+    press(game, *["backspace"] * 3, *"2.125", "enter")
+    assert (game.menus.pages, game.tuner.config.jump.height) == ([], 2.125)
+
+
+def test_a_preset_is_saved_under_a_typed_name_and_replaces_none(game, home, write):
+    for speed in (8.0, 9.0):
+        game.tuner.change("move.speed", speed)
+        focus(game, "Save as a preset")
+        press(game, "enter", *"../moon", "enter")
+    write("home/presets/broken.toml", "move.speed = 'x'")
+    presets = Presets(home / "presets")
+    assert [presets.by_name[name].move.speed for name in ("Moon", "Moon 2", "Moon 3")] == [4.5, 8, 9]
+    assert ("broken.toml" in presets.problems[0], game.tuner.slots_at_risk()) == (True, [])
+
+
+def test_a_setting_that_the_level_fixes_is_marked_and_one_of_a_move_that_is_off_is_hidden(game):
+    assert {"Coyote time *", "Buffer time"} <= set(labels(game))
+    game.tuner.change("jump.height", 0.0)
+    assert "Buffer time" not in labels(game)
+    game.frame(0)
