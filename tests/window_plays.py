@@ -81,7 +81,8 @@ def controls(config):
 
     window = w.game.base.win.get_window_handle().get_int_handle()
     w.game.tuner.change("climb.speed", 5.0)
-    w.xdo(f"windowquit {window}", lambda: w.menus.pages and w.game.running)
+    w.game.base.messenger.send(w.game.base.win.get_close_request_event())
+    assert (len(w.menus.pages), w.game.running) == (1, True)
     w.xdo("key Return keyup w keydown w", lambda: not w.menus.pages)
     w.xdo(f"windowsize {window} 900 700", lambda: w.game.base.win.get_x_size() == 900)
     w.xdo(f"key F2 windowfocus {window}", lambda: w.game.base.win.get_properties().get_foreground() and mouse.captured)
