@@ -21,7 +21,7 @@ _TICKS_A_FRAME = 3
 
 class Shot(NamedTuple):
     level: str
-    start: float  # seconds into the bot's run
+    start: float  # seconds into the bot's run, or if negative, before its end
     turn: float = 0.0  # of the view, from where the bot looks
     pitch: float = -12.0
     seconds: float = 0.0
@@ -39,14 +39,16 @@ _CLIPS = (
     Shot("ramps", 11.0, -20, seconds=2.2),
     Shot("platforms", 12.2, 15, -18, 2.4),
     Shot("climbing", 18.2, -45, -6, 2.2),
-    Shot("shaft", 1.2, 0, -22, 2.4),
+    Shot("shaft", 1.2, 0, -22, 2.0),
+    Shot("ramps", -0.6, seconds=2.4),
 )
 
 
 def film(game: Game, shot: Shot) -> Iterator[Image.Image]:
     game.go_to(shot.level)
-    play, first = game.play, round(shot.start * 60)
+    play = game.play
     intents = follow_route(play.sim.level, play.sim.feel, detours=False).intents
+    first = round(shot.start * 60) % len(intents)
     play.script = map(Order, intents)
     for tick in range(first + round(shot.seconds * 60) + 1):
         play.tick()

@@ -88,7 +88,7 @@ class Controls:
         return self.held(plus) - self.held(minus)
 
     def intent(self, heading: float) -> Intent:
-        """For one tick. A press counts for at least one, and a jump is let go for one before it is pressed again."""
+        """The controls for one tick. A tap lasts at least a tick, and two jumps have a tick's release between them."""
         on = {action: self.held(action) or self._taps[action] > 0 for action in STEERING}
         jumps = self._taps["jump"]
         if jumps and self._jumping:

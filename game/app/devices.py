@@ -61,7 +61,7 @@ class WindowInput:
         self.window.request_properties(wanted)
 
     def forget_pointer(self) -> None:
-        """After a resize, the pointer's next move would be a jump."""
+        """Ignore the pointer's next move, which after a resize would jerk the view."""
         self._last = None
 
     @property
@@ -82,7 +82,7 @@ class WindowInput:
 
 
 class Gamepads:
-    """Every gamepad that is plugged in, now or later, acts as the one."""
+    """Every gamepad that is plugged in, now or later, controls the same player."""
 
     def __init__(self, base: ShowBase, listener: Listener, notify: Callable[[str], None]) -> None:
         self._listener, self._notify = listener, notify

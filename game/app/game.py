@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from math import hypot
 from pathlib import Path
@@ -12,13 +11,12 @@ from typing import TYPE_CHECKING
 
 from controller import Pose
 
-from .. import files
 from ..audio.sounds import Sounds
 from ..config.bindings import binding_warnings
 from ..config.schema import FEEL_KEYS, Config, changes
 from ..errors import BadInput
 from ..level.model import GAME_SWITCH, Level
-from ..level.reader import find_level, read_level, reference_to
+from ..level.reader import find_level, read_level
 from ..paths import user_folder
 from ..sim.timeline import Timeline
 from ..ui.hud import Hud, HudStatus
@@ -27,6 +25,7 @@ from ..view.interpolation import InterpolatedBody
 from ..view.stage import is_software
 from ..view.view import View
 from . import status
+from .bug_report import save_bug_report
 from .controls import Controls
 from .finale import Finale
 from .ghost import has_footing
@@ -120,7 +119,7 @@ class Game:
             "freeze": switch(play, "frozen"),
             "step": play.single_step,
             "slow": switch(play, "slow"),
-            "report": self._save_bug_report,
+            "report": lambda: self.tell(save_bug_report(play.timeline)),
             **{name: action for tool in self.tools for name, action in tool.actions().items()},
         }
 
@@ -355,17 +354,3 @@ class Game:
         self.tell(
             f"Feel {self.tuner.slot}" + (". It is the same as the other until you change one of them." if same else "")
         )
-
-    def _save_bug_report(self) -> None:
-        level = self.play.sim.level.path
-        path = user_folder() / "reports" / f"{level.stem}-{datetime.now():%Y%m%d-%H%M%S-%f}.toml"
-        try:
-            files.save(path, self.play.timeline.bug_report())
-        except BadInput as error:
-            self.tell(str(error))
-            return
-        self.tell(f"Saved the last 30 seconds to {path}")
-        scale, spawn = self.play.sim.level.corrections
-        options = f" --scale {scale!r}" if scale != 1 else ""
-        options += f" --spawn={','.join(map(repr, (*spawn.position, spawn.heading)))}" if spawn else ""
-        print(f'Bug report saved. To replay it: "{reference_to(level)}" --input "{path}"{options}', flush=True)

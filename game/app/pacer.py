@@ -13,9 +13,9 @@ SLOW = 0.2
 class TickPacer:
     def __init__(self) -> None:
         self.share = 0.0
-        """How far the picture is from the tick before the last to the last."""
+        """Where the picture is between the last two ticks, from 0 to 1."""
         self.tick_time = 0.0
-        """What a tick has taken of late, in seconds."""
+        """A running average of the seconds that a tick takes to compute."""
 
     def ticks(self, seconds: float, tick_rate: float) -> Iterator[None]:
         """Yields once for each tick that is due. Time that can't be caught up with is dropped, so nothing snowballs."""

@@ -31,7 +31,9 @@ _USES_X11 = sys.platform not in ("win32", "darwin")
 
 
 def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
-    if _USES_X11 and not offscreen and not os.environ.get("DISPLAY"):  # Panda3D would try :0, which may be another's.
+    if (
+        _USES_X11 and not offscreen and not os.environ.get("DISPLAY")
+    ):  # Panda3D would try :0, which may not be the user's.
         raise BadInput(
             "there is no display: DISPLAY is not set. Start the game from a desktop, "
             "or use --screenshot, simulate, check or playtest, which need none."
@@ -74,7 +76,7 @@ def _quiet() -> Iterator[None]:
     """The sound and display libraries print dozens of lines for a missing device, straight to standard error."""
     try:
         kept = os.dup(2)
-    except OSError:  # A windowed program on Windows has none.
+    except OSError:  # A windowed program on Windows has no standard error.
         yield
         return
     with open(os.devnull, "w") as nowhere:

@@ -19,7 +19,7 @@ class _Tick(NamedTuple):
     time: float
     position: Vec
     facing: float
-    turned: float  # in all
+    turned: float  # by platforms, since the last cut
 
 
 class BodyInterpolator:

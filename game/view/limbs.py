@@ -24,7 +24,7 @@ class LimbPair:
         """How far each is through its swing, or 0 while it is planted."""
         self.landed = False
         self._starts = list(self.places)
-        self._fixes = [ZERO, ZERO]  # from where it aims to the surface
+        self._fixes = [ZERO, ZERO]  # each limb's offset from the place that it aims for to the real surface
 
     def hold(self, moved: Vec, turned: float) -> None:
         """Leave both where they are in the world."""

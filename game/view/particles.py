@@ -31,7 +31,7 @@ class Particles:
         node.hide(SUN)
 
     def shift(self, offset: Vec) -> None:
-        """Carry them across the seam."""
+        """Move the particles with the body when it wraps round a repeating level."""
         if offset != ZERO:
             self._births[:, :3] += offset
 

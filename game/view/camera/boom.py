@@ -14,7 +14,7 @@ from controller import Mode, Sensor
 from controller.vec import ZERO, Vec, Z, add, along, direction, dot, flat, length, scale, sub, unit
 
 from .body import Subject
-from .sight import backward, between, far_between
+from .sight import backward, between
 from .smoothing import Damper, clamp
 
 _PLAN_INTERVAL = 0.045  # seconds; every third frame at 60 a second
@@ -211,7 +211,7 @@ def _places_ahead(subject: Subject, sensor: Sensor, times: tuple[float, float]) 
     stop, way = inf, unit(own)
     # The platform's part of the move is left out of the ray, since the walls that ride along are no obstacle.
     end = along(along(subject.pivot, own, times[1]), way, subject.radius)
-    if hit := far_between(sensor, body.time, subject.pivot, end):
+    if hit := between(sensor, subject.pivot, end):
         above_feet = subject.pivot[2] - body.position[2]
         margin = above_feet * hit.normal[2] if hit.normal[2] > 0.5 else subject.radius
         stop = max(0.0, hit.distance - margin / max(_GRAZING, abs(dot(hit.normal, way)))) / length(own)

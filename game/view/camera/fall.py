@@ -10,7 +10,7 @@ from controller.vec import Vec, Z, along, direction, dot, flat, sub
 
 from .aim import STEEPEST_PITCH, Aim
 from .body import Subject
-from .sight import far_between
+from .sight import between
 from .smoothing import Damper, clamp, ease
 
 _ARC_STEPS = (0.15, 0.2, 0.3, 0.45, 0.6, 0.8)  # The arc is followed as chords of so many seconds.
@@ -36,12 +36,12 @@ def predict_landing(sensor: Sensor, subject: Subject, flight: Flight) -> tuple[V
     for seconds in _ARC_STEPS:
         gain, rise = flight.advance(rise, seconds)
         end = along(along(place, drift, seconds), Z, gain)
-        hit = far_between(sensor, subject.body.time, place, end)
+        hit = between(sensor, place, end)
         if hit and hit.normal[2] < _FLOOR_NORMAL_Z:
             drift = flat(along(drift, hit.normal, -min(0.0, dot(drift, hit.normal))))
             place = along(hit.point, hit.normal, subject.radius)
             end = along(end, hit.normal, -dot(sub(end, place), hit.normal))
-            hit = far_between(sensor, subject.body.time, place, end)
+            hit = between(sensor, place, end)
         if hit:
             share = clamp((hit.point[2] - place[2]) / gain) if gain else 0.0
             return hit.point, Landing(hit.point, hit.normal, elapsed + share * seconds, hit.solid)

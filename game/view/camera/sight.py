@@ -2,29 +2,18 @@
 
 from __future__ import annotations
 
-from math import ceil, cos, dist, radians, sin
+from math import cos, radians, sin
 
 from controller import Hit, Sensor
-from controller.vec import Vec, along, length, lerp, sub, unit
+from controller.vec import Vec, along, length, sub, unit
 
 _SHORTEST_RAY = 1e-6
-_LONGEST_LEG = 10.0
 
 
 def between(sensor: Sensor, start: Vec, end: Vec) -> Hit | None:
     """The first surface on the straight line from one point to another."""
     move = sub(end, start)
     return sensor.ray(start, move) if length(move) > _SHORTEST_RAY else None
-
-
-def far_between(sensor: Sensor, time: float, start: Vec, end: Vec) -> Hit | None:
-    """The same for a long line. It goes in legs, each a fresh query, so that none gathers much of the world."""
-    legs = ceil(dist(start, end) / _LONGEST_LEG)
-    for leg in range(legs):
-        sensor.look_at(time)
-        if hit := between(sensor, lerp(start, end, leg / legs), lerp(start, end, (leg + 1) / legs)):
-            return hit._replace(distance=dist(start, hit.point))
-    return None
 
 
 def reach(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec:
