@@ -72,6 +72,17 @@ class MoveSettings(Group):
     wall_slide: float = setting(
         0.4, "Along a wall: 0 keeps the along-wall part of the speed; 1 keeps it all from 30° off head-on.", "", 0, 1
     )
+    air_speed: float = setting(
+        0.0, "Air input adds up to this speed in its own direction. At 0 it is move.speed.", "m/s", 0, 100
+    )
+    air_gain: bool = setting(False, "Air input may raise the horizontal speed without limit, as in strafe jumping.")
+    air_deceleration: float = setting(
+        0.0, "In the air, with no input. It leaves a launch pad's speed and a platform's alone.", "m/s²", 0, 10000
+    )
+    friction: float = setting(
+        0.0, "Ground braking for each m/s of speed, with input too. Keep it under acceleration / speed.", "1/s", 0, 50
+    )
+    follow_facing: bool = setting(False, "On the ground, travel follows the facing, so a turn is an arc at turn_rate.")
 
 
 @dataclass(frozen=True)
@@ -103,6 +114,22 @@ class JumpSettings(Group):
     )
     coyote_time: float = setting(0.12, "How late after leaving the ground a press still jumps.", "s", 0, 2)
     buffer_time: float = setting(0.12, "How early before landing a press still jumps.", "s", 0, 2)
+    gravity: float | None = setting(
+        None, "In place of the duration or the distance: gravity while rising.", "m/s²", 0.1, 1000
+    )
+    hang: float = setting(
+        1.0, "Gravity round the apex with jump held, over the usual. Low: time to aim the landing.", "x", 0.05, 1
+    )
+    air_jumps: int = setting(0, "How many more full jumps there are before the next landing or grab.", "", 0, 20)
+    repeat: bool = setting(False, "A held jump jumps again on landing, with no loss of speed.")
+    wall_kick: float = setting(
+        0.0, "A jump in the air against a wall is a full jump, at this speed away from it. 0 is off.", "m/s", 0, 50
+    )
+    run_lift: float = setting(
+        0.0, "The share of the running speed that is added to the take-off speed. High: run for height.", "", 0, 2
+    )
+    keep_speed: float = setting(1.0, "The share of the running speed that a jump from the ground keeps.", "", 0, 1)
+    boost: float = setting(0.0, "The speed that a jump from the ground adds along the input.", "m/s", 0, 50)
 
 
 @dataclass(frozen=True)
@@ -122,12 +149,46 @@ class ClimbSettings(Group):
     reach: float = setting(0.35, "How far beyond the sphere a wall is grabbed. High: magnetic.", "m", 0, 2)
     mantle_time: float = setting(0.42, "How long the pull onto a ledge takes.", "s", 0.1, 5)
     jump_speed: float = setting(4.5, "Speed away from the wall on jumping off.", "m/s", 0, 50)
+    ledges: bool = setting(False, "In the air and steering into any solid, mantle onto a top that the hands reach.")
 
 
 @dataclass(frozen=True)
 class PlatformSettings(Group):
     keep_velocity: float = setting(1.0, "The share of a platform's velocity that is kept on leaving it.", "", 0, 1)
     turn_body: bool = setting(True, "The body's facing turns with a turntable.")
+
+
+@dataclass(frozen=True)
+class DashSettings(Group):
+    distance: float = setting(0.0, "The length of a level burst, once for each time in the air. 0 is off.", "m", 0, 100)
+    duration: float = setting(0.2, "How long the burst takes. Short: a blink. Long: a charge.", "s", 0.02, 5)
+    cooldown: float = setting(0.1, "The wait after a dash. Low: dashing is quicker than running.", "s", 0, 10)
+    exit_speed: float = setting(
+        0.0, "The share of the dash's speed that is left at its end. Input keeps a run's speed anyway.", "", 0, 1
+    )
+    jump_speed: float = setting(
+        0.6, "The share of the dash's speed that a jump out of it keeps. High: a long jump.", "", 0, 1
+    )
+
+
+@dataclass(frozen=True)
+class SkidSettings(Group):
+    deceleration: float = setting(
+        0.0, "Turning back at speed skids to a stop at this rate first. 0 is off. Low: a long skid.", "m/s²", 0, 10000
+    )
+    angle: float = setting(120.0, "How far the input must be from the direction of travel to skid.", "°", 90, 179)
+    jump_height: float = setting(
+        1.0, "The height of a jump out of a skid, over the usual. It goes the new way.", "x", 0.1, 10
+    )
+
+
+@dataclass(frozen=True)
+class CrouchSlideSettings(Group):
+    start_speed: float = setting(0.0, "Crouching at this speed or more starts a slide. 0 is off.", "m/s", 0, 100)
+    deceleration: float = setting(5.0, "Steady braking. High: short slides, and only on steep slopes.", "m/s²", 0, 1000)
+    drag: float = setting(0.2, "Braking for each m/s of speed. It sets the top speed down a slope.", "1/s", 0, 50)
+    gravity: float = setting(30.0, "Its part along a slope speeds the slide up, or slows it.", "m/s²", 0, 1000)
+    turn_rate: float = setting(90.0, "How fast input bends the slide. At 0 only slopes do.", "°/s", 0, 3600)
 
 
 @dataclass(frozen=True)
@@ -141,3 +202,6 @@ class Settings:
     fall: FallSettings = FallSettings()
     climb: ClimbSettings = ClimbSettings()
     platform: PlatformSettings = PlatformSettings()
+    dash: DashSettings = DashSettings()
+    skid: SkidSettings = SkidSettings()
+    crouch_slide: CrouchSlideSettings = CrouchSlideSettings()

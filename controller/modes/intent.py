@@ -14,11 +14,17 @@ class Mode(StrEnum):
     SLIDE = "slide"
     CLIMB = "climb"
     MANTLE = "mantle"
+    DASH = "dash"
+    SKID = "skid"
+    CROUCH_SLIDE = "crouch_slide"
 
 
 # Python 3.11 is slow to look up an enum's members, and a tick does so many times.
 GROUND, AIR, SLIDE, CLIMB, MANTLE = Mode.GROUND, Mode.AIR, Mode.SLIDE, Mode.CLIMB, Mode.MANTLE
-ON_FOOT = frozenset((GROUND, AIR, SLIDE))
+DASH, SKID, CROUCH_SLIDE = Mode.DASH, Mode.SKID, Mode.CROUCH_SLIDE
+ON_GROUND = frozenset((GROUND, SKID, CROUCH_SLIDE))
+"""The modes in which the body is always on the ground."""
+ON_FOOT = ON_GROUND | {AIR, SLIDE}
 """The modes in which the built-in actions can start. They never interrupt any other."""
 
 
@@ -34,6 +40,12 @@ class Event(StrEnum):
     CRUSH = "crush"
     WRAP = "wrap"
     BOUNCE = "bounce"
+    DASH = "dash"
+    BONK = "bonk"
+    SKID = "skid"
+    CROUCH_SLIDE = "crouch_slide"
+    AIR_JUMP = "air_jump"
+    WALL_KICK = "wall_kick"
 
 
 class Intent(NamedTuple):
@@ -51,6 +63,8 @@ class Intent(NamedTuple):
     crouch: bool = False
     buttons: tuple[str, ...] = ()
     """The names of the game's own buttons that are held, for its own modes and actions."""
+    dash: bool = False
+    """A dash starts when this turns true, if the settings give it a distance."""
 
     def holds(self, button: str) -> bool:
         """Whether a button is held: one of the built-in ones, or one of `buttons`."""
@@ -58,5 +72,5 @@ class Intent(NamedTuple):
         return button in self.buttons if index is None else bool(self[index])
 
 
-BUILT_IN_BUTTONS = {name: Intent._fields.index(name) for name in ("jump", "climb", "sprint", "crouch")}
+BUILT_IN_BUTTONS = {name: Intent._fields.index(name) for name in ("jump", "climb", "sprint", "crouch", "dash")}
 """Each with its place in an `Intent`."""

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ..settings import JumpSettings, Settings
 
+_HANG_SPEED = 0.2  # Gravity is eased while the vertical speed is under this share of the take-off speed.
+
 
 class Flight(NamedTuple):
     """The gravity and take-off speed that follow from the jump settings."""
@@ -21,6 +23,8 @@ class Flight(NamedTuple):
     def of(cls, settings: Settings) -> Flight:
         jump = settings.jump
         duration = jump.duration if jump.distance is None else jump.distance / settings.move.speed
+        if jump.gravity is not None or jump.hang != 1:
+            return cls._scaled(settings, duration)
         rise_time = duration / (1 + 1 / sqrt(jump.fall_gravity))
         # A body that can't jump must still fall.
         gravity = 2 * (jump.height or JumpSettings.height) / rise_time**2
@@ -28,8 +32,28 @@ class Flight(NamedTuple):
             duration, 2 * jump.height / rise_time, gravity, gravity * jump.fall_gravity, settings.fall.terminal_speed
         )
 
-    def advance(self, speed: float, seconds: float, wind: float = 0.0) -> tuple[float, float]:
-        """The height gained and the new upward speed, after `seconds` of free flight with this upward acceleration."""
+    @classmethod
+    def _scaled(cls, settings: Settings, duration: float) -> Flight:
+        """Stretch a jump whose take-off speed and gravity are both 1, until it has the wanted height and time."""
+        jump = settings.jump
+        height, (unit_height, unit_time) = jump.height or JumpSettings.height, _unit_jump(jump)
+        gravity = height / unit_height * (unit_time / duration) ** 2 if jump.gravity is None else jump.gravity
+        speed = sqrt(gravity * height / unit_height)
+        return cls(
+            duration if jump.gravity is None else unit_time * speed / gravity,
+            speed if jump.height else 0.0,
+            gravity,
+            gravity * jump.fall_gravity,
+            settings.fall.terminal_speed,
+        )
+
+    def advance(self, speed: float, seconds: float, wind: float = 0.0, hang: float = 1.0) -> tuple[float, float]:
+        """The height gained and the new upward speed, after `seconds` of free flight with this upward acceleration.
+
+        `hang` is the setting of that name while jump is held, and 1 otherwise.
+        """
+        if hang != 1.0 and self.take_off_speed:
+            return self._advance_hanging(speed, seconds, wind, hang)
         if wind:
             return self._advance_in_wind(speed, seconds, wind)
         gain = 0.0
@@ -56,3 +80,36 @@ class Flight(NamedTuple):
             final = limit if needed <= seconds else speed + rate * time
             gain, speed, seconds = gain + 0.5 * (speed + final) * time, final, seconds - time
         return gain + speed * seconds, speed
+
+    def _advance_hanging(self, speed: float, seconds: float, wind: float, hang: float) -> tuple[float, float]:
+        """The acceleration is constant from each of a few speeds to the next."""
+        gain, speed = 0.0, max(speed, -self.terminal_speed)
+        slow, top = _HANG_SPEED * self.take_off_speed, max(speed, self.terminal_speed)
+        marks = [mark for mark in (-self.terminal_speed, -slow, 0.0, slow, top) if -self.terminal_speed <= mark <= top]
+
+        def rate_toward(mark: float) -> float:
+            middle = (speed + mark) / 2
+            return wind - (self.rise_gravity if middle > 0 else self.fall_gravity) * (hang if abs(middle) < slow else 1)
+
+        for _ in marks:
+            below = max((mark for mark in marks if mark < speed), default=speed)
+            above = min((mark for mark in marks if mark > speed), default=speed)
+            limit = below if below < speed and rate_toward(below) < 0 else above
+            rate = rate_toward(limit)
+            if (limit - speed) * rate <= 0 or not seconds:
+                break
+            needed = (limit - speed) / rate
+            time = min(seconds, needed)
+            final = limit if needed <= seconds else speed + rate * time
+            gain, speed, seconds = gain + 0.5 * (speed + final) * time, final, seconds - time
+        return gain + speed * seconds, speed
+
+
+def _unit_jump(jump: JumpSettings) -> tuple[float, float]:
+    """The height and the time of a held jump whose take-off speed and rising gravity are both 1."""
+    slow, hang, falling = _HANG_SPEED, jump.hang, jump.fall_gravity
+    height = (1 - slow**2 + slow**2 / hang) / 2
+    hanging_drop = min(height, slow**2 / (2 * falling * hang))
+    speed = sqrt(2 * falling * hang * hanging_drop)
+    landing_speed = sqrt(speed**2 + 2 * falling * (height - hanging_drop))
+    return height, 1 - slow + slow / hang + speed / (falling * hang) + (landing_speed - speed) / falling

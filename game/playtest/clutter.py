@@ -18,6 +18,15 @@ from controller.vec import ZERO, Vec, Z, length, scale, unit, vec
 _HALF = 12.0  # of the yard's width
 _CLEARING = 2.2  # round the spawn: room for the widest body
 _WEDGE_FACES = [(0, 1, 2), (0, 2, 3), (0, 1, 5), (0, 5, 4), (2, 3, 4), (2, 4, 5), (0, 3, 4), (1, 2, 5)]
+# These are off at their defaults, so no factor would switch them on. Each has a usual value for when it is on.
+_SWITCHED_ON: dict[str, dict[str, Any]] = {
+    "move": {"air_speed": 1.5, "air_gain": True, "air_deceleration": 15.0, "friction": 4.0, "follow_facing": True},
+    "jump": {"gravity": 20.0, "air_jumps": 2, "repeat": True, "wall_kick": 7.0, "run_lift": 0.25, "boost": 1.5},
+    "climb": {"ledges": True},
+    "dash": {"distance": 4.0, "exit_speed": 0.5},
+    "skid": {"deceleration": 30.0},
+    "crouch_slide": {"start_speed": 4.0},
+}
 
 
 def clutter(rng: Random) -> tuple[World, Vec]:
@@ -151,14 +160,18 @@ def _direction(rng: Random, steepness: float) -> Vec:
 def random_settings(rng: Random) -> Settings:
     """Legal settings: mostly within a factor of two of the defaults, and now and then anywhere in their range."""
     defaults, wild = Settings(), rng.choice((0.0, 0.0, 0.05, 0.3))
-    groups = {}
+    groups, share_on = {}, rng.choice((0.0, 0.3, 0.8))
     for group in fields(defaults):
         usual = getattr(defaults, group.name)
+        moves = _SWITCHED_ON.get(group.name, {})
+        usual = replace(usual, **{name: value for name, value in moves.items() if rng.random() < share_on})
         values = {
             entry.name: _vary(rng, getattr(usual, entry.name), entry.metadata["about"], wild) for entry in fields(usual)
         }
         if group.name == "body":
             values["height"] = max(values["height"], 2 * values["radius"])
+        if group.name == "jump" and values["gravity"] is not None:  # A file can hold only one of the two.
+            values["distance"] = None
         groups[group.name] = replace(usual, **values)
     return Settings(**groups)
 
@@ -173,7 +186,8 @@ def _vary(rng: Random, default: Any, about: Any, wild: float) -> Any:
         return default
     else:
         value = default * 2 ** rng.uniform(-1, 1)
-    return min(about.high, max(about.low, value))
+    value = min(about.high, max(about.low, value))
+    return round(value) if isinstance(default, int) else value
 
 
 def random_intents(rng: Random, tick_rate: float) -> Iterator[Intent]:
@@ -185,4 +199,5 @@ def random_intents(rng: Random, tick_rate: float) -> Iterator[Intent]:
         stick = (rng.uniform(-1, 1), rng.uniform(-1, 1))
         move = rng.choices(((0.0, 1.0), (0.0, 0.0), (1.0, 0.0), (0.0, -1.0), stick), (6, 1, 1, 0.5, 2))[0]
         intent = Intent(move, heading, rng.random() < 0.3, climb, rng.random() < 0.3, rng.random() < 0.12)
+        intent = intent._replace(dash=rng.random() < 0.2)
         yield from repeat(intent, 1 + int(tick_rate * rng.choice((0.1, 0.5, 0.5, 2.0)) * rng.random()))
