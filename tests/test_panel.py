@@ -5,7 +5,8 @@ import pytest
 from game.app.presets import Presets
 from game.app.tuner import Tuner
 from game.config.reader import read_config
-from game.config.schema import Config
+from game.config.schema import FEEL_KEYS, RIVALS, Config, changes, values_of
+from game.ui.panel import GROUPS
 
 from .kit import FLOOR, level_of, tuned
 from .test_bindings import choose, press
@@ -25,6 +26,28 @@ def labels(game):
 
 def focus(game, label):
     game.menus.panel.menu.focus = labels(game).index(label)
+
+
+def test_the_panel_can_change_and_reset_every_feel_setting(game):
+    panel, tuner = game.menus.panel, game.tuner
+    for switch in ("dash.distance", "skid.deceleration", "crouch_slide.start_speed"):
+        tuner.change(switch, 5.0)  # Their moves' other settings are hidden while they are off.
+    usual, touched = values_of(tuner.config), set()
+
+    def differing():
+        return {key for key, value in values_of(tuner.config).items() if usual.get(key) != value}
+
+    for panel.group in GROUPS:
+        for index in reversed([index for index, item in enumerate(panel.menu.make_items()) if item.resettable]):
+            for way in (1, -1):
+                panel.menu.make_items()[index].nudge(way)
+                touched |= differing()
+                game.frame(1 / 60)
+                item = panel.menu.make_items()[index]
+                item.act(item.usual)
+    assert touched >= set(FEEL_KEYS)
+    changed_for_good = changes(Config().feel, tuner.config.feel)
+    assert changed_for_good.keys() <= set(RIVALS)
 
 
 def test_a_drag_is_one_step_and_undo_goes_back_through_presets_and_slots(write):

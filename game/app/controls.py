@@ -99,6 +99,5 @@ class Controls:
         stick = (0.0, 0.0) if self._ignoring_stick else self.move_stick
         # Rounding keeps recordings short, and is far finer than anyone can feel.
         right, forward = on["right"] - on["left"] + stick[0], on["forward"] - on["back"] + stick[1]
-        return Intent(
-            (round(right, 2), round(forward, 2)), round(heading, 2), on["jump"], on["climb"], on["sprint"], on["crouch"]
-        )
+        move = (round(right, 2), round(forward, 2))
+        return Intent(move, round(heading, 2), on["jump"], on["climb"], on["sprint"], on["crouch"], dash=on["dash"])

@@ -143,7 +143,7 @@ class Tuner:
             values["body.radius"] = min(body.radius, value / 2)
         try:
             self.config = changed(self.config, values)
-        except ValueError:  # A reset of the jump's distance, which follows from the speed, can be out of range.
+        except ValueError:  # A reset of the jump's distance or gravity, which follow from others, can be out of range.
             self.config = changed(self.config, {"jump.duration": Feel().jump.duration})
 
     def use_feel(self, feel: Feel) -> None:

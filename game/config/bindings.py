@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from .schema import ENTRIES, Config
 
-STEERING = ("forward", "back", "left", "right", "jump", "sprint", "crouch", "climb")
+STEERING = ("forward", "back", "left", "right", "jump", "sprint", "crouch", "climb", "dash")
 """The actions that go to the body. Two of them on one key both act, as a player may well intend."""
+_NEVER_GIVE_WAY = set(STEERING) - {"dash"}
+_MEANT_TO_SHARE = {"sprint", "dash"}  # A press dashes, and holding on sprints.
 
 
 class Clash(NamedTuple):
@@ -40,9 +42,10 @@ def clashes(config: Config) -> list[Clash]:
             for button in buttons:
                 users[button].append(action)
         for button, actions in users.items():
-            if len(actions) > 1:
+            if len(actions) > 1 and set(actions) != _MEANT_TO_SHARE:
                 by_default = [action for action in actions if button in ENTRIES[f"{group}.{action}"].default]
-                found.append(Clash(group, button, tuple(actions), tuple(a for a in by_default if a not in STEERING)))
+                silenced = tuple(action for action in by_default if action not in _NEVER_GIVE_WAY)
+                found.append(Clash(group, button, tuple(actions), silenced))
     return found
 
 

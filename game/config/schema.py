@@ -88,6 +88,7 @@ class KeySettings(Group):
     sprint: Binding = _keys("Sprint.", "lshift")
     crouch: Binding = _keys("Crouch.", "c", "lcontrol")
     climb: Binding = _keys("Grab a wall and hold on.", "e", "mouse3")
+    dash: Binding = _keys("Dash, where the settings grant one.", "x", "mouse1")
     look_left: Binding = _keys("Turn the view left.", "arrow_left")
     look_right: Binding = _keys("Turn the view right.", "arrow_right")
     look_up: Binding = _keys("Turn the view up.", "arrow_up")
@@ -126,6 +127,7 @@ class GamepadSettings(Group):
     sprint: Binding = _buttons("Sprint.", "face_x", "ltrigger")
     crouch: Binding = _buttons("Crouch.", "face_b")
     climb: Binding = _buttons("Grab a wall and hold on.", "rtrigger", "rshoulder")
+    dash: Binding = _buttons("Dash, where the settings grant one.", "face_x", "lstick")
     zoom_in: Binding = _buttons("Bring the camera closer.", "dpad_up")
     zoom_out: Binding = _buttons("Take the camera further off.", "dpad_down")
     recenter: Binding = _buttons("Swing the view round behind the body.", "rstick")
@@ -169,19 +171,21 @@ ENTRIES = {
     for field in fields(getattr(Config, group.name))
 }
 FEEL_KEYS = tuple(key for key, entry in ENTRIES.items() if hasattr(Feel, entry.group))
+RIVALS = ("jump.duration", "jump.distance", "jump.gravity")
+"""Three ways to time the jump, of which one is in force: the last that is set."""
 
 F = TypeVar("F", bound=Feel)
 
 
 def values_of(config: Feel) -> dict[str, Any]:
-    """By dotted key. Of the jump's duration and distance, only the one in force is there."""
+    """By dotted key. Of the jump's duration, distance and gravity, only the one in force is there."""
     values = {
         key: getattr(getattr(config, entry.group), entry.name)
         for key, entry in ENTRIES.items()
         if hasattr(config, entry.group)
     }
-    del values["jump.distance" if config.jump.distance is None else "jump.duration"]
-    return values
+    in_force = next(key for key in reversed(RIVALS) if values[key] is not None)
+    return {key: value for key, value in values.items() if key == in_force or key not in RIVALS}
 
 
 def changes(old: Feel, new: Feel) -> dict[str, Any]:
@@ -195,8 +199,8 @@ def changed(config: F, values: Mapping[str, Any]) -> F:
     groups: dict[str, dict[str, Any]] = {}
     for key, value in values.items():
         groups.setdefault(ENTRIES[key].group, {})[ENTRIES[key].name] = value
-    if "jump.duration" in values:
-        groups["jump"]["distance"] = None
+    if not values.keys().isdisjoint(RIVALS):
+        groups["jump"] = {"distance": None, "gravity": None} | groups["jump"]
     for name, fresh in groups.items():
         try:
             config = replace(config, **{name: replace(getattr(config, name), **fresh)})

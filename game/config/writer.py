@@ -10,7 +10,7 @@ from .. import files
 from ..errors import BadInput
 from ..table import Table
 from .reader import FORMAT, LARGEST_FILE, config_from
-from .schema import BUTTON_NAMES, ENTRIES, Config, Entry, values_of
+from .schema import BUTTON_NAMES, ENTRIES, RIVALS, Config, Entry, values_of
 
 _PREAMBLE = f"""# Surefoot's settings. Save this file and the running game follows at once.
 # A key that is left out has its default. docs/tuning.md goes from a symptom to its settings.
@@ -21,6 +21,7 @@ _GROUP_NOTES = {
     "# docs/controls.md lists the names.\n",
     "gamepad": f"# Buttons: {', '.join(BUTTON_NAMES[:8])},\n# {', '.join(BUTTON_NAMES[8:])}.\n",
 }
+_EXAMPLES = {"distance": 4.4, "gravity": 20.8}  # For the settings that have no default.
 
 
 def comment_for(entry: Entry) -> str:
@@ -44,7 +45,7 @@ def default_text() -> str:
             text += f"{f'{entry.name} = {files.toml_value(entry.default)}':<36}{comment_for(entry)}\n"
         else:
             line = (
-                f"# {entry.name} = 4.4"
+                f"# {entry.name} = {_EXAMPLES[entry.name]}"
                 if entry.default is None
                 else f"{entry.name} = {files.toml_value(entry.default)}"
             )
@@ -63,8 +64,8 @@ def save_changes(path: Path, known: Config, values: Mapping[str, Any]) -> tuple[
     data = files.read_bytes(path, LARGEST_FILE)
     text = files.decode(data, path)
     before, now = values_of(known), values_of(config_from(Table.parse(text, path)))
-    rivals = {"jump.duration": "jump.distance", "jump.distance": "jump.duration"}
-    kept = [key for key in values if any(before.get(k) != now.get(k) for k in (key, rivals.get(key, key)))]
+    rivals = {key: [other for other in RIVALS if other != key] for key in RIVALS}
+    kept = [key for key in values if any(before.get(k) != now.get(k) for k in (key, *rivals.get(key, ())))]
     try:
         document = tomlkit.parse(text)
         for key, value in values.items():
@@ -75,9 +76,9 @@ def save_changes(path: Path, known: Config, values: Mapping[str, Any]) -> tuple[
                 document[name] = tomlkit.table()
             group: Any = document[name]
             group[_spelt(group, ENTRIES[key].name)] = list(value) if isinstance(value, tuple) else value
-            if key in rivals:
+            for rival in rivals.get(key, ()):
                 group = document[name]
-                group.pop(_spelt(group, ENTRIES[rivals[key]].name), None)
+                group.pop(_spelt(group, ENTRIES[rival].name), None)
     except tomlkit.exceptions.TOMLKitError as error:
         raise BadInput(f"{path}: it can't be updated ({error}). Nothing was changed.") from None
     text = tomlkit.dumps(document)

@@ -74,7 +74,7 @@ class Item:
         return (
             f"{self.value:g} {self.about.unit}".strip().replace(" °", "°")
             if self.about and self.slides
-            else str(self.value).capitalize()
+            else str(self.value).replace("_", " ").capitalize()
         )
 
 

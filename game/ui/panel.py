@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from controller import About, Flight
 
 from ..config.reader import overridden
-from ..config.schema import ENTRIES, FEEL_KEYS, Config, Feel, values_of
+from ..config.schema import ENTRIES, FEEL_KEYS, RIVALS, Config, Feel, values_of
 from ..files import toml_value
 from ..sim.reach import highest_ledge, longest_gap
 from ..view.geometry import Node
@@ -28,7 +28,15 @@ _GRAPH_SECONDS = 4.0
 _FACTS = 236
 _HOW_TO = "Drag a slider, or use the wheel or the arrows. Click its value, or press Enter, to type one. × resets it."
 _NOT_SHOWN = ("camera.view", "camera.follow")
-_NEEDS = dict.fromkeys(("jump.release_height", "jump.coyote_time", "jump.buffer_time"), "jump.height")
+_NEEDS = {
+    **dict.fromkeys(("jump.release_height", "jump.coyote_time", "jump.buffer_time"), "jump.height"),
+    **{
+        key: switch
+        for switch in ("dash.distance", "skid.deceleration", "crouch_slide.start_speed")
+        for key, entry in ENTRIES.items()
+        if entry.group == ENTRIES[switch].group and key != switch
+    },
+}
 """A setting is hidden while the one that switches its move on is 0 or off."""
 _SLOT_COLORS = {"A": ACCENT, "B": ARC_COLORS["tap"]}
 
@@ -106,10 +114,12 @@ class TuningPanel:
     def _setting(self, key: str) -> Item:
         tuner, feel, entry = self._tuner, self._tuner.config.feel, ENTRIES[key]
         item = setting_item(entry.name.replace("_", " ").capitalize(), key, tuner.config, tuner.change)
-        rivals: tuple[str, ...] = (key,)
-        if key in ("jump.duration", "jump.distance"):  # Each shows what follows from the other.
-            rivals, per_second = ("jump.duration", "jump.distance"), 1 if key == "jump.duration" else feel.move.speed
-            item.value, item.usual = (round(Flight.of(f).duration * per_second, 3) for f in (feel, Feel()))
+        rivals = RIVALS if key in RIVALS else (key,)
+        if key in RIVALS:  # Each shows what follows from the one in force.
+            item.value, item.usual = (
+                round((flight.duration, flight.duration * feel.move.speed, flight.rise_gravity)[RIVALS.index(key)], 3)
+                for flight in (Flight.of(feel), Flight.of(Feel()))
+            )
         if fixed := next((rival for rival in rivals if rival in self.overrides), None):
             note = (
                 f"This level sets {fixed} to {toml_value(self.overrides[fixed])}, so a change is felt only elsewhere."
