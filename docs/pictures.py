@@ -58,16 +58,25 @@ def film(game: Game, shot: Shot) -> Iterator[Image.Image]:
             yield Image.open(BytesIO(picture(game)))
 
 
+def save_stills(game: Game) -> None:
+    for shot in _STILLS:
+        still = next(film(game, shot)).resize((960, 540), Image.Resampling.LANCZOS)
+        still.save(_FOLDER / f"{shot.level}.jpg", quality=88)
+
+
+def save_clip(game: Game) -> None:
+    game.tuner.change("graphics.quality", "medium")  # Halving the size smooths the edges, so high would add little.
+    game.frame(0.0)
+    frames = [frame.resize((640, 360), Image.Resampling.LANCZOS) for shot in _CLIPS for frame in film(game, shot)]
+    frames[0].save(_FOLDER / "surefoot.webp", save_all=True, append_images=frames[1:], duration=50, loop=0, quality=50)
+
+
 def main() -> None:
     game = unseen_game("high")
     game.base.render2d.hide()
     _FOLDER.mkdir(exist_ok=True)
-    for shot in _STILLS:
-        next(film(game, shot)).resize((960, 540), Image.Resampling.LANCZOS).save(
-            _FOLDER / f"{shot.level}.jpg", quality=88
-        )
-    frames = [frame.resize((640, 360), Image.Resampling.LANCZOS) for shot in _CLIPS for frame in film(game, shot)]
-    frames[0].save(_FOLDER / "surefoot.webp", save_all=True, append_images=frames[1:], duration=50, loop=0, quality=50)
+    save_stills(game)
+    save_clip(game)
 
 
 if __name__ == "__main__":
