@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from .collision.queries import Queries
+from collections.abc import Callable
+from math import inf, isfinite
+from warnings import warn
+
+from panda3d.bullet import BulletRigidBodyNode
+
+from .collision.queries import TOUCH, Queries, distinct
+from .collision.sensor import Hit, hit_of
 from .collision.solid import LiveSolid, Solid
 from .collision.world import World
 from .geometry.pose import tilted_frame, upright_frame
@@ -12,13 +19,16 @@ from .modes.context import StateMachine
 from .modes.intent import AIR, SLIDE, Event, Intent
 from .motor.body import Body, BodyShape
 from .motor.flight import Flight
+from .motor.mass import Mass
 from .motor.motor import Motor
 from .motor.passengers import Passengers, passengers_of
 from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
 from .state import State, capture, reinstate
-from .vec import ZERO, Vec, Z, add, finite_vec, sub, vec
+from .vec import ZERO, Vec, Z, add, dot, finite_vec, sub, vec
+
+_SAME_SURFACE = 0.99  # Two contacts with one solid whose normals have a higher dot product count as one.
 
 
 class Character:
@@ -26,6 +36,9 @@ class Character:
 
     Positions and vectors are in world coordinates, and `position` is the feet. Headings turn left about `up`,
     from 0 along `forward` (by default, the nearest thing to +Y).
+
+    With a `mass`, in a world that has a `BulletWorld`, the character gets a rigid body there. Without one, that
+    world is only read.
     """
 
     def __init__(
@@ -37,7 +50,15 @@ class Character:
         facing: float = 0.0,
         up: Vec = Z,
         forward: Vec | None = None,
+        mass: float | None = None,
     ) -> None:
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a controller.World, and it is a {type(world).__name__}; pass World(bullet)")
+        if settings is not None and not isinstance(settings, Settings):
+            raise TypeError(f"settings must be a Settings, and it is a {type(settings).__name__}")
+        if mass is not None and not 0 < mass < inf:
+            raise ValueError(f"the mass is {mass}; it must be a finite number of kilograms above 0, or None")
+        position, facing = finite_vec("position", position), _finite("facing", facing)
         self.world = world
         self._queries = Queries(world, upright_frame(finite_vec("up", up), forward and vec(forward)))
         self._body = Body(self._queries, settings or Settings())
@@ -56,6 +77,8 @@ class Character:
         """The body as other characters meet it. Remove it from the world to take the character out."""
         self._queries.ignore = self.solid
         world.index.crowd.add(self.solid, shape.locate)
+        self._stepped_at = -1
+        self._mass = Mass(self._body, self.solid, world.host, mass) if mass and world.host else None
         self.teleport(position, facing)
 
     def add(self, action: Action) -> None:
@@ -65,25 +88,47 @@ class Character:
     def step(self, intent: Intent) -> tuple[str, ...]:
         """Play one tick, after `World.step`. Returns what happened."""
         world, machine, body = self.world, self._machine, self._body
-        if not world.dt:
-            raise RuntimeError("call World.step(dt) before stepping its characters")
-        self.wrap_shift = ZERO
+        if world.ticks == self._stepped_at or not world.dt:
+            _complain_of_a_missing_step(world)
+        _check(intent)
+        self._stepped_at, self.wrap_shift = world.ticks, ZERO
         self._context.wind = ZERO if self._wind == ZERO else self._queries.frame.unrotate(self._wind)
         machine.begin_tick(intent, world.time, world.dt)
         body.begin_tick()
-        on_top = self._queries.movers and passengers_of(body)
-        passengers = Passengers(body, on_top) if on_top else None
-        if ride(body):
+        if self._queries.movers or self._mass:
+            self._move_among_others()
+        elif ride(body):
             machine.step()
         else:
-            self._context.events.append(Event.CRUSH)
-            machine.follow_motor()
-        if passengers:
-            passengers.carry()
+            self._note_crush()
         if world.period != ZERO:
             self._wrap()
         body.report_move()
+        if self._mass:
+            self._mass.after_tick(self._context.wish)
         return tuple(self._context.events)
+
+    def _move_among_others(self) -> None:
+        """The same, where there may be characters on the body's head, or bodies that are too light to shove it."""
+        body, queries, mass = self._body, self._queries, self._mass
+        on_top, light = passengers_of(body), mass.before_ride() if mass else []
+        passengers = Passengers(body, on_top) if on_top else None
+        queries.leave_out(on_top + light)
+        free = ride(body)
+        if mass and light:
+            queries.leave_out(on_top)
+            queries.leave_out(on_top + mass.after_ride(light))
+        if free:
+            self._machine.step()
+        else:
+            self._note_crush()
+        queries.leave_out([])
+        if passengers:
+            passengers.carry()
+
+    def _note_crush(self) -> None:
+        self._context.events.append(Event.CRUSH)
+        self._machine.follow_motor()
 
     def _wrap(self) -> None:
         body, shift = self._body, self.world.shift_home(self.position)
@@ -100,10 +145,18 @@ class Character:
     def teleport(self, position: Vec, facing: float | None = None) -> None:
         """Put the body somewhere else, at rest. If that is inside something, the next tick gets it out."""
         position = self._queries.frame.unrotate(finite_vec("position", position))
+        facing = self._body.facing if facing is None else _finite("facing", facing)
         self._context.change_mode(AIR)
         self._machine.restore(AIR, {})
-        self._body.place(position, self._body.facing if facing is None else facing)
-        self._body.report_move()
+        self._body.place(position, facing)
+        self._note_jump()
+
+    def _note_jump(self) -> None:
+        """The body has been put somewhere between two ticks."""
+        self._body.hits = ()
+        self._body.report_move(reshaped=True)
+        if self._mass:
+            self._mass.place()
 
     def touching(self, within: float = 0.01) -> list[Solid]:
         """The solids that are this near to the body, nearest first."""
@@ -117,10 +170,7 @@ class Character:
     def restore(self, state: State) -> None:
         """Go back to a saved state. First set `World.time` back, and put the game's own bodies back."""
         reinstate(state, self._body, self._machine)
-        self._body.time = self.world.time
-        self._body.report_move()
-        self.world.index.forget_poses()
-        self._queries.refresh(self.world.time)
+        self._note_jump()
 
     @property
     def settings(self) -> Settings:
@@ -130,7 +180,7 @@ class Character:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._body.configure(settings)
-        self._body.report_move()
+        self._body.report_move(reshaped=True)
         self._context.settings, self._context.flight = settings, self._body.flight
 
     @property
@@ -147,7 +197,7 @@ class Character:
         frame = tilted_frame(self._queries.frame, finite_vec("up", up))
         if frame is not self._queries.frame:
             reorient(self._body, frame)
-            self._body.report_move()
+            self._note_jump()
             self._machine.follow_motor()
 
     @property
@@ -166,6 +216,42 @@ class Character:
     def forward(self) -> Vec:
         """The direction of heading 0."""
         return self._queries.frame.y
+
+    @property
+    def filter(self) -> Callable[[Solid], bool] | None:
+        """A function that says which solids this character collides with. It is asked in each tick about those near."""
+        return self._queries.filter
+
+    @filter.setter
+    def filter(self, collides: Callable[[Solid], bool] | None) -> None:
+        self._queries.filter = collides
+        self._queries.refresh(self.world.time)
+
+    @property
+    def node(self) -> BulletRigidBodyNode | None:
+        """The character's rigid body in the game's `BulletWorld`, if it has a mass. Its collide mask can be changed."""
+        return self._mass.node if self._mass else None
+
+    @property
+    def push_force(self) -> float:
+        """In newtons. By default it is 8 for each kilogram, and with no rigid body it is 0 and can't be set."""
+        return self._mass.push_force if self._mass else 0.0
+
+    @push_force.setter
+    def push_force(self, newtons: float) -> None:
+        if self._mass is None:
+            raise ValueError("only a character with a mass, in a game's BulletWorld, can push")
+        self._mass.push_force = max(0.0, _finite("push_force", newtons))
+
+    @property
+    def contacts(self) -> list[Hit]:
+        """What the body ran into in the last tick, and then what else it touches now. There is one for each surface."""
+        body, found = self._body, list[Hit]()
+        for contact in (*body.hits, *distinct(self._queries.contacts(body.position, body.collider, TOUCH))):
+            hit = hit_of(0.0, contact, self._queries.frame)
+            if not any(hit.solid is other.solid and dot(hit.normal, other.normal) > _SAME_SURFACE for other in found):
+                found.append(hit)
+        return found
 
     @property
     def flight(self) -> Flight:
@@ -242,3 +328,32 @@ class Character:
     def support_offset(self) -> Vec:
         """Which copy of the support that is, in a repeating world: the shift from the solid to the copy."""
         return self._body.support_offset
+
+
+def _finite(name: str, value: float) -> float:
+    if not isfinite(value):
+        raise ValueError(f"the {name} is {value}; it must be a finite number")
+    return value
+
+
+def _check(intent: Intent) -> None:
+    """One nan would spread to the position, and spoil every later tick."""
+    try:
+        right, forward = intent.move
+        if isfinite(right + forward + intent.heading):
+            return
+    except (AttributeError, TypeError, ValueError):
+        raise TypeError(f"step needs an Intent whose move is two numbers, and it was given {intent!r}") from None
+    _finite("intent's heading", intent.heading)
+    raise ValueError(f"the intent's move is {intent.move}; it must be two finite numbers")
+
+
+def _complain_of_a_missing_step(world: World) -> None:
+    if not world.dt:
+        raise RuntimeError("call World.step(dt) before stepping its characters")
+    # It is only a warning, because in a world where nothing moves it does no harm.
+    warn(
+        "this character was stepped twice with no World.step(dt) in between, so moving solids stood still",
+        RuntimeWarning,
+        stacklevel=3,
+    )

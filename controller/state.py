@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import dist
 from typing import Any
 
+from .collision.broadphase import HOSTED
 from .collision.queries import Collider
 from .modes.context import Memories, StateMachine
 from .modes.intent import BUILT_IN_BUTTONS, CLIMB, GROUND, MANTLE, Intent, Mode
@@ -30,7 +32,7 @@ class State:
     normal: Vec = Z  # Of what the body stands on, holds or slides down.
     foothold: Vec = ZERO  # The point that steps are measured from.
     wedged: bool = False
-    anchor: int = NO_SUPPORT  # The id of the solid that carries the body.
+    anchor: int = NO_SUPPORT  # The id of the solid that carries the body, or -2 for any of the game's own bodies.
     anchor_offset: Vec = ZERO  # Which copy of that solid it is, in a repeating world.
     carry: Vec = ZERO  # That solid's velocity under the body.
     run: Vec = ZERO  # The ground velocity, or while climbing the speeds to the right and up.
@@ -113,7 +115,7 @@ def capture(body: Body, machine: StateMachine) -> State:
         body.normal,
         body.foothold,
         body.wedged,
-        body.support_id,
+        max(body.support_id, HOSTED),
         body.support_offset,
         body.support_velocity,
         body.run,
@@ -151,3 +153,16 @@ def reinstate(state: State, body: Body, machine: StateMachine) -> None:
     body.stairs = state.stairs and Stairs(*state.stairs)
     if state.axes:
         body.queries.use_axes(state.axes)
+    world = body.queries.world
+    world.forget_poses()
+    body.time = world.time
+    body.queries.refresh(world.time)
+    if state.anchor == HOSTED:
+        body.support_id = _hosted_support(body)
+
+
+def _hosted_support(body: Body) -> int:
+    """A game's bodies have no names that last from one run to the next, so the support is found by where it is."""
+    near = [c for c in body.queries.contacts(body.position, body.collider, body.capsule.high) if c.solid.id <= HOSTED]
+    nearest = min(near, key=lambda c: dist(c.point, body.foothold) if body.grounded else c.gap, default=None)
+    return nearest.solid.id if nearest else NO_SUPPORT

@@ -8,14 +8,15 @@ from math import ceil, dist, floor
 from operator import attrgetter
 from random import Random
 
-from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletShape, BulletWorld
+from panda3d.bullet import BulletRigidBodyNode, BulletShape, BulletWorld
 from panda3d.core import BitMask32, PandaNode
 
+from ..geometry.heights import HeightField
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
 from ..vec import ZERO, Vec, add, length, lerp, sub, vec
-from .crowd import USUAL_RADIUS, Crowd
-from .fallback import FallbackShape
+from .crowd import Crowd
+from .hosting.fallback import FallbackShape
 from .meshes import FINE, split
 from .probes import Probe, envelope, sections, stand_in, static_body
 from .solid import CollisionShape, Motion, Solid
@@ -27,6 +28,9 @@ Mover = tuple[Solid, Vec]
 
 _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.
 
+
+HOSTED = -2
+"""The ids of a game's own bodies count down from here, in the order in which they are met."""
 
 _ID = attrgetter("id")
 
@@ -41,9 +45,9 @@ class BroadPhase:
     def __init__(self, period: Vec) -> None:
         self.period = period
         self.solids: dict[int, Solid] = {}
-        self.hosted: Callable[[BulletGhostNode], list[Solid]] | None = None
+        self.hosted: Callable[[Vec, float, Solid | None], list[Solid]] | None = None
         self.crowd = Crowd()
-        self._ids = count()
+        self._ids, self._hosted_ids = count(), count(HOSTED, -1)
         self._bullet = BulletWorld()
         self._waiting: list[BulletRigidBodyNode] = []  # These go into Bullet's tree before the next search.
         self._repeated = period != ZERO  # Whether a search can find one piece twice.
@@ -55,10 +59,17 @@ class BroadPhase:
         self._remembering: dict[int, Solid] = {}  # These moving solids keep their last few poses.
 
     def create(
-        self, kind: type[Solid], shape: CollisionShape, pose: Pose | Motion, climbable: bool, owner: object
+        self,
+        kind: type[Solid],
+        shape: CollisionShape,
+        pose: Pose | Motion,
+        climbable: bool,
+        owner: object,
+        *,
+        hosted: bool = False,
     ) -> Solid:
         """A new solid, which nothing finds yet."""
-        solid = kind(next(self._ids), shape, pose, climbable, owner)
+        solid = kind(next(self._hosted_ids if hosted else self._ids), shape, pose, climbable, owner)
         self.solids[solid.id] = solid
         if solid.moves and kind is Solid:
             self._remembering[solid.id] = solid
@@ -162,14 +173,15 @@ class BroadPhase:
                 if solid is not ignore:
                     moving += self._copies_near(solid, centre, radius, time, dt)
         if self.hosted:
-            moving += [(solid, ZERO) for solid in self.hosted(self._probe.at(centre, radius))]
+            moving += [(solid, ZERO) for solid in self.hosted(centre, radius, ignore)]
         return (list(dict.fromkeys(fixed)), list(dict.fromkeys(moving))) if self._repeated else (fixed, moving)
 
     def _characters_near(self, centre: Vec, radius: float) -> list[Solid]:
         """In the order of their ids, so that a replay meets them in the same order."""
         if self.period == ZERO:
-            return sorted(self.crowd.near(centre, radius), key=_ID)
-        reach = radius + USUAL_RADIUS
+            found = self.crowd.near(centre, radius)
+            return sorted(found, key=_ID) if len(found) > 1 else found
+        reach = radius + self.crowd.widest
         images = self.copies(centre, (reach, reach, reach))
         return sorted({solid for image in images for solid in self.crowd.near(add(centre, image), radius)}, key=_ID)
 
@@ -185,7 +197,9 @@ class BroadPhase:
         if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
             return []
         if not isinstance(solid.shape, Mesh):
-            return list(range(solid.shape.parts)) if isinstance(solid.shape, FallbackShape) else [0]
+            return (
+                solid.shape.parts_near(local, radius) if isinstance(solid.shape, HeightField | FallbackShape) else [0]
+            )
         mesh, parts = split(solid.shape), []
         if mesh.coarse:
             result = self._bullet.contact_test_pair(self._probe.at(local, radius), self._moving_meshes[solid.id])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import ceil, dist, hypot, inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -27,7 +28,7 @@ TOUCH = 0.002
 
 _new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
 _FIRST = itemgetter(0)
-_CACHED_PIECES = 8192
+_CACHED_PIECES, _CACHED_MOVERS = 8192, 16
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
 _SWEEP_ROUNDS = 32
@@ -92,6 +93,7 @@ class Queries:
     def __init__(self, world: World, frame: Pose = IDENTITY) -> None:
         self.world, self.frame = world, frame
         self.ignore: Solid | None = None
+        self.filter: Callable[[Solid], bool] | None = None
         self.left_out: list[Solid] = []
         self.time = world.time
         self.pieces: list[Piece] = []
@@ -100,23 +102,24 @@ class Queries:
         self._centre, self._radius = ZERO, -inf
         self._asked = 0.0  # The largest of the spheres that this one was merged from.
         self._fixed: dict[PieceKey, Piece] = {}
-        self._moved: dict[PieceKey, Piece] = {}  # These are posed at `time`.
+        self._moving: dict[Solid, tuple[Pose, dict[PieceKey, Piece]]] = {}  # Each one's pieces, as last posed.
 
     def refresh(self, time: float) -> None:
         """Forget what was gathered. From now on, moving solids are where they are at `time`."""
         self.time, self._radius = time, -inf
-        self._moved.clear()
 
     def leave_out(self, solids: list[Solid]) -> None:
         """Ignore these moving solids until the next call."""
-        self.left_out = solids
-        self.refresh(self.time)
+        if solids != self.left_out:
+            self.left_out = solids
+            self.refresh(self.time)
 
     def use_axes(self, axes: tuple[Vec, Vec, Vec]) -> None:
         """Change the frame, to one with these axes in the world."""
         if axes != self.frame[1:]:
             self.frame = IDENTITY if axes == IDENTITY[1:] else Pose(ZERO, *axes)
             self._fixed.clear()
+            self._moving.clear()
             self.refresh(self.time)
 
     def cover(self, centre: Vec, radius: float) -> None:
@@ -139,31 +142,47 @@ class Queries:
         fixed, self.movers = index.near(centre, radius, self.time, self.world.dt, self.ignore)
         if len(known) > _CACHED_PIECES:
             known.clear()
+        if len(self._moving) > _CACHED_MOVERS + len(self.movers):
+            self._moving.clear()
+        if self.filter:
+            met = set(filter(self.filter, {key[0] for key in fixed} | {solid for solid, _ in self.movers}))
+            fixed, self.movers = [f for f in fixed if f[0] in met], [m for m in self.movers if m[0] in met]
         self.pieces, self.patches = pieces, _ = [], []
         for found in fixed:
             if found[0].enabled:
                 if piece := known.get(found):
                     pieces.append(piece)
                 else:
-                    self._gather(found, centre, radius)
+                    self._gather(found, found[0].pose_at(self.time), known, centre, radius)
         for solid, offset in self.movers:
             if solid.enabled and solid not in self.left_out:
-                for part in index.parts_near(solid, solid.pose_at(self.time).unapply(sub(centre, offset)), radius):
-                    self._gather((solid, part, offset), centre, radius)
+                pose = solid.pose_at(self.time)
+                posed, known = self._moving.get(solid) or (None, {})
+                if posed is not pose or len(known) > _CACHED_PIECES:
+                    _, known = self._moving[solid] = pose, {}
+                for part in index.parts_near(solid, pose.unapply(sub(centre, offset)), radius):
+                    if piece := known.get((solid, part, offset)):
+                        pieces.append(piece)
+                    else:
+                        self._gather((solid, part, offset), pose, known, centre, radius)
 
-    def _gather(self, key: PieceKey, centre: Vec, radius: float) -> None:
-        """Add a piece, or those of a mesh's small triangles that are near a sphere in the world's coordinates."""
+    def _gather(self, key: PieceKey, pose: Pose, known: dict[PieceKey, Piece], centre: Vec, radius: float) -> None:
+        """Add a new piece, or those of a mesh's small triangles that are near a sphere in the world's coordinates."""
         solid, part, offset = key
-        known = self._moved if solid.moves else self._fixed
+        pose = pose if offset == ZERO else pose.moved(offset)
+        in_frame = pose.seen_from(self.frame)
+
+        def piece_of(index: int) -> Piece:
+            piece = known.get((solid, index, offset))
+            if piece is None:
+                piece = known[solid, index, offset] = solid.shape.piece(in_frame, index)
+                piece.solid, piece.offset = solid, offset
+            return piece
+
         if part != FINE:
-            self.pieces.append(known.get(key) or self._remember(key))
+            self.pieces.append(piece_of(part))
             return
-
-        def triangle(index: int) -> Piece:
-            return known.get((solid, index, offset)) or self._remember((solid, index, offset))
-
         clusters = split(solid.shape).fine if isinstance(solid.shape, Mesh) else None
-        pose = solid.pose_at(self.time).moved(offset)
         local = pose.unapply(centre)
         # A wide sphere is gathered for a long sweep, which finds the few clusters on its way by itself.
         near = clusters.near(local, local, radius) if clusters and radius < _WIDE_SPHERE else None
@@ -172,17 +191,9 @@ class Queries:
         if near is not None and len(near) <= _FEW_CLUSTERS:
             table = clusters.triangles_near(local, local, radius, near)
             if table is None or table.shape[1] <= _FEW_TRIANGLES:
-                self.pieces += map(triangle, () if table is None else dict.fromkeys(map(int, table[INDEX])))
+                self.pieces += map(piece_of, () if table is None else dict.fromkeys(map(int, table[INDEX])))
                 return
-        self.patches.append(Patch(clusters, near, pose.seen_from(self.frame), triangle))
-
-    def _remember(self, found: PieceKey) -> Piece:
-        solid, part, offset = found
-        pose = solid.pose_at(self.time)
-        piece = solid.shape.piece((pose if offset == ZERO else pose.moved(offset)).seen_from(self.frame), part)
-        piece.solid, piece.offset = solid, offset
-        (self._moved if solid.moves else self._fixed)[found] = piece
-        return piece
+        self.patches.append(Patch(clusters, near, in_frame, piece_of))
 
     def contacts(
         self, position: Vec, collider: Collider, margin: float, above: float = -inf, most: int = _MOST_SURFACES
@@ -346,10 +357,17 @@ class Queries:
         velocity = self.frame.unrotate(solid.pose_at(self.world.time).rotate(solid.surface_velocity))
         return along(velocity, normal, -dot(velocity, normal))
 
+    def steady_velocity_of(self, solid: Solid, point: Vec) -> Vec | None:
+        """For one of a game's bodies that moves by fits and starts: its mean velocity. Otherwise None."""
+        velocity = solid.steady_velocity and solid.steady_velocity(self.frame.rotate(point))
+        return velocity and self.frame.unrotate(velocity)
+
     def velocity_of(self, piece: Piece, point: Vec) -> Vec:
         """How fast a piece has moved at a point, over this tick."""
         if not piece.solid.moves:
             return ZERO
+        if (steady := self.steady_velocity_of(piece.solid, point)) is not None:
+            return steady
         now, dt = self.world.time, self.world.dt
         return scale(sub(point, self.carried(piece.solid, piece.offset, point, now, now - dt)), 1 / dt)
 

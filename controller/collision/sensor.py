@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..geometry.pose import IDENTITY, Pose
 from ..vec import Vec, length
 from .queries import Collider, Contact, Queries
 from .solid import Solid
@@ -19,37 +20,56 @@ class Hit(NamedTuple):
     """Which copy of the solid was hit, in a repeating world."""
 
 
-def _hit(distance: float, contact: Contact) -> Hit:
-    return Hit(distance, contact.point, contact.normal, contact.piece.solid, contact.piece.offset)
+def hit_of(distance: float, contact: Contact, frame: Pose = IDENTITY) -> Hit:
+    return Hit(
+        distance, frame.rotate(contact.point), frame.rotate(contact.normal), contact.piece.solid, contact.piece.offset
+    )
 
 
 class Sensor:
-    """Exact queries with a sphere. They see moving solids and the copies of a repeating world."""
+    """Exact queries with a ray or a sphere. They see the world as it is now, with its moving solids and its copies.
+
+    With `ignore`, such as a character's `solid`, that one is left out.
+    """
 
     def __init__(self, world: World, ignore: Solid | None = None) -> None:
-        self._queries = Queries(world)
-        self._queries.ignore = ignore
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a controller.World, and it is a {type(world).__name__}")
+        self._own, self._held_at = Queries(world), -1
+        self._own.ignore = ignore
 
     def look_at(self, time: float) -> None:
-        """See moving solids as they are at `time`. Call it each frame, before any query."""
-        self._queries.refresh(time)
+        """Until the world's next step, see moving solids as they were at a time within the last tick.
+
+        A frame that is drawn between two ticks needs this. It also lets the queries that follow share their work.
+        """
+        self._own.refresh(time)
+        self._held_at = self._own.world.ticks
+
+    @property
+    def _queries(self) -> Queries:
+        if self._held_at != self._own.world.ticks:
+            self._own.refresh(self._own.world.time)
+        return self._own
 
     def sweep(self, start: Vec, move: Vec, radius: float) -> Hit | None:
         """The first thing that a moving sphere meets, and how far it gets."""
         found = self._queries.sweep(start, move, Collider(0.0, 0.0, radius))
-        return found and _hit(found[0] * length(move), found[1])
+        return found and hit_of(found[0] * length(move), found[1])
 
     def ray(self, start: Vec, move: Vec) -> Hit | None:
         """The first surface on the line from `start` to `start + move`."""
         found = self._queries.ray(start, move)
-        return found and _hit(found[0] * length(move), found[1])
+        return found and hit_of(found[0] * length(move), found[1])
 
     def nearby(self, point: Vec, reach: float) -> list[Hit]:
         """The closest point of each piece within reach, nearest first. Inside one, the distance is negative.
 
         A fine mesh gives one hit for each of its few nearest surfaces, and not one for each triangle.
         """
-        return [_hit(contact.gap, contact) for contact in self._queries.contacts(point, Collider(0.0, 0.0, 0.0), reach)]
+        return [
+            hit_of(contact.gap, contact) for contact in self._queries.contacts(point, Collider(0.0, 0.0, 0.0), reach)
+        ]
 
     def pushed_out(self, point: Vec, radius: float) -> Vec | None:
         """The nearest place where a sphere is free, if it is no more than its own width away."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from typing import Protocol
 
 from ..geometry.pieces import Piece
@@ -39,6 +40,9 @@ class Solid:
         """The share of a landing's speed that it gives back."""
         self.enabled = True
         """While this is False, nothing collides with it. Unlike a solid that is removed, it keeps its id."""
+        self.mass = inf
+        """In kilograms, for one of the game's dynamic bodies."""
+        self.steady_velocity: Callable[[Vec], Vec | None] | None = None  # See `Tracker.steady_velocity`.
         self.moves = not isinstance(pose, Pose)
         self._pose = pose
         self._known: dict[float, Pose] = {}
@@ -50,7 +54,10 @@ class Solid:
         if pose is None:
             if len(self._known) > 8:
                 self._known.clear()
-            pose = self._known[time] = self._pose(time)
+            pose = self._pose(time)
+            if not isinstance(pose, Pose):
+                raise TypeError(f"a solid's motion returned {pose!r}; it must return a Pose, such as Pose.at(position)")
+            self._known[time] = pose
         return pose
 
     def forget_poses(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import floor, inf
 
+import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.bullet import BulletRigidBodyNode, BulletWorld
 from panda3d.core import BitMask32, NodePath, PandaNode
@@ -13,27 +14,35 @@ from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Shape
 from ..vec import ZERO, Vec, finite_vec, vec
 from .broadphase import BroadPhase
-from .host import Host
+from .hosting.body import HostBody
+from .hosting.host import Host
+from .scene import solids_of, triangles_of
 from .solid import Motion, Solid
 
 
 class World:
     """Holds solids, and the time.
 
-    With `bullet`, the rigid bodies of a game's own `BulletWorld` are solid too, where their collide mask
-    shares a bit with `mask`. That world is only read. With a `period`, everything that is added here repeats
-    at each multiple of it, on the axes where it isn't 0.
+    With `bullet`, the rigid bodies of a game's own `BulletWorld` are solid too. Its filter decides which, for a
+    character whose collide mask is `mask`. With a `period`, everything that is added here repeats at each multiple
+    of it, on the axes where it isn't 0.
     """
 
     def __init__(self, bullet: BulletWorld | None = None, *, period: Vec = ZERO, mask: BitMask32 | None = None) -> None:
+        if bullet is not None and not isinstance(bullet, BulletWorld):
+            raise TypeError(f"bullet must be a BulletWorld or None, and it is a {type(bullet).__name__}")
         self._time = 0.0
+        self.ticks = 0
+        """It goes up at each step, and whenever the time is set."""
         self.dt = 0.0
         self.period = vec(period)
         self.index = BroadPhase(self.period)
         """What the controller's own modules search."""
         self.solids = self.index.solids
         """By id."""
-        self._host = Host(self, bullet, mask) if bullet is not None else None
+        self.host = Host(self, bullet, mask) if bullet is not None else None
+        """For the controller's own modules, too."""
+        self.index.hosted = self.host.near if self.host else None
 
     @property
     def time(self) -> float:
@@ -43,13 +52,21 @@ class World:
     @time.setter
     def time(self, time: float) -> None:
         self._time = time
+        self.forget_poses()
+
+    def forget_poses(self) -> None:
+        """Take every moving solid as it is now. Setting the time and restoring a character both do this."""
+        self.ticks += 1
         self.index.forget_poses()
+        if self.host:
+            self.host.forget_poses()
 
     def step(self, dt: float) -> None:
         """Begin a tick of `dt` seconds: moving solids go on to their next pose. Then step each character."""
-        if not dt > 0:
-            raise ValueError(f"dt is {dt}; it must be above 0")
+        if not 0 < dt < inf:
+            raise ValueError(f"dt is {dt}; it must be a finite number above 0")
         self._time += dt
+        self.ticks += 1
         self.dt = dt
 
     def add(
@@ -70,6 +87,12 @@ class World:
         It then costs nothing while it is far away; without the promise it is looked at every tick.
         The other keywords become the `Solid`'s attributes, and can be changed there between ticks.
         """
+        if not hasattr(shape, "piece"):
+            raise TypeError(f"the shape is {shape!r}; use a Box, Sphere, Capsule, Cylinder, Hull or Mesh, or add_model")
+        if not isinstance(pose, Pose) and not callable(pose):
+            raise TypeError(
+                f"the pose is {pose!r}; it must be a Pose, such as Pose.at(position), or a function of time"
+            )
         if not (0 <= friction < inf and 0 <= bounce < inf):
             raise ValueError(f"friction is {friction} and bounce is {bounce}; each must be a finite number from 0 up")
         surface_velocity = finite_vec("surface_velocity", surface_velocity)
@@ -84,15 +107,49 @@ class World:
     def remove(self, solid: Solid) -> None:
         """Take a solid away. A character that stood on it falls."""
         self.index.remove(solid)
+        if self.host:
+            self.host.detach_character(solid)
+
+    def add_model(self, model: NodePath[PandaNode], *, visible: bool | None = None) -> list[Solid]:
+        """Make a model solid, where it is now. It must not move afterwards. Returns the solids, whose owner it is.
+
+        Its tangible collision solids are used, or if it has none the triangles that it draws. With `visible` true the
+        triangles are used as well, and with false never. The tag `climbable` on a node makes all below it so.
+        """
+        if not isinstance(model, NodePath) or model.is_empty():
+            raise TypeError(f"the model is {model!r}; it must be a NodePath that isn't empty")
+        parts = list(solids_of(model, visible))
+        if not parts:
+            raise ValueError(f"the model {model.get_name()!r} has no triangles and no tangible collision solids")
+        return [self.add(shape, pose, climbable=climbable, owner=model) for shape, pose, climbable in parts]
+
+    def refresh(self, body: NodePath[BulletRigidBodyNode]) -> list[Solid]:
+        """Read the shapes of one of the game's bodies again, and return its solids.
+
+        A new scale, tag or shape is noticed without this. It is needed when a shape itself has changed, as a hull does
+        that is given more points, or when one of more than eight shapes has been swapped for another.
+        """
+        hosted = self._body_of(body)
+        hosted.read_shapes()
+        return list(hosted.solids)
 
     def use_geometry(self, body: NodePath[BulletRigidBodyNode], geometry: NodePath[PandaNode] | ArrayLike) -> None:
-        """Hand over the triangles of a mesh body in the game's own Bullet world, which Bullet won't give back.
+        """Meet one of the game's bodies as these triangles, in place of its own shapes.
 
-        `geometry` is the model, placed as it is drawn, or an array (n, 3, 3) in the body's coordinates.
+        `geometry` is a model, placed as it is drawn, or an array (n, 3, 3) in the body's coordinates.
         """
-        if self._host is None:
+        hosted = self._body_of(body)
+        hosted.handed_over = (
+            triangles_of(geometry, body) if isinstance(geometry, NodePath) else np.asarray(geometry, float)
+        )
+        hosted.read_shapes()
+
+    def _body_of(self, body: NodePath[BulletRigidBodyNode]) -> HostBody:
+        if self.host is None:
             raise ValueError("this World was made without a BulletWorld")
-        self._host.use_geometry(body, geometry)
+        if not isinstance(body, NodePath) or body.is_empty() or not isinstance(body.node(), BulletRigidBodyNode):
+            raise TypeError(f"the body is {body!r}; it must be the NodePath of a BulletRigidBodyNode")
+        return self.host.body_of(body.node())
 
     def shift_home(self, point: Vec) -> Vec:
         """What to add to a point to bring it into the home cell."""

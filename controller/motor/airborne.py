@@ -31,6 +31,7 @@ class AirMove(NamedTuple):
 
 
 def move_through_air(body: Body, move: Vec) -> AirMove:
+    body.unchecked_velocity = body.velocity
     move = body.less_push(move if body.inherited is ZERO else along(move, body.inherited, -body.dt))
     if body.queries.open_air(body.position, move, body.collider):
         body.position, body.walls = add(body.position, move), ()
@@ -51,10 +52,12 @@ def _move_among_solids(body: Body, move: Vec) -> AirMove:
         return None if landing else nearest_free(rest, slopes) or ZERO
 
     body.position, left = slide(body, body.position, move, land_or_go_on)
+    body.hits += tuple(contacts)
     if landing is None:
         body.walls = ()
         touching = distinct(body.queries.contacts(body.position, body.capsule, TOUCH))
         contacts += touching
+        body.hits += tuple(touching)
         landing = _landing_among(body, touching) if touching else None
         if landing is None:
             return AirMove(None, 0.0, bool(touching) and _clip_velocity(body, touching), contacts)
@@ -97,10 +100,10 @@ def _clip_velocity(body: Body, touching: list[Contact]) -> bool:
     velocity, sliding = body.velocity, False
     planes: list[Plane] = []
     slopes: list[Plane] = []
-    for _, normal, point, piece in touching:
-        moving = body.queries.velocity_of(piece, point)
+    for contact in touching:
+        normal, moving = contact.normal, body.velocity_against(contact)
         if normal[2] > _MIN_SLOPE_Z:
-            if piece.face(normal, point)[2] < body.min_ground_normal_z:
+            if contact.face_normal[2] < body.min_ground_normal_z:
                 sliding, body.normal = True, normal
             elif velocity[2] > moving[2]:
                 continue  # Rising past a lip costs no speed.

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from math import cos, hypot, radians, tan
+from collections.abc import Sequence
+from math import cos, dist, hypot, radians, tan
 from typing import NamedTuple
 
-from ..collision.queries import SKIN, Collider, Queries
+from ..collision.queries import SKIN, Collider, Contact, Queries
 from ..collision.solid import Solid
 from ..geometry.pieces import CapsulePiece, Piece
 from ..geometry.pose import Pose
+from ..geometry.solver import Plane, nearest_free
 from ..settings import Settings
 from ..vec import ZERO, Vec, Z, add, along, dot, length, scale, unit
 from .flight import Flight
@@ -21,7 +23,8 @@ _STEP_MARGIN = 0.0002
 
 _LONGEST_LOOK = 0.6  # A faster move gathers its surroundings part by part. One large sphere would gather far more.
 _SPARE_LOOK = 0.06  # This covers what the controls add to the move, and the first look for footing.
-_UNREPORTED_MOVE = 0.6  # A shove, or a platform that starts, can move a body this far before it is stepped.
+_FILING_SLACK = 0.9  # A body is filed again in the broad phase only when it has gone this far.
+_UNREPORTED_MOVE = 0.6  # A shove, or a platform that starts, can move it this much further before it is stepped.
 _RIDGE_SHARE = 0.45  # The body balances on a sharp ridge while the contact tilts by this share of the slope limit.
 _STEEPEST_SEARCH = 3.0  # With a slope limit near 90°, the search for ground ahead would otherwise have no end.
 
@@ -40,24 +43,29 @@ class Body:
 
     # Without slots, Python reads the attributes of an object that has this many by a slower way.
     __slots__ = (
-        "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "flight", "foothold", "grounded",
-        "impact", "inherited", "kept_velocity", "max_grade", "min_ground_normal_z", "min_ridge_normal_z", "normal",
-        "position", "pushed", "queries", "radius", "run", "search_grade", "settings", "stairs", "standing",
-        "step_height", "support_id", "support_offset", "support_turns", "support_velocity", "time", "turned",
-        "velocity", "walls", "wedged",
+        "barred", "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "filed_at", "flight",
+        "foothold", "grounded", "hits", "impact", "inherited", "kept_velocity", "mass", "max_grade",
+        "min_ground_normal_z", "min_ridge_normal_z", "normal", "position", "pushed", "queries", "radius", "run",
+        "search_grade", "settings", "stairs", "standing", "step_height", "support_id", "support_offset",
+        "support_turns", "support_velocity", "time", "turned", "unchecked_velocity", "velocity", "walls", "wedged",
     )  # fmt: skip
 
     def __init__(self, queries: Queries, settings: Settings) -> None:
         self.queries = queries
         self.time = queries.world.time  # The moment that the position belongs to.
+        self.mass = 0.0
+        self.filed_at = ZERO  # Where the broad phase last heard that the body was.
         self.place(ZERO, 0.0)
         self.configure(settings)
 
         # These describe the current tick only.
         self.dt = 0.0
         self.impact = 0.0
+        self.unchecked_velocity = ZERO  # The velocity before it was clipped by what the body hit.
         self.turned = 0.0  # The degrees by which the support has turned about up.
         self.support_turns: tuple[tuple[Pose, Pose], ...] = ()  # The support's poses before and after each turn.
+        self.hits: tuple[Contact, ...] = ()  # What the body has run into.
+        self.barred: Sequence[Plane] = ()  # These limit its moves, though nothing that it collides with is there.
         self.carried = ZERO  # How far a platform has carried the body.
         self.pushed = ZERO  # How far moving solids have shoved the body.
         self.inherited = ZERO  # Velocity that was taken from a support which has already carried the body.
@@ -99,7 +107,7 @@ class Body:
         self.time, self.dt = time, dt = queries.world.time, queries.world.dt
         self.impact = self.turned = 0.0
         self.carried = self.pushed = self.inherited = ZERO
-        self.support_turns = ()
+        self.support_turns = self.hits = self.barred = ()
         (x, y, z), (low, high, radius) = self.position, self.crouching if self.crouched else self.standing
         step = hypot(*self.velocity) * dt
         reach = (step if step < _LONGEST_LOOK else _LONGEST_LOOK) + _SPARE_LOOK
@@ -136,13 +144,22 @@ class Body:
         self.grounded, self.wedged, self.belt, self.stairs = False, False, ZERO, None
         self.support_id, self.support_velocity, self.run, self.custom_collider = NO_SUPPORT, ZERO, ZERO, None
 
-    def report_move(self) -> None:
-        """Let the broad phase know, so that other characters find the body where it is now."""
-        if self.queries.ignore:
+    def velocity_against(self, contact: Contact) -> Vec:
+        """How fast an obstacle moves at a contact. One that is lighter than the body can't drive it back."""
+        velocity = self.queries.velocity_of(contact.piece, contact.point)
+        return ZERO if contact.piece.solid.mass <= self.mass and dot(velocity, contact.normal) > 0 else velocity
+
+    def report_move(self, *, reshaped: bool = False) -> None:
+        """Let the broad phase know, once the body has strayed from where it is filed or has changed in another way."""
+        strayed = dist(self.position, self.filed_at) > _FILING_SLACK or self.support_velocity != ZERO
+        if (strayed or reshaped) and self.queries.ignore:
+            self.filed_at = self.position
             self.queries.world.index.crowd.moved.add(self.queries.ignore)
 
     def less_push(self, move: Vec) -> Vec:
-        """A move, less the part of it that a moving solid has already pushed the body through in this tick."""
+        """A move, less the part of it that a moving solid has already pushed the body through, or that is barred."""
+        if self.barred:
+            move = nearest_free(move, self.barred) or ZERO
         if self.pushed is ZERO:
             return move
         way = unit(self.pushed)
@@ -167,13 +184,15 @@ class BodyShape:
         return CapsulePiece(pose, low, (high - low) / 2)
 
     def locate(self) -> tuple[Vec, float]:
-        """A sphere in the home cell that holds the capsule until the end of the next tick."""
+        """A sphere in the home cell that holds the capsule until the body is next filed."""
         body, world = self.body, self.body.queries.world
-        low, high, _ = body.capsule
-        centre = body.queries.frame.rotate(along(body.position, Z, (low + high) / 2))
+        low, high, _ = body.standing
+        centre = body.queries.frame.rotate(along(body.filed_at, Z, (low + high) / 2))
         if world.period != ZERO:
             centre = add(centre, world.shift_home(centre))
-        return centre, (low + high) / 2 + _UNREPORTED_MOVE + 2 * length(body.support_velocity) * world.dt
+        return centre, (low + high) / 2 + _FILING_SLACK + _UNREPORTED_MOVE + 2 * length(
+            body.support_velocity
+        ) * world.dt
 
     def pose_at(self, time: float) -> Pose:
         """Others see a rider where its platform takes it, whichever of them is stepped first."""

@@ -93,7 +93,7 @@ def _cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
     ):
         return False
     (x, y, z), dx, dy, floor = body.position, run[0] * seconds, run[1] * seconds, body.foothold[2]
-    if hypot(dx, dy) > _LONGEST_STRIDE * body.radius or abs(z - SKIN - floor) > SLOP:
+    if body.barred or hypot(dx, dy) > _LONGEST_STRIDE * body.radius or abs(z - SKIN - floor) > SLOP:
         return False
     piece = body.queries.open_floor(x + dx, y + dy, floor, body.capsule)
     if piece is None or piece.solid.id != body.support_id or piece.offset != body.support_offset:
@@ -134,7 +134,7 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
         return []
     planes = []
     for outward, contact in walls:
-        body.walls += (outward,)
+        body.walls, body.hits = (*body.walls, outward), (*body.hits, contact)
         planes.append(wall_limit(body, outward, contact))
     if end.footing and not takes_off(body, end.position, end.footing):
         if body.stairs or abs(end.footing.point[2] - body.foothold[2]) > MIN_RISER:
@@ -182,7 +182,7 @@ def _wedge_at(body: Body, position: Vec, within: float) -> Footing | None:
 
 def wall_limit(body: Body, outward: Vec, wall: Contact) -> Plane:
     """The plane that keeps the run from going into a wall, which may itself be moving."""
-    return outward, dot(outward, sub(body.queries.velocity_of(wall.piece, wall.point), body.support_velocity))
+    return outward, dot(outward, sub(body.velocity_against(wall), body.support_velocity))
 
 
 def walls_within(body: Body, distance: float) -> list[Vec]:

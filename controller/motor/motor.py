@@ -187,7 +187,8 @@ class Motor:
             return rest
 
         body.position = slide(body, body.position, move, note)[0]
-        limits = [(hit.normal, dot(hit.normal, self.velocity_at(hit))) for hit in hits]
+        body.hits += tuple(hits)
+        limits = [(hit.normal, dot(hit.normal, body.velocity_against(hit))) for hit in hits]
         body.velocity = nearest_free(body.velocity, limits) or ZERO
         clip_kept_velocity(body, limits)
         return hits

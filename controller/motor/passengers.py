@@ -25,17 +25,15 @@ def passengers_of(body: Body) -> list[Solid]:
 
 
 class Passengers:
-    """Make one before the carrier's tick. The carrier doesn't collide with them until `carry` has been called."""
+    """Make one before the carrier's tick, and leave them out of the carrier's queries until `carry` is called."""
 
     def __init__(self, carrier: Body, solids: list[Solid]) -> None:
         self._carrier, self._solids = carrier, solids
         self._start, self._head, self._crouched = carrier.position, _head_of(carrier), carrier.crouched
-        carrier.queries.leave_out(solids)
 
     def carry(self) -> None:
         """Move them as the carrier's head has moved. If that leaves one of them no room, the carrier goes back."""
         carrier = self._carrier
-        carrier.queries.leave_out([])
         if not _carry(carrier, self._solids, sub(sub(_head_of(carrier), self._head), carrier.carried), [carrier]):
             carrier.position, carrier.crouched = add(self._start, carrier.carried), self._crouched
             carrier.velocity = along(carrier.velocity, Z, -max(0.0, carrier.velocity[2]))

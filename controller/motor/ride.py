@@ -36,7 +36,8 @@ def ride(body: Body) -> bool:
             queries.refresh(now)
         support = world.solids.get(body.support_id)
         if support and support.moves:
-            _ride_surface(body, support, scale(_carry(body, support, before, now), count / world.dt), now - before)
+            velocity = scale(_carry(body, support, before, now), count / world.dt)
+            _ride_surface(body, support, queries.steady_velocity_of(support, body.position) or velocity, now - before)
         if not (depenetrate(body) or shove_others(body, [])):
             queries.refresh(world.time)
             return not _is_squeezed(body) and escape(body)
@@ -63,6 +64,8 @@ def _closing(body: Body, support: Solid | None) -> float:
     furthest = dist(first, last)
     first, last = queries.frame.rotate(first), queries.frame.rotate(last)
     for solid, offset in queries.movers:
+        if solid in queries.left_out:
+            continue
         before, after = solid.pose_at(start).unapply(sub(first, offset)), solid.pose_at(end).unapply(sub(last, offset))
         moved = dist(before, after)
         reach = moved + radius + (high - low) / 2
@@ -73,7 +76,9 @@ def _closing(body: Body, support: Solid | None) -> float:
 
 def _carry(body: Body, support: Solid, start: float, end: float) -> Vec:
     """Follow the change of the support's pose. Following its velocity would spiral off a turntable."""
-    queries = body.queries
+    queries, before, after = body.queries, support.pose_at(start), support.pose_at(end)
+    if before is after:
+        return ZERO
     x, y, z = body.position
     pivot = (x, y, z + body.collider.low)  # The centre of the sphere that touches the support.
     move = sub(queries.carried(support, body.support_offset, pivot, start, end), pivot)
@@ -81,7 +86,6 @@ def _carry(body: Body, support: Solid, start: float, end: float) -> Vec:
     if not isinstance(support.shape, BodyShape):
         body.carried = add(body.carried, move)
     body.foothold = queries.carried(support, body.support_offset, body.foothold, start, end)
-    before, after = support.pose_at(start), support.pose_at(end)
     if before[1:] != after[1:]:
         body.support_turns += ((before, after),)
         normal = turned_between(body, before, after, body.normal)

@@ -112,10 +112,10 @@ class Run:
 
 
 class Rig:
-    def __init__(self, *parts, at=(0, 0, 0.01), rate=60, period=ZERO, settle=0.3, world=None, **changes):
+    def __init__(self, *parts, at=(0, 0, 0.01), rate=60, period=ZERO, settle=0.3, world=None, mass=None, **changes):
         self.world, self.rate = world or World(period=period), rate
         self.solids = [self.world.add(shape, pose, climbable=climbable) for shape, pose, climbable in parts]
-        self.hero = Character(self.world, at, tuned(**changes))
+        self.hero = Character(self.world, at, tuned(**changes), mass=mass)
         self._oracle, self._wrapped = Oracle(self.world, changing=True), np.zeros(3)
         self.play(settle)
 

@@ -199,7 +199,7 @@ def test_each_layer_uses_only_those_before_it():
     allowed = {"vec", "settings"}
     for layer in ("geometry", "collision", "motor", "modes"):
         allowed.add(layer)
-        paths = list((ROOT / "controller" / layer).glob("*.py"))
+        paths = list((ROOT / "controller" / layer).rglob("*.py"))
         used = {module[1] for path in paths for module, _ in imports_of(path) if module[0] == "controller"}
         assert layer in used
         assert used <= allowed

@@ -1,4 +1,4 @@
-"""Shapes whose geometry only Bullet knows: cylinders, hulls, height fields, and meshes not handed over."""
+"""The last resort, for a shape that has no exact form here, such as a Minkowski sum."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from math import ceil, inf
 from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletSphereShape, BulletWorld
 from panda3d.core import LPoint3f, NodePath
 
-from ..geometry.pieces import Nearest, Piece
-from ..geometry.pose import Pose
-from ..vec import ZERO, Vec, Z, along, dot, scale, unit, vec
+from ...geometry.pieces import Nearest, Piece
+from ...geometry.pose import Pose
+from ...vec import ZERO, Vec, Z, along, dot, scale, unit, vec
 
 _FINEST = 0.0005
 _OVERSIGHT = 1.0347  # Bullet reports triangles that are up to this many radii from a sphere's centre.
@@ -32,10 +32,12 @@ class FallbackShape:
     """
 
     extent = (1e6, 1e6, 1e6)  # Bullet has already said that it is near.
-    parts = 2
 
     def __init__(self, bullet: BulletWorld, body: BulletRigidBodyNode, pose: Callable[[], Pose]) -> None:
         self._bullet, self._body, self._pose = bullet, body, pose
+
+    def parts_near(self, centre: Vec, radius: float) -> list[int]:
+        return [0, 1]
 
     def piece(self, pose: Pose, index: int) -> Piece:
         return _FallbackFloor(self, pose) if index else _FallbackPiece(self, pose)

@@ -1,0 +1,1 @@
+"""The bodies of a game's own `BulletWorld`, seen as solids."""

@@ -1,0 +1,130 @@
+"""One of a game's rigid bodies, as a solid for each of its shapes."""
+
+from __future__ import annotations
+
+from functools import partial
+from math import dist, inf
+from typing import TYPE_CHECKING
+from warnings import warn
+
+from panda3d.bullet import BulletRigidBodyNode, BulletWorld
+from panda3d.core import LPoint3f, NodePath
+
+from ...geometry.pose import IDENTITY, Pose
+from ...geometry.shapes import Mesh
+from ...vec import Vec, length, vec
+from ..scene import Array, pose_of
+from ..solid import CollisionShape, LiveSolid, Solid
+from .fallback import FallbackShape
+from .shapes import exact_shape
+from .tracker import Tracker
+
+if TYPE_CHECKING:
+    from ..world import World
+
+_MOST_COMPARED = 8  # With more shapes than this, only a change in their number is noticed.
+_SAME_SCALE = 1e-4  # Bullet writes a moving body's transform back in single precision, which stirs its scale.
+
+
+class HostBody:
+    def __init__(self, world: World, bullet: BulletWorld, node: BulletRigidBodyNode) -> None:
+        self.node, self._world, self._bullet, self._path = node, world, bullet, NodePath.any_path(node)
+        self.solids: list[Solid] = []
+        self.handed_over: Array | None = None
+        """Triangles that the game has given in place of the body's shapes."""
+        self.tracker = Tracker(world, self._path, self._is_attached)
+        self._locals: list[Pose] = []
+        self._shapes: object = None
+        self._size, self._sized_for = (1.0, 1.0, 1.0), self.tracker.transform
+        self._found_at: int | None = None
+
+    def solids_near(self, centre: Vec, radius: float) -> list[Solid]:
+        """Call it whenever the game's world says that the body is near. Once a tick, it looks for changes."""
+        if self._found_at != self._world.ticks:
+            self._found_at = self._world.ticks
+            self._catch_up()
+        if len(self.solids) == 1:
+            return self.solids
+        local = self.tracker.latest().unapply(centre)
+        pairs = zip(self.solids, self._locals, strict=True)
+        return [solid for solid, pose in pairs if dist(pose.origin, local) < radius + length(solid.shape.extent)]
+
+    def _is_attached(self) -> bool:
+        return self._found_at == self._world.ticks or self.node in self._bullet.get_rigid_bodies()
+
+    def _signature(self) -> object:
+        count = self.node.get_num_shapes()
+        return self.node.get_shapes() if count <= _MOST_COMPARED else count
+
+    def _catch_up(self) -> None:
+        node, tracker = self.node, self.tracker
+        tracker.latest()
+        resized = (
+            tracker.transform is not self._sized_for
+            and dist(vec(tracker.transform.get_scale()), self._size) > _SAME_SCALE
+        )
+        self._sized_for = tracker.transform
+        if resized or self._signature() != self._shapes:
+            self.read_shapes()
+        climbable, mass = node.has_tag("climbable"), inf if node.is_kinematic() else node.get_mass() or inf
+        for solid in self.solids:
+            solid.climbable, solid.mass = climbable, mass
+
+    def read_shapes(self) -> None:
+        """Make the solids anew. They keep the surface that the game gave the old ones."""
+        old = self.solids[0] if self.solids else None
+        self.release()
+        self._shapes, self._size = self._signature(), vec(self._path.get_net_transform().get_scale())
+        for shape, local in self._parts():
+            motion = self.tracker if local == IDENTITY else _Offset(self.tracker, local)
+            solid = self._world.index.create(
+                LiveSolid, shape, motion, self.node.has_tag("climbable"), self.node, hosted=True
+            )
+            solid.steady_velocity = self.tracker.steady_velocity
+            if old:
+                solid.friction, solid.surface_velocity, solid.bounce = old.friction, old.surface_velocity, old.bounce
+            self.solids.append(solid)
+            self._locals.append(local)
+
+    def release(self) -> None:
+        for solid in self.solids:
+            if solid.id in self._world.solids:
+                self._world.index.remove(solid)
+        self.solids, self._locals = [], []
+
+    def _parts(self) -> list[tuple[CollisionShape, Pose]]:
+        node, parts = self.node, []
+        if self.handed_over is not None:
+            return [(Mesh(self.handed_over * self._size), IDENTITY)]
+        for index, shape in enumerate(node.get_shapes()):
+            local = pose_of(node.get_shape_transform(index))
+            ray = partial(self._ray, self.tracker.latest().holding(local))
+            exact = exact_shape(shape, self._size, ray, dynamic=node.get_mass() > 0)
+            if exact is None:
+                warn(
+                    f"the {type(shape).__name__} of the body {node.name!r} has no exact form in the controller, so it "
+                    "is met through Bullet's own contacts, which is slow and about a centimetre out",
+                    RuntimeWarning,
+                    stacklevel=2,
+                )
+                return [(FallbackShape(self._bullet, node, self.tracker.latest), IDENTITY)]
+            parts.append((exact[0], local.holding(exact[1])))
+        return parts
+
+    def _ray(self, frame: Pose, start: Vec, end: Vec) -> float | None:
+        hits = self._bullet.ray_test_all(LPoint3f(*frame.apply(start)), LPoint3f(*frame.apply(end))).get_hits()
+        return min((hit.get_hit_fraction() for hit in hits if hit.get_node() == self.node), default=None)
+
+
+class _Offset:
+    """The motion of a shape that isn't at its body's origin. While the body rests, it gives the very same pose."""
+
+    def __init__(self, tracker: Tracker, local: Pose) -> None:
+        self._tracker, self._local = tracker, local
+        self._of, self._pose = IDENTITY, local
+
+    def __call__(self, time: float) -> Pose:
+        body = self._tracker(time)
+        if body is not self._of:
+            self._of, self._pose = body, body.holding(self._local)
+        return self._pose

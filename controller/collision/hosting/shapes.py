@@ -1,0 +1,155 @@
+"""Our own exact shape for each of Bullet's, scaled as Bullet scales it.
+
+Panda3D has no getters for the geometry of a mesh, a hull or a height field, nor for the axis of a round shape. It does
+write them to a bam stream, so they are read from the end of the shape's record there.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d import bullet
+from panda3d.core import BamWriter, DatagramBuffer
+
+from ...geometry.heights import HeightField
+from ...geometry.hull import convex_hull
+from ...geometry.pose import IDENTITY, Pose
+from ...geometry.shapes import Box, Capsule, Cylinder, Mesh, Sphere
+from ...vec import ZERO, Vec, X, Y, Z, scale, unit, vec
+from ..scene import half_space
+from ..solid import CollisionShape
+
+Array = NDArray[np.float64]
+Ray = Callable[[Vec, Vec], float | None]
+"""Asks Bullet where a line between two points in the shape's coordinates meets it, as a share of the line."""
+
+_BAM_MAJOR_VERSION = 6
+_TURNS = (Pose(ZERO, Y, Z, X), Pose(ZERO, Z, X, Y), IDENTITY)  # Each takes Z to one of Bullet's up axes.
+_FINEST_CELL = 0.28  # A height field with smaller cells than this is quicker as a fine mesh.
+
+
+def exact_shape(shape: bullet.BulletShape, size: Vec, ray: Ray, *, dynamic: bool) -> tuple[CollisionShape, Pose] | None:
+    """With the pose that it needs within Bullet's shape. None if there is none, or its record can't be read.
+
+    Bullet pads a hull or a cone by its margin. That is left out, so that feet rest on what is drawn, unless the body
+    is `dynamic`: a character that stood in its padding would push it away for ever.
+    """
+    try:
+        return _convert(shape, size, ray, shape.get_margin() if dynamic else 0.0)
+    except (ValueError, IndexError, struct.error):
+        return None
+
+
+def _convert(shape: bullet.BulletShape, size: Vec, ray: Ray, margin: float) -> tuple[CollisionShape, Pose] | None:
+    match shape:
+        case bullet.BulletBoxShape():
+            return Box(scale(vec(shape.get_half_extents_with_margin()), 2)), IDENTITY
+        case bullet.BulletSphereShape():
+            return Sphere(shape.get_radius() * size[0]), IDENTITY
+        case bullet.BulletCapsuleShape():
+            axis = _records(shape)[0][-1]
+            radius = shape.get_radius() * size[axis - 1]
+            return Capsule(radius, 2 * (shape.get_half_height() * size[axis] + radius)), _TURNS[axis]
+        case bullet.BulletCylinderShape():
+            axis, half = _records(shape)[0][-1], shape.get_half_extents_with_margin()
+            return Cylinder(half[1 if axis == 0 else 0], 2 * half[axis]), _TURNS[axis]
+        case bullet.BulletConeShape():
+            radius, height, axis = struct.unpack("<ffB", _records(shape)[0][-9:])
+            radius *= (size[axis - 1] + size[axis - 2]) / 2
+            return Cylinder(radius + 2 * margin, height * size[axis] + 2 * margin, margin), _TURNS[axis]
+        case bullet.BulletPlaneShape():
+            return half_space(unit(vec(shape.get_plane_normal())), shape.get_plane_constant())
+        case bullet.BulletConvexHullShape() | bullet.BulletConvexPointCloudShape():
+            return _hull(_hull_points(shape) * size, margin), IDENTITY
+        case bullet.BulletTriangleMeshShape():
+            return Mesh(_mesh_triangles(shape) * size), IDENTITY
+        case bullet.BulletHeightfieldShape():
+            return _height_field(shape, size, ray)
+    return None
+
+
+def _records(shape: bullet.BulletShape) -> list[bytes]:
+    """The shape's own, and then those of the objects that it refers to."""
+    buffer = DatagramBuffer()
+    writer = BamWriter(buffer)
+    writer.init()
+    writer.write_object(shape)
+    writer.flush()
+    data, at, records = bytes(buffer.data), 0, []
+    while at < len(data):
+        (length,) = struct.unpack_from("<I", data, at)
+        records.append(data[at + 4 : at + 4 + length])
+        at += 4 + length
+    major, _, little_endian, doubles = struct.unpack("<HHBB", records[0][:6])
+    if major != _BAM_MAJOR_VERSION or not little_endian or doubles:
+        raise ValueError("the bam stream has a form that isn't known")
+    return records[1:]
+
+
+def _payload(record: bytes, last_type: bytes, skip: int) -> bytes:
+    """What follows the record's list of types, which ends `skip` bytes after the name of the last of them."""
+    return record[record.index(last_type) + len(last_type) + skip :]
+
+
+def _own_payload(shape: bullet.BulletShape) -> bytes:
+    """After the last type's name come the number of its parents, and the object's id."""
+    return _payload(_records(shape)[0], b"\x0e\x00ReferenceCount", 3)
+
+
+def _floats(data: bytes, count: int) -> Array:
+    if len(data) != 4 * count:
+        raise ValueError("the record is not as long as its counts say")
+    return np.frombuffer(data, "<f4").astype(np.float64)
+
+
+def _hull_points(shape: bullet.BulletShape) -> Array:
+    """A hull's record starts with its margin, and a point cloud's with its scale."""
+    start, data = 4 if isinstance(shape, bullet.BulletConvexHullShape) else 12, _own_payload(shape)
+    (count,) = struct.unpack_from("<i", data, start)
+    return _floats(data[start + 4 :], 3 * count).reshape(-1, 3)
+
+
+def _hull(points: Array, margin: float) -> CollisionShape:
+    middle, half = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0) / 2
+    return convex_hull(middle + (points - middle) * (1 + margin / np.maximum(half, 1e-9)))
+
+
+def _mesh_triangles(shape: bullet.BulletShape) -> Array:
+    """The mesh's record has its welding distance, the number of its parts, and then each part."""
+    data, parts = _payload(_records(shape)[1], b"BulletTriangleMesh", 5), []
+    at = 8
+    for _ in range(struct.unpack_from("<i", data, 4)[0]):
+        vertices, triangles, wide = struct.unpack_from("<iiB", data, at)
+        points = np.frombuffer(data, "<f4", 3 * vertices, at + 9).reshape(-1, 3)
+        corners = np.frombuffer(data, "<u4" if wide else "<u2", 3 * triangles, at + 9 + points.nbytes)
+        parts.append(points[corners].reshape(-1, 3, 3))
+        at += 9 + points.nbytes + corners.nbytes
+    if at != len(data):
+        raise ValueError("the record is not as long as its counts say")
+    return np.concatenate(parts).astype(np.float64)
+
+
+def _height_field(shape: bullet.BulletShape, size: Vec, ray: Ray) -> tuple[CollisionShape, Pose]:
+    data = _own_payload(shape)
+    _, axis, top, columns, rows = struct.unpack_from("<fBfii", data)
+    heights = (_floats(data[17:], columns * rows).reshape(rows, columns).T - top / 2) * size[axis]
+    first, second = (k for k in range(3) if k != axis)
+    # With Y up, Bullet's grid and its heights make a left-handed set. Turning the field over makes it a rotation.
+    turn, heights = (Pose(ZERO, X, Z, scale(Y, -1)), -heights) if axis == 1 else (_TURNS[axis], heights)
+    cell = (size[first], size[second])
+    field = HeightField(heights, cell, diamonds=_has_diamonds(heights, cell, turn, ray))
+    return (field if min(cell) >= _FINEST_CELL else Mesh(field.triangles())), turn
+
+
+def _has_diamonds(heights: Array, cell: tuple[float, float], turn: Pose, ray: Ray) -> bool:
+    """The record doesn't say. So find the cell in which it matters most, and ask Bullet how high its middle is."""
+    usual, diamond = heights[1:, :-1] + heights[:-1, 1:], heights[:-1, :-1] + heights[1:, 1:]
+    i, j = np.indices(usual.shape)
+    at = np.unravel_index((abs(usual - diamond) * ((i + j + 1) % 2)).argmax(), usual.shape)
+    x, y = ((index + 0.5 - count / 2) * side for index, count, side in zip(at, usual.shape, cell, strict=True))
+    middle, reach = (usual[at] + diamond[at]) / 4, abs(usual[at] - diamond[at]) + 1
+    share = ray(turn.apply(vec((x, y, middle + reach))), turn.apply(vec((x, y, middle - reach))))
+    return share is not None and bool((share < 0.5) == (diamond[at] > usual[at]))

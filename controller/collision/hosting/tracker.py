@@ -1,0 +1,92 @@
+"""The motion of a body that the game moves, worked out from where it is at each tick."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from itertools import pairwise
+from math import asin, cos, dist, radians
+from typing import TYPE_CHECKING
+
+from panda3d.core import NodePath, PandaNode
+
+from ...geometry.pose import Pose
+from ...vec import ZERO, Vec, add, along, cross, dot, length, scale, sub, unit
+from ..scene import pose_of
+
+if TYPE_CHECKING:
+    from ..world import World
+
+_HISTORY = 0.25  # In seconds. An uneven motion is averaged over this long.
+_LONGEST_SURPRISE = 1.0  # A body that goes this much further in a tick than its speed explains was teleported.
+_LARGEST_TURN = cos(radians(60))  # So was one that turns further than this.
+_UNEVEN = 0.1  # A move that differs from the moves on both sides of it by this share belongs to a frame, not a tick.
+_QUICKEST_START = 10.0  # In m/s. A body that goes from rest to this in one tick was nudged, and has no such speed.
+
+
+class Tracker:
+    """Call it with a time in the last tick, for the body's pose then."""
+
+    def __init__(self, world: World, path: NodePath[PandaNode], is_attached: Callable[[], bool]) -> None:
+        self._world, self._path, self._is_attached = world, path, is_attached
+        self.reset()
+
+    def reset(self) -> None:
+        """Take the body as it is now, with no past."""
+        self.transform, self._seen = self._path.get_net_transform(), self._world.time
+        self._before = self._now = pose_of(self.transform)
+        self._moves: deque[tuple[float, Pose]] = deque()  # The time of each recent change of pose, and the new pose.
+
+    def latest(self) -> Pose:
+        world = self._world
+        if self._seen != world.time:
+            transform, followed = self._path.get_net_transform(), abs(world.time - world.dt - self._seen) < 1e-9
+            self._before, self._seen = self._now, world.time
+            while self._moves and self._moves[0][0] < world.time - _HISTORY:
+                self._moves.popleft()
+            if transform != self.transform:
+                self.transform, self._now = transform, pose_of(transform)
+                if followed and not self._was_teleported() and self._is_attached():
+                    self._moves.append((world.time, self._now))
+                else:
+                    self.reset()
+        return self._now
+
+    def __call__(self, time: float) -> Pose:
+        world, now = self._world, self.latest()
+        if time >= world.time or self._before is now:
+            return now
+        return self._before.blended(now, max(0.0, 1 - (world.time - time) / world.dt))
+
+    def _was_teleported(self) -> bool:
+        before, now, expected = self._before, self._now, 0.0
+        if len(self._moves) > 1:
+            (start, first), (end, last) = self._moves[0], self._moves[-1]
+            expected = 2 * dist(first.origin, last.origin) / (end - start) * (self._seen - end)
+        turned = min(dot(before.x, now.x), dot(before.y, now.y)) < _LARGEST_TURN
+        return turned or dist(before.origin, now.origin) > _LONGEST_SURPRISE + expected
+
+    def steady_velocity(self, point: Vec) -> Vec | None:
+        """The velocity at a point, where the last tick's move doesn't give it. Otherwise None.
+
+        An interval moves a body once a frame, so a tick may see it stand still, and the next see it go twice as far.
+        """
+        now, moves, dt = self.latest(), self._moves, self._world.dt
+        if len(moves) < 2:
+            return ZERO if dist(self._before.origin, now.origin) > _QUICKEST_START * dt else None
+        (start, first), (end, last) = moves[0], moves[-1]
+        longest_wait = max(b[0] - a[0] for a, b in pairwise(moves))
+        if self._seen - end > 1.5 * longest_wait or not (longest_wait > 1.5 * dt or self._stutters(point)):
+            return None
+        twice_sine = add(add(cross(first.x, last.x), cross(first.y, last.y)), cross(first.z, last.z))
+        turn = scale(unit(twice_sine), asin(min(1.0, length(twice_sine) / 2)))
+        return scale(add(sub(last.origin, first.origin), cross(turn, sub(point, now.origin))), 1 / (end - start))
+
+    def _stutters(self, point: Vec) -> bool:
+        """Whether some tick's move was clearly longer or shorter than both the one before and the one after."""
+        local = self._now.unapply(point)
+        steps = [sub(b, a) for a, b in pairwise([pose.apply(local) for _, pose in self._moves])]
+        return any(
+            dot(sub(step, before), sub(step, after)) > dot(step, along(ZERO, step, _UNEVEN**2))
+            for before, step, after in zip(steps, steps[1:], steps[2:], strict=False)
+        )

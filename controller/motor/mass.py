@@ -1,0 +1,108 @@
+"""A character's own rigid body in a game's `BulletWorld`.
+
+The controller still decides where the character goes. After each tick the rigid body is put there, with the
+character's velocity, and Bullet's solver works out what that does to everything else. Weight and pushing are given
+to it as its gravity, so they are limited forces, and joints and stacks react to them as they should.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from math import inf
+
+from panda3d.bullet import BulletCapsuleShape, BulletRigidBodyNode
+from panda3d.core import LVector3f
+
+from ..collision.hosting.host import Host
+from ..collision.probes import transform_of
+from ..collision.queries import SLOP, Collider, Contact
+from ..collision.solid import Solid
+from ..vec import ZERO, Vec, Z, along, dot, flat, lerp, scale, sub, unit, vec
+from .body import Body
+from .ground import MAX_WALL_LEAN
+
+_AT_REST = 1e-3
+
+STRENGTH = 8.0
+"""The default pushing force, in newtons for each kilogram of the character."""
+
+
+class Mass:
+    def __init__(self, body: Body, solid: Solid, host: Host, kilograms: float) -> None:
+        self._body, self._solid, self._host, self._kilograms = body, solid, host, kilograms
+        self.push_force = STRENGTH * kilograms
+        self.node = node = BulletRigidBodyNode("character")
+        self._capsule: Collider | None = None
+        self._start = ZERO
+        self._travelled = deque([ZERO], 2)  # The velocity at which the character really went in the last ticks.
+        body.mass = kilograms
+        self.place()
+        node.set_mass(kilograms)
+        node.set_angular_factor(LVector3f(0))
+        node.set_friction(0.0)  # Otherwise a walker would drag along whatever it walked on.
+        node.set_deactivation_enabled(False)
+        host.attach_character(solid, node)
+        self.place()  # Attaching gave it the world's gravity.
+
+    def before_ride(self) -> list[Solid]:
+        """Returns the bodies that are too light to shove or crush the character. Leave them out of the ride."""
+        body = self._body
+        self._start, body.unchecked_velocity = body.position, body.velocity
+        return [solid for solid, _ in body.queries.movers if solid.mass <= body.mass and solid.id != body.support_id]
+
+    def after_ride(self, light: list[Solid]) -> list[Solid]:
+        """Returns those of them that have got into the character. Bullet will push them out; until then they are left
+        out of the tick, and only keep the character from going further into them."""
+        body = self._body
+        inside = [c for c in body.queries.contacts(body.position, body.collider, -SLOP / 2) if c.solid in light]
+        blocking = [contact for contact in inside if not body.grounded or contact.normal[2] > MAX_WALL_LEAN]
+        body.hits += tuple(blocking)
+        body.barred = [(unit(flat(c.normal)) if body.grounded else c.normal, 0.0) for c in blocking]
+        return [contact.solid for contact in inside]
+
+    def after_tick(self, wish: Vec) -> None:
+        body = self._body
+        velocity, acceleration = body.velocity, ZERO
+        loose = [contact for contact in body.hits if contact.solid.mass < inf and contact.solid.id != body.support_id]
+        if loose:
+            velocity = self._collide_with(loose[0])
+            if body.grounded and any(dot(wish, contact.normal) < 0 for contact in loose):
+                acceleration = scale(wish, self.push_force / self._kilograms)
+        support = body.queries.world.solids.get(body.support_id)
+        if support and support.mass < inf:
+            velocity = along(velocity, body.normal, -body.impact)
+            acceleration = along(acceleration, Z, -self._host.bullet.get_gravity().length())
+        self._travelled.append(scale(sub(body.position, self._start), 1 / body.dt))
+        self.place(velocity, acceleration)
+
+    def _collide_with(self, contact: Contact) -> Vec:
+        """Give the character what an inelastic collision leaves of its speed. Returns its rigid body's velocity."""
+        body, share = self._body, self._kilograms / (self._kilograms + contact.solid.mass)
+        if not body.grounded:
+            body.velocity = lerp(body.velocity, body.unchecked_velocity, share)
+            return body.unchecked_velocity
+        # Bullet may have handled the collision already. And a walker who is getting nowhere has no momentum.
+        normal, felt = unit(flat(contact.normal)), body.queries.frame.unrotate(vec(self.node.get_linear_velocity()))
+        travelled = max(-dot(velocity, normal) for velocity in self._travelled)
+        approach = min(-dot(body.unchecked_velocity, normal), -dot(felt, normal), travelled)
+        now = -dot(body.velocity, normal)
+        if now < -_AT_REST:  # The other body is driving the character back.
+            return body.velocity
+        giving_way = max(0.0, min(now, -dot(body.velocity_against(contact), normal)))
+        shared = giving_way + max(0.0, approach - giving_way) * share
+        hitting = along(body.velocity, normal, now - max(approach, giving_way))
+        body.velocity = along(body.velocity, normal, now - shared)
+        body.run = along(body.run, normal, now - shared)
+        return hitting
+
+    def place(self, velocity: Vec | None = None, acceleration: Vec = ZERO) -> None:
+        body, node, frame = self._body, self.node, self._body.queries.frame
+        low, high, radius = capsule = body.capsule
+        if capsule != self._capsule:
+            self._capsule, old = capsule, node.get_shapes()
+            for shape in old:
+                node.remove_shape(shape)
+            node.add_shape(BulletCapsuleShape(radius, high - low))  # With the skin, it touches what the body does.
+        node.set_transform(transform_of(frame.moved(frame.rotate(along(body.position, Z, (low + high) / 2)))))
+        node.set_linear_velocity(LVector3f(*frame.rotate(velocity or body.velocity)))
+        node.set_gravity(LVector3f(*frame.rotate(acceleration)))
