@@ -7,6 +7,7 @@ from math import copysign, exp, sqrt
 
 from ..geometry.solver import nearest_free
 from ..vec import ZERO, Vec, add, along, capped, dot, flat, length, scale, sub, unit
+from .air_brake import AirBrake
 from .base import MovementMode
 from .context import Context
 from .intent import AIR, GROUND, SLIDE, Event
@@ -95,11 +96,14 @@ def _rise(context: Context, jump: JumpMemory, upward: float) -> tuple[float, flo
     if jump.rebounding:
         # With a fall that is quicker than the rise, each bounce would otherwise go higher than the one before.
         flight, jump.rebounding = flight._replace(rise_gravity=flight.fall_gravity), upward > lift
-    jump.speed = max(0.0, jump.speed - flight.rise_gravity * context.dt)
     if lift:  # The terminal speed is still the one through the world.
         flight = flight._replace(terminal_speed=max(0.0, flight.terminal_speed + lift))
-    rise, upward = flight.advance(upward - lift, context.dt, context.wind[2])
-    return rise + lift * context.dt, upward + lift
+    hang = context.settings.jump.hang if context.intent.jump else 1.0
+    rise, final = flight.advance(upward - lift, context.dt, context.wind[2], hang)
+    if jump.speed:
+        left = jump.speed - flight.rise_gravity * context.dt
+        jump.speed = max(0.0, left if hang == 1 else flight.advance(jump.speed, context.dt, 0.0, hang)[1])
+    return rise + lift * context.dt, final + lift
 
 
 def _bounce(context: Context, jump: JumpMemory, velocity: Vec, share: float) -> None:
@@ -123,10 +127,13 @@ def _steered(context: Context, velocity: Vec, wish: Vec) -> Vec:
         left, (x, y, z) = exp(-move.air_drag * context.dt), motor.kept_velocity
         velocity, motor.kept_velocity = scale(velocity, left), (x * left, y * left, z)
     if wish == ZERO:
-        return velocity
+        braking = move.air_deceleration and context.mode == AIR  # On a steep slope, it would hold the body up.
+        return context.action("air_brake", AirBrake).braked(context, velocity) if braking else velocity
     kept = ZERO if motor.kept_velocity == ZERO else capped(flat(motor.kept_velocity), move.max_speed)
     own, way, push = sub(velocity, kept), unit(wish), length(wish)
-    gain = min(move.air_acceleration * push * context.dt, move.speed * push - dot(own, way))
+    gain = min(move.air_acceleration * push * context.dt, (move.air_speed or move.speed) * push - dot(own, way))
     if gain <= 0:
         return velocity
-    return add(kept, capped(along(own, way, gain), max(move.speed, length(own))))
+    if move.air_gain:
+        return along(velocity, way, gain)
+    return add(kept, capped(along(own, way, gain), max(move.speed, move.air_speed, length(own))))

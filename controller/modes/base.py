@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from ..settings import Settings
 from ..vec import Vec
 
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ class Action:
     Its fields hold booleans, numbers, strings, None and tuples of those. They are saved and restored with the
     character, and a teleport sets them back to what they were when the action was added.
     """
+
+    def is_on(self, settings: Settings) -> bool:
+        """Asked whenever the settings change. While it is False, the three hooks of a tick aren't called."""
+        return True
 
     def begin_tick(self, context: Context) -> None:
         """Called before moving solids carry or push the body, even in a tick that crushes it. Run timers here."""

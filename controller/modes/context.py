@@ -99,14 +99,22 @@ class StateMachine:
         if action.memory is not None:
             self._fresh[name] = {field.name: getattr(action.memory, field.name) for field in fields(action.memory)}
         context._put_in_force(context._mode_named(context.mode))
+        self._list_hooks()
+
+    def _list_hooks(self) -> None:
+        self._listed_for = settings = self.context.settings
+        self._on = [action for action in self._actions.values() if action.is_on(settings)]
+        self._off = self._fresh.keys() - {action.name for action in self._on}
         self._begin_tick, self._act, self._end_tick = map(self._hooks, ("begin_tick", "act", "end_tick"))
 
     def _hooks(self, name: str) -> list[Callable[[Context], None]]:
         """Those that are overridden. Calling the empty ones too would be a good part of a tick's cost."""
-        return [getattr(a, name) for a in self._actions.values() if getattr(type(a), name) is not getattr(Action, name)]
+        return [getattr(a, name) for a in self._on if getattr(type(a), name) is not getattr(Action, name)]
 
     def begin_tick(self, intent: Intent, time: float, dt: float) -> None:
         context = self.context
+        if context.settings is not self._listed_for:
+            self._list_hooks()
         context.last_intent, context.intent, context.wish = context.intent, intent, _wish(intent)
         context.time, context.dt, context.events = time, dt, []
         for hook in self._begin_tick:
@@ -138,8 +146,13 @@ class StateMachine:
         self.follow_motor()
 
     def memories(self) -> Memories:
-        actions = self._actions
-        return {name: {key: getattr(actions[name].memory, key) for key in keys} for name, keys in self._fresh.items()}
+        """Those of moves that are off are left out, unless they have something to remember."""
+        actions, fresh = self._actions, self._fresh
+        found = {name: {key: getattr(actions[name].memory, key) for key in keys} for name, keys in fresh.items()}
+        for name in self._off:
+            if found[name] == fresh[name]:
+                del found[name]
+        return found
 
     def restore(self, mode: str, memories: Memories) -> None:
         """A memory or a field that isn't given starts afresh. One that the character doesn't have is ignored."""

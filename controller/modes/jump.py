@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..vec import Vec
+from ..vec import Vec, along, capped, flat, length, scale, sub
 from .base import Action
 from .context import Context
-from .intent import AIR, GROUND, ON_FOOT, Event
+from .intent import AIR, ON_FOOT, ON_GROUND, Event
 
 _EXPIRED = -1.0
 _ROUNDING = 1e-9  # A timer that is a whole number of ticks long must not run out one tick early.
@@ -35,9 +35,22 @@ class Jump(Action):
         """Whether jump was pressed within the buffer time, and that press hasn't been used."""
         return self.memory.buffer >= 0
 
-    def start(self, context: Context, velocity: Vec | None = None) -> None:
-        """Make a full jump from wherever the body is. `velocity` is as in `Motor.jump`."""
-        speed = context.flight.take_off_speed
+    def allowed(self, context: Context) -> bool:
+        """Whether the body can jump from the ground: it is on it, or within coyote time of it."""
+        return self.memory.coyote >= 0 and context.flight.take_off_speed > 0
+
+    def renew_coyote(self, context: Context) -> None:
+        """For a mode of another name to call in each tick that it spends on the ground."""
+        self.memory.coyote = context.settings.jump.coyote_time + _ROUNDING
+
+    @staticmethod
+    def speed_from(context: Context, run: Vec) -> float:
+        """The take-off speed from the ground, at this running velocity."""
+        return context.flight.take_off_speed + context.settings.jump.run_lift * length(run)
+
+    def start(self, context: Context, velocity: Vec | None = None, speed: float | None = None) -> None:
+        """Jump from wherever the body is, by default a full jump. `velocity` and `speed` are as in `Motor.jump`."""
+        speed = context.flight.take_off_speed if speed is None else speed
         context.motor.jump(speed, velocity)
         self.cancel()
         self.memory.speed = speed
@@ -56,17 +69,31 @@ class Jump(Action):
             memory.buffer = settings.buffer_time + dt + _ROUNDING
         elif memory.buffer >= 0:
             memory.buffer -= dt
-        if context.mode == GROUND:
+        if context.mode in ON_GROUND:
             memory.coyote = settings.coyote_time + _ROUNDING
         elif memory.coyote >= 0:
             memory.coyote -= dt
 
     def act(self, context: Context) -> None:
-        memory = self.memory
-        if memory.buffer >= 0 and memory.coyote >= 0 and context.flight.take_off_speed and context.mode in ON_FOOT:
-            self.start(context)
+        if self.memory.buffer >= 0 and self.allowed(context) and context.mode in ON_FOOT:
+            self._from_the_ground(context)
+
+    def _from_the_ground(self, context: Context) -> None:
+        motor, jump, move = context.motor, context.settings.jump, context.settings.move
+        run = motor.ground_velocity if motor.grounded else flat(sub(motor.velocity, motor.kept_velocity))
+        self.start(context, speed=self.speed_from(context, run))
+        if jump.keep_speed != 1 or jump.boost:
+            own = flat(sub(motor.velocity, motor.kept_velocity))
+            # A chain of quick jumps would otherwise gain speed without end.
+            most = max(length(own), move.speed * (move.sprint_factor if context.intent.sprint else 1) + jump.boost)
+            motor.push(sub(capped(along(scale(own, jump.keep_speed), context.wish, jump.boost), most), own))
 
     def on_push(self, context: Context, impulse: Vec) -> bool:
         if impulse[2] > _ROUNDING:  # Neither a late jump nor letting go of the button may spoil a launch.
             self.memory.coyote, self.memory.speed, self.memory.rebounding = _EXPIRED, 0.0, False
         return False
+
+
+def has_touched_down(context: Context) -> bool:
+    """Whether the body stands or holds on, or has landed in this tick and left again, as in a bounce."""
+    return context.motor.supported or Event.LAND in context.events or Event.BOUNCE in context.events

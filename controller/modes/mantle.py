@@ -48,12 +48,18 @@ class Mantle(MovementMode):
 
     def try_to_start(self, context: Context) -> bool:
         """Start, if there is a top in reach where the body fits, crouched if need be, with a clear way to it."""
+        return self.try_at(context, context.motor.support_normal, context.motor.collider.radius)
+
+    def try_at(self, context: Context, normal: Vec, distance: float, too_low: float = 0.0) -> bool:
+        """The same, at a wall that is this far from the body's axis. Tops up to `too_low` over the feet don't count."""
         motor = context.motor
-        radius, grip_radius = motor.standing.radius, motor.collider.radius
-        forward = scale(unit(flat(motor.support_normal)), -1)
-        slim = chest_sphere(context, min(grip_radius, radius) * _SLIM)
-        ahead = [along(motor.position, forward, grip_radius + depth * radius) for depth in _DEPTHS]
-        found = [(x, y, motor.ground_at(x, y, z + slim.low + _ARM * radius, z + _MIN_RISE)) for x, y, z in ahead]
+        radius, forward = motor.standing.radius, scale(unit(flat(normal)), -1)
+        slim = chest_sphere(context, min(motor.collider.radius, radius) * _SLIM)
+        lowest = max(_MIN_RISE, too_low)
+        if lowest >= slim.low + _ARM * radius or not (motor.supported or motor.fits(motor.position, slim)):
+            return False
+        ahead = [along(motor.position, forward, distance + depth * radius) for depth in _DEPTHS]
+        found = [(x, y, motor.ground_at(x, y, z + slim.low + _ARM * radius, z + lowest)) for x, y, z in ahead]
         tops = [(x, y, top) for x, y, top in found if top]
         for crouched, (x, y, top) in product((False, True), tops):
             end = _room_at(context, (x, y, top.height), forward, crouched)
@@ -65,7 +71,7 @@ class Mantle(MovementMode):
             if any(motor.sweep(a, sub(b, a), slim) for a, b in pairwise(points)):
                 continue
             self.memory.way, self.memory.done, motor.collider, motor.crouched = way, 0.0, slim, crouched
-            motor.hold(top, motor.support_normal)
+            motor.hold(top, normal)
             context.events.append(Event.MANTLE)
             context.change_mode(MANTLE)
             return True

@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
-from math import atan, degrees, hypot
+from math import atan, degrees, exp, hypot, log
 
 from ..geometry.solver import nearest_free
-from ..vec import ZERO, Vec, add, along, capped, dot, flat, length, lerp, scale, sub, toward, unit
+from ..settings import MoveSettings
+from ..vec import (
+    ZERO,
+    Vec,
+    add,
+    along,
+    capped,
+    direction,
+    dot,
+    flat,
+    heading_of,
+    length,
+    lerp,
+    scale,
+    sub,
+    toward,
+    turn_toward,
+    unit,
+    wrap_angle,
+)
 from .base import MovementMode
 from .context import Context
-from .intent import AIR, GROUND
+from .intent import AIR, GROUND, ON_GROUND
 
 _EXTRA_SPEED = 1e-6  # A speed that is over the wanted one by less than this is rounding.
 _NEXT_WALL = 0.15  # The second wall of a corner steers the body from this far off.
 _MAX_WALL_BOOST = 2.0  # At 30° off head-on, this doubles the half of the speed that is left along a wall.
+_PIVOT_SPEED = 0.2  # A body that follows its facing turns on the spot while it is under this share of move.speed.
 
 
 class Walk(MovementMode):
@@ -22,7 +42,7 @@ class Walk(MovementMode):
         return None if context.motor.grounded else AIR
 
     def act(self, context: Context) -> None:
-        if context.wind[2] > context.flight.rise_gravity and context.mode == GROUND:
+        if context.wind[2] > context.flight.rise_gravity and context.mode in ON_GROUND:
             motor = context.motor
             motor.take_off(sub(motor.velocity, motor.support_velocity))
 
@@ -33,16 +53,75 @@ class Walk(MovementMode):
         before = after = motor.ground_velocity
         if context.wind is not ZERO:
             after = along(before, flat(context.wind), dt)
-        if context.wish == ZERO:
+        if settings.friction or settings.follow_facing:
+            after = _with_optional_rules(context, after, grip)
+        elif context.wish == ZERO:
             after = toward(after, ZERO, settings.deceleration * grip)
         else:
             after = _steered(
                 after, _wanted_velocity(context), settings.acceleration * grip, settings.deceleration * grip
             )
         if hypot(*after) + hypot(*motor.support_velocity) > settings.max_speed:
-            before, after = _under_the_cap(context, before), _under_the_cap(context, after)
+            before, after = under_the_cap(context, before), under_the_cap(context, after)
         motor.ground_velocity = after
         motor.move_along_ground(lerp(before, after, 0.5), context.wish)
+
+
+def run_at(context: Context, mean: Vec, final: Vec) -> None:
+    """Go along the ground for one tick at a mean velocity, and end it at another, within the cap on speed."""
+    context.motor.ground_velocity = under_the_cap(context, final)
+    context.motor.move_along_ground(under_the_cap(context, mean))
+
+
+def top_speed(context: Context) -> float:
+    """On level ground, with the buttons as they are."""
+    move = context.settings.move
+    return move.speed * (
+        move.crouch_factor if context.motor.crouched else move.sprint_factor if context.intent.sprint else 1
+    )
+
+
+def _with_optional_rules(context: Context, velocity: Vec, grip: float) -> Vec:
+    """The velocity at the end of the tick. `grip` is the tick's length, scaled by the ground's friction."""
+    move = context.settings.move
+    if context.wish == ZERO:
+        return scale(unit(velocity), _coasted(move, length(velocity), grip))
+    wanted = _wanted_velocity(context)
+    if move.follow_facing and not context.motor.walls:
+        velocity, wanted = _along_the_facing(context, velocity, wanted, grip)
+    if not move.friction:
+        return _steered(velocity, wanted, move.acceleration * grip, move.deceleration * grip)
+    # Input pushes only along its own direction, and friction alone takes the speed across it.
+    way, top = unit(wanted), length(wanted)
+    ahead = dot(velocity, way)
+    across = along(velocity, way, -ahead)
+    if ahead > top:
+        ahead = max(top, _coasted(move, ahead, grip))
+    else:
+        limit = move.acceleration / move.friction
+        ahead = min(top, limit + (ahead - limit) * exp(-move.friction * grip))
+    steered = along(scale(unit(across), _coasted(move, length(across), grip)), way, ahead)
+    return capped(steered, max(top, length(velocity)))
+
+
+def _coasted(move: MoveSettings, speed: float, seconds: float) -> float:
+    """Friction brakes in proportion to the speed, until the deceleration is the stronger of the two."""
+    if move.friction * speed > move.deceleration:
+        slow, left = move.deceleration / move.friction, speed * exp(-move.friction * seconds)
+        if left >= slow:
+            return left
+        speed, seconds = slow, seconds - log(speed / slow) / move.friction
+    return max(0.0, speed - move.deceleration * seconds)
+
+
+def _along_the_facing(context: Context, velocity: Vec, wanted: Vec, grip: float) -> tuple[Vec, Vec]:
+    """The velocity, turned as the body will turn in this tick, and the wanted one, along the new facing."""
+    motor, move, goal = context.motor, context.settings.move, heading_of(context.wish)
+    if length(velocity) < _PIVOT_SPEED * move.speed * length(context.wish):
+        motor.facing = goal
+    facing = turn_toward(motor.facing, goal, move.turn_rate * context.dt)
+    turn = wrap_angle(facing - motor.facing) * min(1.0, grip / context.dt)  # On ice, the travel lags behind.
+    return scale(direction(heading_of(velocity) + turn), length(velocity)), scale(direction(facing), length(wanted))
 
 
 def _steered(velocity: Vec, wanted: Vec, most_change: float, most_loss: float) -> Vec:
@@ -57,7 +136,7 @@ def _steered(velocity: Vec, wanted: Vec, most_change: float, most_loss: float) -
     return steered
 
 
-def _under_the_cap(context: Context, velocity: Vec) -> Vec:
+def under_the_cap(context: Context, velocity: Vec) -> Vec:
     """A platform may be faster than the cap on speed, but running on it then adds nothing."""
     carry = flat(context.motor.support_velocity)
     return sub(capped(add(velocity, carry), max(context.settings.move.max_speed, length(carry))), carry)

@@ -1,0 +1,117 @@
+"""The dash: a level burst at a steady speed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..settings import Settings
+from ..vec import ZERO, Vec, add, capped, direction, dot, flat, heading_of, lerp, scale, sub
+from .base import MovementMode
+from .context import Context
+from .intent import AIR, DASH, GROUND, ON_FOOT, Event
+from .jump import Jump, has_touched_down
+from .walk import top_speed, under_the_cap
+
+_ROUNDING = 1e-9  # A timer that is a whole number of ticks long must not run for one tick more.
+_MIN_HEADWAY = 0.25  # A wall that leaves less than this share of the speed was met head-on, and ends the dash.
+
+
+@dataclass
+class DashMemory:
+    heading: float = 0.0
+    left: float = 0.0  # The seconds that the dash still has to run.
+    wait: float = 0.0  # The seconds before the next one can start.
+    spent: bool = False  # One has started in the air since the last landing or grab.
+
+
+class Dash(MovementMode):
+    """On the ground it follows the ground. Ice, wind and gravity don't change it, and a platform's speed adds to it."""
+
+    name = DASH
+    faces_travel = False
+    memory: DashMemory
+
+    def __init__(self) -> None:
+        self.memory = DashMemory()
+
+    def is_on(self, settings: Settings) -> bool:
+        return settings.dash.distance > 0
+
+    def act(self, context: Context) -> None:
+        memory = self.memory
+        if context.mode == DASH:
+            self._allow_jump(context)
+        elif memory.wait > _ROUNDING:
+            memory.wait -= context.dt
+        elif context.intent.dash and context.pressed("dash") and context.mode in ON_FOOT and not memory.spent:
+            context.change_mode(DASH)
+
+    def end_tick(self, context: Context) -> None:
+        if self.memory.spent and has_touched_down(context):
+            self.memory.spent = False
+
+    def on_push(self, context: Context, impulse: Vec) -> bool:
+        """The next tick of the dash would wipe the impulse out, so the dash ends."""
+        self.memory.left = 0.0
+        return False
+
+    def next_mode(self, context: Context) -> str | None:
+        return None if self.memory.left > _ROUNDING else GROUND if context.motor.grounded else AIR
+
+    def enter(self, context: Context) -> None:
+        motor, memory, jump = context.motor, self.memory, context.action("jump", Jump).memory
+        memory.heading = motor.facing = motor.facing if context.wish == ZERO else heading_of(context.wish)
+        memory.left, memory.spent = context.settings.dash.duration, not motor.grounded
+        jump.speed, jump.rebounding = 0.0, False
+        context.events.append(Event.DASH)
+
+    def exit(self, context: Context) -> None:
+        self.memory.left, self.memory.wait = 0.0, context.settings.dash.cooldown
+
+    def _allow_jump(self, context: Context) -> None:
+        jump = context.action("jump", Jump)
+        if context.motor.grounded:
+            jump.renew_coyote(context)
+        if jump.wanted and jump.allowed(context):
+            jump.start(context, self._kept(context, context.settings.dash.jump_speed))
+
+    def _kept(self, context: Context, share: float) -> Vec:
+        """The velocity after the dash. Steering along with it keeps at least the speed of a run."""
+        dash, way = context.settings.dash, direction(self.memory.heading)
+        running = top_speed(context) * dot(context.wish, way)
+        return scale(way, min(dash.distance / dash.duration, max(share * dash.distance / dash.duration, running)))
+
+    def step(self, context: Context) -> None:
+        motor, memory, dash, dt = context.motor, self.memory, context.settings.dash, context.dt
+        way, seconds = direction(memory.heading), min(dt, memory.left)
+        memory.left -= seconds
+        full, kept = scale(way, dash.distance / dash.duration), self._kept(context, dash.exit_speed)
+        final = full if memory.left > _ROUNDING else kept
+        mean = lerp(final, full, seconds / dt)  # The dash may end part of the way through the tick.
+        wanted = _run(context, mean, final, way) if motor.grounded else _fly(context, mean, final, dt - seconds)
+
+        own = motor.ground_velocity if motor.grounded else flat(sub(motor.velocity, motor.kept_velocity))
+        if memory.left > _ROUNDING and dot(own, way) < _MIN_HEADWAY * dot(wanted, way):
+            memory.left = 0.0
+            motor.push(sub(capped(own, top_speed(context)), own))
+            context.events.append(Event.BONK)
+
+
+def _run(context: Context, mean: Vec, final: Vec, way: Vec) -> Vec:
+    """Returns the body's own velocity, were nothing in the way."""
+    motor = context.motor
+    motor.ground_velocity = final = under_the_cap(context, final)
+    motor.move_along_ground(under_the_cap(context, mean), way)
+    return final
+
+
+def _fly(context: Context, mean: Vec, final: Vec, falling: float) -> Vec:
+    """As `_run`. The body falls for the last `falling` seconds of the tick."""
+    motor, cap = context.motor, context.settings.move.max_speed
+    motor.kept_velocity = drift = flat(motor.kept_velocity)
+    mean, final = capped(add(mean, drift), cap), capped(add(final, drift), cap)
+    rise, upward = context.flight.advance(0.0, falling)
+    motor.velocity = (final[0], final[1], upward)
+    if motor.move_through_air((mean[0] * context.dt, mean[1] * context.dt, rise)).landing:
+        context.events.append(Event.LAND)
+    return sub(final, drift)

@@ -1,0 +1,70 @@
+"""Skidding to a stop on turning back."""
+
+from __future__ import annotations
+
+from math import cos, radians, sqrt
+
+from ..settings import Settings
+from ..vec import ZERO, along, capped, dot, flat, heading_of, length, lerp, scale, toward, unit
+from .base import MovementMode
+from .context import Context
+from .grip import FIRM_PUSH
+from .intent import AIR, GROUND, SKID, Event
+from .jump import Jump
+from .walk import run_at, top_speed
+
+_MIN_SPEED = 0.5  # A body that is slower than this share of move.speed simply turns round.
+_JUMP_SPEED = 0.5
+
+
+class Skid(MovementMode):
+    name = SKID
+
+    def is_on(self, settings: Settings) -> bool:
+        return settings.skid.deceleration > 0
+
+    def act(self, context: Context) -> None:
+        motor = context.motor
+        if context.mode == SKID:
+            jump = context.action("jump", Jump)
+            if jump.wanted and jump.allowed(context):
+                motor.facing = heading_of(context.wish)
+                speed = context.flight.take_off_speed * sqrt(context.settings.skid.jump_height)
+                jump.start(context, scale(context.wish, _JUMP_SPEED * context.settings.move.speed), speed)
+        elif (
+            context.mode == GROUND
+            and length(motor.ground_velocity) >= _MIN_SPEED * context.settings.move.speed
+            and _turns_back(context)
+        ):
+            context.events.append(Event.SKID)
+            context.change_mode(SKID)
+
+    def next_mode(self, context: Context) -> str | None:
+        if not context.motor.grounded:
+            return AIR
+        return None if context.settings.skid.deceleration and _turns_back(context) else GROUND
+
+    def step(self, context: Context) -> None:
+        motor, settings, dt = context.motor, context.settings, context.dt
+        grip = motor.support.friction if motor.support else 1.0
+        before, most = motor.ground_velocity, settings.skid.deceleration * grip * dt
+        blown = along(before, flat(context.wind), dt)
+        if length(blown) >= most:
+            after = toward(blown, ZERO, most)
+            run_at(context, lerp(before, after, 0.5), after)
+            return
+        # The body stops part of the way through the tick, and sets off the new way in the rest.
+        share = length(blown) / most
+        most_gain = settings.move.acceleration * grip * dt * (1 - share)
+        after = capped(scale(context.wish, top_speed(context)), most_gain)
+        motor.facing = heading_of(context.wish) if settings.move.follow_facing else motor.facing
+        run_at(context, scale(lerp(after, before, share), 0.5), after)
+
+
+def _turns_back(context: Context) -> bool:
+    run, wish = context.motor.ground_velocity, context.wish
+    return (
+        not context.motor.crouched
+        and length(wish) > FIRM_PUSH
+        and dot(unit(run), unit(wish)) < min(0.0, cos(radians(context.settings.skid.angle)))
+    )
