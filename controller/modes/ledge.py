@@ -47,11 +47,10 @@ def _try_to_catch(context: Context) -> None:
             return
         x, y, z = motor.position
         upward, step = max(0.0, motor.velocity[2] - motor.velocity_at(wall)[2]), context.settings.body.step_height
-        too_low = upward**2 / (2 * context.flight.rise_gravity)
         floor = motor.ground_at(x, y, z + Motor.SLOP, z - step)
-        if floor and not floor.on_edge:
-            too_low = max(too_low, floor.height + step + _STEP_MARGIN - z)
-        distance = dot(sub(motor.position, wall.point), outward)
+        if floor and wall.point[2] < floor.point[2] + step + _STEP_MARGIN:
+            continue
+        distance, too_low = dot(sub(motor.position, wall.point), outward), upward**2 / (2 * context.flight.rise_gravity)
         if context.action(MANTLE, Mantle).try_at(context, outward, distance, too_low):
             context.action("jump", Jump).cancel()
             return

@@ -25,7 +25,9 @@ class Skid(MovementMode):
 
     def act(self, context: Context) -> None:
         motor = context.motor
-        if context.mode == SKID:
+        if context.mode == SKID and not _turns_back(context):
+            context.change_mode(GROUND)
+        elif context.mode == SKID:
             jump = context.action("jump", Jump)
             if jump.wanted and jump.allowed(context):
                 motor.facing = heading_of(context.wish)
@@ -42,7 +44,7 @@ class Skid(MovementMode):
     def next_mode(self, context: Context) -> str | None:
         if not context.motor.grounded:
             return AIR
-        return None if context.settings.skid.deceleration and _turns_back(context) else GROUND
+        return None if context.settings.skid.deceleration else GROUND
 
     def step(self, context: Context) -> None:
         motor, settings, dt = context.motor, context.settings, context.dt
@@ -59,6 +61,7 @@ class Skid(MovementMode):
         after = capped(scale(context.wish, top_speed(context)), most_gain)
         motor.facing = heading_of(context.wish) if settings.move.follow_facing else motor.facing
         run_at(context, scale(lerp(after, before, share), 0.5), after)
+        context.change_mode(GROUND if motor.grounded else AIR)
 
 
 def _turns_back(context: Context) -> bool:

@@ -94,7 +94,7 @@ class Flight(NamedTuple):
         for _ in marks:
             below = max((mark for mark in marks if mark < speed), default=speed)
             above = min((mark for mark in marks if mark > speed), default=speed)
-            limit = below if below < speed and rate_toward(below) < 0 else above
+            limit = above if above > speed and rate_toward(above) > 0 else below
             rate = rate_toward(limit)
             if (limit - speed) * rate <= 0 or not seconds:
                 break
