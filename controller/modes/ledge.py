@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ..collision.queries import Collider
 from ..motor.motor import Motor
 from ..settings import Settings
-from ..vec import ZERO, dot, flat, heading_of, length, scale, sub, turn_toward, unit
+from ..vec import ZERO, along, dot, flat, heading_of, length, scale, sub, turn_toward, unit
 from .base import Action
 from .climb import Climb
 from .context import Context
@@ -17,6 +18,8 @@ _REACH = 0.1  # A wall is caught from this far off, since an uneven one is touch
 _MIN_WALL_Z = -0.85  # The head may meet the lower edge of a slab, but a face that leans further is a ceiling.
 _STEERING_IN = -0.5  # The input must be within 60° of head-on, so that brushing past a wall catches nothing.
 _STEP_MARGIN = 0.01
+_BEFORE_THE_WALL = 0.05  # A tread is looked for this far in front of what may be a stair's edge.
+_POINT = Collider(0.0, 0.0, Motor.SKIN)
 
 
 class LedgeGrab(Action):
@@ -45,11 +48,10 @@ def _try_to_catch(context: Context) -> None:
             continue
         if outward == ZERO or not in_one_piece(context, motor.position, motor.capsule):
             return
-        x, y, z = motor.position
-        upward, step = max(0.0, motor.velocity[2] - motor.velocity_at(wall)[2]), context.settings.body.step_height
-        floor = motor.ground_at(x, y, z + Motor.SLOP, z - step)
-        if floor and wall.point[2] < floor.point[2] + step + _STEP_MARGIN:
+        down_a_step = (0.0, 0.0, -context.settings.body.step_height - _STEP_MARGIN)
+        if motor.sweep(along(wall.point, outward, _BEFORE_THE_WALL), down_a_step, _POINT):
             continue
+        upward = max(0.0, motor.velocity[2] - motor.velocity_at(wall)[2])
         distance, too_low = dot(sub(motor.position, wall.point), outward), upward**2 / (2 * context.flight.rise_gravity)
         if context.action(MANTLE, Mantle).try_at(context, outward, distance, too_low):
             context.action("jump", Jump).cancel()
