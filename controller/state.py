@@ -9,6 +9,7 @@ from typing import Any
 
 from .collision.broadphase import HOSTED
 from .collision.queries import Collider
+from .modes import built_in_memories
 from .modes.context import Memories, StateMachine
 from .modes.intent import BUILT_IN_BUTTONS, CLIMB, GROUND, MANTLE, Intent, Mode
 from .motor.body import NO_SUPPORT, Body, Stairs
@@ -67,7 +68,7 @@ class State:
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> State:
         """The reverse of `to_data`. Raises a ValueError that names the key, if the data is damaged or too new."""
-        values, memories = read_stored(data, _all_memories(cls()))
+        values, memories = read_stored(data, built_in_memories())
         return _with_memories(cls(**values), memories)
 
 

@@ -13,7 +13,7 @@ from ..errors import shown, suggestion
 from ..files import MEGABYTE
 from ..paths import ASSETS
 from ..table import Table
-from .schema import ENTRIES, FEEL_KEYS, Binding, Config, Entry, F, Feel, changed
+from .schema import ENTRIES, FEEL_KEYS, RIVALS, Binding, Config, Entry, F, Feel, changed
 
 FORMAT = 1
 LARGEST_FILE = MEGABYTE
@@ -70,8 +70,8 @@ def read_settings(table: Table, keys: Collection[str] = FEEL_KEYS) -> dict[str, 
             if key not in keys:
                 group.fail(field, f"is not a known setting. {_nearest(key, field, keys)}")
             values[key] = _value(group, ENTRIES[key])
-    if "jump.duration" in values and "jump.distance" in values:
-        table.fail("jump.duration", "and jump.distance are both set; keep one of them.")
+    if len(timings := [key for key in RIVALS if key in values]) > 1:
+        table.fail(timings[0], f"and {timings[1]} are both set; keep one of them.")
     return values
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from math import sqrt
 from typing import TYPE_CHECKING
 
-from controller import Mode
 from controller.vec import Vec, sub
 
 from ..level.model import Pad
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _pad(sim: Simulation, number: int) -> bool:
-    if number == sim.progress.pad and sim.hero.mode != Mode.GROUND:
+    if number == sim.progress.pad and not sim.hero.motor.grounded:
         return False
     sim.hero.push(sub(_launch(sim, sim.level.pads[number]), sim.hero.own_velocity))
     return True

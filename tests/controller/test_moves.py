@@ -413,3 +413,13 @@ def test_the_moves_are_the_same_with_any_up():
     (events, end), (turned_events, turned_end) = play((0, 0, 0)), play((30, 110, -40))
     assert (turned_events, turned_end) == (events, approx(end, abs=1e-3))
     assert Event.DASH in events
+
+
+def test_a_damaged_memory_is_named():
+    data = Rig(floor(), **ALL_ON).hero.save().to_data()
+    assert {"dash", "wall_kick", "air_jump", "air_brake", "repeat_jump", "turn"} < data["memory"].keys()
+    for name, memory in data["memory"].items():
+        for key in memory:
+            for damage in ("x", [1], float("nan")):
+                with pytest.raises(ValueError, match=f"memory.{name}.{key} must be"):
+                    State.from_data(data | {"memory": {name: {key: damage}}})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
-from controller import Character, Mode, Sensor, World
+from controller import Character, Sensor, World
 from controller.vec import Vec, Z, along
 
 from ...level.model import Level, Part
@@ -47,7 +47,7 @@ class Tick:
     def underfoot(self) -> list[Part]:
         """The switches and crumbling parts that are stood on. Being flush with the floor that bears the body counts."""
         hero = self.hero
-        if hero.mode != Mode.GROUND and "bounce" not in self.events:
+        if not hero.motor.grounded and "bounce" not in self.events:
             return []
         solids = [s for s in hero.touching(_UNDERFOOT_GAP) if isinstance(s.owner, Part) and _feels_weight(s.owner)]
         if any(solid is not hero.support for solid in solids):
