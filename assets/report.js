@@ -42,7 +42,10 @@ async function load(data) {
   const include = (point) => [0, 1, 2].forEach((k) => { low[k] = Math.min(low[k], point[k]); high[k] = Math.max(high[k], point[k]); });
   // A plain that goes on for kilometres has larger cells, and is left out of the first view.
   const finest = floor.size.reduce((a, b) => Math.min(a, b), Infinity);
-  for (let i = 0; i < floor.count; i++) if (floor.size[i] === finest) include(floor.position.subarray(3 * i, 3 * i + 3));
+  const fine = [...floor.size.keys()].filter((i) => floor.size[i] === finest).map((i) => floor.position.subarray(3 * i, 3 * i + 3));
+  const away = (point) => Math.hypot(point[0] - data.spawn[0], point[1] - data.spawn[1]);
+  const limit = fine.length < floor.count ? 3 * Float32Array.from(fine, away).sort()[fine.length >> 2] : Infinity;
+  fine.filter((point) => away(point) <= limit).forEach(include);
   [data.goal, ...data.findings.map((finding) => finding.position)].filter(Boolean).forEach(include);
   const [walls, slopes] = await Promise.all([data.walls, data.slopes].map((text) => unpack(text, Float32Array)));
   const highestReached = floor.state.reduce((z, state, i) => (state ? Math.max(z, floor.position[3 * i + 2]) : z), data.spawn[2]);

@@ -16,13 +16,14 @@ from .search.graph import Standing, State
 from .search.planner import WALK, Node
 from .search.runs import Run
 from .search.traps import Errand, Stranded, bottoms, find_ways_out
-from .survey.arrays import norms
+from .survey.arrays import Array, norms
 from .survey.patches import AIR
 from .watch import Finding
 
 _MOST_TRAPS = 24
 _MOST_EXITS = 8
 _MOST_FLAG_ERRANDS = 12
+_NOOK = 1.0  # m²
 _SAME_TRAP = 3.0  # metres
 _SAME_EXIT = 12.0
 
@@ -92,6 +93,8 @@ class Trouble:
             if proof and self._is_caught(
                 proof[0], errand, {standing for zone, standing in above if zone == zones_now[patch]}
             ):
+                if self._is_left_by_a_jump(patch, proof[0], {zone for zone, _ in stranded.states}, zones_now):
+                    continue
                 text = self._trap_text(at, area, errand, proof[0], stranded, int(zones_now[patch]))
                 self._result.findings.append(Finding("trap", text, at, [Order(intent) for intent in proof[0].intents]))
                 self._places.append(at)
@@ -102,6 +105,12 @@ class Trouble:
         if extra:
             self._result.notes.append(f"there are {extra} more, smaller traps, which are shown once these are mended")
         return True
+
+    def _is_left_by_a_jump(self, patch: int, run: Run, stranded: set[int], zones: Array) -> bool:
+        """A body that is put into a nook may not wedge like one that slid in, so tries from there prove little."""
+        if self._atlas.sites.area[self._atlas.site[patch]] >= _NOOK:
+            return False
+        return any(end < len(zones) and zones[end] not in stranded for end in self._explorer.ends_from(run.intents))
 
     def _is_caught(self, run: Run, errand: Errand, standings: set[Standing]) -> bool:
         """On its way the run may have touched something that makes the place no trap."""
@@ -118,7 +127,7 @@ class Trouble:
         onward = "back to the spawn" if not marker else "to the goal"
         if marker and marker.kind == "checkpoint":
             onward = f"back to checkpoint {marker.number + 1}, which the locked goal needs"
-        size = f"{area:.0f} m²" if area >= 1 else "a nook"
+        size = f"{area:.0f} m²" if area >= _NOOK else "a nook"
         text = f"a trap at {place(at)}: from {size} no way leads {onward}"
         home = int(self._atlas.zone[self._atlas.homes[run.progress.checkpoint + 1]])
         if run.progress.checkpoint >= 0 and any(state[0] == home for state in stranded.states):

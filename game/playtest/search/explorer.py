@@ -8,10 +8,11 @@ from random import Random
 
 import numpy as np
 
+from controller import Intent
 from controller.vec import Vec
 
 from ..bots.moves import ARRIVED, LAUNCHED, Move
-from ..bots.techniques import RUN, Style
+from ..bots.techniques import SPRINT, Style
 from ..context import Context
 from ..jobs import Pool
 from ..survey.arrays import Array, folded, norms, ranks_in
@@ -23,7 +24,7 @@ from .candidates import BLOCKED, CLEAR, CLOSED, ROUGH, Candidates
 from .graph import DEATH, Edge, Flood, Graph
 from .landings import Landings
 from .probes import Probes
-from .tries import Outcome, Try, play_tries
+from .tries import Outcome, Try, jump_all_ways, play_tries
 
 QUICK, PATIENT, THOROUGH = range(3)
 """How hard a gap is tried before it is given up."""
@@ -50,7 +51,7 @@ class Explorer:
         self.limit = budget
         """The ticks at which the present phase must end."""
         self.faults: list[Finding] = []
-        self._landings = Landings(atlas)
+        self.landings = Landings(atlas)
         self.released: set[int] = set()
         """The sites of crumbling floors that have been stood on until they went."""
         self._rows: dict[int, int] = {}  # the candidate that each edge came of
@@ -144,7 +145,9 @@ class Explorer:
         for row in rows.tolist():
             tries.append(try_of(c, row, self.random))
             if jump and tries[-1].move.start.kind != AIR and self.context.feel.jump.height:
-                tries[-1] = tries[-1]._replace(move=tries[-1].move._replace(style=Style("jump", RUN)))
+                tries[-1] = tries[-1]._replace(
+                    move=tries[-1].move._replace(style=Style("jump", SPRINT, 0.0, run_up=True))
+                )
             c.tries[row] += 1
             c.pair_tries[c.pair[row]] += 1
         sources, targets = c.source[rows].tolist(), c.target[rows].tolist()
@@ -179,8 +182,8 @@ class Explorer:
             jobs.append((tries[first : first + size], self._jobs % _WATCHED_JOBS == 0))
         outcomes = [outcome for lot in self.pool.map(play_tries, jobs) for outcome in lot]
         self.spend(sum(outcome.ticks for outcome in outcomes))
-        first_site, first_launch = len(self.atlas.sites.patch), len(self._landings.launches)
-        ends, results = self._landings.locate(outcomes), []
+        first_site, first_launch = len(self.atlas.sites.patch), len(self.landings.launches)
+        ends, results = self.landings.locate(outcomes), []
         for attempt, source, mask, spare, outcome, end in zip(
             tries, sources, switches, spares, outcomes, ends, strict=True
         ):
@@ -211,9 +214,15 @@ class Explorer:
             results.append((outcome, edge))
         if len(self.atlas.sites.patch) > first_site:
             self.candidates.extend(np.arange(first_site, len(self.atlas.sites.patch)))
-        if launches := self._landings.launches[first_launch:]:
+        if launches := self.landings.launches[first_launch:]:
             self.release([patch for patch, _, _ in launches])
         return results
+
+    def ends_from(self, intents: list[Intent]) -> list[int]:
+        """The patches at which jumps in all directions end, from where a run from the spawn does."""
+        outcomes = self.pool.map(jump_all_ways, [intents])[0]
+        self.spend(len(intents) + sum(outcome.ticks for outcome in outcomes))
+        return [end for end in self.landings.locate(outcomes) if end is not None and end != DEATH]
 
     def note_faults(self, faults: Sequence[Finding]) -> None:
         for fault in faults:

@@ -103,7 +103,9 @@ def try_launchers(explorer: Explorer) -> None:
     rows = rows[c.is_bouncy(c.b[rows]) & (c.tries[rows] == 0)]
     if len(rows):
         onto = atlas.patches.part[atlas.sites.patch[c.b[rows]]]
-        rows = rows[ranks_in(labels_of(c.pair[rows], onto), -c.offset[rows, 2] + 0.3 * c.ease[rows]) < 3]
+        groups, height = labels_of(c.pair[rows], onto), -c.offset[rows, 2]
+        # The longest jumps keep their speed through the bounce, and the shortest are the surest.
+        rows = rows[np.minimum(*(ranks_in(groups, height + way * c.ease[rows]) for way in (-0.3, 0.3))) < 3]
         rows = rows[c.pair_tries[c.pair[rows]] < 12]
     if len(rows):
         explorer.aim(rows)

@@ -6,17 +6,18 @@ from math import ceil
 from typing import NamedTuple
 
 from controller import Intent, Mode
-from controller.vec import ZERO, Vec, Z, add, along, flat, heading_of, length, scale, sub, unit
+from controller.vec import ZERO, Vec, Z, add, along, direction, flat, heading_of, length, scale, sub, unit
 
 from ...level.model import Part
 from ...sim.reach import top_speed
 from ...sim.simulation import Order, Snapshot
-from ..bots.moves import DIED, LAUNCHED, LOST, Move, play_move
+from ..bots.moves import DIED, LAUNCHED, LOST, STOPPED, Move, play_move
 from ..bots.pilot import Pilot, Place, located
+from ..bots.techniques import SPRINT, Style
 from ..context import Context
 from ..survey.atlas import is_in_bounds
 from ..survey.frames import STATIC
-from ..survey.patches import AIR, FLOOR, WALL
+from ..survey.patches import AIR, FLOOR, POINT, WALL
 from ..watch import FaultWatcher, Finding
 
 NO_START = "no start"
@@ -73,6 +74,27 @@ def play_try(context: Context, attempt: Try, *, watched: bool = False) -> Outcom
     return Outcome(
         how, move, ticks, end, frame, tuple(log.touches), throws, jumped, log.closest, log.exit, log.faults(), log.flown
     )
+
+
+def jump_all_ways(context: Context, intents: list[Intent]) -> list[Outcome]:
+    """Play from the spawn, and then jump in each of many directions from the very state in which that ends."""
+    sim, hero, outcomes = context.sim, context.sim.hero, []
+    sim.restore(context.start)
+    for intent in intents:
+        sim.step(intent)
+    start = sim.save()
+    for heading in range(0, 360, 15):
+        sim.restore(start)
+        offset, pilot = scale(direction(heading), 10.0), Pilot(sim, heading)
+        move = Move(
+            Place(hero.position), Place(add(hero.position, offset), kind=POINT), Style("jump", SPRINT, 99.0), offset
+        )
+        how = play_move(pilot, move, context.void)
+        support = hero.support and hero.support.owner
+        if how == STOPPED and isinstance(support, Part):
+            frame = context.frames.of_part[support]
+            outcomes.append(Outcome(how, move, len(pilot.intents), _place_of_body(context, frame), frame))
+    return outcomes
 
 
 def _place_of_body(context: Context, frame: int) -> Place:
