@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from controller import Intent, Mode
-from controller.vec import ZERO, Vec, Z, add, along, direction, flat, heading_of, length, scale, sub, unit
+from controller.vec import ZERO, Vec, Z, add, along, cross, direction, dot, flat, heading_of, length, scale, sub, unit
 
 from ...level.model import Part
 from ...sim.reach import top_speed
@@ -171,6 +171,12 @@ def with_run_up(context: Context, attempt: Try) -> Move:
     needed = min(
         _LONGEST_RUN_UP, 0.7 + 0.6 * top_speed(feel, sprint=True) ** 2 / (feel.move.acceleration * max(grip, 0.01))
     )
+    # A take-off at a corner has the floor's very edge behind it, so the run-up then goes through the patch's middle.
+    behind = along(edge, back, 0.75)
+    sides = (along(behind, cross(back, Z), side * 0.1) for side in (-1, 1))
+    if any(scenery.ground(x, y, z + scenery.step + 0.5, z - scenery.step - 0.5) is None for x, y, z in sides):
+        edge = along(start, back, dot(sub(edge, start), back))
+        move = move._replace(take_off=move.take_off._replace(point=edge))
     best, head = start, scenery.crouched_head if attempt.low else scenery.head
     for step in range(2, ceil(needed / 0.25) + 1):
         x, y, _ = along(edge, back, 0.25 * step)
