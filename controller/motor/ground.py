@@ -18,6 +18,7 @@ from .stride import Stride, stride
 MAX_WALL_LEAN = -0.7  # A face whose normal has a lower Z than this is a ceiling, and not a wall to slide along.
 
 _LONGEST_STRIDE = 0.6  # In body radii. A longer one could pass through a thin wall.
+_MOST_NEAR_WALLS = 3  # Each further surface of a fine mesh costs as much as the first, and hardly steers the body.
 _MAX_STRIDES = 1000
 _LEVEL_Z = 0.9999  # A normal with at least this Z belongs to a level surface.
 _OVERSHOOT = 1.04  # A stride that covers more than this share of its distance is taken again, shorter.
@@ -190,7 +191,7 @@ def walls_within(body: Body, distance: float) -> list[Vec]:
     step, walkable = body.foothold[2] + body.step_height, body.min_ground_normal_z
     return [
         unit(flat(contact.normal))
-        for contact in distinct(body.queries.contacts(body.position, body.capsule, distance, step))
+        for contact in distinct(body.queries.contacts(body.position, body.capsule, distance, step, _MOST_NEAR_WALLS))
         if MAX_WALL_LEAN < contact.normal[2] < walkable
         and (contact.point[2] > step or contact.face_normal[2] < walkable)
     ]
