@@ -7,12 +7,13 @@
     hero.step(Intent(move=(0, 1)))
 
 It has four layers, each of which uses only those before it: `geometry`, `collision`, `motor` and `modes`.
-`Character` joins them.
+`Character` joins them. On top of it, `rig` has a fixed tick and a camera for a game to use.
 
-The names exported here are the whole public API. One of them is the module `vec`, which holds the vector helpers.
+The names exported here are the whole public API. Two of them are modules: `vec` has the vector helpers,
+and `easing` has smoothing that is the same at any frame rate.
 """
 
-from . import vec
+from . import easing, vec
 from .character import Character
 from .collision.queries import Collider, Contact
 from .collision.sensor import Hit, Sensor
@@ -28,6 +29,17 @@ from .modes.jump import Jump
 from .motor.flight import Flight
 from .motor.footing import Footing
 from .motor.motor import Motor
+from .rig.camera.aim import Aim
+from .rig.camera.body import InterpolatedBody
+from .rig.camera.camera import Camera
+from .rig.camera.fall import Landing
+from .rig.camera.settings import CameraSettings
+from .rig.camera.steering import Steering
+from .rig.follow import FollowCamera
+from .rig.interpolation import Interpolator
+from .rig.loop import Driver, Loop
+from .rig.pacer import TickPacer
+from .rig.presses import ButtonLatch
 from .settings import (
     About,
     BodySettings,
@@ -49,8 +61,12 @@ from .state import State
 __all__ = [
     "About",
     "Action",
+    "Aim",
     "BodySettings",
     "Box",
+    "ButtonLatch",
+    "Camera",
+    "CameraSettings",
     "Capsule",
     "Character",
     "ClimbSettings",
@@ -60,16 +76,22 @@ __all__ = [
     "CrouchSlideSettings",
     "Cylinder",
     "DashSettings",
+    "Driver",
     "Event",
     "FallSettings",
     "Flight",
+    "FollowCamera",
     "Footing",
     "Group",
     "Hit",
     "Hull",
     "Intent",
+    "InterpolatedBody",
+    "Interpolator",
     "Jump",
     "JumpSettings",
+    "Landing",
+    "Loop",
     "Mesh",
     "Mode",
     "Motor",
@@ -85,7 +107,10 @@ __all__ = [
     "Solid",
     "Sphere",
     "State",
+    "Steering",
+    "TickPacer",
     "World",
+    "easing",
     "nearest_free",
     "setting",
     "vec",

@@ -214,10 +214,10 @@ def test_simulate_traces_the_camera_that_the_window_draws(start_game, command, w
         assert [row["camera"][key] for key in ("heading", "pitch", "field_of_view")] == pytest.approx(angles, abs=0.01)
 
 
-def test_the_camera_needs_nothing_of_the_game():
-    code = "import sys, game.view.camera; print(*[m for m in sys.modules if m.startswith(('game.', 'direct'))])"
+def test_the_camera_comes_with_the_controller_and_needs_nothing_of_the_game():
+    code = "import sys, controller as c; c.Camera; print(*[m for m in sys.modules if m.startswith(('game', 'direct'))])"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert [name for name in loaded.split() if not name.startswith("game.view.camera")] == ["game.view"]
+    assert loaded == "\n"
 
 
 @pytest.mark.parametrize("intent", [FORWARD, Intent(crouch=True)])

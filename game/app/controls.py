@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from math import hypot
 
-from controller import Intent
+from controller import ButtonLatch, Intent
 
 from ..config.bindings import STEERING, bindings_in_force
 from ..config.schema import Config
@@ -14,7 +13,6 @@ Stick = tuple[float, float]
 
 PAD = "pad-"
 _STARTS_THE_CLOCK = ("forward", "back", "left", "right", "jump")
-_MOST_TAPS = 3
 
 
 def past_dead_zone(x: float, y: float, dead_zone: float) -> Stick:
@@ -34,9 +32,8 @@ class Controls:
         self._down: set[str] = set()
         self._ignored: set[str] = set()  # held since before the level began
         self._ignoring_stick = False
-        self._taps: Counter[str] = Counter()
+        self._latch = ButtonLatch()
         self._switched: set[str] = set()
-        self._jumping = False
         self.configure(config)
 
     def configure(self, config: Config) -> None:
@@ -63,7 +60,7 @@ class Controls:
             if action in self._toggles:
                 self._switched ^= {action}
             elif action in STEERING:
-                self._taps[action] = min(_MOST_TAPS if action == "jump" else 1, self._taps[action] + 1)
+                self._latch.press(action)
         return actions
 
     def release(self, button: str) -> None:
@@ -73,13 +70,13 @@ class Controls:
     def release_all(self) -> None:
         self._down.clear()
         self._ignored.clear()
-        self._taps.clear()
+        self._latch.clear()
 
     def ignore_held(self) -> None:
         """What now moves the body or makes it jump does nothing more until it has been let go."""
         held = {button for action in _STARTS_THE_CLOCK for button in self._down & self._buttons[action]}
         self._down, self._ignored, self._ignoring_stick = self._down - held, self._ignored | held, True
-        self._taps.clear()
+        self._latch.clear()
 
     def held(self, action: str) -> bool:
         return action in self._switched if action in self._toggles else not self._down.isdisjoint(self._buttons[action])
@@ -89,12 +86,8 @@ class Controls:
 
     def intent(self, heading: float) -> Intent:
         """The controls for one tick. A tap lasts at least a tick, and two jumps have a tick's release between them."""
-        on = {action: self.held(action) or self._taps[action] > 0 for action in STEERING}
-        jumps = self._taps["jump"]
-        if jumps and self._jumping:
-            on["jump"] = False
-        self._taps = Counter(jump=jumps - on["jump"] if jumps else 0)
-        self._jumping = on["jump"]
+        down = self._latch.tick({action for action in STEERING if self.held(action)})
+        on = {action: action in down for action in STEERING}
         self._ignoring_stick &= any(self.move_stick)
         stick = (0.0, 0.0) if self._ignoring_stick else self.move_stick
         # Rounding keeps recordings short, and is far finer than anyone can feel.

@@ -9,7 +9,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from controller import Pose
+from controller import Aim, InterpolatedBody, Pose, TickPacer
 
 from ..audio.sounds import Sounds
 from ..config.bindings import binding_warnings
@@ -20,8 +20,6 @@ from ..level.reader import find_level, read_level
 from ..paths import user_folder
 from ..sim.timeline import Timeline
 from ..ui.hud import Hud, HudStatus
-from ..view.camera import STEEPEST_PITCH
-from ..view.interpolation import InterpolatedBody
 from ..view.stage import is_software
 from ..view.view import View
 from . import status
@@ -32,7 +30,6 @@ from .ghost import has_footing
 from .input_router import InputHooks, InputRouter
 from .library import LevelLibrary
 from .menus import MenuHooks, Menus
-from .pacer import LONGEST_FRAME
 from .placing import Placing, PlainLook
 from .play import Play
 from .prompts import Prompts
@@ -132,11 +129,11 @@ class Game:
             self._watch_in = _WATCH_TIME
             self._poll_files()
         self._keep_settings_in_step()
-        dt = min(dt, LONGEST_FRAME)
+        dt = min(dt, TickPacer.LONGEST_FRAME)
         if self.input:
             left, up = self.input.poll(self._config.controls, dt, replaying=bool(play.script))
             play.viewpoint.steering.look(
-                play.aim, left, up, STEEPEST_PITCH if play.flying else self.camera.highest_pitch
+                play.aim, left, up, Aim.STEEPEST_PITCH if play.flying else self.camera.highest_pitch
             )
         passed = 0.0 if self.menus.pages else play.advance(dt)
         self._enter_gate()

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from controller import Character, Mode, Sensor
+from controller import Character, InterpolatedBody, Mode, Sensor
 from controller.vec import ZERO, Vec, Z, along, direction, lerp, scale, sub, vec, wrap_angle
 
 from ..level.model import Level
-from ..view.camera import InterpolatedBody
 from .record_file import GHOST_STEP, LONGEST_GHOST, GhostRow, Record
 
 _RESPAWN_DISTANCE = 5.0  # Rows that are further apart than this, in different modes, have a respawn between them.

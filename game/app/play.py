@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from controller import Pose
+from controller import Camera, InterpolatedBody, Pose, TickPacer
 from controller.vec import ZERO, Vec, Z, along
 
 from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Order
 from ..sim.timeline import Timeline
-from ..view.camera import EYE_HEIGHT, InterpolatedBody
 from ..view.viewpoint import Viewpoint
 from .celebration import Celebration
 from .controls import Controls
-from .pacer import SLOW, TickPacer
 from .race import Race
 from .records import Records
 
+_SLOW_MOTION = 0.2
 _FLIGHT_SPEED = 14.0
 
 
@@ -73,7 +72,7 @@ class Play:
     def drop(self) -> None:
         """Put the body where the free camera is."""
         if self.flying:
-            feet = along(self.flying, Z, -EYE_HEIGHT * self.sim.feel.body.height)
+            feet = along(self.flying, Z, -Camera.EYE_HEIGHT * self.sim.feel.body.height)
             self._next, self.flying = self._next._replace(teleport=feet), None
             self.tick()
 
@@ -92,7 +91,7 @@ class Play:
             return 0.0
         if self.slow or self.rewinding:
             self.race.spoil("time was rewound" if self.rewinding else "slow motion was used")
-        seconds *= SLOW if self.slow else 1.0
+        seconds *= _SLOW_MOTION if self.slow else 1.0
         for _ in self.pacer.ticks(seconds, self.sim.feel.simulation.tick_rate):
             (self._rewind if self.rewinding else self.tick)()
         return seconds

@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
+from controller import InterpolatedBody
+
 from ..level.digest import digest_of
 from ..level.reader import reference_to
 from ..sim.simulation import Simulation
 from ..ui.canvas import clock_text
-from ..view.camera import InterpolatedBody
 from .ghost import GhostPlayer, GhostRecorder
 from .records import Record, Records
 

@@ -7,7 +7,7 @@ from math import asin, degrees
 from textwrap import fill
 from typing import NamedTuple
 
-from controller import Sensor
+from controller import InterpolatedBody, Sensor
 from controller.vec import Vec, Z, along, direction, heading_of, scale, sub, unit
 
 from ..errors import BadInput, printable
@@ -16,7 +16,7 @@ from ..level.reader import reference_to
 from ..playtest.report.stored import StoredLevel, last_report
 from ..sim.recording import read_recording
 from ..sim.simulation import Order, Simulation
-from ..view.interpolation import BodyInterpolator, InterpolatedBody
+from ..view.interpolation import BodyInterpolator
 from ..view.report_overlay import FINDING, JUMP, RUN, ReportOverlay
 from ..view.view import View
 from .play import Play

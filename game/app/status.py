@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from math import acos, degrees, hypot
 
+from controller.easing import clamp
+
 from ..level.model import Gate, Part
 from ..sim.simulation import Simulation
 from ..ui.canvas import medal_within
 from ..ui.hud import RunStatus
-from ..view.easing import clamp
 from ..view.trophies import Course
 from .play import Play
 from .prompts import Prompts

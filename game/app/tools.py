@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
 
-from controller import Pose
+from controller import InterpolatedBody, Pose
 
-from ..view.interpolation import InterpolatedBody
 from ..view.view import View
 
 

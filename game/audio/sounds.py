@@ -7,15 +7,14 @@ from random import Random
 
 from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
 
-from controller import Mode
+from controller import InterpolatedBody, Mode
+from controller.easing import clamp, ease, smooth
 from controller.vec import ZERO, length
 
 from ..config.schema import Config
 from ..level.model import Finish, Part
 from ..sim.parts import Hazards
 from ..sim.simulation import Simulation
-from ..view.easing import clamp, ease, smooth
-from ..view.interpolation import InterpolatedBody
 from .synth import AMBIENCES, EFFECTS, wav_of
 
 _FOLDER = "/surefoot-sounds"

@@ -6,9 +6,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from controller import Camera
+
 from ..sim.simulation import Simulation
 from ..sim.trace import trace_line
-from ..view.camera import Camera
 from ..view.viewpoint import Viewpoint
 from .arguments import add_level, config_of, level_of, recording_of
 

@@ -8,8 +8,7 @@ from string import ascii_lowercase, digits
 from typing import Any, NamedTuple, TypeVar
 
 from controller import About, Group, Settings, setting
-
-from ..view import camera
+from controller import CameraSettings as CommonCameraSettings
 
 _NAMED_KEYS = """space tab enter escape backspace delete insert home end page_up page_down caps_lock lshift rshift
 lcontrol rcontrol lalt ralt arrow_up arrow_down arrow_left arrow_right mouse1 mouse2 mouse3 mouse4 mouse5 wheel_up
@@ -38,7 +37,7 @@ class SimulationSettings(Group):
 
 
 @dataclass(frozen=True)
-class CameraSettings(camera.CameraSettings):
+class CameraSettings(CommonCameraSettings):
     view: str = setting("third", "The view to start in.", choices=("first", "third"))
     follow: str = setting(
         "gamepad",

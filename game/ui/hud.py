@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from panda3d.core import TextNode
 
+from controller.easing import clamp, smooth
+
 from ..level.model import Level
 from ..sim.simulation import Progress
-from ..view.easing import clamp, smooth
 from ..view.geometry import Node
 from ..view.palette import SECRET
 from ..view.trophies import FOUND

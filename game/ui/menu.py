@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from controller import About
+from controller.easing import clamp
 
-from ..view.easing import clamp
 from .canvas import ACCENT, DARK, DIM, ERROR, FAINT, TEXT, WARNING, Canvas
 
 _STEP = 0.04

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import asin, atan2, cos, degrees, hypot, pi, sin, tau
 
-from controller import Mode, Pose, Sensor
+from controller import InterpolatedBody, Mode, Pose, Sensor
+from controller.easing import Spring, clamp, ease, fade, smooth
 from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, unit, wrap_angle
 
 from . import postures
-from .easing import Spring, clamp, ease, fade, smooth
 from .figure import ANKLE, HIPS, SIDES, Posture
-from .interpolation import InterpolatedBody
 from .limbs import LimbPair
 
 PUSH, CHEER = "push", "cheer"

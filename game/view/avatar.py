@@ -6,13 +6,12 @@ from math import sin
 
 from panda3d.core import ColorWriteAttrib, DepthTestAttrib, Material, RenderAttrib, TransparencyAttrib
 
-from controller import Mode
+from controller import InterpolatedBody, Mode
+from controller.easing import Damper, Spring, clamp, ease
 from controller.vec import Z, along, flat, heading_of, length, scale, wrap_angle
 
 from .animator import CHEER, PUSH, Animator
-from .easing import Damper, Spring, clamp, ease
 from .figure import BRIGHTEST, HEIGHT, Figure
-from .interpolation import InterpolatedBody
 from .postures import leap_height, leap_spin
 from .stage import EYE, SUN, Stage
 

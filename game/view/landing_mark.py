@@ -7,12 +7,11 @@ from math import cos, dist, sin, tau
 import numpy as np
 from panda3d.core import TransparencyAttrib
 
-from controller import Pose
+from controller import Landing, Pose
+from controller.easing import ease
 from controller.vec import Vec, X, along, cross, unit
 
 from ..level.model import Part
-from .camera import Landing
-from .easing import ease
 from .geometry import Batch, matrix_of
 from .palette import DANGER, GOLD, INK, WHITE, flat_paint
 from .stage import SUN, Stage

@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from math import dist, pi, sin
 
 from controller import Pose
+from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, Z, add, along, length, lerp, sub, unit
-
-from .easing import clamp, smooth
 
 _IDLE_CYCLES = 2.2  # per second, while the limbs catch up with a body that has stopped or turned
 

@@ -8,7 +8,7 @@ from math import cos, sin, tau
 
 from panda3d.core import LineSegs, TransparencyAttrib
 
-from controller import Mode, Pose, Sensor
+from controller import InterpolatedBody, Mode, Pose, Sensor
 from controller.vec import ZERO, Vec, X, Y, Z, add, along
 
 from ..config.schema import Feel
@@ -16,7 +16,6 @@ from ..level.model import Color, color_of
 from ..sim.reach import jump_arc
 from ..sim.simulation import Simulation
 from .geometry import Batch, Node
-from .interpolation import InterpolatedBody
 from .palette import GOLD, WHITE, flat_paint
 from .stage import SUN, Stage
 from .tessellate import rounded

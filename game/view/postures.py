@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import acos, degrees, pi, sin
 
+from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, X, Y, Z, along, cross, flat, lerp, unit
 
-from .easing import clamp, smooth
 from .figure import HIPS, SIDES, Posture
 from .trophies import CATCH_TIME
 

@@ -9,11 +9,11 @@ import numpy as np
 from panda3d.core import TransparencyAttrib
 
 from controller import Box, Cylinder, Pose
+from controller.easing import clamp
 from controller.vec import ZERO, Vec, add, along, direction, lerp
 
 from ..level.model import Color, Gate, Sign, Spot, color_of
 from ..sim.simulation import Progress
-from .easing import clamp
 from .fonts import font, lettering
 from .geometry import Batch, Node, as_bytes
 from .palette import GOLD, INK, SECRET, WHITE, flat_paint

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from math import sin
 from typing import NamedTuple
 
+from controller.easing import clamp, smooth
 from controller.vec import Vec, add, lerp, scale, sub, vec
 
 from ..level.finish import Crumble
 from ..level.model import Part
 from ..sim.parts import Crumbling
 from ..sim.simulation import Simulation
-from .easing import clamp, smooth
 from .geometry import Node
 
 _FALL_TIME, _RETURN_TIME, _PRESS_TIME = 0.45, 0.18, 0.12

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from controller.easing import smooth
 from controller.vec import Vec, Z, add, along, lerp
 
 from ..level.model import Gate, Level, color_of
-from .easing import smooth
 from .geometry import Batch, Node
 from .palette import GOLD, WHITE, flat_paint
 from .tessellate import mesh_skin

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING
 
 from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
 
-from controller import Mode, Pose, Sensor
+from controller import Camera, InterpolatedBody, Mode, Pose, Sensor
+from controller.easing import clamp, ease, smooth
 from controller.vec import Vec, Z, along, scale, sub
 
 from ..sim.simulation import Simulation
 from .avatar import Avatar
-from .camera import Camera
-from .easing import clamp, ease, smooth
 from .geometry import matrix_of
-from .interpolation import InterpolatedBody
 from .landing_mark import LandingMark
 from .overlays import DebugView, JumpArc
 from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from controller import Sensor
+from controller import Aim, Camera, CameraSettings, InterpolatedBody, Sensor, Steering
 
 from ..sim.simulation import Order, Simulation
-from .camera import Aim, Camera, CameraSettings, InterpolatedBody, Steering
 from .interpolation import BodyInterpolator
 
 
@@ -33,7 +32,7 @@ class Viewpoint:
         elif respawned:
             self.aim.heading, self.aim.pitch = sim.hero.facing, Aim.pitch
         self.interpolator.note_tick(order.intent, cut=bool(order.state or order.teleport) or respawned)
-        if "land" in sim.events and sim.hero.impact > 2:
+        if "land" in sim.events:
             self.camera.land(sim.hero.impact)
 
     def look_as(self, order: Order) -> None:

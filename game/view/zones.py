@@ -9,11 +9,11 @@ from math import prod, sqrt
 import numpy as np
 from panda3d.core import TransparencyAttrib
 
+from controller.easing import clamp
 from controller.vec import ZERO, length, unit, vec
 
 from ..level.model import Part
 from ..level.volumes import contains
-from .easing import clamp
 from .geometry import Batch, Node, never_cull
 from .palette import BOUNDS, DANGER, GRID, STRIPES, UNSEEN, WHITE, WIND, Paint, flat_paint
 from .stage import SUN, Stage

@@ -518,9 +518,9 @@ def test_use_geometry_needs_a_host(game):
         World().use_geometry(game.add(bumpy()), [])
 
 
-def test_the_example_runs_beside_a_lone_copy_of_the_controller(tmp_path):
+def test_the_first_releases_example_still_runs_beside_a_lone_copy_of_the_controller(tmp_path):
     shutil.copytree(ROOT / "controller", tmp_path / "controller")
-    shutil.copy(ROOT / "docs" / "example.py", tmp_path)
+    shutil.copy(Path(__file__).with_name("released_example.py"), tmp_path / "example.py")
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     command = [sys.executable, "example.py", "--headless"]
     done = subprocess.run(

@@ -205,18 +205,18 @@ def test_each_layer_uses_only_those_before_it():
         assert used <= allowed
 
 
-@pytest.mark.parametrize("folder", ["controller/modes", "game", "docs/examples"])
+@pytest.mark.parametrize("folder", ["controller/modes", "controller/rig", "game", "docs"])
 def test_only_the_exported_names_are_used(folder):
     own = tuple(folder.split("/"))
     used = {
         (module, name)
         for path in (ROOT / folder).rglob("*.py")
         for module, name in imports_of(path)
-        if module[0] == "controller" and module[: len(own)] != own and module != ("controller", "vec")
+        if module[0] == "controller" and module[: len(own)] != own and module[1:] not in (("vec",), ("easing",))
     }
     assert {name for _, name in used} - set(controller.__all__) == set()
     assert used
-    if folder != "controller/modes":
+    if not folder.startswith("controller"):
         assert {module for module, _ in used} == {("controller",)}
 
 

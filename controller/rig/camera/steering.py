@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from math import atan2, degrees, hypot, radians, sin
 
-from controller import Mode
-from controller.vec import heading_of, turn_toward, wrap_angle
-
+from ...easing import Damper, clamp, ease, fade, smooth
+from ...modes.intent import Mode
+from ...vec import heading_of, turn_toward, wrap_angle
 from .aim import Aim
 from .body import InterpolatedBody
 from .settings import CameraSettings
 from .sight import turned
-from .smoothing import Damper, clamp, ease, fade, smooth
 
 _CORNER_TIME, _CORNER_SPEED = 0.2, 150.0  # seconds, and degrees a second at most
 _RECENTRE_TIME, _RECENTRE_SPEED = 0.07, 600.0

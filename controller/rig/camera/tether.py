@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import product
 from math import dist
 
-from controller import Sensor
-from controller.vec import ZERO, Vec, X, Z, add, along, cross, dot, lerp, sub, toward, unit
-
+from ...collision.sensor import Sensor
+from ...vec import ZERO, Vec, X, Z, add, along, cross, dot, lerp, sub, toward, unit
 from .sight import between
 
 _CORNER_ROOM = 0.35  # The string goes round a corner at this distance, so that the eye fits along it.

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from math import atan2, copysign, degrees, hypot, tanh
 
-from controller.vec import Vec, heading_of, length, wrap_angle
-
+from ...easing import clamp, smooth
+from ...vec import Vec, heading_of, length, wrap_angle
 from .sight import turned
-from .smoothing import clamp, smooth
 
 _FRAME_SHARE = 0.9  # of the picture's half height, within which the whole figure is kept
 _LOOKING_UP_SHARE = 0.86  # the same for the figure's middle, while the player looks up

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from math import dist, radians, sin
 
-from controller import Sensor
-from controller.vec import ZERO, Vec, add, along, dot, length, lerp, sub, unit, wrap_angle
-
+from ...collision.sensor import Sensor
+from ...easing import ease, fade
+from ...vec import ZERO, Vec, add, along, dot, length, lerp, sub, unit, wrap_angle
 from .aim import Aim
 from .body import Subject
 from .boom import Boom, Wish
 from .eye import TOP_SPEED, Eye
 from .sight import between, turned
-from .smoothing import ease, fade
 
 _NEAREST = 0.97  # The eye keeps so many body heights from the body's middle, where there is room.
 _UPWARD_SWING = 0.42  # As the player looks up, the boom sinks by only this share of the angle, and shortens.

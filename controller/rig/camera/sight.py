@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import cos, radians, sin
 
-from controller import Hit, Sensor
-from controller.vec import Vec, along, length, sub, unit
+from ...collision.sensor import Hit, Sensor
+from ...vec import Vec, along, length, sub, unit
 
 _SHORTEST_RAY = 1e-6
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from math import dist, exp
 
-from controller import Pose, Sensor, Settings
-from controller.vec import Vec, Z, along, length, lerp, sub, turn_toward, wrap_angle
-
-from .aim import STEEPEST_PITCH, Aim
+from ...collision.sensor import Sensor
+from ...easing import Damper, Spring, clamp, ease, fade, smooth
+from ...geometry.pose import Pose
+from ...settings import Settings
+from ...vec import Vec, Z, along, length, lerp, sub, turn_toward, wrap_angle
+from .aim import Aim
 from .body import InterpolatedBody, Subject
 from .boom import Wish
 from .fall import FallWatch, Landing
-from .first_person import EYE_HEIGHT, FirstPerson
+from .first_person import FirstPerson
 from .framing import pitch_to_frame, turn_to_frame
 from .settings import CameraSettings
 from .sight import reach
-from .smoothing import Damper, Spring, clamp, ease, fade, smooth
 from .third_person import ThirdPerson
 
 _FOCUS_HEIGHT = 0.95  # The third-person boom starts at this share of the body's height.
@@ -25,6 +26,7 @@ _HIGHEST_THIRD_PERSON_PITCH = 55.0
 _RUSH_WIDENING, _CLOSE_WIDENING, _UPWARD_WIDENING, _CLIMB_WIDENING = 16.0, 14.0, 18.0, 16.0  # degrees
 _QUICKEST_TURN = 720.0  # degrees a second, by which the framing may turn the view
 _DOWN_THE_BOOM = 0.6  # When a slope or a wall raises the boom, the view tilts down by this share of the angle.
+_SOFT_LANDING = 2.0  # A slower landing than this, in m/s, doesn't dip the view.
 _WIDEST = 120.0
 _CLOSE_UP, _CLOSE_UP_PITCH, _CLOSE_UP_TIME = 2.3, -4.0, 0.3  # body heights from the figure, degrees, seconds
 
@@ -42,6 +44,11 @@ class _Lag:
 
 
 class Camera:
+    """Works out where the eye is, and where it looks. It draws nothing itself."""
+
+    EYE_HEIGHT = 0.86
+    """In first person, as a share of the body's height."""
+
     def __init__(self, first_person: bool = False) -> None:
         self.first_person = first_person
         """It can be changed at any time, and the camera glides to the other view."""
@@ -73,14 +80,15 @@ class Camera:
     @property
     def highest_pitch(self) -> float:
         """Aiming higher than this would change nothing in the picture."""
-        return STEEPEST_PITCH if self.first_person else _HIGHEST_THIRD_PERSON_PITCH
+        return Aim.STEEPEST_PITCH if self.first_person else _HIGHEST_THIRD_PERSON_PITCH
 
     def zoom(self, steps: float) -> None:
         self._zoom = clamp(self._zoom - 0.12 * steps, -1.1, 0.9)
 
     def land(self, impact: float) -> None:
         """Dip the view, for a landing at this speed."""
-        self._dip.speed -= min(9.0, 0.22 * impact)
+        if impact > _SOFT_LANDING:
+            self._dip.speed -= min(9.0, 0.22 * impact)
 
     def update(
         self, aim: Aim, body: InterpolatedBody, sensor: Sensor, settings: CameraSettings, feel: Settings, dt: float
@@ -103,7 +111,7 @@ class Camera:
         size = _CLOSE_UP * feel.body.height if self.close_up else settings.distance * exp(self._zoom)
         was_outside, step = self.outside, 1.0 if body.cut else dt * _SWITCH_SPEED / max(size, 4.0)
         self.outside = clamp(self.outside + (step if self.close_up or not self.first_person else -step))
-        eye_height = EYE_HEIGHT * self._height - step_lag + dip
+        eye_height = self.EYE_HEIGHT * self._height - step_lag + dip
         inner = self._first.update(subject, eye_height, sensor, radius, dt) if self.outside < 1 else None
         focus, outer = along(body.position, Z, _FOCUS_HEIGHT * self._height - follow_lag + dip), None
         if self.outside:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from controller import Flight, Mode, Settings
-from controller.vec import ZERO, Vec, Z, add, along
-
-from .smoothing import clamp
+from ...easing import clamp
+from ...modes.intent import Mode
+from ...motor.flight import Flight
+from ...settings import Settings
+from ...vec import ZERO, Vec, Z, add, along
 
 
 class InterpolatedBody(NamedTuple):

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from controller import Mode, Sensor
-from controller.vec import ZERO, Vec, Z, add, along, lerp, scale
-
+from ...collision.sensor import Sensor
+from ...easing import fade
+from ...modes.intent import Mode
+from ...vec import ZERO, Vec, Z, add, along, lerp, scale
 from .body import Subject
 from .sight import reach
-from .smoothing import fade
 
-EYE_HEIGHT = 0.86
-"""As a share of the body's height."""
 _LEAN = 0.19  # A climber leans so many body heights back from the wall, to see their hands and more than the wall.
 _STOOP = 0.2  # In a mantle the eye stays so many body heights lower, where the hands on the ledge are in view.
 _LEAN_TIME = 0.15

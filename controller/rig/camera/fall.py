@@ -5,13 +5,16 @@ from __future__ import annotations
 from math import atan2, degrees
 from typing import NamedTuple
 
-from controller import Flight, Mode, Sensor, Settings, Solid
-from controller.vec import Vec, Z, along, direction, dot, flat, sub
-
-from .aim import STEEPEST_PITCH, Aim
+from ...collision.sensor import Sensor
+from ...collision.solid import Solid
+from ...easing import Damper, clamp, ease
+from ...modes.intent import Mode
+from ...motor.flight import Flight
+from ...settings import Settings
+from ...vec import Vec, Z, along, direction, dot, flat, sub
+from .aim import Aim
 from .body import Subject
 from .sight import between
-from .smoothing import Damper, clamp, ease
 
 _ARC_STEPS = (0.15, 0.2, 0.3, 0.45, 0.6, 0.8)  # The arc is followed as chords of so many seconds.
 _FLOOR_NORMAL_Z = 0.35  # The predicted body slides down anything steeper.
@@ -88,4 +91,4 @@ class FallWatch:
         """The player's pitch with the tilt added. What they turn during the fall still counts in full."""
         tilting = self.long and enabled
         weight = self._weight.update(tilting, 0.0 if cut else _TILT_TIME if tilting else _LEVEL_TIME, dt)
-        return max(min(pitch, -STEEPEST_PITCH), pitch + weight * min(0.0, self._pitch - self._aimed))
+        return max(min(pitch, -Aim.STEEPEST_PITCH), pitch + weight * min(0.0, self._pitch - self._aimed))

@@ -10,12 +10,12 @@ from math import copysign, inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from controller import Mode, Sensor
-from controller.vec import ZERO, Vec, Z, add, along, direction, dot, flat, length, scale, sub, unit
-
+from ...collision.sensor import Sensor
+from ...easing import Damper, clamp
+from ...modes.intent import Mode
+from ...vec import ZERO, Vec, Z, add, along, direction, dot, flat, length, scale, sub, unit
 from .body import Subject
 from .sight import backward, between
-from .smoothing import Damper, clamp
 
 _PLAN_INTERVAL = 0.045  # seconds; every third frame at 60 a second
 _ROUNDS = 3  # To save rays, the swings take turns over so many plans.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from controller import Group, setting
+from ...settings import Group, setting
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from time import perf_counter
 
-LONGEST_FRAME = 0.25
-_WORK_LIMIT = 0.1
-SLOW = 0.2
+_WORK_LIMIT = 0.1  # The seconds that one frame's ticks may take to compute.
 
 
 class TickPacer:
+    LONGEST_FRAME = 0.25
+    """A longer frame, such as one that loaded a level, counts for only this many seconds."""
+
     def __init__(self) -> None:
         self.share = 0.0
         """Where the picture is between the last two ticks, from 0 to 1."""
@@ -19,7 +20,7 @@ class TickPacer:
 
     def ticks(self, seconds: float, tick_rate: float) -> Iterator[None]:
         """Yields once for each tick that is due. Time that can't be caught up with is dropped, so nothing snowballs."""
-        self.share += min(seconds, LONGEST_FRAME) * tick_rate
+        self.share += min(seconds, self.LONGEST_FRAME) * tick_rate
         began = last = perf_counter()
         while self.share >= 1:
             self.share -= 1

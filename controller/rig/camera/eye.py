@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import copysign, dist, sqrt
 
-from controller import Sensor
-from controller.vec import (
+from ...collision.sensor import Sensor
+from ...easing import ease
+from ...vec import (
     ZERO,
     Vec,
     Z,
@@ -23,10 +24,8 @@ from controller.vec import (
     toward,
     unit,
 )
-
 from .body import Subject
 from .sight import between, reach
-from .smoothing import ease
 from .tether import Tether
 
 TOP_SPEED = 27.0

@@ -1,0 +1,33 @@
+"""Runs an example in a real window with W held, and prints what became of it: `example_player.py FILE FRAMES [PNG]`."""
+
+import json
+import runpy
+import subprocess
+import sys
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import load_prc_file_data
+
+load_prc_file_data(
+    "", "audio-library-name null\nwin-size 480 360\nwin-origin 0 0\nclock-mode non-real-time\nclock-frame-rate 20"
+)
+ShowBase.run = lambda base: None
+example = runpy.run_path(sys.argv[1])
+base, hero = example["base"], example["hero"]
+base.task_mgr.step()
+subprocess.run(["xdotool", "mousemove", "99", "99", "keydown", "w"], check=True)
+for _ in range(5000):
+    base.graphics_engine.render_frame()
+    base.dgTrav.traverse(base.dataRootNode)
+    if base.mouseWatcherNode.is_button_down("w"):
+        break
+tilts = []
+for _ in range(int(sys.argv[2])):
+    base.task_mgr.step()
+    tilts += [example["seesaw"].get_p()] if "seesaw" in example else []
+if sys.argv[3:]:
+    base.win.save_screenshot(sys.argv[3])
+places = {name: example[name] for name in ("door", "block") if name in example} | {"model": hero.model, "eye": base.cam}
+report = {name: list(path.get_pos(base.render)) for name, path in places.items()}
+crates = [crate.get_y() for crate in example.get("crates", ())]
+print(json.dumps(report | {"mode": hero.character.mode, "tilts": tilts, "crates": crates}))
