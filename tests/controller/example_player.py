@@ -6,14 +6,14 @@ import subprocess
 import sys
 
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import load_prc_file_data
+from panda3d.core import ClockObject, load_prc_file_data
 
-load_prc_file_data(
-    "", "audio-library-name null\nwin-size 480 360\nwin-origin 0 0\nclock-mode non-real-time\nclock-frame-rate 20"
-)
+load_prc_file_data("", "audio-library-name null\nwin-size 480 360\nwin-origin 0 0")
 ShowBase.run = lambda base: None
 example = runpy.run_path(sys.argv[1])
 base, hero = example["base"], example["hero"]
+base.clock.set_mode(ClockObject.M_non_real_time)
+base.clock.set_dt(1 / 20)
 base.task_mgr.step()
 subprocess.run(["xdotool", "mousemove", "99", "99", "keydown", "w"], check=True)
 for _ in range(5000):
