@@ -35,9 +35,17 @@ _LOUDNESS = {
     "crack": 0.4,
     "crumble": 0.55,
     "restore": 0.25,
+    "dash": 0.5,
+    "bonk": 0.5,
+    "air_jump": 0.35,
+    "wall_kick": 0.4,
+    "skid": 0.3,
+    "crouch_slide": 0.35,
 }
 """Each of these events plays the effect of its name."""
-_VARIED = ("jump", "grab", "bounce", "crack", "crumble")
+_VARIED = ("jump", "grab", "bounce", "crack", "crumble", "dash", "air_jump", "wall_kick")
+_OTHER_JUMPS = {"air_jump", "wall_kick"}  # Each comes with the event "jump", and is heard in its place.
+_SCRAPING = (Mode.SLIDE, Mode.SKID, Mode.CROUCH_SLIDE)
 _BUZZ_REACH = 2.0
 _HALF_HEARD = 9.0  # metres from a part at which its sound has half its volume
 
@@ -76,7 +84,7 @@ class Sounds:
                 self.play("thud" if impact > 22 else "land", clamp(0.12 + impact / 45), 0.06)
             elif event == "collect":
                 self.play("secret" if sim.level.collectibles[sim.progress.collected[-1]].secret else "collect", 0.5)
-            elif event in _LOUDNESS:
+            elif event in _LOUDNESS and (event != "jump" or _OTHER_JUMPS.isdisjoint(sim.events)):
                 away = dist(sim.place_of(event), sim.hero.position) if event in ("crumble", "restore") else 0.0
                 self.play(event, _LOUDNESS[event] / (1 + (away / _HALF_HEARD) ** 2), 0.05 * (event in _VARIED))
 
@@ -100,7 +108,7 @@ class Sounds:
             self.play("hand" if body.mode == Mode.CLIMB else step, clamp(0.08 + 0.025 * speed, 0, 0.3), 0.15)
         wanted = {
             "wind": 0.7 * smooth((speed - 1.1 * config.move.speed) / 45) ** 0.6,
-            "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode == Mode.SLIDE else 0.0,
+            "scrape": clamp(0.05 + speed / 50, 0, 0.25) if body and body.mode in _SCRAPING else 0.0,
             "skate": clamp(speed / 40, 0, 0.2) if finish.friction < 1 else 0.0,
             "belt": 0.3 if finish.belt != ZERO else 0.0,
             "gust": clamp(0.2 + length(sim.hero.wind) / 90, 0, 0.6) if body and sim.hero.wind != ZERO else 0.0,

@@ -142,6 +142,16 @@ EFFECTS: dict[str, Callable[[], Samples]] = {
     "crack": lambda: _rubble(5, 0.22, 900, 3500),
     "crumble": lambda: _mix([(0, _rubble(14, 0.5, 200, 1500)), (0, 1.2 * _glide(0.4, 120, 45))]),
     "restore": lambda: _mix([(0, _glide(0.12, 220, 460)), (0.08, 0.5 * _puff(0.05, 300, 1500))]),
+    "dash": lambda: _mix([(0, _puff(0.26, 700, 3200, 0.03)), (0, 0.55 * _glide(0.2, 520, 170))]),
+    "bonk": lambda: _mix(
+        [(0, _glide(0.2, 330, 120, 0.1)), (0, 0.6 * _puff(0.04, 900, 2800)), (0, 0.3 * _bell(-5, 0.2))]
+    ),
+    "air_jump": lambda: _mix([(0, _glide(0.16, 480, 1050)), (0, 0.5 * _puff(0.16, 1500, 5000, 0.02))]),
+    "wall_kick": lambda: _mix(
+        [(0, _puff(0.05, 500, 2200)), (0, _glide(0.05, 260, 150)), (0.04, 0.7 * _glide(0.13, 400, 850))]
+    ),
+    "skid": lambda: _mix([(0, _puff(0.3, 1200, 3000, 0.02)), (0, 0.4 * _glide(0.25, 1250, 900, 0.04))]),
+    "crouch_slide": lambda: _puff(0.35, 300, 1300, 0.05),
     "ice step": lambda: _mix([(0, _puff(0.04, 2000, 6000)), (0, 0.5 * _bell(26, 0.09))]),
     "grit step": lambda: _rubble(4, 0.06, 500, 2600),
     "skate": lambda: _noise(1, 3000, 7000),
