@@ -7,6 +7,7 @@ import pytest
 from game.config.schema import Feel
 from game.level.reader import find_level, read_level
 from game.playtest.clutter import random_intents
+from game.sim.recording import read_recording, recording_text
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
 
@@ -76,3 +77,13 @@ def test_an_impulse_in_a_hold_of_no_ticks_is_not_lost(command, write):
     holds = block("[[input]]", seconds=0, impulse=[4, 0, 0]) + block("[[input]]", seconds=0.05, impulse=[1, 0, 0])
     _, out, _ = command("simulate", write("l.toml", SPAWN), "--input", write("i.toml", holds))
     assert [json.loads(line)["velocity"][0] for line in out.splitlines()] == [5, 5, 5]
+
+
+def test_moves_that_came_after_a_recording_do_not_change_it(write):
+    whole = recording_text(Feel(), [])
+    later = ("dash.", "jump.air_jumps")
+    old = "\n".join(line for line in whole.splitlines() if not line.startswith(later))
+    mine = tuned(jump__air_jumps=2, dash__distance=3).feel
+    assert read_recording(write("old.toml", old), mine, own_settings=True).feel == Feel()
+    partial = read_recording(write("few.toml", "[settings]\nmove.speed = 3"), mine, own_settings=True).feel
+    assert (partial.move.speed, partial.jump.air_jumps) == (3, 2)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from controller import Intent
 
-from ..config.reader import apply_settings
+from ..config.reader import apply_settings, read_settings
 from ..config.schema import Feel, changes, values_of
 from ..errors import BadInput
 from ..files import MEGABYTE, toml_value
@@ -41,6 +41,22 @@ _KEYS = (
     "state",
 )
 _HUGE = 1e7
+_FIRST_KEYS = {
+    f"{group}.{name}"
+    for group, names in {
+        "body": "radius height crouch_height step_height",
+        "move": "speed sprint_factor crouch_factor max_speed acceleration deceleration air_acceleration air_drag "
+        "turn_rate wall_slide",
+        "slope": "limit uphill_speed downhill_speed stick launch_angle launch_off_ledges",
+        "jump": "height fall_gravity release_height coyote_time buffer_time",
+        "fall": "terminal_speed",
+        "climb": "speed acceleration radius center_height max_angle reach mantle_time jump_speed",
+        "platform": "keep_velocity turn_body",
+        "simulation": "tick_rate",
+    }.items()
+    for name in names.split()
+}
+"""The settings that every release has written into a recording."""
 
 
 class Recording(NamedTuple):
@@ -76,7 +92,9 @@ def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
     table = Table.read(path, LARGEST_FILE)
     table.check_format(FORMAT)
     table.allow("format", "settings", "input")
-    recorded = apply_settings(table.table("settings"), feel if own_settings else Feel())
+    whole = read_settings(table.table("settings")).keys() >= _FIRST_KEYS
+    # A recording names all the settings of its release. Those that came later must not change what it plays.
+    recorded = apply_settings(table.table("settings"), feel if own_settings and not whole else Feel())
     start = feel = recorded if own_settings else feel
     levels: dict[tuple[str, Corrections], Level] = {}
     holds, total = [], 0.0
