@@ -47,6 +47,11 @@ class Flight(NamedTuple):
             settings.fall.terminal_speed,
         )
 
+    @property
+    def hang_speed(self) -> float:
+        """With jump held, `jump.hang` eases gravity while the vertical speed is under this."""
+        return _HANG_SPEED * self.take_off_speed
+
     def advance(self, speed: float, seconds: float, wind: float = 0.0, hang: float = 1.0) -> tuple[float, float]:
         """The height gained and the new upward speed, after `seconds` of free flight with this upward acceleration.
 
@@ -84,7 +89,7 @@ class Flight(NamedTuple):
     def _advance_hanging(self, speed: float, seconds: float, wind: float, hang: float) -> tuple[float, float]:
         """The acceleration is constant from each of a few speeds to the next."""
         gain, speed = 0.0, max(speed, -self.terminal_speed)
-        slow, top = _HANG_SPEED * self.take_off_speed, max(speed, self.terminal_speed)
+        slow, top = self.hang_speed, max(speed, self.terminal_speed)
         marks = [mark for mark in (-self.terminal_speed, -slow, 0.0, slow, top) if -self.terminal_speed <= mark <= top]
 
         def rate_toward(mark: float) -> float:

@@ -54,7 +54,7 @@ def _carry(carrier: Body, solids: list[Solid], move: Vec, below: list[Body]) -> 
         queries.refresh(min(body.time, world.time))
         queries.contacts(start, body.capsule, _HEADROOM)
         above = passengers_of(body)
-        queries.leave_out([*above, *filter(None, [carrier.queries.ignore])])
+        queries.leave_out([*above, world.solids[body.support_id]])
         own_move = queries.frame.unrotate(carrier.queries.frame.rotate(move))
         body.position = slide(body, start, body.less_push(own_move) if body.time == world.time else own_move)[0]
         body.foothold = add(body.foothold, own_move)

@@ -24,7 +24,7 @@ _PATIENCE = 2.0  # seconds without getting any closer
 _LONGEST_LEG = 90.0
 _LONGEST_WAIT = 30.0
 _MOST_LAPS = 6
-_MOST_JUMPS = 3
+_JUMPS, _MOST_JUMPS = ("jump", "leap"), 3
 _MOST_REHEARSAL = 900.0  # seconds of play that may go into getting one waypoint further
 _HOW = {"crush": "was crushed on the way to", "burn": "was burnt on the way to", "respawn": "fell short of"}
 
@@ -98,10 +98,11 @@ class _RouteLeg:
         plain = Style(pace=usual, crouch=do == "crouch", early=do == "fall")
         paces = dict.fromkeys((usual, SPRINT, WALK))
         others = [technique for technique in techniques_for(feel) if technique.in_air]
-        if do not in ("jump", "leap"):
+        if do not in _JUMPS:
             return [
                 *(plain._replace(pace=pace) for pace in paces),
                 *(s for t in others if not t.jumps for s in t.styles),
+                *(plain._replace(technique=t.name, knack=k) for t in others if self._start.air for k in (0.0, 1.0)),
             ]
         styles = [Style("jump", pace, jump_at) for pace, jump_at in product(paces, (0.9, 0.0, 1.25, 0.6))]
         styles[8:8] = [Style("jump", SPRINT, 0.0, late=True), *JUMPING.at_the_limit]
@@ -111,7 +112,7 @@ class _RouteLeg:
         """Walk away from the waypoint for a run-up, as far as there is floor."""
         sim, hero = pilot.sim, pilot.hero
         needed = 0.7 + 0.6 * top_speed(sim.feel, sprint=True) ** 2 / sim.feel.move.acceleration
-        for share in (1.0, 0.6, 0.3) if hero.mode == Mode.GROUND else ():
+        for share in (1.0, 0.6, 0.3) if hero.motor.grounded else ():
             away = unit(flat(sub(hero.position, sim.level.nearest_copy(located(sim, self._to), hero.position))))
             point, motion = along(hero.position, away, share * needed), self._start.on and self._start.on.motion
             point = motion.frame_at(sim.world.time, sim.thrown).unapply(point) if motion else point
@@ -126,7 +127,7 @@ class _RouteLeg:
         sim, hero, period = pilot.sim, pilot.hero, self._level.wrap[2]
         falls = self._end.do == "fall" and period
         pilot.aim(self._to, style, offset=scale(Z, -period / 2 - 1) if falls else ZERO)
-        pilot.grabs_anywhere, pilot.jumps_left = True, pilot.jumps_left * _MOST_JUMPS
+        pilot.grabs_anywhere, pilot.jumps_left = True, pilot.jumps_left * _MOST_JUMPS * (self._end.do in _JUMPS)
         best, waited, where = length(pilot.offset()), 0.0, hero.position
         deepest, laps = max(0.0, pilot.offset()[2]) + 3, 0
         for _ in range(round(_LONGEST_LEG / sim.dt)):
@@ -137,7 +138,7 @@ class _RouteLeg:
                 return Miss(best, _HOW[lost], start, stage, pilot.intents)
             if self._has_arrived(pilot, offset, sub(hero.position, add(start, hero.wrap_shift))):
                 return None
-            if hero.mode == Mode.CLIMB and pilot.jumped_in is not None:
+            if hero.mode in (Mode.CLIMB, Mode.MANTLE) and pilot.jumped_in is not None:
                 pilot.jumps_left = 0
             waited += sim.dt * (0.3 if hero.mode == Mode.AIR else 1.0)
             if length(offset) < best - 0.02:
@@ -158,7 +159,7 @@ class _RouteLeg:
             return length(along(offset, moved, back)) < 0.75
         if pilot.hero.mode == Mode.CLIMB:
             return pilot.is_within(_NEAR)
-        return pilot.hero.mode == Mode.GROUND and hypot(offset[0], offset[1]) < _NEAR and abs(offset[2]) < 0.9
+        return pilot.hero.motor.grounded and hypot(offset[0], offset[1]) < _NEAR and abs(offset[2]) < 0.9
 
     def _waits(self, sim: Simulation, stage: Stage) -> Iterator[Stage]:
         """The moments at which to set off. Only something that moves nearby is worth waiting for."""

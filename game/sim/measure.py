@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..config.schema import Feel
-from .reach import highest_ledge, longest_gap
+from .reach import hand_height, highest_ledge, lip_height, longest_gap
 
 _TIGHT = 0.85  # A gap longer than this share of the longest needs a late jump.
 
@@ -19,7 +19,8 @@ def judge_jump(feel: Feel, across: float, up: float) -> Verdict:
     """From the edge of one level floor to the edge of another, with a full run-up and nothing in the way."""
     if up > highest_ledge(feel):
         return Verdict(False, f"Too high to jump, by {up - highest_ledge(feel):.2f} m")
-    run, sprint = (longest_gap(feel, sprint=sprint, rise=up) for sprint in (False, True))
+    caught = max(0.0, hand_height(feel) - lip_height(feel))
+    run, sprint = (longest_gap(feel, sprint=sprint, rise=up - caught) for sprint in (False, True))
     if across > sprint:
         return Verdict(False, f"Too far to jump, by {across - sprint:.2f} m")
     how, longest = ("running", run) if across <= run else ("sprinting", sprint)

@@ -9,6 +9,7 @@ from controller import Flight
 from ..config.schema import Feel
 
 _TAP = 0.06  # seconds for which a quick tap holds the key
+_ARM = 1.4  # in body radii: how far over the chest a ledge is caught for certain
 
 
 def fall_time(flight: Flight, drop: float, speed: float = 0.0) -> float:
@@ -19,23 +20,51 @@ def fall_time(flight: Flight, drop: float, speed: float = 0.0) -> float:
     return (sqrt(speed**2 + 2 * gravity * gaining) - speed) / gravity + (drop - gaining) / terminal
 
 
-def time_to_land(flight: Flight, upward: float, rise: float) -> float | None:
+def apex_of(flight: Flight, upward: float, hang: float = 1.0) -> float:
+    """How high a body gets from an upward speed. `hang` is as in `Flight.advance`."""
+    upward = max(0.0, upward)
+    return (upward**2 + min(upward, flight.hang_speed) ** 2 * (1 / hang - 1)) / (2 * flight.rise_gravity)
+
+
+def time_to_land(flight: Flight, upward: float, rise: float, hang: float = 1.0) -> float | None:
     """Seconds until a body comes down through a height, or None if it never gets that high."""
-    rising = max(0.0, upward) / flight.rise_gravity
-    drop = rising * upward / 2 - rise
-    return rising + fall_time(flight, drop, max(0.0, -upward)) if drop >= 0 else None
+    rising, speed = max(0.0, upward) / flight.rise_gravity, max(0.0, -upward)
+    drop = rising * upward / 2 - rise if hang == 1 else apex_of(flight, upward, hang) - rise
+    if drop < 0:
+        return None
+    if hang == 1 or speed >= (slow := flight.hang_speed):
+        return rising + fall_time(flight, drop, speed)
+    rising += min(max(0.0, upward), slow) * (1 / hang - 1) / flight.rise_gravity
+    eased = flight._replace(fall_gravity=flight.fall_gravity * hang)
+    hanging = min(drop, (slow**2 - speed**2) / (2 * eased.fall_gravity))
+    return rising + fall_time(eased, hanging, speed) + fall_time(flight, drop - hanging, slow)
 
 
-def jump_arc(feel: Feel, *, tap: bool, points: int = 28) -> list[tuple[float, float]]:
-    """Times and heights over level ground."""
-    flight = Flight.of(feel)
-    cut = min(_TAP, flight.take_off_speed / flight.rise_gravity) if tap else 0.0
-    base, speed = flight.advance(flight.take_off_speed, cut)
-    speed *= sqrt(feel.jump.release_height) if tap else 1.0
-    total = cut + (time_to_land(flight, speed, -base) or 0.0)
+def running_jump(feel: Feel, speed: float) -> tuple[float, float]:
+    """The upward and the forward speed at which a jump starts, from a run at this speed."""
+    jump, upward = feel.jump, Flight.of(feel).take_off_speed
+    forward = min(feel.move.max_speed, speed * jump.keep_speed + jump.boost)
+    return upward and upward + jump.run_lift * speed, forward
+
+
+def distance_flown(feel: Feel, speed: float, seconds: float) -> float:
+    """By a jump from a run at this speed, with the input held. It wins back what the take-off has lost."""
+    forward, move = running_jump(feel, speed)[1], feel.move
+    lost = max(0.0, min(speed, move.air_speed or move.speed) - forward)
+    gaining = min(seconds, lost / move.air_acceleration) if move.air_acceleration else 0.0
+    return forward * seconds + move.air_acceleration * gaining * (seconds - gaining / 2)
+
+
+def jump_arc(feel: Feel, *, tap: bool, points: int = 28, speed: float = 0.0) -> list[tuple[float, float]]:
+    """Times and heights over level ground, from a run at this speed."""
+    flight, upward, hang = Flight.of(feel), running_jump(feel, speed)[0], 1.0 if tap else feel.jump.hang
+    cut = min(_TAP, upward / flight.rise_gravity) if tap else 0.0
+    base, left = flight.advance(upward, cut)
+    left *= sqrt(feel.jump.release_height) if tap else 1.0
+    total = cut + (time_to_land(flight, left, -base, hang) or 0.0)
     times = [total * i / points for i in range(points + 1)]
     return [
-        (t, flight.advance(flight.take_off_speed, t)[0] if t < cut else base + flight.advance(speed, t - cut)[0])
+        (t, flight.advance(upward, t)[0] if t < cut else base + flight.advance(left, t - cut, 0.0, hang)[0])
         for t in times
     ]
 
@@ -45,21 +74,27 @@ def lip_height(feel: Feel) -> float:
     return feel.body.radius * (1 - cos(radians(feel.slope.limit)))
 
 
+def hand_height(feel: Feel) -> float:
+    """The hands catch a ledge that is this far above the feet. It is 0 where ledges aren't caught."""
+    return feel.climb.center_height + _ARM * feel.body.radius if feel.climb.ledges else 0.0
+
+
 def highest_ledge(feel: Feel) -> float:
-    return max(feel.body.step_height, feel.jump.height + lip_height(feel))
+    """With one running jump."""
+    apex = apex_of(Flight.of(feel), running_jump(feel, top_speed(feel, sprint=True))[0], feel.jump.hang)
+    return max(feel.body.step_height, apex + max(lip_height(feel), hand_height(feel)))
 
 
 def top_speed(feel: Feel, *, sprint: bool) -> float:
     return min(feel.move.max_speed, feel.move.speed * (feel.move.sprint_factor if sprint else 1))
 
 
-def best_lateness(feel: Feel, rise: float) -> tuple[float, float] | None:
+def best_lateness(feel: Feel, rise: float, *, sprint: bool = True) -> tuple[float, float] | None:
     """How long after an edge to jump, and the whole time in the air, for the longest jump to a top `rise` higher."""
     flight, needed = Flight.of(feel), rise - lip_height(feel)
     lates = (feel.jump.coyote_time * i / 8 for i in range(9))
-    flights = (
-        (late, time_to_land(flight, flight.take_off_speed, needed - flight.advance(0, late)[0])) for late in lates
-    )
+    upward, hang = running_jump(feel, top_speed(feel, sprint=sprint))[0], feel.jump.hang
+    flights = ((late, time_to_land(flight, upward, needed - flight.advance(0, late)[0], hang)) for late in lates)
     return max(((late, late + rest) for late, rest in flights if rest is not None), key=lambda f: f[1], default=None)
 
 
@@ -72,5 +107,27 @@ def gap_flown(feel: Feel, speed: float, seconds: float) -> float:
 
 def longest_gap(feel: Feel, *, sprint: bool, rise: float = 0.0) -> float:
     """Between two edges, with the jump left as late as helps. It is 0 where the far edge is too high."""
-    timing = best_lateness(feel, rise)
-    return gap_flown(feel, top_speed(feel, sprint=sprint), timing[1]) if timing else 0.0
+    timing, speed = best_lateness(feel, rise, sprint=sprint), top_speed(feel, sprint=sprint)
+    if timing is None:
+        return 0.0
+    late, seconds = timing
+    mean = (speed * late + distance_flown(feel, speed, seconds - late)) / seconds if seconds else speed
+    return gap_flown(feel, mean, seconds)
+
+
+def longest_flight(feel: Feel, rise: float, *, air_jumps: int = 0, dash: bool = False) -> float:
+    """The gap that a sprinting jump crosses with these moves after it, and a ledge grab where there are those."""
+    flight, jump, speed = Flight.of(feel), feel.jump, top_speed(feel, sprint=True)
+    rise -= max(0.0, hand_height(feel) - lip_height(feel))
+    if not (air_jumps or dash):
+        return longest_gap(feel, sprint=True, rise=rise)
+    # The flight is longest where all its falls are equally deep.
+    upward, falls = running_jump(feel, speed)[0], 1 + air_jumps + dash
+    drop = apex_of(flight, upward, jump.hang) + air_jumps * jump.height - rise + lip_height(feel)
+    if drop < 0:
+        return 0.0
+    each = min(drop / falls, jump.height)
+    seconds = (upward + air_jumps * flight.take_off_speed) / flight.rise_gravity
+    seconds += (falls - 1) * fall_time(flight, each) + fall_time(flight, drop - (falls - 1) * each)
+    burst = min(feel.dash.distance, feel.move.max_speed * feel.dash.duration) * dash
+    return gap_flown(feel, max(speed, running_jump(feel, speed)[1]), seconds + jump.coyote_time / 2) + burst

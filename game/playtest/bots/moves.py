@@ -58,7 +58,7 @@ def play_move(
                 return LAUNCHED
             lifted = rising
         offset = pilot.offset()
-        if hero.mode not in (Mode.GROUND, Mode.CLIMB):
+        if not (hero.motor.grounded or hero.mode == Mode.CLIMB):
             flown, idle = flown + pilot.dt * (hero.mode != Mode.MANTLE), 0.0
             gives_up = not endless if pilot.sim.level.wrap[2] else not to_the_end and hero.mode == Mode.SLIDE
             if gives_up and offset[2] > _WALK_IN and hero.velocity[2] < 0:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import cos, floor, hypot, radians, sin, sqrt
 from typing import NamedTuple
 
-from controller import Intent, Mode
+from controller import Event, Intent, Mode
 from controller.vec import (
     ZERO,
     Vec,
@@ -65,6 +65,7 @@ class Pilot:
         self.sim, self.hero, self.heading, self._watch = sim, sim.hero, heading, watch
         self.intents: list[Intent] = []
         self.flight, self.dt = sim.hero.flight, sim.dt
+        self._hang_speed = self.flight.hang_speed if sim.feel.jump.hang < 1 else 0.0
         self._jump_held = sim.hero.save().jump_held
         self.aim(Place(sim.hero.position), Style())
 
@@ -125,7 +126,7 @@ class Pilot:
             self.do(Intent((0.0, 1.0), self.heading, climb=True))
         elif wall:
             self._on_wall(offset, wall)
-        elif mode == Mode.GROUND:
+        elif hero.motor.grounded:
             self._on_ground(offset)
         else:
             self._in_air(offset)
@@ -137,7 +138,7 @@ class Pilot:
             across, up = _along_wall(self.offset(), wall)
             push = capped((3 * across, 3 * up, 0.0), 1.0) if hypot(across, up) > 0.06 else ZERO
             self.do(Intent((round(push[0], 2), round(push[1], 2)), self.heading, climb=True))
-        elif hero.mode == Mode.GROUND:
+        elif hero.motor.grounded:
             way, support = flat(self.offset()), hero.support and hero.support.owner
             grip = _BRAKING_SHARE * move.acceleration * (support.finish.friction if isinstance(support, Part) else 1.0)
             distance = length(way)
@@ -165,9 +166,13 @@ class Pilot:
         intent = self.intent(
             wish, sprint=pace > 1, climb=grabs and (self.grabs_anywhere or length(offset) < _GRAB_RANGE)
         )
+        if Event.LAND in sim.events or Event.MANTLE in sim.events:
+            self.memory.clear()
+        if self.jumps_left and self.technique.on_ground and not self._jump_held:
+            intent = self.technique.on_ground(self, intent)
         if not self.jumps_left or self._jump_held:
             self.do(intent)
-        elif self._ticks >= self.jump_tick if self.jump_tick is not None else self._is_in_range():
+        elif intent.jump or (self._ticks >= self.jump_tick if self.jump_tick is not None else self._is_in_range()):
             self._jump(intent)
         else:
             self._run_to_edge(intent, offset[2])
@@ -176,7 +181,7 @@ class Pilot:
         sim, most = self.sim, floor(self.sim.feel.jump.coyote_time / self.dt + 1e-6)
         before = (sim.save(), self.shift) if most < 1 and self.jump_tick is None else None
         self.do(intent)
-        if self.hero.mode == Mode.GROUND or "pad" in sim.events or self._way_to_take_off(_EDGE_RANGE):
+        if self.hero.motor.grounded or "pad" in sim.events or self._way_to_take_off(_EDGE_RANGE):
             return
         if before:  # With no coyote time, the tick that went over the edge is the one to jump in.
             sim.restore(before[0])
@@ -191,6 +196,11 @@ class Pilot:
         self.jumps_left, self.jumped_in = self.jumps_left - 1, self._ticks
         self._held_for, self._coyote_ticks = 0.0, -1
         self.do(intent._replace(jump=True))
+
+    def jump_again(self, intent: Intent) -> Intent:
+        """For a technique's jump in the air. A button that is still held is let go for this tick first."""
+        self._held_for = -1.0 if self._jump_held else 0.0
+        return intent._replace(jump=not self._jump_held)
 
     def _way_to_take_off(self, beyond: float) -> Vec | None:
         """The way to the take-off point, while that is still ahead by more than some metres."""
@@ -224,7 +234,8 @@ class Pilot:
         hero, flight = self.hero, self.flight
         if hero.wall_normal and length(hero.own_velocity) < 1:
             return True
-        upward = flight.take_off_speed + max(0.0, hero.velocity[2] - hero.own_velocity[2])
+        lift = self.sim.feel.jump.run_lift * length(hero.own_velocity)
+        upward = flight.take_off_speed + lift + max(0.0, hero.velocity[2] - hero.own_velocity[2])
         rise = self.target(flight.duration)[2] - hero.position[2]
         # The top may be a little lower at its edge, and the round base catches a lip above the feet.
         seconds = self.seconds_to(upward, rise) or (upward / flight.rise_gravity if self._take_off else None)
@@ -243,7 +254,7 @@ class Pilot:
                 self._coyote_ticks = max(0, self._coyote_ticks - 1)
                 self.do(intent)
             return
-        holds = 0 <= self._held_for < self.style.hold and hero.velocity[2] > 0
+        holds = 0 <= self._held_for < self.style.hold and hero.velocity[2] > -self._hang_speed
         self._held_for = self._held_for + self.dt if holds else -1.0
         grabs = self.place.kind == WALL and (self.grabs_anywhere or length(offset) < _GRAB_RANGE)
         intent = self.intent(self._air_wish(offset), sprint=self.style.pace > 1, climb=grabs)._replace(jump=holds)
@@ -309,7 +320,7 @@ class Pilot:
         if self.place.kind == WALL and not self.grabs_anywhere:
             return False
         most = self.sim.feel.body.step_height + 0.15 + 0.5 * tolerance
-        return hero.mode == Mode.GROUND and hypot(offset[0], offset[1]) < tolerance and abs(offset[2]) < most
+        return hero.motor.grounded and hypot(offset[0], offset[1]) < tolerance and abs(offset[2]) < most
 
     def settle(self, tolerance: float, seconds: float = 1.5) -> bool:
         """Come to rest at the target. Returns whether the body is then near it."""
@@ -332,7 +343,7 @@ class Pilot:
 
     def speed(self) -> float:
         """Relative to the target, or for a climber to the wall."""
-        if self.place.part >= 0 or self.hero.mode != Mode.GROUND:
+        if self.place.part >= 0 or not self.hero.motor.grounded:
             return length(self.hero.own_velocity)
         return length(self.hero.velocity)
 

@@ -70,7 +70,7 @@ def _fly(context: Context, attempt: Try, end: Place, jump_tick: int | None, tick
 
     def watch(intent: Intent) -> None:
         nonlocal footing, landing, spare
-        holding = hero.mode in (Mode.GROUND, Mode.CLIMB)
+        holding = hero.motor.grounded or hero.mode == Mode.CLIMB
         if pilot.jumped_in is None:
             footing = hero.position if holding else footing
         elif holding:

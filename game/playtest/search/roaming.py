@@ -10,6 +10,7 @@ import numpy as np
 
 from controller import Intent
 
+from ...config.schema import Feel
 from ...sim.simulation import Order
 from ..bots.moves import Move
 from ..context import Context
@@ -48,7 +49,7 @@ def _wander(context: Context, stretches: list[tuple[Try, float]]) -> list[Findin
         if put_at_start(context, attempt) is None:
             continue
         start, watcher = sim.save(), FaultWatcher(sim.hero, context.oracle)
-        orders = [Order(intent) for intent in islice(_intents(Random(seed), sim.dt), round(_STRETCH / sim.dt))]
+        orders = [Order(intent) for intent in islice(_intents(Random(seed), sim.feel), round(_STRETCH / sim.dt))]
         for order in orders:
             sim.step(order.intent)
             watcher.note(order.intent, dying=sim.progress.dying > 0, jumped="respawn" in sim.events)
@@ -57,12 +58,15 @@ def _wander(context: Context, stretches: list[tuple[Try, float]]) -> list[Findin
     return faults
 
 
-def _intents(rng: Random, dt: float) -> Iterator[Intent]:
-    heading = rng.uniform(-180, 180)
+def _intents(rng: Random, feel: Feel) -> Iterator[Intent]:
+    heading, dt = rng.uniform(-180, 180), 1 / feel.simulation.tick_rate
+    longest_hold = 2.0 if feel.jump.repeat else 0.5
     while True:
         heading = round(heading + rng.gauss(0, 45), 1)
         move = (0.0, 1.0) if rng.random() < 0.7 else (rng.choice((-1.0, 0.0, 1.0)), rng.choice((-1.0, 0.0)))
         intent = Intent(move, heading, False, rng.random() < 0.6, rng.random() < 0.6, rng.random() < 0.1)
+        if feel.dash.distance and rng.random() < 0.3:
+            intent = intent._replace(dash=True)
         yield from [intent] * round(rng.uniform(0.1, 0.7) / dt)
         if rng.random() < 0.5:
-            yield from [intent._replace(jump=True)] * round(rng.choice((0.1, 0.5, 0.5)) / dt)
+            yield from [intent._replace(jump=True)] * round(rng.choice((0.1, 0.5, longest_hold)) / dt)

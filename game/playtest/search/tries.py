@@ -24,6 +24,7 @@ NO_START = "no start"
 """How a try ends if the body can't stand or hang at its start."""
 
 _SETTLING_TICKS = 6
+_JUST_BOUNCED = 0.1  # A flight that starts this near to a bouncy solid is a bounce.
 _LONGEST_RUN_UP = 25.0
 _LEAD = 0.2  # seconds from standing to taking off, in an ordinary move
 
@@ -129,7 +130,7 @@ class _Log:
         sim = self._context.sim
         if sim.events:
             self._note_events()
-        flying = sim.hero.mode not in (Mode.GROUND, Mode.CLIMB)
+        flying = not (sim.hero.motor.grounded or sim.hero.mode == Mode.CLIMB)
         if flying:
             self.flown = along(self.flown, sim.hero.velocity, sim.dt)
         if self._lip and flying:
@@ -217,6 +218,10 @@ def put_at_start(context: Context, attempt: Try) -> float | None:
     hero.teleport(add(along(point, Z, 0.002), sim.world.shift_home(point)), heading)
     if start.kind == AIR:
         hero.push(start.normal)
+        if progress.pad < 0 and any(solid.bounce for solid in hero.touching(_JUST_BOUNCED)):
+            state = hero.save()  # A bounce rises against the gravity of a fall, and so less high than a push.
+            state.memory["jump"]["rebounding"] = True
+            hero.restore(state)
         return heading
     if attempt.low:
         state = hero.save()
