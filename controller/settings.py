@@ -180,6 +180,7 @@ class SkidSettings(Group):
     jump_height: float = setting(
         1.0, "The height of a jump out of a skid, over the usual. It goes the new way.", "x", 0.1, 10
     )
+    jump_speed: float = setting(0.5, "The speed of that jump, over move.speed.", "x", 0, 5)
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ def test_a_file_reads_the_same_however_it_was_saved(write, saved):
         ("slope.stick = 1", ["slope.stick", "true or false"]),
         ("body.radius = 1\nbody.height = 1.5", ["body.height", "twice the radius"]),
         ("jump.duration = 1\njump.distance = 4", ["jump.duration", "jump.distance"]),
+        ("jump.gravity = 9\njump.distance = 4", ["jump.gravity", "jump.distance"]),
         ("graphics.quality = 'hihg'", ["graphics.quality", '"high"']),
         ("keys.jump = ['spcae']", ["keys.jump", '"space"']),
         ("format = 2\nnovelty = 1", ["format", "newer"]),
@@ -80,8 +81,10 @@ def test_a_mistake_is_named_with_what_would_be_right(write, text, said):
 
 
 def test_the_presets_really_differ():
-    presets = read_presets().values()
-    assert len(presets) >= 4
+    by_name = read_presets()
+    assert len(set(by_name.values())) == len(by_name)
+    # The others follow well-known games, and tests/test_presets.py holds them to those.
+    presets = [by_name[name] for name in ("Arena shooter", "Heavy and realistic", "Moon", "Tight platformer")]
     for values in ([p.move.speed for p in presets], [Flight.of(p).rise_gravity for p in presets]):
         ordered = sorted(values)
         assert all(high > 1.15 * low for low, high in zip(ordered, ordered[1:], strict=False))  # noqa: RUF007

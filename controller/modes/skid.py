@@ -14,7 +14,6 @@ from .jump import Jump
 from .walk import run_at, top_speed
 
 _MIN_SPEED = 0.5  # A body that is slower than this share of move.speed simply turns round.
-_JUMP_SPEED = 0.5
 
 
 class Skid(MovementMode):
@@ -32,7 +31,8 @@ class Skid(MovementMode):
             if jump.wanted and jump.allowed(context):
                 motor.facing = heading_of(context.wish)
                 speed = context.flight.take_off_speed * sqrt(context.settings.skid.jump_height)
-                jump.start(context, scale(context.wish, _JUMP_SPEED * context.settings.move.speed), speed)
+                back = scale(context.wish, context.settings.skid.jump_speed * context.settings.move.speed)
+                jump.start(context, back, speed)
         elif (
             context.mode == GROUND
             and length(motor.ground_velocity) >= _MIN_SPEED * context.settings.move.speed
