@@ -12,7 +12,7 @@ from game.sim.simulation import Simulation
 
 from .kit import FLOOR, FORWARD, block, level_of, slab, tuned
 
-COURSES = ["ramps", "mountain", "platforms", "climbing", "shaft"]
+COURSES = ["ramps", "mountain", "platforms", "climbing", "shaft", "frostworks"]
 
 
 def gap(width):

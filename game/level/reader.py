@@ -29,7 +29,7 @@ from .solids import read_solid
 
 FORMAT = 1
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
-_ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft")
+_ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft", "frostworks")
 _KEYS = ("format", "name", "blurb", "medals", "respawn_below", "wrap", "look", "palette", "solid", "route", "settings")
 _LOOKS_LIKE_LEVEL = re.compile(
     r"""^[^\w\n#]*+(?:(?:spawn|solids?)\b[^\w\n]*[].=]|format[ \t]*=[ \t]*\d+[ \t]*(?:#|$))""", re.M | re.I
