@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ..config.bindings import bindings_in_force
-from ..config.schema import Config
+from ..config.schema import Config, Feel
 
 _NAMES = {
     "lshift": "Shift", "rshift": "Right Shift", "lcontrol": "Ctrl", "rcontrol": "Right Ctrl", "lalt": "Alt",
@@ -48,9 +48,17 @@ class Prompts:
         ]
         pad["move"], pad["look"] = [["Left stick"], ["Right stick"]][:: -1 if config.controls.swap_sticks else 1]
         self._labels = keys | ({action: names for action, names in pad.items() if names} if gamepad else {})
-        shown = {action: _ACTIONS[action] for action in ("move", "jump", "sprint", "crouch", "climb")}
-        shown |= {"view": "View", "respawn": "Respawn", "menu": "Menu"} | ({} if gamepad else {"help": "More"})
-        self.strip = [(self.key(action), what) for action, what in shown.items() if self._labels[action]]
+
+    def strip(self, feel: Feel) -> list[tuple[str, str]]:
+        """The main controls, with the moves that this feel grants."""
+        jump = f"Jump ×{1 + feel.jump.air_jumps}" if feel.jump.air_jumps else "Jump"
+        shown = {"move": "Move", "jump": f"{jump}, kick" if feel.jump.wall_kick else jump} | (
+            {"dash": "Dash"} if feel.dash.distance else {}
+        )
+        shown |= {"sprint": "Sprint", "crouch": "Slide" if feel.crouch_slide.start_speed else "Crouch"}
+        shown |= {"climb": "Climb", "view": "View", "respawn": "Respawn", "menu": "Menu"}
+        shown |= {} if self.gamepad else {"help": "More"}
+        return [(self.key(action), what) for action, what in shown.items() if self._labels[action]]
 
     def name_of(self, button: str) -> str:
         label = self._printed_on(button) if len(button) == 1 else ""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import ceil, floor, log10
 
 from ..config.schema import Feel
-from ..sim.reach import jump_arc
+from ..sim.reach import distance_flown, jump_arc, top_speed
 from .canvas import DIM, FAINT, PANEL, Canvas, Tint
 
 HEIGHT = 170
@@ -22,8 +22,8 @@ def _grid_step(span: float) -> float:
 def draw_jumps(canvas: Canvas, left: float, top: float, width: float, feels: Sequence[tuple[str, Feel, Tint]]) -> None:
     """Each feel comes with its name and colour, and the last is drawn on top. Both axes have the same scale."""
     arcs = [
-        [(min(feel.move.speed, feel.move.max_speed) * seconds, height) for seconds, height in jump_arc(feel, tap=False)]
-        for _, feel, _ in feels
+        [(distance_flown(feel, speed, seconds), height) for seconds, height in jump_arc(feel, tap=False, speed=speed)]
+        for feel, speed in ((feel, top_speed(feel, sprint=False)) for _, feel, _ in feels)
     ]
     across, up = width - 52, HEIGHT - 62
     longest, highest = (max(0.1, *(point[axis] for arc in arcs for point in arc)) for axis in (0, 1))

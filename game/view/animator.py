@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import asin, atan2, cos, degrees, hypot, pi, sin, tau
 
-from controller import InterpolatedBody, Mode, Pose, Sensor
+from controller import Event, InterpolatedBody, Mode, Pose, Sensor
 from controller.easing import Spring, clamp, ease, fade, smooth
 from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, unit, wrap_angle
 
@@ -15,6 +15,10 @@ from .limbs import LimbPair
 
 PUSH, CHEER = "push", "cheer"
 """The stances that aren't named after a mode of the controller."""
+FLOURISHES = (Event.WALL_KICK, Event.AIR_JUMP)
+"""Each of these events has a stance of its name, which is held for a moment."""
+_FLOURISH_TIME = 0.24
+_SUDDEN = (Mode.DASH, *FLOURISHES)  # These are so brief that they blend in twice as quickly.
 _BLEND_TIME = 0.07
 _QUICKEST = 9.0  # the top speed of a foot or a hand, in m/s, on a body at rest
 _LIMBS = slice(3, 7)  # the feet and hands of a posture
@@ -52,12 +56,18 @@ class Animator:
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
         self._overhang = self._glance = self._pushed = 0.0
         self._wall = ZERO
+        self._flourish, self._flourish_ends = "", 0.0
         self._stances: dict[str, Callable[[float], Posture]] = {
             Mode.GROUND: self._walk,
             Mode.AIR: self._fly,
             Mode.SLIDE: self._slide,
             Mode.CLIMB: self._climb,
             Mode.MANTLE: self._mantle,
+            Mode.DASH: lambda dt: postures.butting(self._clock, first_person=self.first_person),
+            Mode.SKID: lambda dt: postures.skidding(self._frame.unrotate(unit(flat(self._body.velocity))), self._clock),
+            Mode.CROUCH_SLIDE: lambda dt: postures.sliding_low(self._frame.unrotate(self._body.normal), self._clock),
+            Event.WALL_KICK: lambda dt: postures.kicking_off(),
+            Event.AIR_JUMP: lambda dt: postures.springing(),
             PUSH: self._push,
             CHEER: self._cheer,
         }
@@ -81,8 +91,14 @@ class Animator:
         self._posture = self._eased_from(before, posture, dt) if before else posture
         return self._posture
 
+    def flourish(self, event: str) -> None:
+        """Show one of the `FLOURISHES`."""
+        self._flourish, self._flourish_ends = event, self._clock + _FLOURISH_TIME
+
     def _stance_now(self) -> str:
         body = self._body
+        if body.mode == Mode.AIR and self._clock < self._flourish_ends and not body.crouched:
+            return self._flourish
         if body.mode == Mode.GROUND and self._pace < _STANDING_PACE:
             if self.cheering is not None:
                 return CHEER
@@ -123,7 +139,7 @@ class Animator:
     def _eased_from(self, before: Posture, posture: Posture, dt: float) -> Posture:
         parts = list(posture)
         if self._offsets and self._since < 7 * _BLEND_TIME:
-            left = fade(_BLEND_TIME, self._since + dt)
+            left = fade(_BLEND_TIME / (2 if self.stance in _SUDDEN else 1), self._since + dt)
             parts = [along(part, offset, left) for part, offset in zip(parts, self._offsets, strict=True)]
         # The ground under a foot can turn out to be anywhere, so limbs have a top speed too.
         most = (_QUICKEST + 1.5 * length(self._body.velocity)) * dt

@@ -13,7 +13,7 @@ from controller.vec import ZERO, Vec, X, Y, Z, add, along
 
 from ..config.schema import Feel
 from ..level.model import Color, color_of
-from ..sim.reach import jump_arc
+from ..sim.reach import distance_flown, jump_arc
 from ..sim.simulation import Simulation
 from .geometry import Batch, Node
 from .palette import GOLD, WHITE, flat_paint
@@ -26,6 +26,9 @@ MODE_COLORS: dict[str, Color] = {
     Mode.SLIDE: color_of("#ff2d2d"),
     Mode.CLIMB: color_of("#ffe600"),
     Mode.MANTLE: color_of("#ff40ff"),
+    Mode.DASH: color_of("#ff8a00"),
+    Mode.SKID: color_of("#9468e8"),
+    Mode.CROUCH_SLIDE: color_of("#22d36b"),
 }
 _OTHER_MODE = color_of("#00e5ff")
 ARC_COLORS = {"tap": color_of("#52c7ff"), "run": color_of("#ff5fa2"), "sprint": GOLD}
@@ -65,11 +68,11 @@ class JumpArc:
             ("run", speed, False),
             ("sprint", speed * feel.move.sprint_factor, False),
         ):
-            for seconds, height in jump_arc(feel, tap=tap):
+            for seconds, height in jump_arc(feel, tap=tap, speed=pace):
                 batch.add(
                     dot,
                     flat_paint(ARC_COLORS[name], 1.0),
-                    Pose((0.0, min(pace, feel.move.max_speed) * seconds, height + 0.04)),
+                    Pose((0.0, distance_flown(feel, min(pace, feel.move.max_speed), seconds), height + 0.04)),
                 )
         batch.attach_to(self._root)
 

@@ -54,6 +54,91 @@ def sliding(normal: Vec, clock: float) -> Posture:
     )
 
 
+def butting(clock: float, *, first_person: bool) -> Posture:
+    """A dash: horns first, with the arms swept back and the legs trailing."""
+    shiver = 0.02 * sin(40 * clock)
+    return Posture(
+        (0.0, -0.3, HIPS + 0.02),
+        (0.0, 14.0 if first_person else -68.0, 0.0),
+        (0.0, -8.0, 0.0),
+        (-0.13, -0.72, 0.28 + shiver),
+        (0.13, -0.45, 0.14 - shiver),
+        (-0.4, -0.42, HIPS + 0.3 - shiver),
+        (0.4, -0.42, HIPS + 0.3 + shiver),
+        (-70, -55, 0),
+    )
+
+
+def skidding(travel: Vec, clock: float) -> Posture:
+    """The feet are dug in ahead, along this level direction of travel, and the trunk leans away from them."""
+    (x, y, _), wobble = travel, sin(24 * clock)
+    hips = (-0.14 * x, -0.14 * y, HIPS - 0.17)
+    left_foot, right_foot = (along((side * 0.17, 0.0, 0.0), travel, 0.3 + 0.1 * side) for side in SIDES)
+    left_hand, right_hand = (
+        along((side * 0.56, 0.0, hips[2] + 0.5 + 0.08 * side * wobble), travel, -0.12) for side in SIDES
+    )
+    toes = 25 * max(0.0, y)
+    return Posture(
+        hips,
+        (0.0, 28 * y, -28 * x),
+        (0.0, -18 * y, 14 * x),
+        left_foot,
+        right_foot,
+        left_hand,
+        right_hand,
+        (toes, toes, 0),
+    )
+
+
+def sliding_low(normal: Vec, clock: float) -> Posture:
+    """A crouching slide: lying back on one hip, with a heel out in front and a hand trailing on the ground."""
+    wobble = sin(13 * clock)
+
+    def over_ground(x: float, y: float, lift: float) -> Vec:
+        return (x, y, lift - (normal[0] * x + normal[1] * y) / max(0.5, normal[2]))
+
+    return Posture(
+        over_ground(0.0, 0.05, 0.24),
+        (0.0, 56 + 2 * wobble - 45 * normal[1], 6.0),
+        (0.0, -46.0, -5.0),
+        over_ground(-0.16, 0.36, 0.02),
+        over_ground(0.14, 0.62, 0.1),
+        over_ground(-0.46, -0.4, 0.07),
+        over_ground(0.5, -0.05, 0.72 + 0.05 * wobble),
+        (10, 55, 0),
+    )
+
+
+def kicking_off() -> Posture:
+    """Just after a wall kick: one leg still straight out behind, the other knee up, and both arms reaching."""
+    return Posture(
+        (0.0, 0.0, HIPS),
+        (0.0, -26.0, 0.0),
+        (0.0, 34.0, 0.0),
+        (-0.12, 0.26, 0.42),
+        (0.12, -0.56, 0.24),
+        (-0.3, 0.52, HIPS + 0.85),
+        (0.36, 0.42, HIPS + 0.72),
+        (-15, -75, 0),
+    )
+
+
+def springing() -> Posture:
+    """Just after an air jump: both knees drawn up, and the arms flung wide."""
+    left_foot, right_foot = ((side * 0.15, 0.14, 0.44) for side in SIDES)
+    left_hand, right_hand = ((side * 0.64, 0.0, HIPS + 0.62) for side in SIDES)
+    return Posture(
+        (0.0, 0.0, HIPS),
+        (0.0, -14.0, 0.0),
+        (0.0, 24.0, 0.0),
+        left_foot,
+        right_foot,
+        left_hand,
+        right_hand,
+        (-40, -40, 0),
+    )
+
+
 def pushing(wall: Vec, clock: float, *, first_person: bool) -> Posture:
     """Leaning into a wall with this normal, with both hands on it and the feet scuffing behind."""
     heave, stride = sin(5.5 * clock), [sin(5.5 * clock + phase) for phase in (0, pi)]

@@ -10,14 +10,15 @@ from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
 
 from controller import Camera, InterpolatedBody, Mode, Pose, Sensor
 from controller.easing import clamp, ease, smooth
-from controller.vec import Vec, Z, along, scale, sub
+from controller.vec import Vec, Z, along, direction, scale, sub
 
 from ..sim.simulation import Simulation
+from .animator import FLOURISHES
 from .avatar import Avatar
 from .geometry import matrix_of
 from .landing_mark import LandingMark
 from .overlays import DebugView, JumpArc
-from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE
+from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE, WIND
 from .particles import Particles
 from .props import Props, flag_place
 from .scene import Scene
@@ -94,6 +95,14 @@ class View:
             elif event in ("jump", "pad", "bounce"):
                 dust.ring(feet, 6, 2.5, 0.17)
                 squash.speed += 4.5
+            elif event in FLOURISHES:
+                self.avatar.animator.flourish(event)
+                dust.burst(feet, 5, 1.6, WHITE, WIND)
+            elif event == "dash":
+                dust.ring(along(feet, Z, 0.3), 8, 4.0, 0.16)
+            elif event == "bonk":
+                dust.burst(along(chest, direction(sim.hero.facing), 0.4), 8, 2.4, GOLD, WHITE)
+                squash.speed -= 6
             elif event == "grab":
                 dust.burst(along(chest, sim.hero.wall_normal or Z, -0.35), 3, 0.8, WHITE, CLIMBABLE)
             elif event == "collect":
@@ -188,7 +197,13 @@ class View:
         self._puff_due -= dt
         if body.mode == Mode.GROUND and self.avatar.animator.stepped and speed > 4:
             dust.ring(along(body.position, body.velocity, -0.03), 2, 1.3, 0.02 * min(speed, 10))
-        elif self._puff_due < 0 and body.mode == Mode.SLIDE:
+        elif self._puff_due < 0 and body.mode == Mode.DASH:
+            self._puff_due = 0.015
+            # Two low, thin trails. Larger puffs would hide the goat from a camera that follows through them.
+            for side in (-0.35, 0.35):
+                place = along(along(body.position, Z, 0.3), direction(body.facing + 90), side)
+                dust.emit(along(place, body.velocity, -0.02), (0.0, 0.0, 0.3), 0.07, WIND)
+        elif self._puff_due < 0 and body.mode in (Mode.SLIDE, Mode.SKID, Mode.CROUCH_SLIDE):
             self._puff_due = 0.035
             dust.burst(along(body.position, body.normal, -0.1), 2, 0.7, WHITE)
             dust.emit(body.position, scale(body.normal, 2.0), clamp(0.03 * speed, 0.1, 0.26))

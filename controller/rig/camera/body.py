@@ -36,7 +36,7 @@ class InterpolatedBody(NamedTuple):
     def step_rise(self) -> float:
         """How much of its own rise the slope underfoot doesn't explain."""
         (nx, ny, nz), (x, y, z) = self.normal, self.moved
-        return z + (nx * x + ny * y) / nz if self.mode == Mode.GROUND else 0.0
+        return z + (nx * x + ny * y) / nz if self.mode in (Mode.GROUND, Mode.SKID, Mode.CROUCH_SLIDE) else 0.0
 
 
 class Subject(NamedTuple):
