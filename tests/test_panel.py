@@ -1,14 +1,17 @@
 """The tuning panel never loses work."""
 
+import time
+
 import pytest
 
+from game.app import bot_advice
 from game.app.presets import Presets
 from game.app.tuner import Tuner
-from game.config.reader import read_config
+from game.config.reader import read_config, read_presets
 from game.config.schema import FEEL_KEYS, RIVALS, Config, changes, values_of
 from game.ui.panel import GROUPS
 
-from .kit import FLOOR, level_of, tuned
+from .kit import FLOOR, block, level_of, slab, tuned
 from .test_bindings import choose, press
 
 
@@ -122,3 +125,48 @@ def test_a_setting_that_the_level_fixes_is_marked_and_one_of_a_move_that_is_off_
     game.tuner.change("jump.height", 0.0)
     assert "Buffer time" not in labels(game)
     game.frame(0)
+
+
+def wait_for_the_bots(game):
+    deadline = time.monotonic() + 120
+    while game.menus.advice.busy and time.monotonic() < deadline:
+        time.sleep(0.05)
+        game.menus.consult_bots(game.play.sim.level, 0.05)
+    return " ".join(game.menus.advice.notes())
+
+
+def test_the_bots_say_whether_the_level_can_be_finished_with_this_feel(start_game, write):
+    gap = slab((-2, 2), (-2, 3)), slab((-2, 2), (13, 18)), block("[goal]", position=[0, 16, 0])
+    game = start_game(level_of(write, *gap))
+    game.menus.toggle_tuning()
+    game.frame(0)
+    for distance, said in (0.0, "blocked: a gap of 10.0 m"), (5.0, "finished in"):
+        game.tuner.change("dash.distance", distance)
+        game.frame(0)
+        focus(game, "Can this level be finished?")
+        press(game, "enter")
+        assert "Stop the bots" in labels(game)
+        assert f"with this feel: {said}" in wait_for_the_bots(game)
+    game.tuner.change("move.speed", 3.0)
+    game.frame(0)
+    assert "as it was when you asked" in wait_for_the_bots(game)
+
+
+def test_a_preset_is_tried_on_the_courses_once_it_has_stayed_chosen(write, monkeypatch):
+    wall = slab((-2, 2), (-2, 3)), slab((-2, 2), (3, 8), 1.2, 2), block("[goal]", position=[0, 6, 1.2])
+    levels = {
+        "flat": level_of(write, FLOOR, block("[goal]", position=[0, 6, 0]), name="flat.toml"),
+        "wall": level_of(write, *wall, name="wall.toml"),
+    }
+    monkeypatch.setattr(bot_advice, "shipped_levels", lambda: ["hub", *levels])
+    monkeypatch.setattr(bot_advice, "find_level", lambda name: levels[name].path)
+    advice, feel = bot_advice.BotAdvice(), read_presets()["Heavy and realistic"]
+    advice.update(levels["flat"], feel, 0.1, is_preset=True)
+    assert advice.notes() == []
+    deadline = time.monotonic() + 120
+    while "courses." not in "".join(advice.notes()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+        advice.update(levels["flat"], feel, 2.0, is_preset=True)
+    assert advice.notes() == [
+        f"With this preset the bots finish 1 of the 2 courses. They can't finish {levels['wall'].name}."
+    ]

@@ -171,6 +171,7 @@ class Game:
     def _show_interface(self, body: InterpolatedBody, displays: list[ToolDisplay], dt: float) -> None:
         play, sim, menus = self.play, self.play.sim, self.menus
         size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
+        menus.consult_bots(sim.level, dt)
         menus.update(size, self.input.pointer if self.input else None, dt)
         if menus.tuning and not menus.pages:
             menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
@@ -178,7 +179,7 @@ class Game:
         shown = HudStatus(
             size=size,
             run=status.run_status(play, self._courses.values()),
-            prompts=self.prompts.strip,
+            prompts=self.prompts.strip(sim.feel),
             hint=self.hint,
             modes=status.modes(play, self.tuner.slot, (display.mode for display in displays)),
             error=self.tuner.error or self.library.error,

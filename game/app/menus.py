@@ -8,6 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from ..config.bindings import STEERING
+from ..config.schema import Feel
+from ..level.model import Level
 from ..level.reader import reference_to, shipped_levels
 from ..ui.canvas import Canvas
 from ..ui.menu import Item, Menu
@@ -15,6 +17,7 @@ from ..ui.panel import TuningPanel
 from ..ui.screens import Page, Result, controls_page, options_page, results_page
 from ..view.geometry import Node
 from ..view.trophies import Course
+from .bot_advice import BotAdvice
 from .controls import Controls, Stick
 from .panel_dialogs import PanelDialogs
 from .prompts import Prompts
@@ -52,8 +55,9 @@ class Menus:
     def __init__(self, parent: Node, tuner: Tuner, controls: Controls, hooks: MenuHooks) -> None:
         self._tuner, self._controls, self._hooks = tuner, controls, hooks
         self._dialogs = PanelDialogs(tuner, self.open, self.back, hooks.tell)
-        self.panel = TuningPanel(parent, tuner, self._dialogs)
-        self.tuning = False
+        self.advice = BotAdvice()
+        self.panel = TuningPanel(parent, tuner, self._dialogs, self.advice)
+        self.tuning = self._was_tuning = False
         self.pages: list[Page] = []
         self.stale = True
         """Whether what is open must be drawn again."""
@@ -201,6 +205,16 @@ class Menus:
         self._hooks.play_sound("accept" if command == "accept" else "tick", 0.25)
         self.stale = True
         return True
+
+    def consult_bots(self, level: Level, dt: float) -> None:
+        """Once the panel is closed, only a question that the user has asked goes on."""
+        if self.tuning or self._was_tuning or self.advice.busy:
+            feel, busy = self._tuner.config.feel, self.advice.busy
+            is_preset = self.tuning and feel != Feel() and feel in self._tuner.presets.by_name.values()
+            self.stale |= self.advice.update(level, feel, dt, is_preset=is_preset)
+            if busy and not self.advice.busy and not self.tuning:
+                self._hooks.tell(" ".join(self.advice.notes()))
+        self._was_tuning = self.tuning
 
     def update(self, size: tuple[int, int], pointer: Stick | None, dt: float = 0.0) -> None:
         self._guard -= dt

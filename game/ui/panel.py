@@ -25,11 +25,25 @@ from .screens import setting_item
 GROUPS = (*dict.fromkeys(ENTRIES[key].group for key in FEEL_KEYS), "camera")
 _WIDTH, _ROW = 400, 29
 _GRAPH_SECONDS = 4.0
-_FACTS = 236
+_FACTS, _ADVICE = 236, 340
 _HOW_TO = "Drag a slider, or use the wheel or the arrows. Click its value, or press Enter, to type one. × resets it."
 _NOT_SHOWN = ("camera.view", "camera.follow")
 _NEEDS = {
-    **dict.fromkeys(("jump.release_height", "jump.coyote_time", "jump.buffer_time"), "jump.height"),
+    **dict.fromkeys(
+        (
+            "jump.release_height",
+            "jump.coyote_time",
+            "jump.buffer_time",
+            "jump.hang",
+            "jump.air_jumps",
+            "jump.repeat",
+            "jump.wall_kick",
+            "jump.run_lift",
+            "jump.keep_speed",
+            "jump.boost",
+        ),
+        "jump.height",
+    ),
     **{
         key: switch
         for switch in ("dash.distance", "skid.deceleration", "crouch_slide.start_speed")
@@ -71,14 +85,21 @@ class Dialogs(Protocol):
     def save_config(self) -> None: ...
 
 
+class Advice(Protocol):
+    @property
+    def busy(self) -> bool: ...
+    def ask(self) -> None: ...
+    def notes(self) -> list[str]: ...
+
+
 class TuningPanel:
-    def __init__(self, parent: Node, tuner: Tunable, dialogs: Dialogs) -> None:
+    def __init__(self, parent: Node, tuner: Tunable, dialogs: Dialogs, advice: Advice) -> None:
         self.canvas, self._graphs = Canvas(parent), Canvas(parent)
         self.menu = Menu(self._items, focus=1)
         self.group = "jump"
         self.overrides: Mapping[str, Any] = {}
         """The level's own settings, by dotted key."""
-        self._tuner, self._dialogs = tuner, dialogs
+        self._tuner, self._dialogs, self._advice = tuner, dialogs, advice
         self._chosen = ""  # Two presets may hold the same feel, and the arrows must still get past both.
         self._history: deque[tuple[float, float, float]] = deque()
 
@@ -103,6 +124,7 @@ class TuningPanel:
             Item("Undo", tuner.undo, f"{undos} to undo" if undos else ""),
             Item("Redo", tuner.redo, f"{redos} to redo" if redos else ""),
             Item(f"Feel {tuner.slot}: flip to {tuner.other_slot}", tuner.flip),
+            Item("Stop the bots" if self._advice.busy else "Can this level be finished?", self._advice.ask),
             Item("Save as a preset", dialogs.save_preset),
             Item("Save to config", dialogs.save_config, f"{tuner.unsaved} changed" if tuner.unsaved else "no changes"),
         ]
@@ -151,12 +173,22 @@ class TuningPanel:
                 else ""
             )
             canvas.text(left + 14, bottom + 18, item.about.help + span, 15, DIM, wrap=_WIDTH - 28)
+        self._draw_advice(left - 16)
         slots = (self._tuner.other_slot, self._tuner.slot)
         feels = [
             (slot, overridden(self._tuner.config_in(slot).feel, self.overrides), _SLOT_COLORS[slot]) for slot in slots
         ]
         draw_jumps(canvas, 16, canvas.height - 384 - PLOT_HEIGHT, _FACTS + 24, feels)
         self._draw_facts(feels[-1][1])
+
+    def _draw_advice(self, right: float) -> None:
+        """Beside the preset."""
+        canvas, top = self.canvas, 64.0
+        for note in self._advice.notes():
+            height = 26 + canvas.measure(note, 15, _ADVICE - 28)[1]
+            canvas.box(right - _ADVICE, top, _ADVICE, height, PANEL, 12)
+            canvas.text(right - _ADVICE + 14, top + 22, note, 15, wrap=_ADVICE - 28)
+            top += height + 8
 
     def _draw_facts(self, config: Feel) -> None:
         canvas, flight = self.canvas, Flight.of(config)
