@@ -83,6 +83,8 @@ def summary(answers: list[Answer], count: int) -> str:
     """Of the courses, with one preset."""
     from ..playtest.finish import BLOCKED, FINISHED, UNDECIDED
 
+    if not answers:
+        return f"The bots are trying the {count} courses with this preset…"
     names = {
         verdict: list(dict.fromkeys(answer.level for answer in answers if answer.verdict == verdict))
         for verdict in (FINISHED, BLOCKED, UNDECIDED)

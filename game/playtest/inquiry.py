@@ -16,7 +16,7 @@ from ..level.reader import read_level
 from .finish import FINISHED, NO_GOAL, UNDECIDED, Progress, can_finish
 from .route import follow_route
 
-_NICENESS = 10  # The game's own frames come first.
+_NICENESS = 4  # The game's own frames come first.
 
 
 class Question(NamedTuple):
