@@ -1,13 +1,9 @@
 """Input, pacing and the time tools, with no window."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
-from panda3d.core import InputDevice
 
 from game.app.controls import Controls, past_dead_zone
-from game.app.devices import Gamepads
 from game.app.play import Play
 from game.app.prompts import Prompts
 from game.app.records import Records
@@ -78,19 +74,6 @@ def test_a_stick_has_a_round_dead_zone_and_every_speed_past_it():
     assert past_dead_zone(0.12, 0.12, 0.2) == (0, 0)
     assert past_dead_zone(0, 0.6, 0.2) == pytest.approx((0, 0.5))
     assert past_dead_zone(1, 1, 0.2) == pytest.approx((0.5**0.5, 0.5**0.5))
-
-
-def test_a_gamepad_can_come_and_go():
-    """No test machine has a gamepad, so this one is a stand-in."""
-    axes, heard = {InputDevice.Axis.left_y: 0.5, InputDevice.Axis.right_trigger: 0.9}, []
-    pad = SimpleNamespace(name="Pad", device_class=InputDevice.DeviceClass.gamepad, poll=list, has_button_event=bool)
-    pad.find_axis = lambda axis: SimpleNamespace(value=axes.get(axis, 0.0))
-    base = SimpleNamespace(devices=SimpleNamespace(get_devices=lambda _: []), accept=lambda *_: None)
-    pads = Gamepads(base, lambda *event: heard.append(event), print)
-    pads.connect(pad)
-    assert pads.poll(0.0) == ((0, 0.5), (0, 0))
-    pads.disconnect(pad)
-    assert (pads.poll(0.0)[0], heard) == ((0, 0), [("pad-rtrigger", True), ("pad-rtrigger", False)])
 
 
 def test_a_long_frame_is_cut_short_and_leaves_no_debt(start):

@@ -1,4 +1,4 @@
-"""The keyboard, the mouse and gamepads, as Panda3D reports them."""
+"""The keyboard and the mouse, as Panda3D reports them."""
 
 from __future__ import annotations
 
@@ -6,19 +6,16 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-from panda3d.core import GraphicsWindow, InputDevice, ModifierButtons, WindowProperties
+from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
 
 from ..config.schema import GraphicsSettings
-from .controls import PAD, Stick, past_dead_zone
+from .controls import Stick
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
 
 Listener = Callable[[str, bool], None]
 """Gets a button's name, and whether it went down."""
-
-_AXIS: Any = InputDevice.Axis
-_GAMEPAD: Any = InputDevice.DeviceClass.gamepad
 
 
 class WindowInput:
@@ -79,56 +76,3 @@ class WindowInput:
         if self.captured and not relative and now != middle and self.window.move_pointer(0, *middle):
             self._last = middle
         return (now[0] - last[0], now[1] - last[1]) if now and last else (0.0, 0.0)
-
-
-class Gamepads:
-    """Every gamepad that is plugged in, now or later, controls the same player."""
-
-    def __init__(self, base: ShowBase, listener: Listener, notify: Callable[[str], None]) -> None:
-        self._listener, self._notify = listener, notify
-        self._pads: list[InputDevice] = list(base.devices.get_devices(_GAMEPAD))
-        self._down: set[str] = set()
-        self._pulled: set[str] = set()
-        base.accept("connect-device", self.connect)
-        base.accept("disconnect-device", self.disconnect)
-
-    def connect(self, device: InputDevice) -> None:
-        if device.device_class == _GAMEPAD and device not in self._pads:
-            self._pads.append(device)
-            self._notify(f"Gamepad connected: {device.name}")
-
-    def disconnect(self, device: InputDevice) -> None:
-        if device in self._pads:
-            self._pads.remove(device)
-            self._pulled.clear()
-            for name in list(self._down):
-                self._set(name, False)
-            self._notify("Gamepad disconnected")
-
-    def poll(self, dead_zone: float) -> tuple[Stick, Stick]:
-        """Report the buttons, and return the left and the right stick."""
-        if not self._pads:
-            return (0.0, 0.0), (0.0, 0.0)
-        for pad in self._pads:
-            pad.poll()
-            for event in pad.get_button_events().events if pad.has_button_event() else ():
-                self._set(event.button.name, event.type != event.T_up)
-
-        def read(axis: InputDevice.Axis) -> float:
-            return float(max((pad.find_axis(axis).value for pad in self._pads), key=abs))
-
-        left, right = (read(_AXIS.left_x), read(_AXIS.left_y)), (read(_AXIS.right_x), read(_AXIS.right_y))
-        # Triggers act as buttons, and so does the left stick, for the menus.
-        pulls = {"ltrigger": read(_AXIS.left_trigger), "rtrigger": read(_AXIS.right_trigger)}
-        pulls |= {"stick_right": left[0], "stick_left": -left[0], "stick_up": left[1], "stick_down": -left[1]}
-        for name, pull in pulls.items():
-            pulled = name in self._pulled
-            if pulled != (pull > (0.35 if pulled else 0.55)):
-                self._pulled ^= {name}
-                self._set(name, not pulled)
-        return past_dead_zone(*left, dead_zone), past_dead_zone(*right, dead_zone)
-
-    def _set(self, name: str, down: bool) -> None:
-        if down != (name in self._down):
-            self._down ^= {name}
-            self._listener(PAD + name, down)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..config.schema import ControlSettings
 from .controls import PAD, Controls, Stick
-from .devices import Gamepads, WindowInput
+from .devices import WindowInput
+from .gamepads import Gamepads
 from .menus import Menus
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class InputRouter:
     def poll(self, settings: ControlSettings, dt: float, *, replaying: bool) -> tuple[float, float]:
         """Read the sticks and the mouse. Returns how many degrees left and up the player turns the view."""
         controls, menus = self._controls, self._menus
-        sticks = self.gamepads.poll(settings.dead_zone)
+        sticks = self.gamepads.poll(settings.dead_zone, enabled=settings.use_gamepads)
         controls.move_stick, (x, y) = sticks[::-1] if settings.swap_sticks else sticks
         self.window_input.capture(not (menus.pages or menus.tuning or replaying))
         right, down = self.window_input.travel()

@@ -51,6 +51,7 @@ class ControlSettings(Group):
     sensitivity: float = setting(0.14, "How far the mouse turns the view.", "°/pixel", 0.01, 1)
     invert_look: bool = setting(False, "Pushing forward looks down.")
     look_speed: float = setting(170.0, "How fast keys and the right stick turn the view.", "°/s", 10, 720)
+    use_gamepads: bool = setting(True, "Read gamepads. False ignores every pad, as for one that moves by itself.")
     dead_zone: float = setting(0.18, "The share of a stick's travel that does nothing. Low: drift.", "", 0, 0.9)
     swap_sticks: bool = setting(False, "Move with the right stick and look with the left.")
     sprint: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
