@@ -8,6 +8,8 @@ import os
 import re
 import shutil
 import stat
+import sys
+import time
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,6 +19,9 @@ from typing import Any
 from .errors import BadInput
 
 MEGABYTE = 1_000_000
+
+_RETRY_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
+_LONGEST_SAVE = 60.0  # seconds; a draft that is older than this has been abandoned
 
 _HINTS = (
     (r"[“”‘’„]", 'It has curly quotes; use straight ones, as in "text".'),
@@ -114,22 +119,51 @@ def toml_value(value: object) -> str:
 def save(path: Path, content: str | bytes) -> None:
     """Replace a file in one step. Whatever goes wrong, the old one stays whole."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    draft = target.parent / f".{target.name}.{os.getpid()}.surefoot.tmp"
     try:
         if target.exists() and not target.is_file():
             raise OSError("it is not a plain file")
         target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target)
         with draft.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        os.replace(draft, target)
+        _replace(draft, target)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise BadInput(f"{path}: it can't be saved: {error.strerror or error}. Nothing was changed.") from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses for as long as a virus scanner or a sync tool has either file open."""
+    for wait in _RETRY_WAITS:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(wait)
+    return os.replace(draft, target)
+
+
+def _remove_abandoned_drafts(target: Path) -> None:
+    """A process that is killed while it saves leaves its draft behind. Version 1.0 left "surefoot" out of the name."""
+    name = re.compile(rf"\.(?:.+\.(\d{{1,9}})\.surefoot|{re.escape(target.name)}\.(\d{{1,9}}))\.tmp")
+    for path in target.parent.glob(".*.tmp"):
+        with suppress(OSError):
+            match = name.fullmatch(path.name)
+            if match and (time.time() - path.stat().st_mtime > _LONGEST_SAVE or _has_ended(int(match[1] or match[2]))):
+                path.unlink()
+
+
+def _has_ended(process: int) -> bool:
+    if sys.platform != "win32":  # There, os.kill sends a real signal whatever its number.
+        try:
+            os.kill(process, 0)
+        except ProcessLookupError:
+            return True
+    return False
 
 
 def check_savable(path: Path) -> None:

@@ -133,3 +133,35 @@ def test_a_newer_record_is_left_alone(home):
     path.write_text('{"format": 3}')
     records.submit("ramps", Feel(), RUN)
     assert (path.read_text(), "newer" in records.problems[0]) == ('{"format": 3}', True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a draft is removed only once it is a minute old")
+def test_the_next_save_in_a_folder_removes_the_draft_of_a_killed_one(write):
+    path = write("kept.txt", "old")
+    save_in_a_process(path, "os.fsync = lambda _: os._exit(9)")
+    (draft,) = path.parent.glob("*.tmp")
+    files.save(path.with_name("other.txt"), "")
+    assert not draft.exists()
+
+
+def test_old_drafts_are_removed_but_never_a_live_one_or_another_programs(write):
+    live, old, foreign = (
+        write(f".{name}.tmp", "") for name in (f"b.{os.getpid()}.surefoot", f"a.{os.getpid()}", f"b.{os.getpid()}")
+    )
+    for path in (old, foreign):
+        os.utime(path, (1e9, 1e9))
+    files.save(live.with_name("a"), "")
+    assert [path.exists() for path in (live, old, foreign)] == [True, False, True]
+
+
+def test_a_save_waits_for_a_scanner_to_let_go(write, monkeypatch):
+    path, replace, refusals = write("kept.txt", "old"), os.replace, [PermissionError(13, "Access is denied")] * 3
+
+    def held(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", held)
+    files.save(path, "new")
+    assert path.read_text() == "new"
