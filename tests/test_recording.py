@@ -1,9 +1,10 @@
 import json
-from itertools import islice
+from itertools import count, islice
 from random import Random
 
 import pytest
 
+from game.app.autosave import Autosave
 from game.config.schema import Feel
 from game.level.reader import find_level, read_level
 from game.playtest.clutter import random_intents
@@ -87,3 +88,32 @@ def test_moves_that_came_after_a_recording_do_not_change_it(write):
     assert read_recording(write("old.toml", old), mine, own_settings=True).feel == Feel()
     partial = read_recording(write("few.toml", "[settings]\nmove.speed = 3"), mine, own_settings=True).feel
     assert (partial.move.speed, partial.jump.air_jumps) == (3, 2)
+
+
+def test_the_autosaved_file_replays_exactly_after_every_save(command, tmp_path):
+    rng, path = Random(3), tmp_path / "r.toml"
+    timeline = Timeline(Simulation(read_level(find_level("ramps")), Feel()), record=True, trace=True)
+    autosave, clock = Autosave(path, timeline), count(0, 10)
+
+    def check():
+        assert autosave.update(next(clock)) == ""
+        assert command("simulate", "ramps", "--input", path)[1] == timeline.trace()
+
+    for first in ({}, {"feel": tuned(move__speed=3.0, simulation__tick_rate=90).feel}, {}, {"respawn": True}):
+        play(timeline, rng, 40, **first)
+        check()
+    for undone, played in ((50, 60), (0, 10), (10, 0), (20, 0), (999, 5)):
+        for _ in range(undone):
+            timeline.rewind()
+        play(timeline, rng, played)
+        check()
+    path.unlink()
+    play(timeline, rng, 10)
+    check()
+
+
+def test_an_autosave_that_fails_says_so_once(write):
+    timeline = Timeline(Simulation(level_of(write, FLOOR), Feel()), record=True)
+    autosave = Autosave(write("file", "") / "r.toml", timeline)
+    timeline.tick(Order(FORWARD))
+    assert ["can't be saved" in autosave.update(now) for now in (0, 10)] == [True, False]

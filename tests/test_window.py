@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from threading import Event, Thread
 
 import pytest
@@ -18,7 +19,7 @@ def test_a_play_in_the_real_window(display, write, play):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGHUP"])
 def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, write, tmp_path, stop):
     recording, trace = tmp_path / "play.toml", tmp_path / "trace"
     words = ["ramps", "--config", write("c.toml", SMALL + "[move]\nspeed = 5"), "--record", recording, "--trace", trace]
@@ -36,9 +37,20 @@ def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, writ
         reports = [game.stdout.readline() for _ in range(6)]  # Each shows that the game has got the keys.
         enough.set()
         player.join()
-        game.send_signal(stop)
+        game.send_signal(getattr(signal, stop))
         _, err = game.communicate()
     assert (game.returncode, err.count("\n"), "silent" in err) == (0, 1, True)
     assert command("simulate", "ramps", "--input", recording)[1] == trace.read_text()
     assert json.loads(trace.read_text().splitlines()[-1])["position"][1] > -2.5
     assert command("simulate", "ramps", "--input", reports[-1].split('"')[-2])[0] == 0
+
+
+def test_a_killed_game_leaves_a_recording_that_plays(display, command, write, tmp_path):
+    recording = tmp_path / "play.toml"
+    words = ["ramps", "--config", write("c.toml", SMALL), "--record", recording]
+    with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=display) as game:
+        while game.poll() is None and not (recording.exists() and recording.read_text().count("[[input]]") > 1):
+            time.sleep(0.1)
+        game.kill()
+    status, trace, _ = command("simulate", "ramps", "--input", recording)
+    assert (game.returncode, status, bool(trace)) == (-signal.SIGKILL, 0, True)

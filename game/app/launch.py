@@ -18,6 +18,7 @@ from ..level.model import Level
 from ..sim.recording import Recording
 from ..sim.simulation import Simulation
 from ..sim.timeline import Timeline
+from .autosave import Autosave
 from .game import Game
 from .tuner import Tuner
 from .window import open_window
@@ -50,8 +51,10 @@ def make_game(options: Launch, *, offscreen: bool) -> Game:
 def launch(options: Launch) -> None:
     # A signal only asks for a stop, so that no tick is left half played and the recording is whole.
     stopped: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, _: stopped.append(number))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):  # nohup ignores it.
+            signal.signal(number, lambda number, _: stopped.append(number))
     game = make_game(options, offscreen=bool(options.screenshot))
     try:
         if options.screenshot:
@@ -60,11 +63,13 @@ def launch(options: Launch) -> None:
             if not stopped:
                 files.save(options.screenshot, picture(game))
         else:
-            _run(game, stopped)
+            _run(game, stopped, Autosave(options.record, game.play.timeline) if options.record else None)
     finally:
-        game.menus.close()
-        _rescue_tuning(game.tuner)
-        _save_all((options.record, game.play.timeline.recording), (options.trace, game.play.timeline.trace))
+        try:
+            _save_all((options.record, game.play.timeline.recording), (options.trace, game.play.timeline.trace))
+        finally:
+            game.menus.close()
+            _rescue_tuning(game.tuner)
         game.base.destroy()
 
 
@@ -88,7 +93,7 @@ def _save_all(*outputs: tuple[Path | None, Callable[[], str]]) -> None:
         raise BadInput("\n".join(errors))
 
 
-def _run(game: Game, stopped: list[int]) -> None:
+def _run(game: Game, stopped: list[int], autosave: Autosave | None) -> None:
     """The game's frame goes between Panda3D's events and its drawing."""
     last: float | None = None
 
@@ -97,6 +102,8 @@ def _run(game: Game, stopped: list[int]) -> None:
         now, level = perf_counter(), game.play.sim.level
         if game.running:
             game.frame(now - last if last else 0.0)
+        if autosave and (problem := autosave.update(now)):
+            game.tell(problem)
         last = now if game.play.sim.level is level else None  # Loading is no time of play.
         return 1
 

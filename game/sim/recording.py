@@ -182,13 +182,18 @@ def _like(table: Table, key: str, usual: Any) -> Any:
 
 def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
     """An input file that replays these orders, one for each tick, exactly."""
+    return f"format = {FORMAT}\n\n" + _block("[settings]", values_of(feel)) + inputs_text(feel, orders)
+
+
+def inputs_text(feel: Feel, orders: Iterable[Order]) -> str:
+    """What adds these orders to the end of an input file, where `feel` is in force."""
     holds: list[tuple[Order, int]] = []
     for order in orders:
         if holds and order == holds[-1][0].held():
             holds[-1] = (holds[-1][0], holds[-1][1] + 1)
         else:
             holds.append((order, 1))
-    blocks = [f"format = {FORMAT}\n", _block("[settings]", values_of(feel))]
+    blocks = [""]
     for order, ticks in holds:
         settings = changes(feel, order.feel) if order.feel else {}
         feel = order.feel or feel

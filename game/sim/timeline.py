@@ -11,7 +11,7 @@ from controller.vec import ZERO
 
 from ..config.schema import Feel
 from ..level.model import Level
-from .recording import recording_text
+from .recording import inputs_text, recording_text
 from .simulation import Order, Simulation, Snapshot
 from .trace import trace_line
 
@@ -31,6 +31,7 @@ class Timeline:
         self.recent: deque[Moment] = deque()
         self._orders: list[Order] | None = [] if record else None
         self._trace: list[str] | None = [] if trace else None
+        self._unchanged = 0  # how many orders have stayed as they were when `unchanged` was last called
         self._first_level = sim.level.path
         self._pending = Order()  # what has been done since the last tick, and goes on record with the next
 
@@ -76,6 +77,7 @@ class Timeline:
         for kept in (self._orders, self._trace):
             if kept:
                 kept.clear()
+        self._unchanged = 0
 
     def rewind(self) -> Order | None:
         """Undo the last tick, as if it had never been, and return its order. The settings stay as they are now."""
@@ -86,12 +88,28 @@ class Timeline:
         if self._orders:
             undone = self._orders.pop()
             self._pending = Order(level=undone.level, state=undone.state)
+            self._unchanged = min(self._unchanged, len(self._orders))
         if self._trace:
             self._trace.pop()
         return order
 
     def recording(self) -> str:
         return _text(self._orders or [], self.sim.base_feel)
+
+    @property
+    def recorded_ticks(self) -> int:
+        return len(self._orders or ())
+
+    def recording_after(self, ticks: int) -> str:
+        """What must be added to a recording of the first ticks, of which there is at least one, to make it whole."""
+        orders = self._orders or []
+        feel = orders[ticks - 1].feel or self.sim.base_feel
+        return inputs_text(feel, _feel_only_where_it_changes(orders[ticks:], feel))
+
+    def unchanged(self) -> int:
+        """How many of the ticks that had been recorded at the last call are still as they were."""
+        count, self._unchanged = self._unchanged, self.recorded_ticks
+        return count
 
     def trace(self) -> str:
         return "".join(self._trace or ())
