@@ -28,6 +28,14 @@ print-pipe-types false
 png-palette false
 """
 _USES_X11 = sys.platform not in ("win32", "darwin")
+_DRIVER_ADVICE = {
+    "win32": "Install the newest driver for your graphics card. Remote Desktop and virtual machines often have none.",
+    "darwin": "Start the game from a desktop session, since macOS gives no graphics to a remote login.",
+}
+_LINUX_ADVICE = (
+    "It needs a working display and graphics driver; "
+    "on Debian or Ubuntu, install libegl1, libegl-mesa0, libgl1 and libgl1-mesa-dri."
+)
 
 
 def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
@@ -54,11 +62,10 @@ def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
                 if base.open_main_window(pipe=pipe, requireWindow=False):
                     break
     if not base.win:
-        where = "for drawing offscreen" if offscreen else f"on display {os.environ.get('DISPLAY', '')}".strip()
-        raise BadInput(
-            f"OpenGL 3.2 can't be started {where}. It needs a working display and graphics driver; "
-            "on Debian or Ubuntu, install libegl1, libegl-mesa0, libgl1 and libgl1-mesa-dri."
-        )
+        where = "for drawing offscreen" if offscreen else "in a window"
+        if _USES_X11 and not offscreen:
+            where = f"on display {os.environ['DISPLAY']}"
+        raise BadInput(f"OpenGL 3.2 can't be started {where}. {_DRIVER_ADVICE.get(sys.platform, _LINUX_ADVICE)}")
     base.disable_mouse()
     base.set_background_color(0, 0, 0, 1)
     return base
