@@ -20,7 +20,7 @@ from ..level.reader import find_level, read_level
 from ..paths import user_folder
 from ..sim.timeline import Timeline
 from ..ui.hud import Hud, HudStatus
-from ..view.stage import is_software
+from ..view.stage import is_software, usable_quality
 from ..view.view import View
 from . import status
 from .bug_report import save_bug_report
@@ -254,7 +254,9 @@ class Game:
 
     def _quality(self) -> str:
         quality = self._config.graphics.quality
-        return quality if quality != "auto" else "low" if is_software(self.base) and not self._offscreen else "high"
+        if quality == "auto":
+            quality = "low" if is_software(self.base) and not self._offscreen else "high"
+        return usable_quality(self.base, quality)
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""

@@ -61,7 +61,7 @@ class Canvas:
         left, top, across, down = (round(k * self.zoom) for k in (x, y, width, height))
         across, down = max(1, across), max(1, down)
         node.set_pos_hpr_scale(left, 0, -top - down, 0, 0, 0, across, 1, down)
-        node.set_shader(load_shader("panel"))
+        node.set_shader(load_shader("panel", flat=True))
         node.set_shader_input("outline", (across, down, min(radius * self.zoom, across / 2, down / 2)))
         node.set_color_scale(rgba(tint))
         return node

@@ -12,6 +12,7 @@ from controller.vec import Z, along, flat, heading_of, length, scale, wrap_angle
 
 from .animator import CHEER, PUSH, Animator
 from .figure import BRIGHTEST, HEIGHT, Figure
+from .geometry import add_tangents
 from .postures import leap_height, leap_spin
 from .stage import EYE, SUN, Stage
 
@@ -34,6 +35,7 @@ class Avatar:
         if ghost or stage.quality == "low":
             self.root.set_shader(shader)
         else:
+            add_tangents(self._skin)
             material = Material()
             material.set_base_color((BRIGHTEST, BRIGHTEST, BRIGHTEST, 1))
             material.set_roughness(0.7)

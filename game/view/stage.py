@@ -39,6 +39,13 @@ def is_software(base: ShowBase) -> bool:
     return any(name in renderer for name in ("llvmpipe", "softpipe", "software", "swiftshader", "basic render"))
 
 
+def usable_quality(base: ShowBase, wanted: str) -> str:
+    """simplepbr's shaders are GLSL 3.30, which a driver with only OpenGL 3.2 can't compile."""
+    driver = base.win.get_gsg()
+    version = (driver.get_driver_shader_version_major(), driver.get_driver_shader_version_minor())
+    return wanted if version >= (3, 30) else "low"
+
+
 def _order_the_drawing() -> None:
     """The level from front to back, then the sky in its gaps, then the silhouette where the level hides the figure."""
     bins = CullBinManager.get_global_ptr()
@@ -95,7 +102,7 @@ class Stage:
 
     def shader(self, vertex: str, fragment: str = "", **defines: int) -> Any:
         shadows = ("low", "medium", "high").index(self.quality) if vertex == "surface" else 0
-        return load_shader(vertex, fragment, TONE_MAPPED=self.quality != "low", SHADOWS=shadows, **defines)
+        return load_shader(vertex, fragment, flat=False, TONE_MAPPED=self.quality != "low", SHADOWS=shadows, **defines)
 
     def light(self, level: Level, fog: float, mist: float) -> None:
         look, (heading, elevation) = level.look, level.look.sun
