@@ -19,7 +19,7 @@ _PLATFORMS = {
     "windows": ["win_amd64"],
     "macos": ["macosx_11_0_arm64", "macosx_10_15_x86_64"],
 }
-_DATA = ("config.toml", "levels", "assets")
+_DATA = ("LICENSE", "config.toml", "levels", "assets")
 _IMAGE_READERS = [f"PIL.{name}ImagePlugin" for name in ("Png", "Jpeg", "WebP", "Bmp", "Tga")]
 _OPTIONS = {
     "console_apps": {"surefoot": "main.py"},
