@@ -32,41 +32,55 @@ def _buttons(help: str, *names: str) -> Binding:
 @dataclass(frozen=True)
 class SimulationSettings(Group):
     tick_rate: float = setting(
-        60.0, "The feel does not depend on it. High: quicker response, more work.", "1/s", 30, 240
+        60.0,
+        "Ticks per second. A higher rate responds sooner and uses more CPU. Only strafe jumping feels different.",
+        "1/s",
+        30,
+        240,
     )
 
 
 @dataclass(frozen=True)
 class CameraSettings(CommonCameraSettings):
-    view: str = setting("third", "The view to start in.", choices=("first", "third"))
+    view: str = setting("third", "The view that the game starts in: first or third person.", choices=("first", "third"))
     follow: str = setting(
         "gamepad",
-        "When the third-person view swings round behind a run by itself.",
+        'When the third-person camera swings behind a running body. "gamepad" means while one is in use.',
         choices=("gamepad", "always", "never"),
     )
 
 
 @dataclass(frozen=True)
 class ControlSettings(Group):
-    sensitivity: float = setting(0.14, "How far the mouse turns the view.", "°/pixel", 0.01, 1)
-    invert_look: bool = setting(False, "Pushing forward looks down.")
-    look_speed: float = setting(170.0, "How fast keys and the right stick turn the view.", "°/s", 10, 720)
-    use_gamepads: bool = setting(True, "Read gamepads. False ignores every pad, as for one that moves by itself.")
-    dead_zone: float = setting(0.18, "The share of a stick's travel that does nothing. Low: drift.", "", 0, 0.9)
+    sensitivity: float = setting(0.14, "How far the view turns for each pixel of mouse movement.", "°/pixel", 0.01, 1)
+    invert_look: bool = setting(False, "Pushing the mouse or the stick forward looks down.")
+    look_speed: float = setting(170.0, "How fast the look keys and the look stick turn the view.", "°/s", 10, 720)
+    use_gamepads: bool = setting(
+        True, "Set this to false to ignore all gamepads, for example if one moves the body by itself."
+    )
+    dead_zone: float = setting(
+        0.18, "The fraction of a stick's travel that is ignored. Raise it if the stick drifts.", "", 0, 0.9
+    )
     swap_sticks: bool = setting(False, "Move with the right stick and look with the left.")
-    sprint: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
-    crouch: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
-    climb: str = setting("hold", "Hold the key, or press it to switch.", choices=("hold", "toggle"))
+    sprint: str = setting(
+        "hold", "Whether to hold the sprint button, or press it to toggle sprinting.", choices=("hold", "toggle")
+    )
+    crouch: str = setting(
+        "hold", "Whether to hold the crouch button, or press it to toggle crouching.", choices=("hold", "toggle")
+    )
+    climb: str = setting(
+        "hold", "Whether to hold the climb button, or press it to toggle climbing.", choices=("hold", "toggle")
+    )
 
 
 @dataclass(frozen=True)
 class GraphicsSettings(Group):
     quality: str = setting(
         "auto",
-        "Low has no sun shadows; high has sharper ones and smooth edges. Auto is low in software, or else high.",
+        "Medium adds sun shadows; high adds antialiasing too. Auto is low with software rendering, or else high.",
         choices=("auto", "low", "medium", "high"),
     )
-    full_screen: bool = setting(False, "Fill the screen.")
+    full_screen: bool = setting(False, "Run in full screen.")
     width: int = setting(1280, "The width of the window, and of screenshots.", "pixels", 320, 7680)
     height: int = setting(720, "The height of the window, and of screenshots.", "pixels", 240, 4320)
     ghost: bool = setting(True, "Show the ghost of your best run.")
@@ -75,7 +89,7 @@ class GraphicsSettings(Group):
 @dataclass(frozen=True)
 class AudioSettings(Group):
     volume: float = setting(0.8, "The volume of all sound. 0 is silent.", "", 0, 1)
-    ambience: float = setting(0.6, "The volume of the background sound, as a share of the main volume.", "", 0, 1)
+    ambience: float = setting(0.6, "The volume of the background sound, as a fraction of the main volume.", "", 0, 1)
 
 
 @dataclass(frozen=True)
@@ -88,37 +102,37 @@ class KeySettings(Group):
     sprint: Binding = _keys("Sprint.", "lshift")
     crouch: Binding = _keys("Crouch.", "c", "lcontrol")
     climb: Binding = _keys("Grab a wall and hold on.", "e", "mouse3")
-    dash: Binding = _keys("Dash, where the settings grant one.", "x", "mouse1")
+    dash: Binding = _keys("Dash, if dash.distance is above 0.", "x", "mouse1")
     look_left: Binding = _keys("Turn the view left.", "arrow_left")
     look_right: Binding = _keys("Turn the view right.", "arrow_right")
     look_up: Binding = _keys("Turn the view up.", "arrow_up")
     look_down: Binding = _keys("Turn the view down.", "arrow_down")
     zoom_in: Binding = _keys("Bring the camera closer.", "wheel_up", "=")
-    zoom_out: Binding = _keys("Take the camera further off.", "wheel_down", "-")
+    zoom_out: Binding = _keys("Move the camera further away.", "wheel_down", "-")
     recenter: Binding = _keys("Swing the view round behind the body.", "q", "mouse2")
     view: Binding = _keys("Switch between first and third person.", "v")
     respawn: Binding = _keys("Go back to the checkpoint.", "r")
-    restart: Binding = _keys("Start the level again.", "backspace")
+    restart: Binding = _keys("Restart the level.", "backspace")
     menu: Binding = _keys("Pause, and free the mouse.", "escape")
     help: Binding = _keys("List all the controls.", "f1")
-    tune: Binding = _keys("Open the tuning panel.", "f2", "tab")
-    debug: Binding = _keys("Switch the debug view.", "f3")
-    compare: Binding = _keys("Flip between settings A and B.", "b")
+    tune: Binding = _keys("Open or close the tuning panel.", "f2", "tab")
+    debug: Binding = _keys("Toggle the debug view.", "f3")
+    compare: Binding = _keys("Switch between feel A and feel B.", "b")
     undo: Binding = _keys("Undo the last change to the tuning.", "u")
-    redo: Binding = _keys("Redo it.", "y")
-    fly: Binding = _keys("Start free flight, or leave it.", "f")
-    drop: Binding = _keys("In free flight: drop me here.", "g")
-    freeze: Binding = _keys("Stop time, or let it run.", "p")
-    step: Binding = _keys("Play a single tick.", ".")
-    slow: Binding = _keys("Switch slow motion.", ",")
+    redo: Binding = _keys("Redo the last undone change.", "y")
+    fly: Binding = _keys("Toggle free flight.", "f")
+    drop: Binding = _keys("In free flight, drop the body at the camera.", "g")
+    freeze: Binding = _keys("Freeze or unfreeze time.", "p")
+    step: Binding = _keys("Advance by one tick.", ".")
+    slow: Binding = _keys("Toggle slow motion.", ",")
     rewind: Binding = _keys("Hold to rewind.", "z")
     report: Binding = _keys("Save the last 30 seconds as a bug report.", "f8")
-    plain: Binding = _keys("Flip between a model's own look and the plain grid.", "f4")
-    mark: Binding = _keys("In the debug view or free flight: measure from the point under the crosshair.", "m")
-    copy_point: Binding = _keys("In the debug view or free flight: copy that point as TOML.", "k")
+    plain: Binding = _keys("Switch between a model's materials and the plain grid.", "f4")
+    mark: Binding = _keys("In the debug view or free flight, mark a point to measure from.", "m")
+    copy_point: Binding = _keys("In the debug view or free flight, copy the point under the crosshair as TOML.", "k")
     playtest: Binding = _keys("Show or hide the last playtest report on the level.", "f5")
     playtest_next: Binding = _keys("Fly to the report's next finding.", "f6")
-    playtest_run: Binding = _keys("Play the report's best run, or its finding, as a ghost.", "f7")
+    playtest_run: Binding = _keys("Play the current finding, or else the quickest run, as a ghost.", "f7")
 
 
 @dataclass(frozen=True)
@@ -127,9 +141,9 @@ class GamepadSettings(Group):
     sprint: Binding = _buttons("Sprint.", "face_x", "ltrigger")
     crouch: Binding = _buttons("Crouch.", "face_b")
     climb: Binding = _buttons("Grab a wall and hold on.", "rtrigger", "rshoulder")
-    dash: Binding = _buttons("Dash, where the settings grant one.", "face_x", "lstick")
+    dash: Binding = _buttons("Dash, if dash.distance is above 0.", "face_x", "lstick")
     zoom_in: Binding = _buttons("Bring the camera closer.", "dpad_up")
-    zoom_out: Binding = _buttons("Take the camera further off.", "dpad_down")
+    zoom_out: Binding = _buttons("Move the camera further away.", "dpad_down")
     recenter: Binding = _buttons("Swing the view round behind the body.", "rstick")
     view: Binding = _buttons("Switch between first and third person.", "face_y")
     respawn: Binding = _buttons("Go back to the checkpoint.", "back")
