@@ -10,6 +10,7 @@ from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
 
 from ..config.schema import GraphicsSettings
 from .controls import Stick
+from .window import window_size
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
@@ -54,7 +55,7 @@ class WindowInput:
         pipe, wanted = self.window.get_pipe(), WindowProperties()
         screen = (pipe.get_display_width(), pipe.get_display_height())
         wanted.set_fullscreen(graphics.full_screen)
-        wanted.set_size(*(screen if graphics.full_screen and all(screen) else (graphics.width, graphics.height)))
+        wanted.set_size(*(screen if graphics.full_screen and all(screen) else window_size(graphics, pipe)))
         self.window.request_properties(wanted)
 
     def forget_pointer(self) -> None:

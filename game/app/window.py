@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import AudioManager, GraphicsPipeSelection, load_prc_file_data
+from panda3d.core import AudioManager, GraphicsPipe, GraphicsPipeSelection, load_prc_file_data
 
 from ..config.schema import GraphicsSettings
 from ..errors import BadInput
@@ -27,6 +27,7 @@ notify-level-glgsg error
 print-pipe-types false
 png-palette false
 """
+_MOST_OF_THE_SCREEN = 0.9  # leaves room for the title bar and the task bar
 _USES_X11 = sys.platform not in ("win32", "darwin")
 _DRIVER_ADVICE = {
     "win32": "Install the newest driver for your graphics card. Remote Desktop and virtual machines often have none.",
@@ -39,19 +40,18 @@ _LINUX_ADVICE = (
 
 
 def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
-    if (
-        _USES_X11 and not offscreen and not os.environ.get("DISPLAY")
-    ):  # Panda3D would try :0, which may not be the user's.
+    # With no display named, Panda3D would try :0, which may not be the user's.
+    if _USES_X11 and not offscreen and not os.environ.get("DISPLAY"):
         raise BadInput(
             "there is no display: DISPLAY is not set. Start the game from a desktop, "
             "or use --screenshot, simulate, check or playtest, which need none."
         )
-    load_prc_file_data("", f"{PRC}win-size {graphics.width} {graphics.height}\n")
+    load_prc_file_data("", PRC)
     if offscreen:
         load_prc_file_data("", "window-type offscreen\naudio-library-name null\n")
-    modules = ["p3headlessgl"] * (_USES_X11 and offscreen) + ["pandagl"] * (
-        not _USES_X11 or bool(os.environ.get("DISPLAY"))
-    )
+    modules = ["p3headlessgl"] if _USES_X11 and offscreen else []
+    if not _USES_X11 or os.environ.get("DISPLAY"):
+        modules.append("pandagl")
     with _quiet():
         base = ShowBase(windowType="none")
         base.windowType = "offscreen" if offscreen else "onscreen"
@@ -59,7 +59,8 @@ def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
             pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
             if pipe and pipe.is_valid():
                 base.pipe = pipe
-                if base.open_main_window(pipe=pipe, requireWindow=False):
+                size = (graphics.width, graphics.height) if offscreen else window_size(graphics, pipe)
+                if base.open_main_window(pipe=pipe, size=size, requireWindow=False):
                     break
     if not base.win:
         where = "for drawing offscreen" if offscreen else "in a window"
@@ -69,6 +70,13 @@ def open_window(graphics: GraphicsSettings, *, offscreen: bool) -> ShowBase:
     base.disable_mouse()
     base.set_background_color(0, 0, 0, 1)
     return base
+
+
+def window_size(graphics: GraphicsSettings, pipe: GraphicsPipe) -> tuple[int, int]:
+    """The size in the settings, enlarged by the desktop's scaling as far as the screen has room."""
+    room = min(pipe.get_display_width() / graphics.width, pipe.get_display_height() / graphics.height)
+    zoom = max(1.0, min(pipe.get_display_zoom(), _MOST_OF_THE_SCREEN * room))
+    return round(graphics.width * zoom), round(graphics.height * zoom)
 
 
 def sound_device(base: ShowBase) -> AudioManager | None:

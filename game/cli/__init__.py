@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import console
 from ..errors import BadInput
 from ..playtest.jobs import WorkerError
 from . import check, play, playtest, route, simulate, soak
@@ -19,10 +21,20 @@ _OTHER_COMMANDS = """other commands, each with its own --help:
   playtest [LEVEL ...]          have bots find out where a player can go, and report it
   route LEVEL --input FILE      print the way that a recording takes, as a route
   soak                          check a million ticks of random play against independent geometry"""
+_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    if argv is not None:
+        return _run(list(argv))
+    console.hold()
+    status = _run(sys.argv[1:])
+    if status in (0, _INTERRUPTED):
+        console.release()
+    return status
+
+
+def _run(words: list[str]) -> int:
     # --config may come before the command's name.
     at = 2 if words[:1] == ["--config"] else 1 if words and words[0].startswith("--config=") else 0
     command = words.pop(at) if len(words) > at and words[at] in _COMMANDS else ""
@@ -41,15 +53,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 3
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     except OSError as error:
         # Python would flush standard output once more on leaving, and fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             return 0
         print(f"error: {error}", file=sys.stderr)
         return 2
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument, and names no file."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 def _parser(command: str) -> ArgumentParser:

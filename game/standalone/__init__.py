@@ -12,7 +12,9 @@ import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 
-from .paths import ROOT
+from ..errors import BadInput
+from ..paths import ROOT
+from . import macos, windows
 
 _PLATFORMS = {
     "linux": ["manylinux2014_x86_64"],
@@ -44,8 +46,12 @@ def build(platforms: list[str], folder: Path) -> None:
         )
         subprocess.run([sys.executable, "setup.py", "--quiet", "build_apps"], cwd=work, check=True)
         for platform in platforms:
-            game = folder / f"surefoot-{platform}"
-            _copy(work / "build" / platform, game)
+            built, game = work / "build" / platform, folder / f"surefoot-{platform}"
+            if platform in _PLATFORMS["windows"]:
+                windows.add_libraries(built, next((work / "build" / "__whl_cache__").glob(f"{platform}_*")))
+            elif platform in _PLATFORMS["macos"]:
+                print(f"Signed again: {', '.join(path.name for path in macos.sign_again(built))}")
+            _copy(built, game)
             for name in _DATA:
                 _copy(ROOT / name, game / name)
             print(f"Built {game}")
@@ -69,11 +75,7 @@ def main() -> int:
         parser.error(f"{', '.join(unknown)} is not one of: {', '.join(_PLATFORMS)}")
     try:
         build([platform for system in args.systems or _PLATFORMS for platform in _PLATFORMS[system]], args.out)
-    except (subprocess.CalledProcessError, OSError) as error:
+    except (subprocess.CalledProcessError, OSError, BadInput) as error:
         print(f"error: the build failed: {error}", file=sys.stderr)
         return 1
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
