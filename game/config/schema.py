@@ -81,8 +81,12 @@ class GraphicsSettings(Group):
         choices=("auto", "low", "medium", "high"),
     )
     full_screen: bool = setting(False, "Run in full screen.")
-    width: int = setting(1280, "The width of the window, and of screenshots.", "pixels", 320, 7680)
-    height: int = setting(720, "The height of the window, and of screenshots.", "pixels", 240, 4320)
+    width: int = setting(
+        1280, "The width of screenshots, and of the window before desktop scaling.", "pixels", 320, 7680
+    )
+    height: int = setting(
+        720, "The height of screenshots, and of the window before desktop scaling.", "pixels", 240, 4320
+    )
     ghost: bool = setting(True, "Show the ghost of your best run.")
 
 
