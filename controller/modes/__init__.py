@@ -20,7 +20,7 @@ from .walk import Walk
 
 
 def built_in() -> tuple[MovementMode, list[Action]]:
-    """For one character: the mode that it starts in, and the other modes and actions in the order of their hooks."""
+    """Make one character's first mode, and its other modes and actions in the order in which they are called."""
     air = Air()
     # Of the moves that could use one press of jump, the first gets it.
     on_the_ground = [Walk(), Crouch(), Dash(), Skid(), Jump(), RepeatJump(), CrouchSlide()]
@@ -29,6 +29,6 @@ def built_in() -> tuple[MovementMode, list[Action]]:
 
 
 def built_in_memories() -> Memories:
-    """As they are at the start. They show what kind of value each field holds."""
+    """The initial memory of each built-in move. A stored state is checked against the types of these values."""
     first, others = built_in()
     return {action.name: asdict(action.memory) for action in (first, *others) if action.memory is not None}

@@ -11,9 +11,10 @@ from .air_brake import AirBrake
 from .base import MovementMode
 from .context import Context
 from .intent import AIR, GROUND, SLIDE, Event
-from .jump import Jump, JumpMemory
+from .jump import EXPIRED, Jump, JumpMemory
 
 _BUMP_SPEED = 1.0  # Losing less upward speed than this to a ceiling is no event.
+_MIN_LOSS = 1e-6  # Losing less than this is rounding.
 _LONG_AGO = -1e6
 _SETTLING_TIME = 0.1  # On rough ground a body can touch down several times within this, and lands only once.
 _MIN_BOUNCE = 1.5  # A bounce that would be slower than this is a landing, so that bounces die out.
@@ -25,7 +26,7 @@ class AirMemory:
 
 
 class Air(MovementMode):
-    """Steering and gravity are reckoned against the platform that was left, as if it had gone on as it was."""
+    """Rising and falling. Steering and gravity work relative to the velocity that was kept from the last platform."""
 
     name = AIR
     memory: AirMemory
@@ -40,6 +41,7 @@ class Air(MovementMode):
         self.fly(context, context.wish)
 
     def fly(self, context: Context, wish: Vec) -> None:
+        """Move through one tick of flight, steered by `wish`, and change to the mode that the tick ends in."""
         motor, dt, jump = context.motor, context.dt, context.action("jump", Jump).memory
         (x, y, upward), max_speed = motor.velocity, context.settings.move.max_speed
         before = capped((x, y, 0.0), max_speed)
@@ -52,10 +54,10 @@ class Air(MovementMode):
         motor.velocity, lift = (after[0], after[1], final), motor.kept_velocity[2]
         moved = motor.move_through_air(((before[0] + after[0]) / 2 * dt, (before[1] + after[1]) / 2 * dt, rise))
         if moved.landing:
-            # The share that is left is of the distance, and the speed's square is what changes evenly with that.
+            # `moved.left` is a share of the distance, and under gravity the speed's square is linear in the distance.
             at_contact = sqrt(final**2 + (upward**2 - final**2) * moved.left)
             self._land(context, jump, (after[0], after[1], copysign(at_contact, final)))
-        elif final > lift and (lost := final - motor.velocity[2]) > 1e-6:
+        elif final > lift and (lost := final - motor.velocity[2]) > _MIN_LOSS:
             jump.speed = max(0.0, jump.speed - lost)
             if lost > _BUMP_SPEED:
                 context.events.append(Event.BUMP)
@@ -72,6 +74,8 @@ class Air(MovementMode):
 
 
 class Slide(MovementMode):
+    """Sliding down a slope that is too steep to stand on. It is a fall that the slope deflects."""
+
     name = SLIDE
 
     def __init__(self, air: Air) -> None:
@@ -116,7 +120,7 @@ def _bounce(context: Context, jump: JumpMemory, velocity: Vec, share: float) -> 
         motor.take_off(along(own, normal, impact + rebound))
         jump.rebounding = True
         if rebound > context.flight.take_off_speed:  # A jump from here would add nothing, and could be cut short.
-            jump.coyote = -1.0
+            jump.coyote = EXPIRED
         context.events.append(Event.BOUNCE)
 
 

@@ -18,7 +18,7 @@ class AirBrakeMemory:
 
 
 class AirBrake(Action):
-    """It remembers what a push gave, which isn't the player's to lose. The air mode asks it what is left."""
+    """Applies `move.air_deceleration` for the air mode. It remembers each push, so that a launch isn't braked."""
 
     name = "air_brake"
     memory: AirBrakeMemory

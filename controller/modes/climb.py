@@ -55,8 +55,8 @@ _CEILING_Z = 0.98  # A surface whose normal is more vertical than this has no le
 _LONGEST_CRAWL = 0.4  # In sphere radii. A longer move could lose the wall at an outer corner.
 _MIN_HEADWAY = 0.02  # A crawl that makes less than this share of its move is blocked.
 _TURNED_BACK = 0.01  # Two moves are opposed when their dot product is below minus this share of a full move's.
-_MAX_DITHER = 2.5  # After this many turns back in quick succession, the body hangs still until the controls change.
-_DITHER_DECAY = 4.0  # The turns back that are forgotten in a second.
+_MAX_DITHER = 2.5  # After this many reversals in quick succession, the body hangs still until the controls change.
+_DITHER_DECAY = 4.0  # This many reversals are forgotten in a second.
 _LEAP_SIDEWAYS = 0.7  # How much a full push to the side bends a leap, as a share of its speed off the wall.
 _BACK_OUT_STEPS = 4  # How many body radii a climber may back out of a niche, to find room for the capsule.
 _LONGEST_GROWTH = 0.8  # In body radii. Growing by more at once could put the legs on the far side of a thin wall.
@@ -72,6 +72,8 @@ class ClimbMemory:
 
 
 class Climb(MovementMode):
+    """Holding on to a climbable wall, and moving along it. It hands over to `Mantle` at the top."""
+
     name = CLIMB
     faces_travel = False
     memory: ClimbMemory
@@ -126,7 +128,8 @@ class Climb(MovementMode):
         settings, start = context.settings.climb, motor.position
         memory.leaping = memory.leaping or context.action("jump", Jump).wanted
         grip = grip_at(context, start, motor.collider, motor.support_normal)
-        if (memory.leaping or memory.knock != ZERO or not intent.climb or not grip) and self._let_go(context):
+        must_leave = memory.leaping or memory.knock != ZERO or not intent.climb or not grip
+        if must_leave and self._let_go(context):
             return
         memory.leaping, memory.knock, motor.crouched = False, ZERO, False
 
@@ -135,26 +138,25 @@ class Climb(MovementMode):
         if grip:
             if wish[1] > FIRM_PUSH and not memory.pause and context.action(MANTLE, Mantle).try_to_start(context):
                 return
-            if memory.velocity != before:
-                memory.dither = 0.0
-            velocity = lerp(before, memory.velocity, 0.5)
-            count = ceil(length(velocity) * dt / (_LONGEST_CRAWL * motor.collider.radius)) or 1
-            for _ in range(count):
-                grip = _crawl(context, grip, velocity if memory.dither < _MAX_DITHER else ZERO, dt / count)
-            self._note_dither(context, sub(motor.position, start))
-
+            self._move_along_wall(context, grip, before)
         motor.velocity = along(motor.support_velocity, sub(motor.position, start), 1 / dt)
-        floor = floor_at(motor, motor.position) if wish[1] < -FIRM_PUSH else None
-        if floor and can_unfold(context, motor.position, motor.standing):
-            motor.stand_on(floor, motor.position)
-            context.events.append(Event.RELEASE)
-            context.change_mode(GROUND)
-        if abs(motor.support_normal[2]) < _CEILING_Z:
-            rate = min(context.settings.move.turn_rate, _MAX_TURN_RATE)
-            motor.facing = turn_toward(motor.facing, heading_of(scale(motor.support_normal, -1)), rate * dt)
+        if wish[1] < -FIRM_PUSH:
+            _step_off_onto_floor(context)
+        _face_wall(context)
+
+    def _move_along_wall(self, context: Context, grip: Grip, old_velocity: Vec) -> None:
+        """Go at the tick's mean velocity, in moves that are short enough to follow an outer corner."""
+        motor, memory, dt = context.motor, self.memory, context.dt
+        if memory.velocity != old_velocity:
+            memory.dither = 0.0
+        start, velocity = motor.position, lerp(old_velocity, memory.velocity, 0.5)
+        count = ceil(length(velocity) * dt / (_LONGEST_CRAWL * motor.collider.radius)) or 1
+        for _ in range(count):
+            grip = _crawl(context, grip, velocity if memory.dither < _MAX_DITHER else ZERO, dt / count)
+        self._note_dither(context, sub(motor.position, start))
 
     def _note_dither(self, context: Context, moved: Vec) -> None:
-        """Count turns back. In a pocket of several walls, the way along each may only lead to the next."""
+        """Count reversals. In a pocket of several walls, the way along each may only lead to the next."""
         memory, motor = self.memory, context.motor
         last = sub(motor.velocity, motor.support_velocity)
         if dot(moved, last) < -_TURNED_BACK * dot(memory.velocity, memory.velocity) * context.dt:
@@ -176,15 +178,37 @@ class Climb(MovementMode):
         if not can_unfold(context, motor.position, motor.capsule):
             return dist(start, motor.position) > Motor.SLOP
         if memory.leaping:
-            away = unit(flat(motor.support_normal))
-            sideways = scale(cross(Z, away), _LEAP_SIDEWAYS * max(-1.0, min(1.0, intent.move[0])))
-            leap = scale(unit(add(away, sideways)), context.settings.climb.jump_speed)
-            context.action("jump", Jump).start(context, leap)
+            context.action("jump", Jump).start(context, _leap_velocity(context))
         else:
             motor.take_off(memory.knock)
             context.events.append(Event.RELEASE)
-        memory.pause, memory.leaping, memory.knock = _PAUSE if intent.climb else 0.0, False, ZERO
+        memory.pause = _PAUSE if intent.climb else 0.0
+        memory.leaping, memory.knock = False, ZERO
         return True
+
+
+def _step_off_onto_floor(context: Context) -> None:
+    """Stand up, if the feet have come down to a floor and there is room."""
+    motor = context.motor
+    floor = floor_at(motor, motor.position)
+    if floor and can_unfold(context, motor.position, motor.standing):
+        motor.stand_on(floor, motor.position)
+        context.events.append(Event.RELEASE)
+        context.change_mode(GROUND)
+
+
+def _face_wall(context: Context) -> None:
+    motor = context.motor
+    if abs(motor.support_normal[2]) < _CEILING_Z:
+        rate = min(context.settings.move.turn_rate, _MAX_TURN_RATE)
+        motor.facing = turn_toward(motor.facing, heading_of(scale(motor.support_normal, -1)), rate * context.dt)
+
+
+def _leap_velocity(context: Context) -> Vec:
+    """Straight off the wall, or to one side where the player pushes that way."""
+    away = unit(flat(context.motor.support_normal))
+    sideways = scale(cross(Z, away), _LEAP_SIDEWAYS * max(-1.0, min(1.0, context.intent.move[0])))
+    return scale(unit(add(away, sideways)), context.settings.climb.jump_speed)
 
 
 def _can_reach(context: Context, sphere: Collider, hold: Contact) -> bool:
@@ -220,7 +244,8 @@ def _crawl(context: Context, grip: Grip, velocity: Vec, seconds: float) -> Grip:
     # At the rim of what can be climbed, one half of a diagonal move may still be open.
     for move in dict.fromkeys((wanted, upward, across, ZERO)):
         for size in dict.fromkeys((resized, radius)):
-            sphere, gap = chest_sphere(context, size), max(0.0, hold.gap - (size - radius) - _PULL_SPEED * seconds)
+            sphere = chest_sphere(context, size)
+            gap = max(0.0, hold.gap - (size - radius) - _PULL_SPEED * seconds)
             found = cling(context, add(motor.position, move), sphere, gap)
             if found is None:
                 continue
@@ -252,12 +277,12 @@ def _room_for_capsule(context: Context) -> Vec | None:
         way = scale(direction(motor.facing), -back * motor.standing.radius)
         if motor.sweep(motor.position, way, sphere):
             break
-        if room := _grown(context, add(motor.position, way)):
+        if room := _grow_into_capsule(context, add(motor.position, way)):
             return room
     return None
 
 
-def _grown(context: Context, start: Vec) -> Vec | None:
+def _grow_into_capsule(context: Context, start: Vec) -> Vec | None:
     """Where the body ends up if the sphere grows into the capsule by stages."""
     chest, (low, high, radius) = context.settings.climb.center_height, context.motor.capsule
     stages = ceil(max(abs(low - chest), abs(high - chest)) / (_LONGEST_GROWTH * radius)) or 1

@@ -17,9 +17,10 @@ from .intent import Intent
 
 A = TypeVar("A", bound=Action)
 Memories = dict[str, dict[str, Any]]
-"""By the name of each action that has a memory: the values of its fields."""
+"""The values of each action's memory, by the action's name and then by the field's."""
 
 _IN_USE: WeakValueDictionary[int, Action] = WeakValueDictionary()
+"""Every action that some character has, by its `id`. Two characters that shared one would share its memory."""
 
 
 class Context:
@@ -31,10 +32,10 @@ class Context:
         self.flight = Flight.of(settings)
         self.dt = 0.0
         self.time = 0.0
-        """The world's, at the end of this tick."""
+        """The world's time at the end of this tick."""
         self.intent = Intent()
         self.last_intent = Intent()
-        """Of the tick before. Only its buttons are saved with the character."""
+        """The intent of the tick before. Only its buttons are saved with the character."""
         self.wish: Vec = ZERO
         """The horizontal direction in which the player pushes, at a length of up to 1."""
         self.wind: Vec = ZERO
@@ -47,7 +48,7 @@ class Context:
 
     @property
     def faces_travel(self) -> bool:
-        """That of the mode in force."""
+        """Whether the mode in force lets the body turn toward its direction of travel."""
         return self._current.faces_travel
 
     def pressed(self, button: str) -> bool:
@@ -85,7 +86,7 @@ class StateMachine:
 
     def __init__(self, motor: Motor, settings: Settings, first: MovementMode) -> None:
         self._actions: dict[str, Action] = {}
-        self._fresh: Memories = {}
+        self._initial: Memories = {}
         self.context = Context(motor, settings, self._actions, first)
         self.add(first)
 
@@ -95,21 +96,21 @@ class StateMachine:
         if isinstance(self._actions.get(name), MovementMode) and not isinstance(action, MovementMode):
             raise ValueError(f"{name!r} is the name of a mode, so only another mode can replace it")
         self._actions[name] = _IN_USE[id(action)] = action
-        self._fresh.pop(name, None)
+        self._initial.pop(name, None)
         if action.memory is not None:
-            self._fresh[name] = {field.name: getattr(action.memory, field.name) for field in fields(action.memory)}
+            self._initial[name] = {field.name: getattr(action.memory, field.name) for field in fields(action.memory)}
         context._put_in_force(context._mode_named(context.mode))
         self._list_hooks()
 
     def _list_hooks(self) -> None:
         self._listed_for = settings = self.context.settings
-        self._on = [action for action in self._actions.values() if action.is_on(settings)]
-        self._off = self._fresh.keys() - {action.name for action in self._on}
+        self._active = [action for action in self._actions.values() if action.is_on(settings)]
+        self._inactive = self._initial.keys() - {action.name for action in self._active}
         self._begin_tick, self._act, self._end_tick = map(self._hooks, ("begin_tick", "act", "end_tick"))
 
     def _hooks(self, name: str) -> list[Callable[[Context], None]]:
-        """Those that are overridden. Calling the empty ones too would be a good part of a tick's cost."""
-        return [getattr(a, name) for a in self._on if getattr(type(a), name) is not getattr(Action, name)]
+        """The overridden hooks of this name. Calling the empty ones too would be a good part of a tick's cost."""
+        return [getattr(a, name) for a in self._active if getattr(type(a), name) is not getattr(Action, name)]
 
     def begin_tick(self, intent: Intent, time: float, dt: float) -> None:
         context = self.context
@@ -121,7 +122,9 @@ class StateMachine:
             hook(context)
 
     def step(self) -> None:
+        """Let the actions act and the mode move the body. Each phase may leave the body needing another mode."""
         context = self.context
+        # `follow_motor` is written out here, since this runs in every tick and calls are slow.
         if name := context._current.next_mode(context):
             context.change_mode(name)
         for hook in self._act:
@@ -135,6 +138,7 @@ class StateMachine:
             hook(context)
 
     def follow_motor(self) -> None:
+        """Change to the mode that the current one asks for, if the body has gained or lost its support."""
         context = self.context
         if name := context._current.next_mode(context):
             context.change_mode(name)
@@ -146,20 +150,20 @@ class StateMachine:
         self.follow_motor()
 
     def memories(self) -> Memories:
-        """Those of moves that are off are left out, unless they have something to remember."""
-        actions, fresh = self._actions, self._fresh
-        found = {name: {key: getattr(actions[name].memory, key) for key in keys} for name, keys in fresh.items()}
-        for name in self._off:
-            if found[name] == fresh[name]:
+        """A copy of every memory. That of a move which is off is left out while it has its initial values."""
+        actions, initial = self._actions, self._initial
+        found = {name: {key: getattr(actions[name].memory, key) for key in keys} for name, keys in initial.items()}
+        for name in self._inactive:
+            if found[name] == initial[name]:
                 del found[name]
         return found
 
     def restore(self, mode: str, memories: Memories) -> None:
         """A memory or a field that isn't given starts afresh. One that the character doesn't have is ignored."""
         self.context._put_in_force(self.context._mode_named(mode))
-        for name, fresh in self._fresh.items():
-            memory, given = self._actions[name].memory, memories.get(name, fresh)
-            for key, value in fresh.items():
+        for name, initial in self._initial.items():
+            memory, given = self._actions[name].memory, memories.get(name, initial)
+            for key, value in initial.items():
                 setattr(memory, key, given.get(key, value))
 
 

@@ -9,13 +9,13 @@ from ..vec import ZERO, add, along, direction, flat, heading_of, length, lerp, s
 from .base import MovementMode
 from .context import Context
 from .intent import AIR, CROUCH_SLIDE, GROUND, Event
-from .walk import run_at
+from .walk import ground_friction, run_at
 
 _MARGIN = 1.05  # A slide starts this far above the speed at which it ends, so that the two never alternate.
 
 
 class CrouchSlide(MovementMode):
-    """It lasts while crouch is held and the body is quicker than a crouching walk."""
+    """A slide that lasts while crouch is held and the body is quicker than a crouching walk."""
 
     name = CROUCH_SLIDE
     faces_travel = False
@@ -40,17 +40,17 @@ class CrouchSlide(MovementMode):
 
     def step(self, context: Context) -> None:
         motor, slide, dt = context.motor, context.settings.crouch_slide, context.dt
-        grip = motor.support.friction if motor.support else 1.0
+        friction = ground_friction(motor)
         before = after = motor.ground_velocity
         if context.wish != ZERO:
-            most = slide.turn_rate * length(context.wish) * min(1.0, grip) * dt
+            most = slide.turn_rate * length(context.wish) * min(1.0, friction) * dt
             after = scale(direction(turn_toward(heading_of(before), heading_of(context.wish), most)), length(before))
         # Drag also wears down what is gained within the tick, as if the tick were this much shorter.
-        drag = slide.drag * grip
+        drag = slide.drag * friction
         seconds = -expm1(-drag * dt) / drag if drag else dt
         pull = add(scale(flat(motor.slope_normal), slide.gravity), flat(context.wind))
         after = along(scale(after, 1 - drag * seconds), pull, seconds)
-        after = toward(after, ZERO, slide.deceleration * grip * seconds)
+        after = toward(after, ZERO, slide.deceleration * friction * seconds)
         if after != ZERO:
             motor.facing = turn_toward(motor.facing, heading_of(after), context.settings.move.turn_rate * dt)
         run_at(context, lerp(before, after, 0.5), after)

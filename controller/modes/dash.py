@@ -9,8 +9,8 @@ from ..vec import ZERO, Vec, add, capped, direction, dot, flat, heading_of, lerp
 from .base import MovementMode
 from .context import Context
 from .intent import AIR, DASH, GROUND, ON_FOOT, Event
-from .jump import Jump, has_touched_down
-from .walk import top_speed, under_the_cap
+from .jump import Jump, has_touched_down, own_horizontal_velocity
+from .walk import run_at, top_speed
 
 _ROUNDING = 1e-9  # A timer that is a whole number of ticks long must not run for one tick more.
 _MIN_HEADWAY = 0.25  # A wall that leaves less than this share of the speed was met head-on, and ends the dash.
@@ -73,9 +73,9 @@ class Dash(MovementMode):
         if context.motor.grounded:
             jump.renew_coyote(context)
         if jump.wanted and jump.allowed(context):
-            jump.start(context, self._kept(context, context.settings.dash.jump_speed))
+            jump.start(context, self._exit_velocity(context, context.settings.dash.jump_speed))
 
-    def _kept(self, context: Context, share: float) -> Vec:
+    def _exit_velocity(self, context: Context, share: float) -> Vec:
         """The velocity after the dash. Steering along with it keeps at least the speed of a run."""
         dash, way = context.settings.dash, direction(self.memory.heading)
         running = top_speed(context) * dot(context.wish, way)
@@ -85,28 +85,23 @@ class Dash(MovementMode):
         motor, memory, dash, dt = context.motor, self.memory, context.settings.dash, context.dt
         way, seconds = direction(memory.heading), min(dt, memory.left)
         memory.left -= seconds
-        full, kept = scale(way, dash.distance / dash.duration), self._kept(context, dash.exit_speed)
+        full, kept = scale(way, dash.distance / dash.duration), self._exit_velocity(context, dash.exit_speed)
         final = full if memory.left > _ROUNDING else kept
         mean = lerp(final, full, seconds / dt)  # The dash may end part of the way through the tick.
-        wanted = _run(context, mean, final, way) if motor.grounded else _fly(context, mean, final, dt - seconds)
+        unblocked = run_at(context, mean, final, way) if motor.grounded else _fly(context, mean, final, dt - seconds)
 
-        own = motor.ground_velocity if motor.grounded else flat(sub(motor.velocity, motor.kept_velocity))
-        if memory.left > _ROUNDING and dot(own, way) < _MIN_HEADWAY * dot(wanted, way):
+        own = own_horizontal_velocity(motor)
+        if memory.left > _ROUNDING and dot(own, way) < _MIN_HEADWAY * dot(unblocked, way):
             memory.left = 0.0
             motor.push(sub(capped(own, top_speed(context)), own))
             context.events.append(Event.BONK)
 
 
-def _run(context: Context, mean: Vec, final: Vec, way: Vec) -> Vec:
-    """Returns the body's own velocity, were nothing in the way."""
-    motor = context.motor
-    motor.ground_velocity = final = under_the_cap(context, final)
-    motor.move_along_ground(under_the_cap(context, mean), way)
-    return final
-
-
 def _fly(context: Context, mean: Vec, final: Vec, falling: float) -> Vec:
-    """As `_run`. The body falls for the last `falling` seconds of the tick."""
+    """Go through the air for one tick, falling only for its last `falling` seconds.
+
+    Returns the body's own final velocity as it was before any wall took from it.
+    """
     motor, cap = context.motor, context.settings.move.max_speed
     motor.kept_velocity = drift = flat(motor.kept_velocity)
     mean, final = capped(add(mean, drift), cap), capped(add(final, drift), cap)

@@ -21,16 +21,18 @@ _ANGLE_MARGIN = 0.001  # This keeps an overhang that is exactly at the limit on 
 _LIP_Z = 0.9  # A contact whose normal has a lower Z is on a lip, even if the face there is no flatter.
 _MIN_CORNER_LEAN = 0.15  # Two normals whose sum has less than this horizontally belong to a crevice.
 _CREVICE_Z = 0.8  # So do two whose average has a higher Z than this, whatever the slope limit.
-_CLING_ROUNDS = 5
+_CLING_ROUNDS = 5  # A place that hasn't settled after this many corrections is refused.
 _LIFT_SPEED = 1.5  # How fast a climber's feet come up out of a floor.
 _PINCH = -0.2  # Two normals with a lower dot product than this hold the sphere between them.
 _IN_THE_WAY = -0.02  # A normal that has a higher dot product with the way is only brushed.
 _THROUGH = 0.9  # A sphere that makes this share of a trial move has got into the opening.
 _FLOOR_ABOVE = 0.5  # In body radii: how far a climber's feet can have sunk into a floor since the last move.
-_FLOOR_BELOW = 0.002
+_FLOOR_BELOW = 0.002  # A floor this little under the feet is touched.
 
 
 class Grip(NamedTuple):
+    """What a climber at one position holds, and what else is near."""
+
     position: Vec
     holds: list[Contact]  # The nearest is first, and there is always one.
     surfaces: list[Contact]  # One for each surface that is near, climbable or not. The nearest is first.
@@ -130,9 +132,9 @@ def must_squeeze(context: Context, grip: Grip, way: Vec) -> bool:
         return False
     found = cling(context, along(grip.position, way, full), chest_sphere(context, motor.standing.radius), 0.0)
     moved = sub(found.position, grip.position) if found else ZERO
-    return dot(moved, way) > _THROUGH * full and not motor.sweep(
-        grip.position, moved, chest_sphere(context, Motor.SKIN)
-    )
+    if dot(moved, way) <= _THROUGH * full:
+        return False
+    return not motor.sweep(grip.position, moved, chest_sphere(context, Motor.SKIN))
 
 
 def in_one_piece(context: Context, position: Vec, capsule: Collider) -> bool:

@@ -73,4 +73,4 @@ class Intent(NamedTuple):
 
 
 BUILT_IN_BUTTONS = {name: Intent._fields.index(name) for name in ("jump", "climb", "sprint", "crouch", "dash")}
-"""Each with its place in an `Intent`."""
+"""The index of each built-in button among the fields of an `Intent`."""

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..motor.motor import Motor
 from ..vec import Vec, along, capped, flat, length, scale, sub
 from .base import Action
 from .context import Context
 from .intent import AIR, ON_FOOT, ON_GROUND, Event
 
-_EXPIRED = -1.0
+EXPIRED = -1.0
+"""The value of a timer that isn't running. One that has reached exactly 0 still counts."""
+
 _ROUNDING = 1e-9  # A timer that is a whole number of ticks long must not run out one tick early.
 
 
 @dataclass
 class JumpMemory:
-    buffer: float = _EXPIRED  # The seconds for which a press will still jump.
-    coyote: float = _EXPIRED  # The seconds for which the body can still jump, after leaving the ground.
+    buffer: float = EXPIRED  # The seconds for which a press will still jump.
+    coyote: float = EXPIRED  # The seconds for which the body can still jump, after leaving the ground.
     speed: float = 0.0  # What is left of the jump's own upward speed.
     rebounding: bool = False  # The body is on its way up from a bouncy floor.
 
 
 class Jump(Action):
-    """Other moves use it too: to read a buffered press, and to start a jump that letting go cuts short."""
+    """The jump from the ground, with its input buffer and its coyote time.
+
+    Other moves use it too, to read a buffered press and to start a jump that letting go cuts short.
+    """
 
     name = "jump"
     memory: JumpMemory
@@ -40,7 +46,7 @@ class Jump(Action):
         return self.memory.coyote >= 0 and context.flight.take_off_speed > 0
 
     def renew_coyote(self, context: Context) -> None:
-        """For a mode of another name to call in each tick that it spends on the ground."""
+        """Start coyote time again. A mode that isn't a built-in ground mode calls this while it is on the ground."""
         self.memory.coyote = context.settings.jump.coyote_time + _ROUNDING
 
     @staticmethod
@@ -60,7 +66,7 @@ class Jump(Action):
     def cancel(self) -> None:
         """Forget the buffered press, the coyote time and the jump that is under way."""
         memory = self.memory
-        memory.buffer, memory.coyote, memory.speed, memory.rebounding = _EXPIRED, _EXPIRED, 0.0, False
+        memory.buffer, memory.coyote, memory.speed, memory.rebounding = EXPIRED, EXPIRED, 0.0, False
 
     def begin_tick(self, context: Context) -> None:
         memory, settings, dt = self.memory, context.settings.jump, context.dt
@@ -80,18 +86,22 @@ class Jump(Action):
 
     def _from_the_ground(self, context: Context) -> None:
         motor, jump, move = context.motor, context.settings.jump, context.settings.move
-        run = motor.ground_velocity if motor.grounded else flat(sub(motor.velocity, motor.kept_velocity))
-        self.start(context, speed=self.speed_from(context, run))
+        self.start(context, speed=self.speed_from(context, own_horizontal_velocity(motor)))
         if jump.keep_speed != 1 or jump.boost:
-            own = flat(sub(motor.velocity, motor.kept_velocity))
+            own = own_horizontal_velocity(motor)
             # A chain of quick jumps would otherwise gain speed without end.
             most = max(length(own), move.speed * (move.sprint_factor if context.intent.sprint else 1) + jump.boost)
             motor.push(sub(capped(along(scale(own, jump.keep_speed), context.wish, jump.boost), most), own))
 
     def on_push(self, context: Context, impulse: Vec) -> bool:
         if impulse[2] > _ROUNDING:  # Neither a late jump nor letting go of the button may spoil a launch.
-            self.memory.coyote, self.memory.speed, self.memory.rebounding = _EXPIRED, 0.0, False
+            self.memory.coyote, self.memory.speed, self.memory.rebounding = EXPIRED, 0.0, False
         return False
+
+
+def own_horizontal_velocity(motor: Motor) -> Vec:
+    """The velocity relative to the ground, or in the air relative to the platform that was last left."""
+    return motor.ground_velocity if motor.grounded else flat(sub(motor.velocity, motor.kept_velocity))
 
 
 def has_touched_down(context: Context) -> bool:

@@ -17,13 +17,13 @@ from .mantle import Mantle
 _REACH = 0.1  # A wall is caught from this far off, since an uneven one is touched only now and then.
 _MIN_WALL_Z = -0.85  # The head may meet the lower edge of a slab, but a face that leans further is a ceiling.
 _STEERING_IN = -0.5  # The input must be within 60° of head-on, so that brushing past a wall catches nothing.
-_STEP_MARGIN = 0.01
+_STEP_MARGIN = 0.01  # A top that is within this of the step height still counts as a step.
 _BEFORE_THE_WALL = 0.05  # A tread is looked for this far in front of what may be a stair's edge.
 _POINT = Collider(0.0, 0.0, Motor.SKIN)
 
 
 class LedgeGrab(Action):
-    """It leaves alone a top that the jump will clear by itself, and one that is only a step above the floor."""
+    """Starts a mantle from the air, except at a top that the jump will clear by itself or that is only a step."""
 
     name = "ledge_grab"
 
@@ -52,7 +52,8 @@ def _try_to_catch(context: Context) -> None:
         if motor.sweep(along(wall.point, outward, _BEFORE_THE_WALL), down_a_step, _POINT):
             continue
         upward = max(0.0, motor.velocity[2] - motor.velocity_at(wall)[2])
-        distance, too_low = dot(sub(motor.position, wall.point), outward), upward**2 / (2 * context.flight.rise_gravity)
-        if context.action(MANTLE, Mantle).try_at(context, outward, distance, too_low):
+        rise_left = upward**2 / (2 * context.flight.rise_gravity)
+        distance = dot(sub(motor.position, wall.point), outward)
+        if context.action(MANTLE, Mantle).try_at(context, outward, distance, too_low=rise_left):
             context.action("jump", Jump).cancel()
             return

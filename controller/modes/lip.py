@@ -20,7 +20,7 @@ class LipMemory:
 
 
 class BackOverLip(Action):
-    """At walking speed the body would sail out of reach of the wall. So it drops close by it, and then grabs."""
+    """Drops a body that backs over an edge close beside the wall. At walking speed it would sail out of reach."""
 
     name = "back_over_lip"
     memory: LipMemory

@@ -32,6 +32,8 @@ class MantleMemory:
 
 
 class Mantle(MovementMode):
+    """Takes the climber's sphere along a curve to a top that was found in advance. The player doesn't steer it."""
+
     name = MANTLE
     faces_travel = False
     memory: MantleMemory
@@ -51,7 +53,10 @@ class Mantle(MovementMode):
         return self.try_at(context, context.motor.support_normal, context.motor.collider.radius)
 
     def try_at(self, context: Context, normal: Vec, distance: float, too_low: float = 0.0) -> bool:
-        """The same, at a wall that is this far from the body's axis. Tops up to `too_low` over the feet don't count."""
+        """Like `try_to_start`, at a wall that is `distance` from the body's axis and that needn't be held.
+
+        A top that is no more than `too_low` over the feet doesn't count.
+        """
         motor = context.motor
         radius, forward = motor.standing.radius, scale(unit(flat(normal)), -1)
         slim = chest_sphere(context, min(motor.collider.radius, radius) * _SLIM)
@@ -66,9 +71,7 @@ class Mantle(MovementMode):
             if end is None:
                 continue
             way = sub(end, motor.position)
-            of_sphere = along(way, Z, -_ducking(context) * crouched)
-            points = [add(motor.position, _part_of(of_sphere, i / _PATH_CHECKS)) for i in range(_PATH_CHECKS + 1)]
-            if any(motor.sweep(a, sub(b, a), slim) for a, b in pairwise(points)):
+            if _is_blocked(motor, along(way, Z, -_duck_depth(context)) if crouched else way, slim):
                 continue
             self.memory.way, self.memory.done, motor.collider, motor.crouched = way, 0.0, slim, crouched
             motor.hold(top, normal)
@@ -82,7 +85,7 @@ class Mantle(MovementMode):
         start, done = motor.position, memory.done
         memory.way = motor.turned_with_support(memory.way)
         memory.done = min(1.0, done + context.dt / context.settings.climb.mantle_time)
-        end = add(start, sub(_part_of(memory.way, memory.done), _part_of(memory.way, done)))
+        end = add(start, sub(_along_the_way(memory.way, memory.done), _along_the_way(memory.way, done)))
         _change_sphere(motor, _sphere(context, memory.done))
         motor.move_and_slide(sub(end, motor.position))
         motor.velocity = along(motor.support_velocity, sub(motor.position, start), 1 / context.dt)
@@ -98,6 +101,12 @@ class Mantle(MovementMode):
                 _give_up(context)
 
 
+def _is_blocked(motor: Motor, way: Vec, sphere: Collider) -> bool:
+    """Whether the sphere would hit anything on the curve of a mantle."""
+    points = [add(motor.position, _along_the_way(way, i / _PATH_CHECKS)) for i in range(_PATH_CHECKS + 1)]
+    return any(motor.sweep(a, sub(b, a), sphere) for a, b in pairwise(points))
+
+
 def _fits(context: Context, position: Vec, crouched: bool) -> bool:
     """A body that crouches ends with its sphere inside its capsule, so that nothing can lie between the two."""
     motor = context.motor
@@ -109,9 +118,8 @@ def _room_at(context: Context, position: Vec, forward: Vec, crouched: bool) -> V
     motor = context.motor
     if _fits(context, position, crouched):
         return position
-    free = motor.pushed_out(
-        position, motor.crouching if crouched else motor.standing, _MAX_SIDESTEP * motor.standing.radius
-    )
+    capsule = motor.crouching if crouched else motor.standing
+    free = motor.pushed_out(position, capsule, _MAX_SIDESTEP * capsule.radius)
     if free is None or max(abs(dot(sub(free, position), forward)), abs(free[2] - position[2])) > _MAX_DEFLECTION:
         return None
     x, y, z = free
@@ -119,25 +127,26 @@ def _room_at(context: Context, position: Vec, forward: Vec, crouched: bool) -> V
     return (x, y, top.height) if top and _fits(context, (x, y, top.height), crouched) else None
 
 
-def _ducking(context: Context) -> float:
+def _duck_depth(context: Context) -> float:
     """How far the sphere sinks in the course of a crouching mantle: from the chest to the capsule's middle."""
     low, high, _ = context.motor.crouching
     return max(0.0, context.settings.climb.center_height - (low + high) / 2)
 
 
 def _sphere(context: Context, done: float) -> Collider:
-    ducked = _part_of((0.0, 0.0, _ducking(context)), done)[2] if context.motor.crouched else 0.0
+    """The collider, once this share of the mantle's time has passed."""
+    ducked = _along_the_way((0.0, 0.0, _duck_depth(context)), done)[2] if context.motor.crouched else 0.0
     height = context.settings.climb.center_height - ducked
     return Collider(height, height, context.motor.collider.radius)
 
 
 def _change_sphere(motor: Motor, sphere: Collider) -> None:
-    """Its centre stays where it is, so the feet move."""
+    """Change to a sphere at another height over the feet. Its centre stays where it is, so the feet move."""
     motor.position, motor.collider = along(motor.position, Z, motor.collider.low - sphere.low), sphere
 
 
-def _part_of(way: Vec, done: float) -> Vec:
-    """The body goes up first and forward last, and starts and ends each gently."""
+def _along_the_way(way: Vec, done: float) -> Vec:
+    """The offset after this share of the time. The body goes up first and forward last, and eases both."""
     up, forward = min(1.0, done / _RISE_ENDS), max(0.0, (done - _FORWARD_STARTS) / (1 - _FORWARD_STARTS))
     forward = forward * forward * (3 - 2 * forward)
     return (way[0] * forward, way[1] * forward, way[2] * up * up * (3 - 2 * up))

@@ -10,7 +10,7 @@ from ..vec import ZERO, Vec, along, direction, dot, flat, heading_of, scale, sub
 from .base import Action
 from .context import Context
 from .intent import AIR, ON_GROUND, SLIDE, Event
-from .jump import Jump, has_touched_down
+from .jump import EXPIRED, Jump, has_touched_down
 
 _KICK_REACH = 0.15  # A wall is kicked from this far off, so a press just before touching it counts.
 _MIN_WALL_Z, _MAX_WALL_Z = -0.7, 0.35  # A face whose normal has a lower Z is a ceiling, and a higher one a slope.
@@ -22,7 +22,7 @@ class RepeatMemory:
 
 
 class RepeatJump(Action):
-    """It jumps before the ground has had a tick in which to brake the body."""
+    """A held button jumps again on landing, before the ground has had a tick in which to brake the body."""
 
     name = "repeat_jump"
     memory: RepeatMemory
@@ -47,12 +47,15 @@ class RepeatJump(Action):
 @dataclass
 class WallKickMemory:
     away: float = 0.0  # The heading that leads away from the last wall.
-    grace: float = -1.0  # The seconds for which that wall can still be kicked.
+    grace: float = EXPIRED  # The seconds for which that wall can still be kicked.
     wall_velocity: Vec = ZERO
 
 
 class WallKick(Action):
-    """A player often steers off the wall just before pressing jump, so coyote time goes for walls too."""
+    """A jump off any wall, from the air.
+
+    A player often steers off the wall just before pressing jump, so coyote time applies to walls too.
+    """
 
     name = "wall_kick"
     memory: WallKickMemory
@@ -66,7 +69,7 @@ class WallKick(Action):
     def act(self, context: Context) -> None:
         motor, memory = context.motor, self.memory
         if context.mode not in (AIR, SLIDE):
-            memory.grace = -1.0
+            memory.grace = EXPIRED
             return
         jump = context.action("jump", Jump)
         wall = _nearest_wall(context) if jump.wanted or motor.walls else None
@@ -85,7 +88,7 @@ class WallKick(Action):
         own = flat(sub(motor.velocity, motor.kept_velocity))
         own = along(own, away, max(0.0, context.settings.jump.wall_kick - dot(own, away)))
         jump.start(context, own)
-        motor.facing, memory.grace = heading_of(own), -1.0
+        motor.facing, memory.grace = heading_of(own), EXPIRED
         context.events.append(Event.WALL_KICK)
 
 
@@ -101,10 +104,12 @@ def _nearest_wall(context: Context) -> Contact | None:
 
 @dataclass
 class AirJumpMemory:
-    used: int = 0  # Since the last landing or grab.
+    used: int = 0  # How many there have been since the last landing or grab.
 
 
 class AirJump(Action):
+    """Full jumps in mid-air, up to `jump.air_jumps` of them."""
+
     name = "air_jump"
     memory: AirJumpMemory
 

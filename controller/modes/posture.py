@@ -13,9 +13,9 @@ from .intent import ON_FOOT
 # The body faces along a wall from one share of its speed, and into it again from a lower one, so it never flickers.
 _START_FOLLOWING, _STOP_FOLLOWING = 0.25, 0.12
 _STILL_BESIDE = 0.15  # Between two bumps of a wall, the body is no further from it than this.
-_SMOOTHING_TIME = 0.08
-_PLAY = 10.0  # The degrees by which the way along a wall can swing without dragging the facing with it.
-_CREEP = 8.0  # The degrees a second at which the facing makes up that difference.
+_SMOOTHING_TIME = 0.08  # The velocity along a wall is averaged over about this many seconds.
+_DEAD_ZONE = 10.0  # The degrees by which the way along a wall can swing without dragging the facing with it.
+_CATCH_UP_RATE = 8.0  # The degrees a second at which the facing makes up that difference.
 
 
 class Crouch(Action):
@@ -69,6 +69,7 @@ class Turn(Action):
         if following and (fresh or not memory.following):
             memory.heading = heading_of(memory.travel)
         elif following:
-            off = abs(wrap_angle(heading_of(memory.travel) - memory.heading))
-            memory.heading = turn_toward(memory.heading, heading_of(memory.travel), max(off - _PLAY, _CREEP * dt))
+            goal = heading_of(memory.travel)
+            excess = abs(wrap_angle(goal - memory.heading)) - _DEAD_ZONE
+            memory.heading = turn_toward(memory.heading, goal, max(excess, _CATCH_UP_RATE * dt))
         memory.following = following

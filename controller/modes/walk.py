@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import atan, degrees, exp, hypot, log
 
 from ..geometry.solver import nearest_free
+from ..motor.motor import Motor
 from ..settings import MoveSettings
 from ..vec import (
     ZERO,
@@ -36,71 +37,83 @@ _PIVOT_SPEED = 0.2  # A body that follows its facing turns on the spot while it 
 
 
 class Walk(MovementMode):
+    """Standing, walking and running on the ground."""
+
     name = GROUND
 
     def next_mode(self, context: Context) -> str | None:
         return None if context.motor.grounded else AIR
 
     def act(self, context: Context) -> None:
+        """An updraft that is stronger than gravity lifts the body off the ground."""
         if context.wind[2] > context.flight.rise_gravity and context.mode in ON_GROUND:
             motor = context.motor
             motor.take_off(sub(motor.velocity, motor.support_velocity))
 
     def step(self, context: Context) -> None:
         motor, settings, dt = context.motor, context.settings.move, context.dt
-        support = motor.support
-        grip = support.friction * dt if support else dt
+        # On slippery ground, the feet accelerate and brake the body as if the tick were shorter.
+        grip_time = ground_friction(motor) * dt
         before = after = motor.ground_velocity
         if context.wind is not ZERO:
             after = along(before, flat(context.wind), dt)
         if settings.friction or settings.follow_facing:
-            after = _with_optional_rules(context, after, grip)
+            after = _with_friction_or_facing(context, after, grip_time)
         elif context.wish == ZERO:
-            after = toward(after, ZERO, settings.deceleration * grip)
+            after = toward(after, ZERO, settings.deceleration * grip_time)
         else:
-            after = _steered(
-                after, _wanted_velocity(context), settings.acceleration * grip, settings.deceleration * grip
-            )
+            wanted = _wanted_velocity(context)
+            after = _steered(after, wanted, settings.acceleration * grip_time, settings.deceleration * grip_time)
         if hypot(*after) + hypot(*motor.support_velocity) > settings.max_speed:
-            before, after = under_the_cap(context, before), under_the_cap(context, after)
+            before, after = within_max_speed(context, before), within_max_speed(context, after)
         motor.ground_velocity = after
         motor.move_along_ground(lerp(before, after, 0.5), context.wish)
 
 
-def run_at(context: Context, mean: Vec, final: Vec) -> None:
-    """Go along the ground for one tick at a mean velocity, and end it at another, within the cap on speed."""
-    context.motor.ground_velocity = under_the_cap(context, final)
-    context.motor.move_along_ground(under_the_cap(context, mean))
+def run_at(context: Context, mean: Vec, final: Vec, wish: Vec = ZERO) -> Vec:
+    """Go along the ground for one tick at a mean velocity, and end it at a final one, both within `move.max_speed`.
+
+    Returns the final velocity as it was before any wall took from it.
+    """
+    context.motor.ground_velocity = final = within_max_speed(context, final)
+    context.motor.move_along_ground(within_max_speed(context, mean), wish)
+    return final
+
+
+def ground_friction(motor: Motor) -> float:
+    """The friction of what the body stands on."""
+    support = motor.support
+    return support.friction if support else 1.0
 
 
 def top_speed(context: Context) -> float:
-    """On level ground, with the buttons as they are."""
+    """The speed that full input gives on level ground, when crouching, sprinting or neither."""
     move = context.settings.move
-    return move.speed * (
-        move.crouch_factor if context.motor.crouched else move.sprint_factor if context.intent.sprint else 1
-    )
+    if context.motor.crouched:
+        return move.speed * move.crouch_factor
+    return move.speed * move.sprint_factor if context.intent.sprint else move.speed
 
 
-def _with_optional_rules(context: Context, velocity: Vec, grip: float) -> Vec:
-    """The velocity at the end of the tick. `grip` is the tick's length, scaled by the ground's friction."""
+def _with_friction_or_facing(context: Context, velocity: Vec, grip_time: float) -> Vec:
+    """The velocity at the end of the tick, where `move.friction` or `move.follow_facing` is on."""
     move = context.settings.move
     if context.wish == ZERO:
-        return scale(unit(velocity), _coasted(move, length(velocity), grip))
+        return scale(unit(velocity), _coasted(move, length(velocity), grip_time))
     wanted = _wanted_velocity(context)
     if move.follow_facing and not context.motor.walls:
-        velocity, wanted = _along_the_facing(context, velocity, wanted, grip)
+        velocity, wanted = _along_the_facing(context, velocity, wanted, grip_time)
     if not move.friction:
-        return _steered(velocity, wanted, move.acceleration * grip, move.deceleration * grip)
+        return _steered(velocity, wanted, move.acceleration * grip_time, move.deceleration * grip_time)
     # Input pushes only along its own direction, and friction alone takes the speed across it.
     way, top = unit(wanted), length(wanted)
     ahead = dot(velocity, way)
     across = along(velocity, way, -ahead)
     if ahead > top:
-        ahead = max(top, _coasted(move, ahead, grip))
+        ahead = max(top, _coasted(move, ahead, grip_time))
     else:
         limit = move.acceleration / move.friction
-        ahead = min(top, limit + (ahead - limit) * exp(-move.friction * grip))
-    steered = along(scale(unit(across), _coasted(move, length(across), grip)), way, ahead)
+        ahead = min(top, limit + (ahead - limit) * exp(-move.friction * grip_time))
+    steered = along(scale(unit(across), _coasted(move, length(across), grip_time)), way, ahead)
     return capped(steered, max(top, length(velocity)))
 
 
@@ -114,13 +127,13 @@ def _coasted(move: MoveSettings, speed: float, seconds: float) -> float:
     return max(0.0, speed - move.deceleration * seconds)
 
 
-def _along_the_facing(context: Context, velocity: Vec, wanted: Vec, grip: float) -> tuple[Vec, Vec]:
+def _along_the_facing(context: Context, velocity: Vec, wanted: Vec, grip_time: float) -> tuple[Vec, Vec]:
     """The velocity, turned as the body will turn in this tick, and the wanted one, along the new facing."""
     motor, move, goal = context.motor, context.settings.move, heading_of(context.wish)
     if length(velocity) < _PIVOT_SPEED * move.speed * length(context.wish):
         motor.facing = goal
     facing = turn_toward(motor.facing, goal, move.turn_rate * context.dt)
-    turn = wrap_angle(facing - motor.facing) * min(1.0, grip / context.dt)  # On ice, the travel lags behind.
+    turn = wrap_angle(facing - motor.facing) * min(1.0, grip_time / context.dt)  # On ice, the travel lags behind.
     return scale(direction(heading_of(velocity) + turn), length(velocity)), scale(direction(facing), length(wanted))
 
 
@@ -136,15 +149,16 @@ def _steered(velocity: Vec, wanted: Vec, most_change: float, most_loss: float) -
     return steered
 
 
-def under_the_cap(context: Context, velocity: Vec) -> Vec:
+def within_max_speed(context: Context, velocity: Vec) -> Vec:
     """A platform may be faster than the cap on speed, but running on it then adds nothing."""
     carry = flat(context.motor.support_velocity)
     return sub(capped(add(velocity, carry), max(context.settings.move.max_speed, length(carry))), carry)
 
 
 def _wanted_velocity(context: Context) -> Vec:
+    """The velocity that the input asks for, with the effects of `move.wall_slide` and of the slope."""
     motor, move, slope = context.motor, context.settings.move, context.settings.slope
-    speed = move.speed * (move.crouch_factor if motor.crouched else move.sprint_factor if context.intent.sprint else 1)
+    speed = top_speed(context)
     way = wish = context.wish
     if walls := motor.walls:
         if move.wall_slide:
