@@ -90,7 +90,7 @@ class Character:
         world, machine, body = self.world, self._machine, self._body
         if world.ticks == self._stepped_at or not world.dt:
             _complain_of_a_missing_step(world)
-        _check(intent)
+        _check_intent(intent)
         self._stepped_at, self.wrap_shift = world.ticks, ZERO
         self._context.wind = ZERO if self._wind == ZERO else self._queries.frame.unrotate(self._wind)
         machine.begin_tick(intent, world.time, world.dt)
@@ -109,7 +109,7 @@ class Character:
         return tuple(self._context.events)
 
     def _move_among_others(self) -> None:
-        """The same, where there may be characters on the body's head, or bodies that are too light to shove it."""
+        """Ride and step, where characters may stand on the body's head or light rigid bodies may be in its way."""
         body, queries, mass = self._body, self._queries, self._mass
         on_top, light = passengers_of(body), mass.before_ride() if mass else []
         passengers = Passengers(body, on_top) if on_top else None
@@ -149,10 +149,10 @@ class Character:
         self._context.change_mode(AIR)
         self._machine.restore(AIR, {})
         self._body.place(position, facing)
-        self._note_jump()
+        self._note_placed()
 
-    def _note_jump(self) -> None:
-        """The body has been put somewhere between two ticks."""
+    def _note_placed(self) -> None:
+        """Tell the broad phase and the rigid body that the body has been moved between two ticks."""
         self._body.hits = ()
         self._body.report_move(reshaped=True)
         if self._mass:
@@ -170,11 +170,11 @@ class Character:
     def restore(self, state: State) -> None:
         """Go back to a saved state. First set `World.time` back, and put the game's own bodies back."""
         reinstate(state, self._body, self._machine)
-        self._note_jump()
+        self._note_placed()
 
     @property
     def settings(self) -> Settings:
-        """They can be replaced between any two ticks."""
+        """The settings in force. They can be replaced between any two ticks."""
         return self._body.settings
 
     @settings.setter
@@ -197,7 +197,7 @@ class Character:
         frame = tilted_frame(self._queries.frame, finite_vec("up", up))
         if frame is not self._queries.frame:
             reorient(self._body, frame)
-            self._note_jump()
+            self._note_placed()
             self._machine.follow_motor()
 
     @property
@@ -234,7 +234,7 @@ class Character:
 
     @property
     def push_force(self) -> float:
-        """In newtons. By default it is 8 for each kilogram, and with no rigid body it is 0 and can't be set."""
+        """How hard it pushes rigid bodies: by default 8 newtons for each kilogram. With no `node` it stays 0."""
         return self._mass.push_force if self._mass else 0.0
 
     @push_force.setter
@@ -265,16 +265,17 @@ class Character:
 
     @property
     def velocity(self) -> Vec:
-        """Through the world, a platform's part included."""
+        """The velocity through the world, which includes a platform's."""
         return self._queries.frame.rotate(self._body.velocity)
 
     @property
     def own_velocity(self) -> Vec:
-        """Relative to what the body stands on or holds."""
+        """The velocity relative to what the body stands on or holds."""
         return self._queries.frame.rotate(sub(self._body.velocity, self._body.support_velocity))
 
     @property
     def facing(self) -> float:
+        """The body's heading, in degrees."""
         return self._body.facing
 
     @property
@@ -288,7 +289,7 @@ class Character:
 
     @property
     def height(self) -> float:
-        """Of the capsule as it is now, standing or crouching."""
+        """The capsule's height as it is now, standing or crouching."""
         return self._body.capsule.low + self._body.capsule.high
 
     @property
@@ -308,16 +309,17 @@ class Character:
 
     @property
     def ground_normal(self) -> Vec | None:
-        """Of what the body stands on or slides down."""
+        """The normal of what the body stands on or slides down, or else None."""
         body = self._body
         return self._queries.frame.rotate(body.normal) if body.grounded or self.mode == SLIDE else None
 
     @property
     def wall_normal(self) -> Vec | None:
-        """Of the wall that the body holds, or is pressed against."""
+        """The normal of the wall that the body holds or is pressed against, or else None."""
         body = self._body
-        normal = body.normal if self.motor.supported and not body.grounded else body.walls[0] if body.walls else None
-        return normal and self._queries.frame.rotate(normal)
+        if self.motor.supported and not body.grounded:
+            return self._queries.frame.rotate(body.normal)
+        return self._queries.frame.rotate(body.walls[0]) if body.walls else None
 
     @property
     def support(self) -> Solid | None:
@@ -336,7 +338,7 @@ def _finite(name: str, value: float) -> float:
     return value
 
 
-def _check(intent: Intent) -> None:
+def _check_intent(intent: Intent) -> None:
     """One nan would spread to the position, and spoil every later tick."""
     try:
         right, forward = intent.move

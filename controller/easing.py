@@ -7,11 +7,12 @@ from math import cos, exp, sin
 
 
 def fade(seconds: float, dt: float) -> float:
-    """The share of a difference that is left after `dt`, where a third would be left after `seconds`."""
+    """The share of a difference that is left after `dt` of exponential decay, with `seconds` as the time constant."""
     return exp(-dt / seconds) if seconds > 0 else 0.0
 
 
 def ease(value: float, goal: float, seconds: float, dt: float) -> float:
+    """`value`, after approaching `goal` for `dt`. It covers 63% of the way in each `seconds`, and at 0 all of it."""
     return goal + (value - goal) * fade(seconds, dt)
 
 
@@ -20,6 +21,7 @@ def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
 
 
 def smooth(share: float) -> float:
+    """The smoothstep function: from 0 to 1, with a gentle start and end."""
     share = clamp(share)
     return share * share * (3 - 2 * share)
 

@@ -30,7 +30,7 @@ class State:
     mode: str = Mode.AIR
     crouched: bool = False
 
-    normal: Vec = Z  # Of what the body stands on, holds or slides down.
+    normal: Vec = Z  # The normal of what the body stands on, holds or slides down.
     foothold: Vec = ZERO  # The point that steps are measured from.
     wedged: bool = False
     anchor: int = NO_SUPPORT  # The id of the solid that carries the body, or -2 for any of the game's own bodies.
@@ -45,7 +45,7 @@ class State:
     lift: float = 0.0  # The upward speed that was kept from a platform on leaving it.
     jump_speed: float = 0.0  # What is left of the jump's own upward speed.
 
-    grip_radius: float = 0.0  # Of a climber's sphere.
+    grip_radius: float = 0.0  # The radius of a climber's sphere.
     grab_wait: float = 0.0  # The seconds left in which nothing is grabbed or mantled.
     dither: float = 0.0  # How often a climber has lately turned back with the controls unchanged.
     leaping: bool = False  # The body jumps off its wall as soon as there is room.
@@ -58,8 +58,8 @@ class State:
     grounded: bool | None = None  # None means that the body is grounded in the mode `ground`, and in no other.
     collider: tuple[float, float, float] | None = None  # One that a game's own mode has set.
     stairs: tuple[Vec, Vec, Vec, float] | None = None  # What is known of the flight that the body is on.
-    buttons: tuple[str, ...] = ()  # Those that are held, other than jump.
-    memory: Memories = field(default_factory=dict)  # Of the modes and actions that have no fields above.
+    buttons: tuple[str, ...] = ()  # The buttons that are held, other than jump.
+    memory: Memories = field(default_factory=dict)  # What the modes and actions remember besides the fields above.
 
     def to_data(self) -> dict[str, Any]:
         """A form for JSON and the like, which every later release will read."""
@@ -72,7 +72,7 @@ class State:
         return _with_memories(cls(**values), memories)
 
 
-# The memory of the first built-in moves has fields of its own in a State.
+# A State has public fields for these parts of the moves' memory. Each entry maps a memory's field to the State's.
 _MEMORY_FIELDS = {
     "jump": {"buffer": "jump_wanted", "coyote": "coyote", "speed": "jump_speed"},
     "climb": {"pause": "grab_wait", "dither": "dither", "leaping": "leaping", "knock": "knock"},
@@ -105,22 +105,23 @@ def _with_memories(state: State, memories: Memories) -> State:
 
 
 def capture(body: Body, machine: StateMachine) -> State:
+    """Copy all that changes out of a body and its modes."""
     mode, intent, collider = machine.context.mode, machine.context.intent, body.custom_collider
     on_a_wall = mode in (CLIMB, MANTLE)
     state = State(
-        body.position,
-        body.velocity,
-        body.facing,
-        mode,
-        body.crouched,
-        body.normal,
-        body.foothold,
-        body.wedged,
-        max(body.support_id, HOSTED),
-        body.support_offset,
-        body.support_velocity,
-        body.run,
-        body.walls,
+        position=body.position,
+        velocity=body.velocity,
+        facing=body.facing,
+        mode=mode,
+        crouched=body.crouched,
+        normal=body.normal,
+        foothold=body.foothold,
+        wedged=body.wedged,
+        anchor=max(body.support_id, HOSTED),
+        anchor_offset=body.support_offset,
+        carry=body.support_velocity,
+        run=body.run,
+        walls=body.walls,
         jump_held=bool(intent.jump),
         lift=body.kept_velocity[2],
         grip_radius=collider.radius if collider and on_a_wall else 0.0,
@@ -135,6 +136,7 @@ def capture(body: Body, machine: StateMachine) -> State:
 
 
 def reinstate(state: State, body: Body, machine: StateMachine) -> None:
+    """The reverse of `capture`."""
     machine.restore(state.mode, _all_memories(state))  # This is first because it refuses an unknown mode.
     held: dict[str, Any] = {name: name in state.buttons for name in BUILT_IN_BUTTONS}
     held["jump"] = state.jump_held

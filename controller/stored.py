@@ -61,11 +61,8 @@ def read_stored(data: Mapping[str, Any], known: Memories) -> tuple[dict[str, Any
         top.fail("format", f"is {version}, and this release reads only {FORMAT}")
     mode, buttons = top.read("mode", ""), top.several("buttons", "")
     body, support = top.section("body"), top.section("support")
-    kept, grounded, normal = (
-        body.read("kept_velocity", ZERO),
-        body.read("grounded", False),
-        support.read("normal", ZERO),
-    )
+    kept, grounded = body.read("kept_velocity", ZERO), body.read("grounded", False)
+    normal = support.read("normal", ZERO)
     if abs(length(normal) - 1) > _UNIT_TOLERANCE or (grounded and normal[2] < _MIN_GROUND_Z):
         support.fail("normal", "must be a unit vector, and point up where the body stands")
     values = {
@@ -122,6 +119,8 @@ def _read_memories(stored: _Section, known: Memories) -> Memories:
 
 @dataclass
 class _Section:
+    """One table of a stored state. Its errors name the whole path to the key."""
+
     values: Mapping[str, Any]
     prefix: str
 
@@ -141,22 +140,22 @@ class _Section:
     def read(self, key: str, example: Any) -> Any:
         """A value of the same kind as the example, or with None any plain value."""
         value = _as_tuples(self._get(key))
-        if not is_like(value, example):
+        if not _is_like(value, example):
             self.fail(key, f"must be {_describe(example)}")
         return value
 
     def several(self, key: str, example: Any) -> Any:
         values = _as_tuples(self._get(key))
-        if not isinstance(values, tuple) or not all(is_like(value, example) for value in values):
+        if not isinstance(values, tuple) or not all(_is_like(value, example) for value in values):
             self.fail(key, f"must be a list, each item of which is {_describe(example)}")
         return values
 
 
-def is_like(value: Any, example: Any) -> bool:
+def _is_like(value: Any, example: Any) -> bool:
     if example is None:
         return is_plain(value)
     if isinstance(example, tuple):
-        return isinstance(value, tuple) and len(value) == len(example) and all(map(is_like, value, example))
+        return isinstance(value, tuple) and len(value) == len(example) and all(map(_is_like, value, example))
     if isinstance(example, float):
         return (isinstance(value, float) and isfinite(value)) or (type(value) is int and abs(value) < 2**63)
     return isinstance(value, type(example)) and isinstance(value, bool) == isinstance(example, bool)

@@ -69,10 +69,12 @@ def unit(a: Vec) -> Vec:
 
 
 def flat(a: Vec) -> Vec:
+    """The horizontal part of `a`."""
     return (a[0], a[1], 0.0)
 
 
 def capped(a: Vec, most: float) -> Vec:
+    """`a`, shortened to a length of `most` if it is longer."""
     size = hypot(a[0], a[1], a[2])
     return a if size <= most else scale(a, most / size)
 
@@ -84,7 +86,7 @@ def toward(a: Vec, b: Vec, most: float) -> Vec:
 
 
 def direction(heading: float) -> Vec:
-    """Heading 0 is +Y, and a positive heading turns left."""
+    """The horizontal unit vector of a heading. Heading 0 is +Y, and a positive heading turns left."""
     angle = radians(heading)
     return (-sin(angle), cos(angle), 0.0)
 

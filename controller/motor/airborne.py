@@ -15,10 +15,11 @@ from .slide import slide
 _MIN_SLOPE_Z = 0.02  # A normal with a lower Z belongs to a wall, and not to a slope.
 # A sweep stops within rounding of a surface, so footing is looked for a little above and below the feet.
 _LANDING_ABOVE, _LANDING_BELOW = 0.01, 0.02
+_MIN_LEAVING_SPEED = 1e-9  # Moving away from a surface more slowly than this is rounding.
 
 
 class AirMove(NamedTuple):
-    """What a move through the air came to."""
+    """The result of a move through the air."""
 
     landing: Footing | None
     """Where it landed. It may have gone on over an edge in the same tick, so it need not be grounded now."""
@@ -31,8 +32,8 @@ class AirMove(NamedTuple):
 
 
 def move_through_air(body: Body, move: Vec) -> AirMove:
-    body.unchecked_velocity = body.velocity
-    move = body.less_push(move if body.inherited is ZERO else along(move, body.inherited, -body.dt))
+    body.unclipped_velocity = body.velocity
+    move = body.remaining_move(move if body.inherited is ZERO else along(move, body.inherited, -body.dt))
     if body.queries.open_air(body.position, move, body.collider):
         body.position, body.walls = add(body.position, move), ()
         return AirMove(None, 0.0, False, [])
@@ -77,7 +78,7 @@ def _landing(body: Body, position: Vec, contact: Contact) -> Footing | None:
     if contact.normal[2] < _MIN_SLOPE_Z:
         return None
     approach = sub(body.velocity, body.queries.velocity_of(contact.piece, contact.point))
-    if dot(approach, contact.normal) > 1e-9:
+    if dot(approach, contact.normal) > _MIN_LEAVING_SPEED:
         return None
     x, y, z = position
     footing = footing_under(body, x, y, z + _LANDING_ABOVE, z - _LANDING_BELOW, walking=False)

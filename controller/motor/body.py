@@ -23,7 +23,7 @@ _STEP_MARGIN = 0.0002
 
 _LONGEST_LOOK = 0.6  # A faster move gathers its surroundings part by part. One large sphere would gather far more.
 _SPARE_LOOK = 0.06  # This covers what the controls add to the move, and the first look for footing.
-_FILING_SLACK = 0.9  # A body is filed again in the broad phase only when it has gone this far.
+_REINDEX_DISTANCE = 0.9  # A body's entry in the broad phase is renewed only when it has gone this far.
 _UNREPORTED_MOVE = 0.6  # A shove, or a platform that starts, can move it this much further before it is stepped.
 _RIDGE_SHARE = 0.45  # The body balances on a sharp ridge while the contact tilts by this share of the slope limit.
 _STEEPEST_SEARCH = 3.0  # With a slope limit near 90°, the search for ground ahead would otherwise have no end.
@@ -34,38 +34,39 @@ class Stairs(NamedTuple):
 
     from_edge: Vec  # The body's position, from the edge of the last step.
     downhill: Vec
-    normal: Vec  # Of the ramp that the edges lie on.
+    normal: Vec  # The normal of the ramp that the edges lie on.
     tread: float
 
 
 class Body:
-    """All vectors are in the body's own frame, whose Z is its up."""
+    """The motor's state. All vectors are in the body's own frame, whose Z is its up."""
 
-    # Without slots, Python reads the attributes of an object that has this many by a slower way.
+    # Without slots, Python is slower to read the attributes of an object that has this many.
     __slots__ = (
-        "barred", "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "filed_at", "flight",
-        "foothold", "grounded", "hits", "impact", "inherited", "kept_velocity", "mass", "max_grade",
-        "min_ground_normal_z", "min_ridge_normal_z", "normal", "position", "pushed", "queries", "radius", "run",
-        "search_grade", "settings", "stairs", "standing", "step_height", "support_id", "support_offset",
-        "support_turns", "support_velocity", "time", "turned", "unchecked_velocity", "velocity", "walls", "wedged",
+        "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "flight", "foothold",
+        "grounded", "hits", "impact", "indexed_at", "inherited", "kept_velocity", "mass", "max_grade",
+        "min_ground_normal_z", "min_ridge_normal_z", "move_limits", "normal", "position", "pushed", "queries",
+        "radius", "run", "search_grade", "settings", "stairs", "standing", "step_height", "support_id",
+        "support_offset", "support_turns", "support_velocity", "time", "turned", "unclipped_velocity", "velocity",
+        "walls", "wedged",
     )  # fmt: skip
 
     def __init__(self, queries: Queries, settings: Settings) -> None:
         self.queries = queries
         self.time = queries.world.time  # The moment that the position belongs to.
         self.mass = 0.0
-        self.filed_at = ZERO  # Where the broad phase last heard that the body was.
+        self.indexed_at = ZERO  # The position that the broad phase has for the body.
         self.place(ZERO, 0.0)
         self.configure(settings)
 
         # These describe the current tick only.
         self.dt = 0.0
         self.impact = 0.0
-        self.unchecked_velocity = ZERO  # The velocity before it was clipped by what the body hit.
+        self.unclipped_velocity = ZERO  # The velocity before it was clipped by what the body hit.
         self.turned = 0.0  # The degrees by which the support has turned about up.
         self.support_turns: tuple[tuple[Pose, Pose], ...] = ()  # The support's poses before and after each turn.
         self.hits: tuple[Contact, ...] = ()  # What the body has run into.
-        self.barred: Sequence[Plane] = ()  # These limit its moves, though nothing that it collides with is there.
+        self.move_limits: Sequence[Plane] = ()  # These keep it from going further into light rigid bodies.
         self.carried = ZERO  # How far a platform has carried the body.
         self.pushed = ZERO  # How far moving solids have shoved the body.
         self.inherited = ZERO  # Velocity that was taken from a support which has already carried the body.
@@ -77,7 +78,7 @@ class Body:
         self.custom_collider: Collider | None = None
         self.grounded = False
         self.wedged = False  # It stands between steep faces that hold it up together.
-        self.normal = Z  # Of what the body stands on, holds or slides down.
+        self.normal = Z  # The normal of what the body stands on, holds or slides down.
         self.foothold = ZERO  # The last contact with the ground. Steps are measured from it.
         self.support_id = NO_SUPPORT
         self.support_offset = ZERO  # Which copy of the support it is, in a repeating world.
@@ -107,7 +108,7 @@ class Body:
         self.time, self.dt = time, dt = queries.world.time, queries.world.dt
         self.impact = self.turned = 0.0
         self.carried = self.pushed = self.inherited = ZERO
-        self.support_turns = self.hits = self.barred = ()
+        self.support_turns = self.hits = self.move_limits = ()
         (x, y, z), (low, high, radius) = self.position, self.crouching if self.crouched else self.standing
         step = hypot(*self.velocity) * dt
         reach = (step if step < _LONGEST_LOOK else _LONGEST_LOOK) + _SPARE_LOOK
@@ -125,9 +126,9 @@ class Body:
     def attach(self, piece: Piece, point: Vec) -> None:
         """Let a piece's solid carry the body from now on."""
         self.support_id, self.support_offset = piece.solid.id, piece.offset
-        self.feel_support(piece.solid, self.queries.velocity_of(piece, point))
+        self.update_support_velocity(piece.solid, self.queries.velocity_of(piece, point))
 
-    def feel_support(self, solid: Solid, velocity: Vec) -> None:
+    def update_support_velocity(self, solid: Solid, velocity: Vec) -> None:
         """Note the support's velocity: that of the solid itself, and that of its surface."""
         if isinstance(solid.shape, BodyShape):  # Another character's pose shows only how its platform moves.
             other = solid.shape.body
@@ -150,16 +151,16 @@ class Body:
         return ZERO if contact.piece.solid.mass <= self.mass and dot(velocity, contact.normal) > 0 else velocity
 
     def report_move(self, *, reshaped: bool = False) -> None:
-        """Let the broad phase know, once the body has strayed from where it is filed or has changed in another way."""
-        strayed = dist(self.position, self.filed_at) > _FILING_SLACK or self.support_velocity != ZERO
+        """Renew the body's entry in the broad phase if it has gone far, rides on something, or was `reshaped`."""
+        strayed = dist(self.position, self.indexed_at) > _REINDEX_DISTANCE or self.support_velocity != ZERO
         if (strayed or reshaped) and self.queries.ignore:
-            self.filed_at = self.position
+            self.indexed_at = self.position
             self.queries.world.index.crowd.moved.add(self.queries.ignore)
 
-    def less_push(self, move: Vec) -> Vec:
-        """A move, less the part of it that a moving solid has already pushed the body through, or that is barred."""
-        if self.barred:
-            move = nearest_free(move, self.barred) or ZERO
+    def remaining_move(self, move: Vec) -> Vec:
+        """A move within the `move_limits`, less the part that a moving solid has already pushed the body through."""
+        if self.move_limits:
+            move = nearest_free(move, self.move_limits) or ZERO
         if self.pushed is ZERO:
             return move
         way = unit(self.pushed)
@@ -184,15 +185,14 @@ class BodyShape:
         return CapsulePiece(pose, low, (high - low) / 2)
 
     def locate(self) -> tuple[Vec, float]:
-        """A sphere in the home cell that holds the capsule until the body is next filed."""
+        """A sphere in the home cell that holds the capsule until the body's entry is next renewed."""
         body, world = self.body, self.body.queries.world
         low, high, _ = body.standing
-        centre = body.queries.frame.rotate(along(body.filed_at, Z, (low + high) / 2))
+        centre = body.queries.frame.rotate(along(body.indexed_at, Z, (low + high) / 2))
         if world.period != ZERO:
             centre = add(centre, world.shift_home(centre))
-        return centre, (low + high) / 2 + _FILING_SLACK + _UNREPORTED_MOVE + 2 * length(
-            body.support_velocity
-        ) * world.dt
+        carried = 2 * length(body.support_velocity) * world.dt
+        return centre, (low + high) / 2 + _REINDEX_DISTANCE + _UNREPORTED_MOVE + carried
 
     def pose_at(self, time: float) -> Pose:
         """Others see a rider where its platform takes it, whichever of them is stepped first."""

@@ -13,8 +13,8 @@ from .ground import on_surface, stand_on, wall_limit
 from .stride import stride
 
 _KEEP_FOOTING = 0.02  # A body that is pushed further than this off the ground takes off.
-_ESCAPE_RINGS = 16
-_RING_GROWTH = 1.5
+# A body that is inside the scenery looks for a free place on this many rings, each this much wider than the last.
+_ESCAPE_RINGS, _RING_GROWTH = 16, 1.5
 _RINGS_BEFORE_CROUCHING = 2  # Crouching on the spot is better than standing somewhere further off than this.
 _WAYS_OUT = sorted((unit(vec(way)) for way in product((1, 0, -1), repeat=3) if any(way)), key=lambda way: -way[2])
 

@@ -80,14 +80,12 @@ class Flight(NamedTuple):
             rising = speed > 0 or (speed == 0 and wind > self.rise_gravity)
             rate = wind - (self.rise_gravity if rising else self.fall_gravity)
             limit = copysign(max(self.terminal_speed, speed), rate) if (rate > 0) == rising else 0.0
-            needed = (limit - speed) / rate if rate else inf
-            time = min(seconds, needed)
-            final = limit if needed <= seconds else speed + rate * time
-            gain, speed, seconds = gain + 0.5 * (speed + final) * time, final, seconds - time
+            rise, speed, seconds = _accelerate(speed, limit, rate, seconds)
+            gain += rise
         return gain + speed * seconds, speed
 
     def _advance_hanging(self, speed: float, seconds: float, wind: float, hang: float) -> tuple[float, float]:
-        """The acceleration is constant from each of a few speeds to the next."""
+        """The acceleration is constant between the speeds at which the hang starts, peaks and ends."""
         gain, speed = 0.0, max(speed, -self.terminal_speed)
         slow, top = self.hang_speed, max(speed, self.terminal_speed)
         marks = [mark for mark in (-self.terminal_speed, -slow, 0.0, slow, top) if -self.terminal_speed <= mark <= top]
@@ -103,11 +101,17 @@ class Flight(NamedTuple):
             rate = rate_toward(limit)
             if (limit - speed) * rate <= 0 or not seconds:
                 break
-            needed = (limit - speed) / rate
-            time = min(seconds, needed)
-            final = limit if needed <= seconds else speed + rate * time
-            gain, speed, seconds = gain + 0.5 * (speed + final) * time, final, seconds - time
+            rise, speed, seconds = _accelerate(speed, limit, rate, seconds)
+            gain += rise
         return gain + speed * seconds, speed
+
+
+def _accelerate(speed: float, limit: float, rate: float, seconds: float) -> tuple[float, float, float]:
+    """Accelerate until the speed reaches `limit` or the time is up. Returns the rise, the speed and the time left."""
+    needed = (limit - speed) / rate if rate else inf
+    time = min(seconds, needed)
+    final = limit if needed <= seconds else speed + rate * time
+    return 0.5 * (speed + final) * time, final, seconds - time
 
 
 def _unit_jump(jump: JumpSettings) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from .body import Body
 from .steps import is_step, step_between
 
 _SAME_HEIGHT = 1e-7  # The faces that share an edge give rests that differ only by rounding.
+_ROUNDING = 1e-6  # Normals, heights and slopes that differ by less than this are the same.
 _CURVED_BY = 0.005  # How far a slope may fall away under its tangent plane, and still count as reaching down.
 _MIN_CONTACT_Z = 0.005  # A more upright contact than this can't bear the body: its height would be all rounding.
 
@@ -25,9 +26,9 @@ class Footing(NamedTuple):
     """A place where the body can stand."""
 
     height: float
-    """Of the feet."""
+    """The height of the feet."""
     normal: Vec
-    """Of the contact."""
+    """The normal of the contact."""
     surface: Vec
     """The normal of the plane to walk along. On the edge of a step it is the tread's."""
     point: Vec
@@ -99,18 +100,21 @@ def _among_steps(body: Body, x: float, y: float, top: float, bottom: float, walk
 
 def _footing(body: Body, rest: Rest, face: Vec, clear: float = -inf) -> Footing:
     normal = rest.normal
-    on_edge = normal is not face and dist(normal, face) > 1e-6
-    surface = Z if face[2] < body.min_ground_normal_z else normal if normal[2] >= face[2] else face
+    on_edge = normal is not face and dist(normal, face) > _ROUNDING
+    flatter = normal if normal[2] >= face[2] else face
+    surface = flatter if face[2] >= body.min_ground_normal_z else Z  # A steep face here is the bevel of a step.
     return Footing(rest.height - body.standing.low, normal, surface, rest.point, rest.piece, on_edge, False, clear)
 
 
 def _within_a_step(body: Body, footing: Footing) -> bool:
+    """Whether a footing is no more than a step above or below the last one, apart from what slopes explain."""
     last, surface = body.foothold, body.normal
     if abs(footing.point[2] - last[2]) <= body.step_height:
         return True
     if footing.point[2] < last[2]:
         return step_between(footing.point, footing.surface, last, surface) <= body.step_height
-    if step_between(last, surface, footing.point, Z) <= body.step_height:
+    excess = step_between(last, surface, footing.point, Z) - body.step_height
+    if excess <= 0:
         return True
     # The new slope may explain the rest, but only if it reaches down that far, and doesn't start at the top of a riser.
     if (
@@ -118,7 +122,7 @@ def _within_a_step(body: Body, footing: Footing) -> bool:
         or step_between(last, surface, footing.point, footing.surface) > body.step_height
     ):
         return False
-    excess, downhill = step_between(last, surface, footing.point, Z) - body.step_height, flat(footing.surface)
+    downhill = flat(footing.surface)
     foot = along(footing.point, downhill, excess * footing.surface[2] / dot(downhill, downhill))
     return bool(body.queries.ray(along(foot, Z, SKIN), (0.0, 0.0, -excess - _CURVED_BY)))
 
@@ -126,7 +130,7 @@ def _within_a_step(body: Body, footing: Footing) -> bool:
 def _is_mounting(body: Body, rest: Rest) -> bool:
     """Whether the body is getting further onto an edge that it already stands on, which may be a rising one."""
     before = body.position[2] + body.standing.low - body.foothold[2]
-    return rest.normal[2] * body.radius > before + 1e-6 and dist(rest.point, body.foothold) < body.radius / 2
+    return rest.normal[2] * body.radius > before + _ROUNDING and dist(rest.point, body.foothold) < body.radius / 2
 
 
 def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing | None:
@@ -134,7 +138,7 @@ def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing |
     if len(contacts) < 2:
         return None
     slip = nearest_free((0.0, 0.0, -1.0), [(contact.normal, 0.0) for contact in contacts])
-    if slip is None or length(slip) > sin(radians(body.settings.slope.limit)) + 1e-6:
+    if slip is None or length(slip) > sin(radians(body.settings.slope.limit)) + _ROUNDING:
         return None
     normal = unit((slip[0], slip[1], slip[2] + 1))
     lowest = max(contacts, key=lambda contact: contact.normal[2])

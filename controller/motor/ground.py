@@ -19,7 +19,7 @@ MAX_WALL_LEAN = -0.7  # A face whose normal has a lower Z than this is a ceiling
 
 _LONGEST_STRIDE = 0.6  # In body radii. A longer one could pass through a thin wall.
 _MOST_NEAR_WALLS = 3  # Each further surface of a fine mesh costs as much as the first, and hardly steers the body.
-_MAX_STRIDES = 1000
+_MAX_STRIDES = 1000  # This bounds the cost of a tick at an absurd speed.
 _LEVEL_Z = 0.9999  # A normal with at least this Z belongs to a level surface.
 _OVERSHOOT = 1.04  # A stride that covers more than this share of its distance is taken again, shorter.
 _STEP_OVERSHOOT = 1.5  # One that covers more than this share went up a step, and not onto a slope.
@@ -71,7 +71,7 @@ def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) ->
     for done in range(1, count + 1):
         velocity, share = along_ground(body, run), seconds / count
         x, y, z = velocity if belt is ZERO else add(velocity, belt)
-        planes = _one_stride(body, body.less_push((x * share, y * share, 0.0)), hypot(x, y, z) * share, wish)
+        planes = _one_stride(body, body.remaining_move((x * share, y * share, 0.0)), hypot(x, y, z) * share, wish)
         if not body.grounded:
             rest = scale(sub(body.velocity, body.inherited), seconds * (1 - done / count))
             body.position = slide(body, body.position, rest)[0]
@@ -94,7 +94,7 @@ def _cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
     ):
         return False
     (x, y, z), dx, dy, floor = body.position, run[0] * seconds, run[1] * seconds, body.foothold[2]
-    if body.barred or hypot(dx, dy) > _LONGEST_STRIDE * body.radius or abs(z - SKIN - floor) > SLOP:
+    if body.move_limits or hypot(dx, dy) > _LONGEST_STRIDE * body.radius or abs(z - SKIN - floor) > SLOP:
         return False
     piece = body.queries.open_floor(x + dx, y + dy, floor, body.capsule)
     if piece is None or piece.solid.id != body.support_id or piece.offset != body.support_offset:
@@ -110,21 +110,16 @@ def _on_a_step(body: Body) -> bool:
 
 
 def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane]:
-    """Returns the limits that walls put on the velocity."""
-    start = body.position
+    """Take one stride, and stand, wedge or take off where it ends. Returns the limits that walls put on the run.
+
+    `move` is horizontal, and `distance` is how far the body is meant to go along the surface.
+    """
     end = stride(body, move)
     if (body.wedged and not (end and end.footing)) or (end and len(end.walls) > 1 and _is_in_a_crease(body, move, end)):
         _follow_crease(body, move)
         return []
     if end and end.footing and not end.walls and end.footing.normal[2] >= body.min_ground_normal_z:
-        # On another slope, the same horizontal move covers another distance.
-        covered = dist(start, end.position)
-        if (
-            distance * _OVERSHOOT < covered < distance * _STEP_OVERSHOOT
-            and not (body.stairs or _on_a_step(body))
-            and (not end.footing.on_edge or end.footing.surface[2] < _LEVEL_Z)
-        ):
-            end = stride(body, scale(move, distance / covered)) or end
+        end = _within_distance(body, move, distance, end, end.footing)
     walls = end.walls if end else []
     if end is None or (walls and _is_rebound(body, wish, end)):
         body.run, end = ZERO, stride(body, ZERO)
@@ -144,8 +139,20 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
     elif walls and not end.footing and (wedge := _wedge_at(body, end.position, TOUCH)):
         stand_on(body, end.position, wedge)
     else:
-        _leave(body, end, planes)
+        _run_off(body, end, planes)
     return planes
+
+
+def _within_distance(body: Body, move: Vec, distance: float, end: Stride, footing: Footing) -> Stride:
+    """On a steeper slope, the same horizontal move covers more ground. Such a stride is taken again, shorter."""
+    covered = dist(body.position, end.position)
+    if (
+        distance * _OVERSHOOT < covered < distance * _STEP_OVERSHOOT
+        and not (body.stairs or _on_a_step(body))
+        and (not footing.on_edge or footing.surface[2] < _LEVEL_Z)
+    ):
+        return stride(body, scale(move, distance / covered)) or end
+    return end
 
 
 def _is_in_a_crease(body: Body, move: Vec, end: Stride) -> bool:
@@ -197,7 +204,7 @@ def walls_within(body: Body, distance: float) -> list[Vec]:
     ]
 
 
-def _leave(body: Body, end: Stride, planes: list[Plane]) -> None:
+def _run_off(body: Body, end: Stride, planes: list[Plane]) -> None:
     """Go straight on, off the ground."""
     x, y, z = end.position
     straight = body.position[2] + slope_along(body.normal, sub(end.position, body.position))

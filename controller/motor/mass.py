@@ -21,16 +21,16 @@ from ..vec import ZERO, Vec, Z, along, dot, flat, lerp, scale, sub, unit, vec
 from .body import Body
 from .ground import MAX_WALL_LEAN
 
-_AT_REST = 1e-3
-
-STRENGTH = 8.0
-"""The default pushing force, in newtons for each kilogram of the character."""
+_AT_REST = 1e-3  # A character that moves back more slowly than this isn't being driven back.
+_FORCE_PER_KILOGRAM = 8.0  # The default pushing force, in newtons for each kilogram of the character.
 
 
 class Mass:
+    """Keeps the rigid body in step with the character, and shares momentum with what the character runs into."""
+
     def __init__(self, body: Body, solid: Solid, host: Host, kilograms: float) -> None:
         self._body, self._solid, self._host, self._kilograms = body, solid, host, kilograms
-        self.push_force = STRENGTH * kilograms
+        self.push_force = _FORCE_PER_KILOGRAM * kilograms
         self.node = node = BulletRigidBodyNode("character")
         self._capsule: Collider | None = None
         self._start = ZERO
@@ -47,20 +47,23 @@ class Mass:
     def before_ride(self) -> list[Solid]:
         """Returns the bodies that are too light to shove or crush the character. Leave them out of the ride."""
         body = self._body
-        self._start, body.unchecked_velocity = body.position, body.velocity
+        self._start, body.unclipped_velocity = body.position, body.velocity
         return [solid for solid, _ in body.queries.movers if solid.mass <= body.mass and solid.id != body.support_id]
 
     def after_ride(self, light: list[Solid]) -> list[Solid]:
-        """Returns those of them that have got into the character. Bullet will push them out; until then they are left
-        out of the tick, and only keep the character from going further into them."""
+        """Returns the light bodies that overlap the character. Leave them out of the rest of the tick.
+
+        Bullet will push them out. Until then, they only keep the character from going further into them.
+        """
         body = self._body
         inside = [c for c in body.queries.contacts(body.position, body.collider, -SLOP / 2) if c.solid in light]
         blocking = [contact for contact in inside if not body.grounded or contact.normal[2] > MAX_WALL_LEAN]
         body.hits += tuple(blocking)
-        body.barred = [(unit(flat(c.normal)) if body.grounded else c.normal, 0.0) for c in blocking]
+        body.move_limits = [(unit(flat(c.normal)) if body.grounded else c.normal, 0.0) for c in blocking]
         return [contact.solid for contact in inside]
 
     def after_tick(self, wish: Vec) -> None:
+        """Put the rigid body in place, with the character's momentum, push and weight for Bullet to pass on."""
         body = self._body
         velocity, acceleration = body.velocity, ZERO
         loose = [contact for contact in body.hits if contact.solid.mass < inf and contact.solid.id != body.support_id]
@@ -79,12 +82,12 @@ class Mass:
         """Give the character what an inelastic collision leaves of its speed. Returns its rigid body's velocity."""
         body, share = self._body, self._kilograms / (self._kilograms + contact.solid.mass)
         if not body.grounded:
-            body.velocity = lerp(body.velocity, body.unchecked_velocity, share)
-            return body.unchecked_velocity
+            body.velocity = lerp(body.velocity, body.unclipped_velocity, share)
+            return body.unclipped_velocity
         # Bullet may have handled the collision already. And a walker who is getting nowhere has no momentum.
         normal, felt = unit(flat(contact.normal)), body.queries.frame.unrotate(vec(self.node.get_linear_velocity()))
         travelled = max(-dot(velocity, normal) for velocity in self._travelled)
-        approach = min(-dot(body.unchecked_velocity, normal), -dot(felt, normal), travelled)
+        approach = min(-dot(body.unclipped_velocity, normal), -dot(felt, normal), travelled)
         now = -dot(body.velocity, normal)
         if now < -_AT_REST:  # The other body is driving the character back.
             return body.velocity
@@ -96,6 +99,7 @@ class Mass:
         return hitting
 
     def place(self, velocity: Vec | None = None, acceleration: Vec = ZERO) -> None:
+        """Give the rigid body the character's capsule and pose, and by default its velocity."""
         body, node, frame = self._body, self.node, self._body.queries.frame
         low, high, radius = capsule = body.capsule
         if capsule != self._capsule:

@@ -1,4 +1,4 @@
-"""The motor's public face: all that a mode or an action can do with the body."""
+"""The motor's public interface: all that a mode or an action can do with the body."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Motor:
 
     @property
     def velocity(self) -> Vec:
-        """Through the world. Setting one that leads up and away from the ground takes off."""
+        """The velocity through the world. Setting one that leads up and away from the ground takes off."""
         return self._body.velocity
 
     @velocity.setter
@@ -105,7 +105,7 @@ class Motor:
 
     @property
     def capsule(self) -> Collider:
-        """The standing or the crouching one."""
+        """The `crouching` capsule if the body is crouched, and otherwise the `standing` one."""
         return self._body.capsule
 
     @property
@@ -139,7 +139,7 @@ class Motor:
 
     @property
     def support_normal(self) -> Vec:
-        """Of what the body stands on, holds or slides down, or else of the last such thing."""
+        """The normal of what the body stands on, holds or slides down, or else of the last such thing."""
         return self._body.normal
 
     @property
@@ -272,10 +272,11 @@ class Motor:
 
     @staticmethod
     def distinct(contacts: list[Contact]) -> list[Contact]:
-        """Leave out those that lie behind a nearer one's plane, as the edge of the next tile or triangle does."""
+        """Leave out contacts that lie behind a nearer one's plane, as the edge of the next tile or triangle does."""
         return distinct(contacts)
 
     def fits(self, position: Vec, collider: Collider) -> bool:
+        """Whether a collider at a position overlaps nothing."""
         return self._queries.fits(position, collider)
 
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:

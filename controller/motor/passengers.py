@@ -15,7 +15,7 @@ _HEADROOM = 0.05  # A passenger is looked for this far from the body.
 
 
 def passengers_of(body: Body) -> list[Solid]:
-    """Among the moving solids that the body's queries have gathered."""
+    """The characters that stand on a body, out of the moving solids that its queries have gathered."""
     own = body.queries.ignore
     return [
         solid
@@ -25,7 +25,10 @@ def passengers_of(body: Body) -> list[Solid]:
 
 
 class Passengers:
-    """Make one before the carrier's tick, and leave them out of the carrier's queries until `carry` is called."""
+    """The characters on one carrier's head, for one tick.
+
+    Make it before the carrier moves, and leave the passengers out of the carrier's queries until `carry` is called.
+    """
 
     def __init__(self, carrier: Body, solids: list[Solid]) -> None:
         self._carrier, self._solids = carrier, solids
@@ -52,11 +55,11 @@ def _carry(carrier: Body, solids: list[Solid], move: Vec, below: list[Body]) -> 
             continue
         queries, start = body.queries, body.position
         queries.refresh(min(body.time, world.time))
-        queries.contacts(start, body.capsule, _HEADROOM)
+        queries.contacts(start, body.capsule, _HEADROOM)  # This gathers the solids that `passengers_of` looks among.
         above = passengers_of(body)
         queries.leave_out([*above, world.solids[body.support_id]])
         own_move = queries.frame.unrotate(carrier.queries.frame.rotate(move))
-        body.position = slide(body, start, body.less_push(own_move) if body.time == world.time else own_move)[0]
+        body.position = slide(body, start, body.remaining_move(own_move) if body.time == world.time else own_move)[0]
         body.foothold = add(body.foothold, own_move)
         queries.leave_out(above)
         free = depenetrate(body) and free

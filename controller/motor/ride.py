@@ -12,7 +12,7 @@ from .depenetrate import depenetrate, escape, shove_others
 from .slide import slide
 
 _LONGEST_SUBSTEP = 0.6  # In collider radii. A solid that came further at once could get past the body's axis.
-_MAX_SUBSTEPS = 64
+_MAX_SUBSTEPS = 64  # This bounds the cost of a tick beside an absurdly fast solid.
 _MIN_GROUND_Z = 0.01  # Slopes are worked out by dividing by a normal's Z, so the ground's must stay above 0.
 
 
@@ -29,7 +29,8 @@ def ride(body: Body) -> bool:
         return body.grounded or depenetrate(body) or escape(body)
 
     start, facing = world.time - world.dt, body.facing
-    count = min(_MAX_SUBSTEPS, ceil(_closing(body, support) / (_LONGEST_SUBSTEP * body.collider.radius))) or 1
+    longest = _LONGEST_SUBSTEP * body.collider.radius
+    count = min(_MAX_SUBSTEPS, ceil(_furthest_relative_move(body, support) / longest)) or 1
     for done in range(1, count + 1):
         before, now = start + world.dt * (done - 1) / count, world.time - world.dt * (count - done) / count
         if count > 1:
@@ -49,12 +50,12 @@ def ride(body: Body) -> bool:
 
 def _ride_surface(body: Body, support: Solid, velocity: Vec, seconds: float) -> None:
     """A belt on a wall carries a climber here. On the ground the strides do it, so that steps and edges count."""
-    body.feel_support(support, velocity)
+    body.update_support_velocity(support, velocity)
     if not body.grounded and support.surface_velocity != ZERO:
         body.position = slide(body, body.position, scale(sub(body.support_velocity, velocity), seconds))[0]
 
 
-def _closing(body: Body, support: Solid | None) -> float:
+def _furthest_relative_move(body: Body, support: Solid | None) -> float:
     """The furthest that the body moves in this tick, as seen from anything that is near enough to meet it."""
     queries, world = body.queries, body.queries.world
     start, end = world.time - world.dt, world.time

@@ -9,7 +9,7 @@ from ..geometry.solver import Plane, nearest_free
 from ..vec import ZERO, Vec, along, scale
 from .body import Body
 
-_MAX_HITS = 6
+_MAX_HITS = 6  # After this many surfaces in one move, the rest of the move is dropped.
 
 OnHit = Callable[[Vec, Vec, Contact], Vec | None]
 """Gets the position, the rest of the move and the contact. Returns the move to go on with, or None to stop."""

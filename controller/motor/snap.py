@@ -10,6 +10,7 @@ from .footing import Footing, face_under
 from .steps import slope_along, step_between
 
 _LOOK_AHEAD = 0.9  # In body radii past an edge. At 1, the probe would only graze the ground just behind the edge.
+_MIN_SAG = 1e-9  # Ground that falls away by less than this is the same plane.
 _PAST_THE_EDGE = 0.004  # A contact nearer to the edge than this is the edge itself.
 
 
@@ -18,7 +19,7 @@ def takes_off(body: Body, position: Vec, footing: Footing) -> bool:
     slope = body.settings.slope
     move = sub(position, body.position)
     sag = slope_along(body.normal, move) - move[2]
-    if sag < 1e-9 or (way := unit(flat(move))) == ZERO:
+    if sag < _MIN_SAG or (way := unit(flat(move))) == ZERO:
         return False
     if not slope.stick:
         return sag > 0.5 * body.flight.fall_gravity * body.dt**2

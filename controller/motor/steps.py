@@ -12,7 +12,7 @@ from ..vec import Vec, Z, along, dot, flat, length, scale, sub, unit
 from .body import Body
 
 MIN_TREAD = 0.1  # A shallower ledge is no step, so that a wall of loosely stacked boxes isn't a staircase.
-_SAME_POINT = 1e-4
+_SAME_POINT = 1e-4  # Two contacts that are this close together are the same edge.
 _LEVEL_WITH = 0.01  # Ground may be this far above a step's edge, and still be the ground that leads to it.
 _TREAD_SPACING = 0.04  # Behind a rounded edge, the start of a tread is looked for at this interval.
 _MOST_TREAD_TRIES = 8

@@ -16,7 +16,8 @@ from .body import Body
 from .footing import Footing, footing_under
 from .steps import slope_along
 
-_MAX_WALLS = 8
+_MAX_WALLS = 8  # A stride that still overlaps something after this many corrections has no room.
+_ROUNDING = 1e-6  # Without stepping up, footing at the body's own height must still be found.
 _HEIGHT_SLACK = 0.01  # The search for footing goes this far beyond the heights that a step or a slope can reach.
 _FIRST_LOOK = 0.04  # Most strides find footing this near, from far fewer pieces than a whole step down gathers.
 _MIN_ESCAPE_RATE = 0.01  # An overlap that shrinks more slowly than this, per metre along the ground, has no way out.
@@ -24,13 +25,19 @@ _NUDGE = 0.02  # A smaller drop or deflection than this is no reason to refuse a
 
 
 class Stride(NamedTuple):
+    """Where a stride ends. With no footing, it has gone off the ground."""
+
     position: Vec
     footing: Footing | None
     walls: list[tuple[Vec, Contact]]  # What was in the way, each with its horizontal normal.
 
 
 def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
-    """Where a short horizontal move would end, or None if there is no way to stay clear of everything."""
+    """Where a short horizontal move would end, or None if there is no way to stay clear of everything.
+
+    Each round finds the footing at the end of the move. If the body overlaps something there, that becomes a wall,
+    and the move is solved again against all the walls so far.
+    """
     queries, capsule = body.queries, body.capsule
     x0, y0, z0 = body.position
     foothold = body.foothold[2]
@@ -41,7 +48,7 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
     for _ in range(_MAX_WALLS):
         x, y, z = x0 + way[0], y0 + way[1], z0 + slope_along(body.normal, way)
         slack = hypot(way[0], way[1]) * body.search_grade + _HEIGHT_SLACK
-        top = reach + slack if step_up else z0 + 1e-6
+        top = reach + slack if step_up else z0 + _ROUNDING
         footing = footing_under(body, x, y, top, (z if z < top else top) - _FIRST_LOOK, walking=True)
         if footing is None:
             bottom = min(z0, foothold - body.radius) - body.step_height - slack
@@ -55,14 +62,10 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
         if not overlaps:
             return Stride((x, y, z), footing, walls)
 
-        # Find how the gap changes with a move along the ground, since a ceiling closes in as the floor rises.
         gap, normal, _, _ = contact = overlaps[0]
-        ground = footing.normal if footing else Z
-        nx, ny = normal[0] - normal[2] * ground[0] / ground[2], normal[1] - normal[2] * ground[1] / ground[2]
-        rate = hypot(nx, ny)
+        outward, rate = _way_out(normal, footing.normal if footing else Z)
         if rate < _MIN_ESCAPE_RATE:
             break
-        outward = (nx / rate, ny / rate, 0.0)
         planes.append((outward, dot(outward, way) - gap / rate))
         walls.append((outward, contact))
         solved = nearest_free(move, planes)
@@ -75,6 +78,16 @@ def stride(body: Body, move: Vec, step_up: bool = True) -> Stride | None:
         way = flat(solved)
     # Where there is no headroom on a step, the step is a wall.
     return stride(body, move, step_up=False) if step_up else None
+
+
+def _way_out(normal: Vec, ground: Vec) -> tuple[Vec, float]:
+    """The horizontal direction in which a move along the ground opens a gap fastest, and the gain for each metre.
+
+    The ground's slope counts, since a level ceiling closes in as the floor rises.
+    """
+    x, y = normal[0] - normal[2] * ground[0] / ground[2], normal[1] - normal[2] * ground[1] / ground[2]
+    rate = hypot(x, y)
+    return (x / rate, y / rate, 0.0) if rate else ZERO, rate
 
 
 def _is_roof_between(body: Body, rise: float) -> bool:
