@@ -28,7 +28,6 @@ Mover = tuple[Solid, Vec]
 
 _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.
 
-
 HOSTED = -2
 """The ids of a game's own bodies count down from here, in the order in which they are met."""
 
@@ -78,7 +77,7 @@ class BroadPhase:
         return solid
 
     def follow(self, solid: Solid) -> None:
-        """Look at a solid that may go anywhere in every search."""
+        """Check a solid in every search, since it may move anywhere."""
         self._followed[solid.id] = solid
 
     def place(self, solid: Solid, travel: float) -> None:
@@ -177,7 +176,7 @@ class BroadPhase:
         return (list(dict.fromkeys(fixed)), list(dict.fromkeys(moving))) if self._repeated else (fixed, moving)
 
     def _characters_near(self, centre: Vec, radius: float) -> list[Solid]:
-        """In the order of their ids, so that a replay meets them in the same order."""
+        """They come in the order of their ids, so that a replay meets them in the same order."""
         if self.period == ZERO:
             found = self.crowd.near(centre, radius)
             return sorted(found, key=_ID) if len(found) > 1 else found
@@ -196,10 +195,10 @@ class BroadPhase:
         a, b, c = solid.shape.extent
         if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
             return []
+        if isinstance(solid.shape, HeightField | FallbackShape):
+            return solid.shape.parts_near(local, radius)
         if not isinstance(solid.shape, Mesh):
-            return (
-                solid.shape.parts_near(local, radius) if isinstance(solid.shape, HeightField | FallbackShape) else [0]
-            )
+            return [0]
         mesh, parts = split(solid.shape), []
         if mesh.coarse:
             result = self._bullet.contact_test_pair(self._probe.at(local, radius), self._moving_meshes[solid.id])

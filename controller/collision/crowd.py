@@ -15,31 +15,33 @@ _Cell = tuple[int, ...]
 _Spheres = dict[Solid, tuple[Vec, float]]
 
 _CELL_SIZE = 6.0
-_USUAL_SEARCH = 1.5  # A member is filed in every cell this near to it, so a search this small needs only one cell.
+_USUAL_SEARCH = 1.5  # A member is listed in every cell this near to it, so a search this small needs only one cell.
 
 
 class Crowd:
+    """Each member is listed with a sphere that it stays in, so most of its moves need no update."""
+
     def __init__(self) -> None:
         self.members: dict[Solid, Locate] = {}
         self.moved: set[Solid] = set()
-        """Add a member here when it may have left its sphere. It is filed again at the next search."""
+        """Add a member here when it may have left its sphere. Its entry is renewed at the next search."""
         self.widest = 0.0
         """No member's sphere has had a larger radius."""
         self._cells: dict[_Cell, _Spheres] = {}
-        self._filed_in: dict[Solid, list[_Cell]] = {}
+        self._cells_of: dict[Solid, list[_Cell]] = {}
 
     def add(self, solid: Solid, locate: Locate) -> None:
         self.members[solid] = locate
-        self._file(solid)
+        self._index(solid)
 
     def remove(self, solid: Solid) -> None:
         self.members.pop(solid, None)
-        self._file(solid)
+        self._index(solid)
 
     def near(self, centre: Vec, radius: float) -> list[Solid]:
         """The members that a sphere may touch."""
         while self.moved:
-            self._file(self.moved.pop())
+            self._index(self.moved.pop())
         x, y, z = centre
         if radius <= _USUAL_SEARCH:
             spheres = self._cells.get((floor(x / _CELL_SIZE), floor(y / _CELL_SIZE), floor(z / _CELL_SIZE)), {})
@@ -49,15 +51,15 @@ class Crowd:
             spheres = {solid: sphere for cell in cells for solid, sphere in self._cells.get(cell, {}).items()}
         return [solid for solid, (place, size) in spheres.items() if dist(place, centre) < radius + size]
 
-    def _file(self, solid: Solid) -> None:
-        for cell in self._filed_in.pop(solid, ()):
+    def _index(self, solid: Solid) -> None:
+        for cell in self._cells_of.pop(solid, ()):
             del self._cells[cell][solid]
             if not self._cells[cell]:
                 del self._cells[cell]
         if locate := self.members.get(solid):
             centre, radius = sphere = locate()
             self.widest = max(self.widest, radius)
-            cells = self._filed_in[solid] = list(_cells_round(centre, radius + _USUAL_SEARCH))
+            cells = self._cells_of[solid] = list(_cells_round(centre, radius + _USUAL_SEARCH))
             for cell in cells:
                 self._cells.setdefault(cell, {})[solid] = sphere
 

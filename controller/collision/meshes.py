@@ -24,6 +24,8 @@ _WIDEST_CLUSTER = 3.0  # In m. The small triangles in a cluster with a larger ra
 
 
 class SplitMesh:
+    """A mesh as clusters of its `fine` triangles and a Bullet shape of its `coarse` ones. Either may be None."""
+
     def __init__(self, mesh: Mesh) -> None:
         triangles = mesh.triangles
         self.fine: Clusters | None = None

@@ -32,7 +32,10 @@ _TINY = 1e-12
 
 
 class Patch:
-    """It works in the mesh's own coordinates. Its callers and its pieces use the frame in which the mesh has `pose`."""
+    """The small triangles of one mesh that are near.
+
+    It works in the mesh's own coordinates. Its callers and its pieces use the frame in which the mesh has `pose`.
+    """
 
     def __init__(self, clusters: Clusters, near: Indices | None, pose: Pose, piece: Callable[[int], Piece]) -> None:
         """`near` are the clusters that its queries can reach, where those are already known."""

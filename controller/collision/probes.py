@@ -15,9 +15,13 @@ from panda3d.core import LMatrix4f, LVecBase3f, NodePath, TransformState
 from ..geometry.pose import Pose
 from ..vec import Vec, length, vec
 
-_MOST_SECTIONS = 32
-_MARGIN = 0.05
-_LARGEST_BOX = 40.0  # Bullet now and then misses a sphere inside a box whose half size is 100 m or more
+_MOST_SECTIONS = 32  # A beam that would need more boxes than this gets one sphere.
+_SLENDER = 4  # A box that is this many times as long as it is wide is a beam.
+_MARGIN = 0.05  # A stand-in is this much larger than its solid, so that Bullet's rounding never hides the solid.
+_LARGEST_BOX = 40.0  # Bullet now and then misses a sphere inside a box whose half size is 100 m or more.
+_PROBE_MARGIN, _FLOAT_ERROR = 0.005, 3e-7  # A probe grows by this, and by this share of its distance from the origin.
+_SIZES_PER_METRE = 16  # Radii are rounded up to these steps, so that a few spheres serve every test.
+_COLLECT_EVERY = 256  # Unused transforms are freed after this many tests.
 
 
 def transform_of(pose: Pose) -> TransformState:
@@ -39,10 +43,12 @@ def stand_in(extent: Vec) -> BulletShape:
 
 
 def sections(extent: Vec) -> tuple[list[Vec], Vec]:
-    """The middles and the half size of the boxes that stand in for a box. A long beam is cut into several, since
-    the sphere round it would reach all its neighbours."""
+    """The middles and the half size of the boxes that stand in for a box.
+
+    A long beam is cut into several, since the sphere round it would reach all its neighbours.
+    """
     _, width, half = sorted(extent)
-    count = ceil(half / _LARGEST_BOX) if 4 * width < half and width <= _LARGEST_BOX else 1
+    count = ceil(half / _LARGEST_BOX) if _SLENDER * width < half and width <= _LARGEST_BOX else 1
     if count > _MOST_SECTIONS:
         count = 1
     middles = [vec(half * ((2 * n + 1) / count - 1) if k == half else 0.0 for k in extent) for n in range(count)]
@@ -54,7 +60,7 @@ def envelope(radius: float) -> BulletShape:
 
 
 class Probe:
-    """Spheres to test with."""
+    """A pool of ghost spheres, for Bullet's contact tests."""
 
     def __init__(self) -> None:
         self._spheres: dict[int, tuple[BulletGhostNode, NodePath[BulletGhostNode]]] = {}
@@ -63,14 +69,14 @@ class Probe:
     def at(self, centre: Vec, radius: float) -> BulletGhostNode:
         """A sphere at least this large, with room for Bullet's single precision."""
         x, y, z = centre
-        size = ceil((radius + 0.005 + 3e-7 * (abs(x) + abs(y) + abs(z))) * 16)
+        size = ceil((radius + _PROBE_MARGIN + _FLOAT_ERROR * (abs(x) + abs(y) + abs(z))) * _SIZES_PER_METRE)
         if size not in self._spheres:
             node = BulletGhostNode("probe")
-            node.add_shape(BulletSphereShape(size / 16))
+            node.add_shape(BulletSphereShape(size / _SIZES_PER_METRE))
             self._spheres[size] = node, NodePath(node)
         node, path = self._spheres[size]
         path.set_pos(x, y, z)
         self._uses += 1
-        if not self._uses % 256:
+        if not self._uses % _COLLECT_EVERY:
             TransformState.garbage_collect()  # With no task manager running, they pile up for ever.
         return node

@@ -28,16 +28,16 @@ TOUCH = 0.002
 
 _new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
 _FIRST = itemgetter(0)
-_CACHED_PIECES, _CACHED_MOVERS = 8192, 16
+_CACHED_PIECES, _CACHED_MOVERS = 8192, 16  # A cache that grows past this size is emptied.
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
-_SWEEP_ROUNDS = 32
+_SWEEP_ROUNDS = 32  # A sweep that is still closing on a piece after this many advances has hit it.
 _NO_MOVE = 1e-7  # A sweep that closes on a piece by less than this runs along it.
 _MOST_MERGED_PARTS = 5  # Where there are few pieces, a sweep takes up to this many of its parts at once.
 _FEW_CLUSTERS, _FEW_TRIANGLES = 6, 24  # So little of a fine mesh is quicker to take piece by piece than with numpy.
-_WIDE_SPHERE = 1.8
+_WIDE_SPHERE = 1.8  # A sphere with a larger radius is gathered for a long sweep, which picks its own clusters.
 _MOST_SURFACES = 5  # No more contacts than this are taken from one fine mesh.
-_PUSH_OUT_ROUNDS = 12
+_PUSH_OUT_ROUNDS = 12  # A collider that still overlaps something after this many planes has no room.
 _ON_PLANE = 1e-4  # A point this little in front of a contact's plane is part of the same surface.
 _LONGEST_SWEEP = 1.25  # A longer move is swept in parts: one huge probe would gather a whole mesh.
 
@@ -71,7 +71,7 @@ class Contact(NamedTuple):
 
     @property
     def face_normal(self) -> Vec:
-        """Of the flattest face that meets the point. On the edge of a step, `normal` is tilted and this is not."""
+        """The normal of the flattest face at the point. On a step's edge, `normal` is tilted and this is not."""
         return self.piece.face(self.normal, self.point)
 
 
@@ -134,48 +134,53 @@ class Queries:
             centre, radius = lerp(centre, self._centre, (both - radius) / apart), both
         else:
             self._asked = radius
-        self._centre, self._radius = centre, radius = centre, radius + _SPARE_REACH
-        if self.frame is not IDENTITY:
-            centre = self.frame.rotate(centre)
+        self._centre, self._radius = centre, radius + _SPARE_REACH
+        self._gather(centre if self.frame is IDENTITY else self.frame.rotate(centre), self._radius)
 
-        index, known = self.world.index, self._fixed
-        fixed, self.movers = index.near(centre, radius, self.time, self.world.dt, self.ignore)
-        if len(known) > _CACHED_PIECES:
-            known.clear()
+    def _gather(self, centre: Vec, radius: float) -> None:
+        """Ask the broad phase what a sphere in the world's coordinates touches, and list the pieces of that."""
+        cache = self._fixed
+        fixed, self.movers = self.world.index.near(centre, radius, self.time, self.world.dt, self.ignore)
+        if len(cache) > _CACHED_PIECES:
+            cache.clear()
         if len(self._moving) > _CACHED_MOVERS + len(self.movers):
             self._moving.clear()
         if self.filter:
             met = set(filter(self.filter, {key[0] for key in fixed} | {solid for solid, _ in self.movers}))
             fixed, self.movers = [f for f in fixed if f[0] in met], [m for m in self.movers if m[0] in met]
-        self.pieces, self.patches = pieces, _ = [], []
-        for found in fixed:
-            if found[0].enabled:
-                if piece := known.get(found):
-                    pieces.append(piece)
+        self.pieces, self.patches = [], []
+        for key in fixed:
+            if key[0].enabled:
+                if piece := cache.get(key):
+                    self.pieces.append(piece)
                 else:
-                    self._gather(found, found[0].pose_at(self.time), known, centre, radius)
+                    self._add_part(key, key[0].pose_at(self.time), cache, centre, radius)
         for solid, offset in self.movers:
             if solid.enabled and solid not in self.left_out:
-                pose = solid.pose_at(self.time)
-                posed, known = self._moving.get(solid) or (None, {})
-                if posed is not pose or len(known) > _CACHED_PIECES:
-                    _, known = self._moving[solid] = pose, {}
-                for part in index.parts_near(solid, pose.unapply(sub(centre, offset)), radius):
-                    if piece := known.get((solid, part, offset)):
-                        pieces.append(piece)
-                    else:
-                        self._gather((solid, part, offset), pose, known, centre, radius)
+                self._gather_mover(solid, offset, centre, radius)
 
-    def _gather(self, key: PieceKey, pose: Pose, known: dict[PieceKey, Piece], centre: Vec, radius: float) -> None:
+    def _gather_mover(self, solid: Solid, offset: Vec, centre: Vec, radius: float) -> None:
+        """A moving solid's pieces are cached only for as long as its pose stays the same."""
+        pose = solid.pose_at(self.time)
+        posed, cache = self._moving.get(solid) or (None, {})
+        if posed is not pose or len(cache) > _CACHED_PIECES:
+            _, cache = self._moving[solid] = pose, {}
+        for part in self.world.index.parts_near(solid, pose.unapply(sub(centre, offset)), radius):
+            if piece := cache.get((solid, part, offset)):
+                self.pieces.append(piece)
+            else:
+                self._add_part((solid, part, offset), pose, cache, centre, radius)
+
+    def _add_part(self, key: PieceKey, pose: Pose, cache: dict[PieceKey, Piece], centre: Vec, radius: float) -> None:
         """Add a new piece, or those of a mesh's small triangles that are near a sphere in the world's coordinates."""
         solid, part, offset = key
         pose = pose if offset == ZERO else pose.moved(offset)
         in_frame = pose.seen_from(self.frame)
 
         def piece_of(index: int) -> Piece:
-            piece = known.get((solid, index, offset))
+            piece = cache.get((solid, index, offset))
             if piece is None:
-                piece = known[solid, index, offset] = solid.shape.piece(in_frame, index)
+                piece = cache[solid, index, offset] = solid.shape.piece(in_frame, index)
                 piece.solid, piece.offset = solid, offset
             return piece
 
@@ -184,7 +189,6 @@ class Queries:
             return
         clusters = split(solid.shape).fine if isinstance(solid.shape, Mesh) else None
         local = pose.unapply(centre)
-        # A wide sphere is gathered for a long sweep, which finds the few clusters on its way by itself.
         near = clusters.near(local, local, radius) if clusters and radius < _WIDE_SPHERE else None
         if clusters is None or (near is not None and not len(near)):
             return

@@ -35,11 +35,12 @@ from ..vec import ZERO, Vec, Z, along, cross, dot, lerp, sub, unit, vec
 Array = NDArray[np.float64]
 
 _PLANE_SIZE = 2e5  # A plane is met as the top of a box that is this large.
-_UNEVEN_SCALE = 1.01
+_UNEVEN_SCALE = 1.01  # A round solid whose scales differ by a larger factor than this is no longer round.
+_WITH_A_SURFACE = (CollisionBox, CollisionCapsule, CollisionFloorMesh, CollisionPlane, CollisionSphere)
 
 
 def pose_of(transform: TransformState) -> Pose:
-    """Without its scale."""
+    """The position and the rotation of a transform, without its scale."""
     matrix = transform.get_mat()
     z = unit(vec(matrix.get_row3(2)))
     x = unit(cross(vec(matrix.get_row3(1)), z))
@@ -52,7 +53,7 @@ def half_space(normal: Vec, offset: float) -> tuple[Box, Pose]:
 
 
 def triangles_of(model: NodePath[PandaNode], relative_to: NodePath[PandaNode]) -> Array:
-    """All that the model draws."""
+    """All the triangles that a model draws, in another node's coordinates."""
     found = [_drawn(path, relative_to) for path in _nodes_of(model, "GeomNode")]
     return np.concatenate([np.empty((0, 3, 3)), *found])
 
@@ -79,9 +80,6 @@ def solids_of(model: NodePath[PandaNode], visible: bool | None) -> Iterator[tupl
     for climbable, parts in triangles.items():
         if len(joined := np.concatenate(parts)):
             yield Mesh(joined), IDENTITY, climbable
-
-
-_WITH_A_SURFACE = (CollisionBox, CollisionCapsule, CollisionFloorMesh, CollisionPlane, CollisionSphere)
 
 
 def _nodes_of(model: NodePath[PandaNode], kind: str) -> list[NodePath[PandaNode]]:

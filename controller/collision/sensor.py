@@ -12,6 +12,8 @@ from .world import World
 
 
 class Hit(NamedTuple):
+    """A point on a solid that a query found, in the world's coordinates."""
+
     distance: float
     point: Vec
     normal: Vec

@@ -14,6 +14,9 @@ Motion = Callable[[float], Pose]
 """Where a solid is at a time. It must be a pure function: the controller also asks about the past tick."""
 
 
+_MOST_CACHED_POSES = 8  # A tick asks about only a few different times.
+
+
 class CollisionShape(Protocol):
     """What the controller needs of a shape."""
 
@@ -41,27 +44,27 @@ class Solid:
         self.enabled = True
         """While this is False, nothing collides with it. Unlike a solid that is removed, it keeps its id."""
         self.mass = inf
-        """In kilograms, for one of the game's dynamic bodies."""
+        """In kilograms. It is finite only for one of the game's dynamic bodies."""
         self.steady_velocity: Callable[[Vec], Vec | None] | None = None  # See `Tracker.steady_velocity`.
         self.moves = not isinstance(pose, Pose)
         self._pose = pose
-        self._known: dict[float, Pose] = {}
+        self._cached_poses: dict[float, Pose] = {}
 
     def pose_at(self, time: float) -> Pose:
         if isinstance(self._pose, Pose):
             return self._pose
-        pose = self._known.get(time)
+        pose = self._cached_poses.get(time)
         if pose is None:
-            if len(self._known) > 8:
-                self._known.clear()
+            if len(self._cached_poses) > _MOST_CACHED_POSES:
+                self._cached_poses.clear()
             pose = self._pose(time)
             if not isinstance(pose, Pose):
                 raise TypeError(f"a solid's motion returned {pose!r}; it must return a Pose, such as Pose.at(position)")
-            self._known[time] = pose
+            self._cached_poses[time] = pose
         return pose
 
     def forget_poses(self) -> None:
-        self._known.clear()
+        self._cached_poses.clear()
 
     def carried(self, point: Vec, start: float, end: float) -> Vec:
         """Where the solid takes a point that is fixed to it, between two times."""

@@ -37,11 +37,11 @@ class World:
         self.dt = 0.0
         self.period = vec(period)
         self.index = BroadPhase(self.period)
-        """What the controller's own modules search."""
+        """The broad phase. It is for the controller's own use."""
         self.solids = self.index.solids
-        """By id."""
+        """Every solid, by its id."""
         self.host = Host(self, bullet, mask) if bullet is not None else None
-        """For the controller's own modules, too."""
+        """The link to the game's `BulletWorld`. It is for the controller's own use."""
         self.index.hosted = self.host.near if self.host else None
 
     @property

@@ -19,7 +19,7 @@ _CUTS = (
 
 
 class HeightField:
-    """It is centred on the origin, and `heights[i, j]` is at the i-th X and the j-th Y.
+    """A grid of heights. It is centred on the origin, and `heights[i, j]` is at the i-th X and the j-th Y.
 
     With `diamonds`, every other cell is cut along its other diagonal.
     """

@@ -17,8 +17,10 @@ from .pose import Pose
 Nearest = tuple[float, Vec, Vec]
 """A distance (0 or less inside), the unit normal out of the piece, and the point on its surface."""
 
-_INSIDE = 1e-7
-_ON_FACE = 1e-6
+_INSIDE = 1e-7  # A point that is nearer than this is inside, and has no direction to the surface.
+_ON_FACE = 1e-6  # A point that is this close to a face's plane lies on that face.
+_MOST_SECANT_STEPS, _MOST_NEWTON_STEPS = 48, 16
+_CORE_INSET = 1e-3  # A capsule's core segment is measured with this much negative radius, so that nothing is inside it.
 
 
 class Piece:
@@ -28,7 +30,7 @@ class Piece:
     solid: Any  # The collision layer notes here which solid the piece belongs to.
     offset: Vec  # It also notes which copy of a repeating world the piece is in, as a shift in world axes.
     max_normal_z = 1.0  # None of its faces is flatter than this.
-    max_advance = inf  # A sweep may go this far on the word of one tangent plane. Only a convex piece has no limit.
+    max_advance = inf  # A sweep may advance this far from one tangent plane. Only a convex piece has no limit.
 
     def nearest(self, x: float, y: float, z: float) -> Nearest:
         raise NotImplementedError
@@ -72,7 +74,7 @@ class Piece:
         across the whole bracket would stall on a face that is nearly upright.
         """
         z = (a * pull_b - b * pull_a) / (pull_b - pull_a)
-        for _ in range(48):
+        for _ in range(_MOST_SECANT_STEPS):
             found = self.nearest(x, y, z)
             pull = found[0] * found[1][2]
             if found[0] <= _INSIDE or abs(pull) < 1e-9:
@@ -103,7 +105,7 @@ class Piece:
         distance, normal, point = self.nearest(x, y, z)
         if distance < radius - 1e-9:
             return None
-        for _ in range(16):
+        for _ in range(_MOST_NEWTON_STEPS):
             if normal[2] < 1e-4:
                 return None
             z -= (distance - radius) / normal[2]
@@ -282,9 +284,9 @@ class CapsulePiece(Piece):
         return normal
 
     def _way_out(self, x: float, y: float, low: float, high: float) -> Nearest:
-        # The way out leads straight from the core segment. With a negative radius, nothing counts as inside that.
-        distance, normal, point = CapsulePiece(self.pose, -1e-3, self.half).closest(x, y, low, high)
-        return distance - self.radius - 1e-3, normal, along(point, normal, self.radius + 1e-3)
+        # The way out leads straight from the core segment.
+        distance, normal, point = CapsulePiece(self.pose, -_CORE_INSET, self.half).closest(x, y, low, high)
+        return distance - self.radius - _CORE_INSET, normal, along(point, normal, self.radius + _CORE_INSET)
 
 
 class CylinderPiece(Piece):

@@ -18,6 +18,8 @@ from .pose import IDENTITY, Pose
 
 @dataclass(frozen=True)
 class Box:
+    """`size` is its whole width, depth and height."""
+
     size: Vec
 
     @property

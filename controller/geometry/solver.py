@@ -13,8 +13,8 @@ from ..vec import Vec, along, cross, dot, length, scale
 Plane = tuple[Vec, float]
 """A unit normal and an offset. A point is free where dot(normal, point) >= offset."""
 
-_SLACK = 1e-7
-_PARALLEL = 1e-5
+_SLACK = 1e-7  # A point that is this little behind a plane is free, so that rounding never leaves no room.
+_PARALLEL = 1e-5  # Directions whose sine is smaller than this are parallel.
 
 
 def nearest_free(point: Vec, planes: Sequence[Plane]) -> Vec | None:
@@ -30,6 +30,7 @@ def nearest_free(point: Vec, planes: Sequence[Plane]) -> Vec | None:
 
 
 def _on_plane(point: Vec, plane: Plane, others: Sequence[Plane]) -> Vec | None:
+    """The point of one plane that is nearest to `point`, and free of the others."""
     normal, offset = plane
     best = projected = along(point, normal, offset - dot(normal, point))
     for count, (other, other_offset) in enumerate(others):
@@ -49,6 +50,7 @@ def _on_plane(point: Vec, plane: Plane, others: Sequence[Plane]) -> Vec | None:
 
 
 def _on_line(start: Vec, line: Vec, planes: Sequence[Plane]) -> Vec | None:
+    """The free point of a line that is nearest to `start`."""
     low, high = -1e30, 1e30
     for normal, offset in planes:
         need, rate = offset - dot(normal, start) - _SLACK, dot(normal, line)

@@ -23,10 +23,14 @@ if TYPE_CHECKING:
     from ..world import World
 
 _MOST_COMPARED = 8  # With more shapes than this, only a change in their number is noticed.
-_SAME_SCALE = 1e-4  # Bullet writes a moving body's transform back in single precision, which stirs its scale.
+_SAME_SCALE = (
+    1e-4  # Bullet writes a moving body's transform back in single precision, which changes its scale a little.
+)
 
 
 class HostBody:
+    """Keeps the solids of one rigid body up to date with its shapes, scale, tags and mass."""
+
     def __init__(self, world: World, bullet: BulletWorld, node: BulletRigidBodyNode) -> None:
         self.node, self._world, self._bullet, self._path = node, world, bullet, NodePath.any_path(node)
         self.solids: list[Solid] = []
@@ -66,7 +70,8 @@ class HostBody:
         self._sized_for = tracker.transform
         if resized or self._signature() != self._shapes:
             self.read_shapes()
-        climbable, mass = node.has_tag("climbable"), inf if node.is_kinematic() else node.get_mass() or inf
+        climbable = node.has_tag("climbable")
+        mass = inf if node.is_kinematic() else node.get_mass() or inf  # A static body's mass is 0 in Bullet.
         for solid in self.solids:
             solid.climbable, solid.mass = climbable, mass
 

@@ -13,15 +13,22 @@ from ...geometry.pieces import Nearest, Piece
 from ...geometry.pose import Pose
 from ...vec import ZERO, Vec, Z, along, dot, scale, unit, vec
 
-_FINEST = 0.0005
-_OVERSIGHT = 1.0347  # Bullet reports triangles that are up to this many radii from a sphere's centre.
-_GLANCE = 0.5  # how far to look first: most questions are about something that is nearly touched
+_PRECISION = 0.0005  # Distances are found to within this, and the probes' radii are multiples of it.
+_REPORTED_RADII = 1.0347  # Bullet reports triangles that are up to this many radii from a sphere's centre.
+_FIRST_LOOK = 0.5  # A short look comes first, since most queries are about something that is nearly touched.
+_RAY_OVERSHOOT = 0.01  # A ray to the nearest point goes this much further, so that it doesn't stop short.
+_MOST_PROBES, _MOST_DROP_STEPS = 24, 40
+_MANY_CONTACTS = 4  # With more contacts than this, halving the probe is quicker than shrinking it past one at a time.
+_SAMPLE_SPACING = 0.3  # The body's axis is sampled at this interval.
+_MIN_RESTING_Z = 0.01  # A more upright surface than this doesn't stop a lowered sphere.
+_FACE_INWARD, _FACE_ABOVE = 0.02, 0.03  # A contact's face is looked for from this far inside it and above it.
+_FLATTER = 0.03  # That face counts only if its normal's Z is higher than the contact's by this.
 
 
 @cache
 def _sphere(size: int) -> NodePath[BulletGhostNode]:
     node = BulletGhostNode("probe")
-    node.add_shape(BulletSphereShape(size * _FINEST))
+    node.add_shape(BulletSphereShape(size * _PRECISION))
     return NodePath(node)
 
 
@@ -51,7 +58,7 @@ class FallbackShape:
             return None
         distance, normal = found
         # The edge of the next triangle can hide a face that is a little nearer. Two rays find that face.
-        face = self._ray(centre, normal, distance + 0.01)
+        face = self._ray(centre, normal, distance + _RAY_OVERSHOOT)
         if face and dot(face[1], normal) < 1 - 1e-6 and (square := self._ray(centre, face[1], distance)):
             distance, normal = square[0], face[1]
         return distance, pose.unrotate(normal)
@@ -65,8 +72,8 @@ class FallbackShape:
     def _touch(self, centre: Vec, sight: float) -> tuple[float, Vec] | None:
         """Only a test's last contact can be read, so the sphere shrinks to inside that one until it touches nothing."""
         found: tuple[float, Vec] | None = None
-        free, size, most = 0, ceil(sight / _FINEST), 0
-        for _ in range(24):
+        free, size, most = 0, ceil(sight / _PRECISION), 0
+        for _ in range(_MOST_PROBES):
             sphere = _sphere(size)
             sphere.set_pos(*centre)
             result = self._bullet.contact_test_pair(sphere.node(), self._body)
@@ -74,16 +81,16 @@ class FallbackShape:
             if count:
                 contact = result.get_contact(count - 1)
                 touch = contact.get_manifold_point()  # It points into `contact`, which must outlive it.
-                distance = size * _FINEST + touch.get_distance()
+                distance = size * _PRECISION + touch.get_distance()
                 if found is None or distance < found[0]:
                     sign = -1 if contact.node0 == self._body else 1
                     found = distance, unit(scale(vec(touch.get_normal_world_on_b()), sign))
-                most = min(size - 1, int(distance / _FINEST / _OVERSIGHT))
+                most = min(size - 1, int(distance / _PRECISION / _REPORTED_RADII))
             else:
                 free = size
             if count == 1 or most <= free:
                 break
-            size = (free + most + 1) // 2 if count > 4 else most
+            size = (free + most + 1) // 2 if count > _MANY_CONTACTS else most
         return found
 
 
@@ -100,27 +107,27 @@ class _FallbackPiece(Piece):
 
     def nearest(self, x: float, y: float, z: float) -> Nearest:
         local = self.pose.unapply((x, y, z))
-        found = self.shape.nearest(local, _GLANCE) or self.shape.nearest(local, self.sight)
+        found = self.shape.nearest(local, _FIRST_LOOK) or self.shape.nearest(local, self.sight)
         distance, normal = (found[0], self.pose.rotate(found[1])) if found else (self.sight, Z)
         return distance, normal, along((x, y, z), normal, -distance)
 
     def closest(self, x: float, y: float, low: float, high: float) -> Nearest:
-        parts = ceil((high - low) / 0.3)
+        parts = ceil((high - low) / _SAMPLE_SPACING)
         distance, normal, point = min(
             self.nearest(x, y, low + (high - low) * i / (parts or 1)) for i in range(parts + 1)
         )
-        return distance + _FINEST, normal, point  # What a drop calls touching must not be an overlap here.
+        return distance + _PRECISION, normal, point  # What a drop calls touching must not be an overlap here.
 
     def drop(self, x: float, y: float, top: float, bottom: float, radius: float) -> Nearest | None:
         z = top
-        for _ in range(40):
+        for _ in range(_MOST_DROP_STEPS):
             distance, normal, point = self.nearest(x, y, z)
             gap = distance - radius
-            if abs(gap) < _FINEST and normal[2] > 0.01:
+            if abs(gap) < _PRECISION and normal[2] > _MIN_RESTING_Z:
                 return (z - gap / normal[2], normal, point) if z >= bottom else None
-            if z < bottom or (gap < 0 and (z == top or normal[2] <= 0.01)):
+            if z < bottom or (gap < 0 and (z == top or normal[2] <= _MIN_RESTING_Z)):
                 return None
-            z -= min(gap / max(normal[2], 0.01), max(gap, self.max_advance))
+            z -= min(gap / max(normal[2], _MIN_RESTING_Z), max(gap, self.max_advance))
         return None
 
     def sides(self, near: Vec) -> Iterable[tuple[Vec, float]]:
@@ -129,8 +136,9 @@ class _FallbackPiece(Piece):
 
     def face(self, normal: Vec, point: Vec) -> Vec:
         """The surface as it is felt from just above, which at an edge is the top."""
-        felt = self.nearest(point[0] - 0.02 * normal[0], point[1] - 0.02 * normal[1], point[2] + 0.03)[1]
-        return felt if felt[2] > normal[2] + 0.03 else normal
+        x, y, z = point
+        felt = self.nearest(x - _FACE_INWARD * normal[0], y - _FACE_INWARD * normal[1], z + _FACE_ABOVE)[1]
+        return felt if felt[2] > normal[2] + _FLATTER else normal
 
 
 class _FallbackFloor(_FallbackPiece):
@@ -149,5 +157,5 @@ class _FallbackFloor(_FallbackPiece):
         height, normal = hit[0] + (radius - thin) / hit[1][2], hit[1]
         point = along((x, y, height), normal, -radius)
         # Past a crest, the plane that the thin sphere found is not there to be touched.
-        is_there = bottom <= height <= top and self.nearest(*along(point, normal, thin))[0] < thin + _FINEST
+        is_there = bottom <= height <= top and self.nearest(*along(point, normal, thin))[0] < thin + _PRECISION
         return (height, normal, point) if is_there else None

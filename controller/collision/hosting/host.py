@@ -18,13 +18,16 @@ from .body import HostBody
 if TYPE_CHECKING:
     from ..world import World
 
-_FIRST_CLEAR_OUT = 256
+_FIRST_CLEAR_OUT = 256  # Bodies that have left the game's world are looked for once this many are known.
 _CROWDED_TEST = 100  # A test with more contacts than this has met a fine mesh.
 _BODIES_FOR_A_CONTACT = 2  # Bounding this many bodies, once a tick, costs about what each contact does in every test.
 
 
 class Host:
-    """Solids are made for a body when something first comes near it. Ghosts and soft bodies are never solid."""
+    """A game's `BulletWorld`, as the broad phase sees it.
+
+    Solids are made for a body when something first comes near it. Ghosts and soft bodies are never solid.
+    """
 
     def __init__(self, world: World, bullet: BulletWorld, mask: BitMask32 | None) -> None:
         self._world, self.bullet = world, bullet
@@ -40,7 +43,7 @@ class Host:
         self._rewound_at: int | None = None
 
     def near(self, centre: Vec, radius: float, viewer: Solid | None) -> list[Solid]:
-        """`viewer` is the character that asks, if it is one."""
+        """The solids of the bodies near a sphere. `viewer` is that of the character that asks, if one does."""
         nodes = [
             node
             for node in self._nodes_near(centre, radius)
@@ -53,10 +56,8 @@ class Host:
         # After a rewind, Bullet's own tree is out of date until the next physics step.
         if self._rewound_at == self._world.ticks or self.bullet.get_num_rigid_bodies() <= self._most_listed:
             if self._bounded_at != self._world.ticks:
-                self._bounded_at, self._spheres = (
-                    self._world.ticks,
-                    list(map(_sphere_of, self.bullet.get_rigid_bodies())),
-                )
+                self._bounded_at = self._world.ticks
+                self._spheres = list(map(_sphere_of, self.bullet.get_rigid_bodies()))
             return [node for node, middle, size in self._spheres if dist(middle, centre) < radius + size]
         contacts = self.bullet.contact_test(self._probe.at(centre, radius)).get_contacts()
         if len(contacts) > _CROWDED_TEST:

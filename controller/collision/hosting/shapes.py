@@ -32,7 +32,7 @@ _FINEST_CELL = 0.28  # A height field with smaller cells than this is quicker as
 
 
 def exact_shape(shape: bullet.BulletShape, size: Vec, ray: Ray, *, dynamic: bool) -> tuple[CollisionShape, Pose] | None:
-    """With the pose that it needs within Bullet's shape. None if there is none, or its record can't be read.
+    """The exact shape, and its pose within Bullet's. None if there is no such shape, or the record can't be read.
 
     Bullet pads a hull or a cone by its margin. That is left out, so that feet rest on what is drawn, unless the body
     is `dynamic`: a character that stood in its padding would push it away for ever.
@@ -72,7 +72,7 @@ def _convert(shape: bullet.BulletShape, size: Vec, ray: Ray, margin: float) -> t
 
 
 def _records(shape: bullet.BulletShape) -> list[bytes]:
-    """The shape's own, and then those of the objects that it refers to."""
+    """The shape's bam record, and then those of the objects that it refers to."""
     buffer = DatagramBuffer()
     writer = BamWriter(buffer)
     writer.init()
@@ -145,7 +145,10 @@ def _height_field(shape: bullet.BulletShape, size: Vec, ray: Ray) -> tuple[Colli
 
 
 def _has_diamonds(heights: Array, cell: tuple[float, float], turn: Pose, ray: Ray) -> bool:
-    """The record doesn't say. So find the cell in which it matters most, and ask Bullet how high its middle is."""
+    """Whether a height field uses diamond subdivision, which its record doesn't say.
+
+    It finds the cell in which the choice matters most, and asks Bullet how high the middle of that cell is.
+    """
     usual, diamond = heights[1:, :-1] + heights[:-1, 1:], heights[:-1, :-1] + heights[1:, 1:]
     i, j = np.indices(usual.shape)
     at = np.unravel_index((abs(usual - diamond) * ((i + j + 1) % 2)).argmax(), usual.shape)

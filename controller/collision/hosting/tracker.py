@@ -21,6 +21,7 @@ _HISTORY = 0.25  # In seconds. An uneven motion is averaged over this long.
 _LONGEST_SURPRISE = 1.0  # A body that goes this much further in a tick than its speed explains was teleported.
 _LARGEST_TURN = cos(radians(60))  # So was one that turns further than this.
 _UNEVEN = 0.1  # A move that differs from the moves on both sides of it by this share belongs to a frame, not a tick.
+_LATE = 1.5  # A wait between two moves that is this many times as long as expected is no rounding error.
 _QUICKEST_START = 10.0  # In m/s. A body that goes from rest to this in one tick was nudged, and has no such speed.
 
 
@@ -38,6 +39,7 @@ class Tracker:
         self._moves: deque[tuple[float, Pose]] = deque()  # The time of each recent change of pose, and the new pose.
 
     def latest(self) -> Pose:
+        """The body's pose now. The first call in each tick reads it from the scene graph."""
         world = self._world
         if self._seen != world.time:
             transform, followed = self._path.get_net_transform(), abs(world.time - world.dt - self._seen) < 1e-9
@@ -76,7 +78,8 @@ class Tracker:
             return ZERO if dist(self._before.origin, now.origin) > _QUICKEST_START * dt else None
         (start, first), (end, last) = moves[0], moves[-1]
         longest_wait = max(b[0] - a[0] for a, b in pairwise(moves))
-        if self._seen - end > 1.5 * longest_wait or not (longest_wait > 1.5 * dt or self._stutters(point)):
+        has_stopped, skips_ticks = self._seen - end > _LATE * longest_wait, longest_wait > _LATE * dt
+        if has_stopped or not (skips_ticks or self._stutters(point)):
             return None
         twice_sine = add(add(cross(first.x, last.x), cross(first.y, last.y)), cross(first.z, last.z))
         turn = scale(unit(twice_sine), asin(min(1.0, length(twice_sine) / 2)))
