@@ -15,7 +15,7 @@ from .loop import Driver
 
 
 class FollowCamera(Camera):
-    """It keeps out of walls, and keeps the character in view. Use `aim.heading` as the heading of the intent."""
+    """A camera that stays out of walls and keeps a character in view. Use `aim.heading` as the intent's heading."""
 
     def __init__(
         self,

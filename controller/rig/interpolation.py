@@ -18,7 +18,7 @@ class _Tick(NamedTuple):
     time: float
     position: Vec
     facing: float
-    turned: float  # by platforms, since the last cut
+    turned: float  # The degrees by which platforms have turned the body since the last cut.
 
 
 class Interpolator:
@@ -55,7 +55,7 @@ class Interpolator:
         support = hero.support
         self._support = (support, hero.support_offset) if support and support.moves else None
 
-    def _carried(self, tick: _Tick, time: float) -> Vec:
+    def _position_at(self, tick: _Tick, time: float) -> Vec:
         """A rider is interpolated on its platform, which need not go straight from one tick to the next."""
         if self._support is None:
             return tick.position
@@ -63,30 +63,30 @@ class Interpolator:
         return add(solid.carried(sub(tick.position, offset), tick.time, time), offset)
 
     def interpolated(self, share: float) -> InterpolatedBody:
-        """Call it once for each frame."""
+        """The body at a share of the way from the tick before to the last one. Call it once for each frame."""
         hero, a, b, shown = self.character, self._before, self._after, self._shown
         time = a.time + (b.time - a.time) * share
         now = self._shown = _Tick(
             time,
-            lerp(self._carried(a, time), self._carried(b, time), share),
+            lerp(self._position_at(a, time), self._position_at(b, time), share),
             a.facing + wrap_angle(b.facing - a.facing) * share,
             a.turned + (b.turned - a.turned) * share,
         )
         normal = hero.wall_normal if hero.mode in (Mode.CLIMB, Mode.MANTLE) else hero.ground_normal
-        moved = sub(now.position, self._carried(shown, time))
+        moved = sub(now.position, self._position_at(shown, time))
         shift, cut, self._shift, self._cut = self._shift, self._cut, ZERO, False
         return InterpolatedBody(
-            time,
-            now.position,
-            now.facing,
-            hero.mode,
-            hero.crouched,
-            hero.own_velocity,
-            normal or hero.up,
-            moved,
-            now.turned - shown.turned,
-            shift,
-            cut,
-            sub(hero.velocity, hero.own_velocity) if self._stepped else ZERO,
-            self._pushing,
+            time=time,
+            position=now.position,
+            facing=now.facing,
+            mode=hero.mode,
+            crouched=hero.crouched,
+            velocity=hero.own_velocity,
+            normal=normal or hero.up,
+            moved=moved,
+            turned=now.turned - shown.turned,
+            shift=shift,
+            cut=cut,
+            carry=sub(hero.velocity, hero.own_velocity) if self._stepped else ZERO,
+            pushing=self._pushing,
         )

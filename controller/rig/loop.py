@@ -38,7 +38,7 @@ class Driver:
 
     @property
     def intent(self) -> Intent:
-        """A button that it holds for no more than one frame is still seen by a tick."""
+        """The controls. A button that is held for no more than one frame is still seen by a tick."""
         return self._intent
 
     @intent.setter

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from time import perf_counter
 
 _WORK_LIMIT = 0.1  # The seconds that one frame's ticks may take to compute.
+_AVERAGING = 0.05  # Each tick has this weight in the running average of their cost.
 
 
 class TickPacer:
+    """Works out how many fixed ticks are due in each frame."""
+
     LONGEST_FRAME = 0.25
     """A longer frame, such as one that loaded a level, counts for only this many seconds."""
 
@@ -26,6 +29,7 @@ class TickPacer:
             self.share -= 1
             yield
             now = perf_counter()
-            self.tick_time, last = self.tick_time + 0.05 * (now - last - self.tick_time), now
+            self.tick_time += _AVERAGING * (now - last - self.tick_time)
+            last = now
             if now - began > _WORK_LIMIT:
                 self.share %= 1

@@ -11,7 +11,7 @@ from ...vec import wrap_angle
 
 @dataclass
 class Aim:
-    """In degrees. Heading 0 is +Y and a positive heading turns left. A positive pitch looks up."""
+    """The player's look, in degrees. Heading 0 is +Y and a positive heading turns left. A positive pitch looks up."""
 
     STEEPEST_PITCH: ClassVar[float] = 88.0
 
@@ -19,4 +19,6 @@ class Aim:
     pitch: float = -12.0
 
     def turn(self, left: float, up: float, highest: float = STEEPEST_PITCH) -> None:
-        self.heading, self.pitch = wrap_angle(self.heading + left), clamp(self.pitch + up, -Aim.STEEPEST_PITCH, highest)
+        """Turn by these angles, to a pitch of at most `highest`."""
+        self.heading = wrap_angle(self.heading + left)
+        self.pitch = clamp(self.pitch + up, -Aim.STEEPEST_PITCH, highest)

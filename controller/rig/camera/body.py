@@ -17,16 +17,16 @@ class InterpolatedBody(NamedTuple):
     time: float
     position: Vec
     facing: float
-    mode: str  # a `Mode`, or the name of one that a game has added
+    mode: str  # A `Mode`, or the name of one that a game has added.
     crouched: bool = False
-    velocity: Vec = ZERO  # its own, without a platform's
-    normal: Vec = Z  # of the ground or the wall
-    moved: Vec = ZERO  # by itself, without a platform's move
-    turned: float = 0.0  # by a platform
-    shift: Vec = ZERO  # by wrapping
+    velocity: Vec = ZERO  # Its own velocity, without a platform's.
+    normal: Vec = Z  # The normal of the ground or the wall.
+    moved: Vec = ZERO  # How far it has moved by itself, without a platform's move.
+    turned: float = 0.0  # The degrees by which a platform has turned it.
+    shift: Vec = ZERO  # How far wrapping has moved it.
     cut: bool = False  # It has been put somewhere else, so nothing should be smoothed.
-    carry: Vec = ZERO  # the velocity of its platform
-    pushing: Vec | None = None  # the normal of a wall that it is walking into
+    carry: Vec = ZERO  # The velocity of its platform.
+    pushing: Vec | None = None  # The normal of a wall that it is walking into.
 
     @property
     def climbing(self) -> bool:
@@ -43,11 +43,11 @@ class Subject(NamedTuple):
     """The body as the camera's parts measure it."""
 
     body: InterpolatedBody
-    velocity: Vec  # through the world
-    height: float  # as it is now, standing or crouching
+    velocity: Vec  # Through the world, with a platform's.
+    height: float  # As it is now, standing or crouching.
     radius: float
     pivot: Vec  # Sight lines start here. It is inside the collider, so there is free space for `radius` round it.
-    gravity: float  # of a fall, while it is in the air
+    gravity: float  # That of a fall while the body is in the air, and otherwise 0.
 
     @classmethod
     def of(cls, body: InterpolatedBody, settings: Settings) -> Subject:

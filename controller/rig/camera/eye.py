@@ -29,21 +29,36 @@ from .sight import between, reach
 from .tether import Tether
 
 TOP_SPEED = 27.0
-"""Relative to the body, in m/s. Anything quicker looks like a cut."""
-_SQUEEZED = 0.06  # the eye's radius where it has to get through a gap, or keep up along a surface
-_HOP = 0.49  # how far it may skip to get past a bar or a thin board
-_REEL_SPEED = 13.0  # along the tether, in m/s, on top of the body's speed
-_REEL_TIME = 0.06
-_HEADROOM = 0.9  # the share of the speed limit that it aims to use, which leaves some for being pushed aside
-_REGROWTH = 0.25  # how fast its radius comes back after a squeeze, as a share of the speed limit
-_NEAR_ENOUGH = 0.97
-_ROOM_TO_REEL = 1.3  # With the body in sight and within so many of its heights, coming nearer wouldn't help.
+"""The eye's greatest speed relative to the body, in m/s. Anything quicker looks like a cut."""
+
+_USUAL_SPEED_SHARE = 0.9  # The eye aims to use this share of its speed, which leaves some for being pushed aside.
+_SQUEEZED_RADIUS = 0.06  # It shrinks to this where it has to get through a gap, or keep up along a surface.
+_REGROWTH = 0.25  # After a squeeze, its radius grows back at this share of its top speed.
+_LONGEST_HOP = 0.49  # It may skip this far to get past a bar or a thin board.
+_HOP_SHARES = (0.999, 0.6, 0.0)  # It tries these shares of that distance in turn.
+_MOST_SLIDES = 3  # A move that meets more surfaces than this stops at the last.
+
+_REEL_SPEED = 13.0  # It follows the tether back to the body at this many m/s more than the body's speed.
+_REEL_TIME = 0.06  # It takes about this many seconds to change between following the boom and the tether.
+_MIN_REELING = 0.01  # With a smaller share than this, the tether is ignored.
+_ROOM_TO_REEL = 1.3  # With the body in sight and within this many of its heights, coming nearer wouldn't help.
 _SNAG = 0.6  # It is snagged when it loses more than this share of a move to a collision.
-_SQUEEZE_AFTER, _DETOUR_INTERVAL = 0.25, 0.1  # seconds
-_LOST_TIME = 1.2  # After so long shut away from the body, a cut is the lesser evil.
+_SHORTEST_MOVE = 0.02  # A shorter move counts as this long, so that an eye at rest isn't snagged by rounding.
+
+_NEAR_ENOUGH = 0.97  # At this share of the distance that it should keep from the body, it backs off no further.
+_TOUCHING = 1.1  # It touches what is within this many of its radii.
+_MAX_WALL_Z = 0.7  # A surface whose normal is more vertical than this is a floor or a ceiling.
+_SAME_WALL = 30  # Walls are told apart by their headings, in steps of this many degrees.
+
+# These are in seconds for which the eye has been both hidden from the body and cut off from the boom.
+_SQUEEZE_AFTER = 0.25  # It shrinks, and tries to hop.
+_DETOUR_INTERVAL = 0.1  # While it is snagged, it looks for a detour this often.
+_LOST_TIME = 1.2  # It gives up, and the view cuts to the boom.
 
 
 class Eye:
+    """Where an obstacle cuts it off from the boom, it is reeled in along a `Tether` until it sees the body again."""
+
     def __init__(self) -> None:
         self.position: Vec = ZERO
         self.clearance = 0.0
@@ -53,7 +68,7 @@ class Eye:
         self.hidden_time = 0.0
         """For how many seconds something has been between it and the body."""
         self._tether = Tether()
-        self._lost = 0.0  # seconds for which it has been both hidden and cut off
+        self._lost_time = 0.0  # The seconds for which it has been both hidden and cut off.
         self._snagged = False
 
     def shift(self, offset: Vec) -> None:
@@ -63,7 +78,7 @@ class Eye:
     def place(self, sensor: Sensor, subject: Subject, goal: Vec, radius: float) -> None:
         """Cut to the goal, or to as near it as the body can be seen from."""
         self.position, self.clearance = reach(sensor, subject.pivot, goal, radius), radius
-        self.reeling = self.hidden_time = self._lost = 0.0
+        self.reeling = self.hidden_time = self._lost_time = 0.0
         self._tether.reset(self.position, subject.pivot)
 
     def steer(self, sensor: Sensor, subject: Subject, goal: Vec, target: Vec, too_far: bool, dt: float) -> Vec:
@@ -71,21 +86,23 @@ class Eye:
         tether = self._tether
         tether.update(sensor, self.position, subject.pivot)
         self.hidden_time = self.hidden_time + dt if tether.hidden else 0.0
-        suspect = tether.hidden or (
-            self._snagged and dist(self.position, subject.middle) > _ROOM_TO_REEL * subject.height
-        )
-        cut_off = bool((tether.hidden and self._lost) or (suspect and between(sensor, self.position, target)))
+        held_far_off = self._snagged and dist(self.position, subject.middle) > _ROOM_TO_REEL * subject.height
+        if tether.hidden and self._lost_time:
+            cut_off = True
+        else:
+            cut_off = (tether.hidden or held_far_off) and between(sensor, self.position, target) is not None
         self.reeling = ease(self.reeling, cut_off or too_far, _REEL_TIME, dt)
-        before, self._lost = self._lost, self._lost + dt if cut_off and tether.hidden else 0.0
-        if self._snagged and self._lost // _DETOUR_INTERVAL > before // _DETOUR_INTERVAL:
+        before = self._lost_time
+        self._lost_time = before + dt if cut_off and tether.hidden else 0.0
+        if self._snagged and self._lost_time // _DETOUR_INTERVAL > before // _DETOUR_INTERVAL:
             tether.find_detour(sensor)
-        if self.reeling < 0.01:
+        if self.reeling < _MIN_REELING:
             return goal
         return lerp(goal, tether.ahead((_REEL_SPEED + length(subject.velocity)) * dt), self.reeling)
 
     @property
     def lost(self) -> bool:
-        return self._lost > _LOST_TIME
+        return self._lost_time > _LOST_TIME
 
     def fly(
         self, sensor: Sensor, subject: Subject, carried: Vec, goal: Vec, limit: float, radius: float, least: float
@@ -95,10 +112,11 @@ class Eye:
         It keeps `least` away from the body's middle where it can. Returns False if it found no free place at all.
         """
         start = self.position
-        goal = toward(carried, _kept_away(goal, subject.middle, least), _HEADROOM * limit)
-        squeezing = self._lost > _SQUEEZE_AFTER
+        goal = toward(carried, _kept_away(goal, subject.middle, least), _USUAL_SPEED_SHARE * limit)
+        squeezing = self._lost_time > _SQUEEZE_AFTER
         found: list[tuple[Vec, float]] = []
-        for size in (_SQUEEZED,) if squeezing else (min(radius, self.clearance + _REGROWTH * limit), _SQUEEZED):
+        regrown = min(radius, self.clearance + _REGROWTH * limit)
+        for size in (_SQUEEZED_RADIUS,) if squeezing else (regrown, _SQUEEZED_RADIUS):
             if place := _slide(sensor, start, goal, size):
                 found.append((_backed_off(sensor, place, size, subject.middle, least, carried, limit), size))
                 if dist(found[-1][0], carried) <= limit:
@@ -107,18 +125,18 @@ class Eye:
             found.append((place, radius))
         best = min(found, key=lambda choice: dist(choice[0], carried), default=None)
         if best is None or dist(best[0], carried) > limit or squeezing:
-            best = self._hop(sensor, subject, carried, max(limit, _HOP)) or best
+            best = self._hop(sensor, subject, carried, max(limit, _LONGEST_HOP)) or best
         if best:
             self.position, self.clearance = best
-            self._snagged = dist(self.position, goal) > _SNAG * max(dist(start, goal), 0.02)
+            self._snagged = dist(self.position, goal) > _SNAG * max(dist(start, goal), _SHORTEST_MOVE)
         return best is not None
 
     def _hop(self, sensor: Sensor, subject: Subject, carried: Vec, limit: float) -> tuple[Vec, float] | None:
         """A free place past what holds the eye back. One that can't see the body may be inside a mesh, and won't do."""
-        for share in (0.999, 0.6, 0.0):
-            place = sensor.pushed_out(toward(carried, subject.pivot, share * limit), _SQUEEZED)
+        for share in _HOP_SHARES:
+            place = sensor.pushed_out(toward(carried, subject.pivot, share * limit), _SQUEEZED_RADIUS)
             if place and dist(place, carried) <= limit and not between(sensor, subject.pivot, place):
-                return place, _SQUEEZED
+                return place, _SQUEEZED_RADIUS
         return None
 
 
@@ -132,7 +150,7 @@ def _backed_off(
     """Where a wall has pressed the eye too near the body, slide it away along that wall, within the limit."""
     gap = dist(place, centre)
     for wanted in _ways_out(sensor, place, radius, centre, least) if gap < _NEAR_ENOUGH * least else ():
-        further = _slide(sensor, place, toward(carried, wanted, _HEADROOM * limit), radius)
+        further = _slide(sensor, place, toward(carried, wanted, _USUAL_SPEED_SHARE * limit), radius)
         if further and dist(further, carried) <= limit and dist(further, centre) > gap:
             place, gap = further, dist(further, centre)
             if gap > _NEAR_ENOUGH * least:
@@ -143,8 +161,8 @@ def _backed_off(
 def _ways_out(sensor: Sensor, place: Vec, radius: float, centre: Vec, least: float) -> Iterator[Vec]:
     """Places that are `least` from the centre: along each wall that the eye touches, upward and then to each side."""
     away = sub(place, centre)
-    walls = [hit for hit in sensor.nearby(place, 1.1 * radius) if abs(hit.normal[2]) < 0.7]
-    normals = {round(heading_of(hit.normal) / 30): hit.normal for hit in walls}
+    walls = [hit for hit in sensor.nearby(place, _TOUCHING * radius) if abs(hit.normal[2]) < _MAX_WALL_Z]
+    normals = {round(heading_of(hit.normal) / _SAME_WALL): hit.normal for hit in walls}
     ways = [Z, unit(flat(away))]
     for normal in list(normals.values())[:2]:
         crease = unit(cross(normal, Z))
@@ -157,12 +175,12 @@ def _ways_out(sensor: Sensor, place: Vec, radius: float, centre: Vec, least: flo
 
 def _slide(sensor: Sensor, start: Vec, end: Vec, radius: float) -> Vec | None:
     """Move a ball and let it slide. Rays keep its centre on the right side, and one overlap test gives it room."""
-    for _ in range(3):
+    for _ in range(_MOST_SLIDES):
         hit = between(sensor, start, end)
         if not hit:
             break
-        start = toward(hit.point, start, _SQUEEZED / 2)
-        end = along(end, hit.normal, dot(sub(hit.point, end), hit.normal) + _SQUEEZED / 2)
+        start = toward(hit.point, start, _SQUEEZED_RADIUS / 2)
+        end = along(end, hit.normal, dot(sub(hit.point, end), hit.normal) + _SQUEEZED_RADIUS / 2)
     else:
         end = start
     return sensor.pushed_out(end, radius)

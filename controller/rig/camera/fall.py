@@ -18,17 +18,21 @@ from .sight import between
 
 _ARC_STEPS = (0.15, 0.2, 0.3, 0.45, 0.6, 0.8)  # The arc is followed as chords of so many seconds.
 _FLOOR_NORMAL_Z = 0.35  # The predicted body slides down anything steeper.
-_LONG_FALL = 6.0  # metres from the top of the flight to the landing
+_LONG_FALL = 6.0  # A fall is long if it goes down further than this from the top of the flight, and than two jumps.
 _ALREADY_FALLEN = 0.3  # The tilt waits for this much of it, since the landing is far from settled at the apex.
-_LANDING_BELOW_CENTRE = 14.0  # degrees between the view's direction and the line from the body to the landing
+_PAST_A_JUMP = 1.2  # A body that has fallen by this many jump heights is no longer just coming down from a jump.
+_LANDING_BELOW_CENTRE = 14.0  # The view points this many degrees above the line from the body to the landing.
 _STEEPEST_TILT = -78.0
-_TILT_TIME, _LEVEL_TIME = 0.22, 0.4
+_TILT_TIME, _LEVEL_TIME = 0.22, 0.4  # The seconds that the view takes to tilt down, and to come level again.
+_UNTILTED = 0.05  # With less than this share of the last tilt left, a new one starts at its own pitch.
 
 
 class Landing(NamedTuple):
+    """Where a fall will end, if nobody steers it."""
+
     point: Vec
     normal: Vec
-    seconds: float  # until the body is there
+    seconds: float  # The time until the body is there.
     solid: Solid
 
 
@@ -53,15 +57,17 @@ def predict_landing(sensor: Sensor, subject: Subject, flight: Flight) -> tuple[V
 
 
 class FallWatch:
+    """Notices a long fall, and tilts the view toward its landing."""
+
     def __init__(self) -> None:
         self.landing: Landing | None = None
         """Known only during a long fall."""
         self.long = False
-        self._fallen = 0.0  # since the top of the flight
-        self._risen = 0.0  # since the take-off
+        self._fallen = 0.0  # How far the body has come down since the top of the flight.
+        self._risen = 0.0  # How far it is above its take-off.
         self._weight = Damper()
-        self._pitch = _STEEPEST_TILT  # that shows the landing
-        self._aimed = 0.0  # the player's pitch when the tilt began
+        self._pitch = _STEEPEST_TILT  # The pitch that shows the landing.
+        self._aimed = 0.0  # The player's pitch when the tilt began.
 
     def update(self, aim: Aim, subject: Subject, sensor: Sensor, settings: Settings, dt: float) -> None:
         body = subject.body
@@ -73,17 +79,16 @@ class FallWatch:
             self.long = False
             return
         # A jump that is still above its take-off may be steered onto something, however deep the void below it is.
-        past_a_jump = self._risen < -_ALREADY_FALLEN or self._fallen > min(1.2 * settings.jump.height, _LONG_FALL)
-        if not (self.long or past_a_jump):
+        below_take_off = self._risen < -_ALREADY_FALLEN
+        if not (self.long or below_take_off or self._fallen > min(_PAST_A_JUMP * settings.jump.height, _LONG_FALL)):
             return
         end, landing = predict_landing(sensor, subject, Flight.of(settings))
         way = sub(end, body.position)
-        pitch = max(
-            _STEEPEST_TILT, degrees(atan2(way[2], max(0.0, dot(way, direction(aim.heading))))) + _LANDING_BELOW_CENTRE
-        )
+        ahead = max(0.0, dot(way, direction(aim.heading)))
+        pitch = max(_STEEPEST_TILT, degrees(atan2(way[2], ahead)) + _LANDING_BELOW_CENTRE)
         if not self.long and self._fallen - way[2] > max(_LONG_FALL, 2 * settings.jump.height):
             self.long, self._aimed = True, aim.pitch
-            self._pitch = pitch if self._weight.value < 0.05 else self._pitch
+            self._pitch = pitch if self._weight.value < _UNTILTED else self._pitch
         if self.long:
             self.landing, self._pitch = landing, ease(self._pitch, pitch, _TILT_TIME, dt)
 

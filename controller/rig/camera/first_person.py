@@ -15,6 +15,8 @@ _LEAN_TIME = 0.15
 
 
 class FirstPerson:
+    """The eye is at the head, or as near to that as there is room."""
+
     def __init__(self) -> None:
         self._lean = ZERO
 

@@ -8,10 +8,13 @@ from ...easing import clamp, smooth
 from ...vec import Vec, heading_of, length, wrap_angle
 from .sight import turned
 
-_FRAME_SHARE = 0.9  # of the picture's half height, within which the whole figure is kept
-_LOOKING_UP_SHARE = 0.86  # the same for the figure's middle, while the player looks up
-_SIDE_SHARE = 0.95  # how far sideways the figure's middle may go, over the picture's half height
-_FREE_SHARE = 0.65  # of each of those zones, within which the view isn't turned at all
+# The figure is kept within zones round the middle of the picture. Their sizes are shares of its half height.
+_FRAME_SHARE = 0.9  # The whole figure stays within this, up and down.
+_LOOKING_UP_SHARE = 0.86  # While the player looks up, only the figure's middle stays within this.
+_SIDE_SHARE = 0.95  # The figure's middle stays within this to each side.
+_FREE_SHARE = 0.65  # Within this share of a zone, the view isn't turned at all.
+_LOOKING_UP = 25.0  # From this pitch on, the player counts as fully looking up.
+_MIN_FLATNESS = 0.05  # Straight above the figure, the zone to the sides would otherwise have no end.
 
 
 def turn_to_frame(to_figure: Vec, heading: float, field_of_view: float) -> float:
@@ -19,7 +22,7 @@ def turn_to_frame(to_figure: Vec, heading: float, field_of_view: float) -> float
     aside = wrap_angle(heading_of(to_figure) - heading)
     # The more steeply the eye looks down, the less the figure's bearing matters to its place in the picture.
     flatness = hypot(to_figure[0], to_figure[1]) / max(length(to_figure), 1e-9)
-    return aside - _softly_within(aside, _SIDE_SHARE * field_of_view / 2 / max(flatness, 0.05))
+    return aside - _softly_within(aside, _SIDE_SHARE * field_of_view / 2 / max(flatness, _MIN_FLATNESS))
 
 
 def pitch_to_frame(to_figure: Vec, height: float, heading: float, pitch: float, field_of_view: float) -> float:
@@ -28,7 +31,7 @@ def pitch_to_frame(to_figure: Vec, height: float, heading: float, pitch: float, 
     half, elevation = field_of_view / 2, degrees(atan2(up, ahead if up < 0 else abs(ahead)))
     zone = max(0.0, _FRAME_SHARE * half - degrees(atan2(height / 2, length(to_figure))))
     if pitch > elevation:
-        zone += (_LOOKING_UP_SHARE * half - zone) * smooth(pitch / 25)
+        zone += (_LOOKING_UP_SHARE * half - zone) * smooth(pitch / _LOOKING_UP)
     return clamp(elevation + _softly_within(pitch - elevation, zone), -90, 90)
 
 

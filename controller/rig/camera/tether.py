@@ -10,15 +10,18 @@ from ...vec import ZERO, Vec, X, Z, add, along, cross, dot, lerp, sub, toward, u
 from .sight import between
 
 _CORNER_ROOM = 0.35  # The string goes round a corner at this distance, so that the eye fits along it.
-_DETOURS = (0.7, 1.5, 3.0)  # metres aside
-_REACHED = 0.15
-_MOST_CORNERS = 12
+_DETOURS = (0.7, 1.5, 3.0)  # A way round an obstacle is looked for this many metres to each side.
+_REACHED = 0.15  # An end that is this near to a corner has got round it.
+_MOST_CORNERS = 12  # Past this many, those in the middle are dropped.
+_LEVEL_Z = 0.99  # A surface whose normal is more vertical than this has no sideways direction of its own.
 
 
 class Tether:
+    """A free path from the eye to the body's pivot, as a list of corners."""
+
     def __init__(self) -> None:
         self.corners: list[Vec] = []
-        """From the eye's end."""
+        """They are in order from the eye's end."""
         self.hidden = False
         """Whether something is in the straight line between its ends."""
         self._eye = self._pivot = ZERO
@@ -45,7 +48,7 @@ class Tether:
         eye, pivot = self._eye, self._pivot
         if not (obstacle := between(sensor, eye, pivot)):
             return
-        across = unit(cross(obstacle.normal, Z)) if abs(obstacle.normal[2]) < 0.99 else X
+        across = unit(cross(obstacle.normal, Z)) if abs(obstacle.normal[2]) < _LEVEL_Z else X
         left_to_go = dist(obstacle.point, pivot) - _CORNER_ROOM
         for distance, axis, side in product(_DETOURS, (across, cross(across, obstacle.normal)), (1, -1)):
             corner = along(eye, axis, side * distance)
@@ -78,11 +81,8 @@ def _move_end(sensor: Sensor, old: Vec, new: Vec, rest: list[Vec]) -> list[Vec]:
         return rest
     # The old line was free, so the obstacle's edge lies between the two lines. A thick obstacle has two edges.
     line, corners = unit(sub(rest[0], old)), []
-    for point in (
-        (near.point, far.point)
-        if dist(near.point, far.point) > 2 * _CORNER_ROOM
-        else (lerp(near.point, far.point, 0.5),)
-    ):
+    thick = dist(near.point, far.point) > 2 * _CORNER_ROOM
+    for point in (near.point, far.point) if thick else (lerp(near.point, far.point, 0.5),):
         beside = along(old, line, dot(sub(point, old), line))
         roomy = along(beside, unit(sub(beside, point)), 2 * _CORNER_ROOM)
         other_side = between(sensor, beside, roomy)
