@@ -10,6 +10,7 @@ from game.app.tuner import Tuner
 from game.config.reader import read_config, read_presets
 from game.config.schema import FEEL_KEYS, RIVALS, Config, changes, values_of
 from game.ui.panel import GROUPS
+from game.ui.screens import setting_item
 
 from .kit import FLOOR, block, level_of, slab, tuned
 from .test_bindings import choose, press
@@ -51,6 +52,18 @@ def test_the_panel_can_change_and_reset_every_feel_setting(game):
     assert touched >= set(FEEL_KEYS)
     changed_for_good = changes(Config().feel, tuner.config.feel)
     assert changed_for_good.keys() <= set(RIVALS)
+
+
+def test_the_slider_of_a_count_gives_whole_numbers_that_can_be_saved(write):
+    tuner, seen = Tuner(write("c.toml", ""), Config()), []
+    for way in (1, 1, -1):
+        setting_item("Air jumps", "jump.air_jumps", tuner.config, tuner.change).nudge(way)
+        seen.append(tuner.config.jump.air_jumps)
+    assert seen == [1, 2, 1]
+    setting_item("Air jumps", "jump.air_jumps", tuner.config, tuner.change).slide_to(0.75)
+    assert tuner.config.jump.air_jumps == 3
+    tuner.save(lambda key: True)
+    assert read_config(tuner.path) == tuner.config
 
 
 def test_a_drag_is_one_step_and_undo_goes_back_through_presets_and_slots(write):

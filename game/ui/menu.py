@@ -32,6 +32,11 @@ class Item:
     def slides(self) -> bool:
         return self.about is not None and self.about.low < self.about.high
 
+    @property
+    def _is_whole(self) -> bool:
+        """Whether it is a count, which a config file accepts only as a whole number."""
+        return type(self.usual) is int
+
     def _scale(self) -> tuple[float, float, float]:
         """A range such as 0.1 to 10,000 is bent, so that half to twice the usual value gets the middle third."""
         low, high = (self.about.low, self.about.high) if self.about else (0.0, 1.0)
@@ -51,6 +56,8 @@ class Item:
     def _set(self, value: float) -> None:
         low, high, _ = self._scale()
         value = clamp(round(float(f"{value:.3g}"), 2), low, high)
+        if self._is_whole:
+            value = round(value)
         if value != self.value:
             self.act(value)
 
@@ -60,7 +67,7 @@ class Item:
     def nudge(self, way: int, step: float = _STEP) -> None:
         if self.slides:
             wanted = abs(self._value_at(self.share + way * step) - self.value)
-            self._set(self.value + way * max(wanted, 0.01, 0.01 * self.value))
+            self._set(self.value + way * max(wanted, 1 if self._is_whole else 0.01, 0.01 * self.value))
         elif isinstance(self.value, bool):
             self.act(not self.value)
         elif self.about:
