@@ -91,15 +91,15 @@ _READERS: dict[str, Callable[[Table, str], Any]] = {
 """For the keys that are neither colours nor flags."""
 
 
+def _read_key(table: Table, key: str, palette: Mapping[str, Color]) -> Any:
+    if key.endswith("color"):
+        return read_color(table, key, palette, ZERO)
+    return _READERS.get(key, Table.flag)(table, key)
+
+
 def read_finish(table: Table, palette: Mapping[str, Color], base: Finish = _USUAL) -> Finish:
     """`base`, with the keys that the table sets."""
-    values: dict[str, Any] = {
-        key: read_color(table, key, palette, ZERO)
-        if key.endswith("color")
-        else _READERS.get(key, Table.flag)(table, key)
-        for key in Finish._fields
-        if key in table
-    }
+    values = {key: _read_key(table, key, palette) for key in Finish._fields if key in table}
     if values.get("bounds") or any(values.get("wind", ZERO)):
         key = "bounds" if values.get("bounds") else "wind"
         if values.get("collide"):

@@ -203,7 +203,7 @@ def read_motion(table: Table, position: Vec, clip: Clip | None = None) -> Motion
 
 
 def _read_legs(table: Table, count: int) -> tuple[Leg, ...]:
-    """There are none where the speed is 0."""
+    """The speed, pause and ease of each leg of a path. With a speed of 0 there are no legs."""
 
     def each(key: str, default: float, least_in_list: float, high: float) -> list[float]:
         value = table.values.get(key)
@@ -211,9 +211,9 @@ def _read_legs(table: Table, count: int) -> tuple[Leg, ...]:
             if len(value) != count:
                 table.fail(key, f"has {len(value)} values; it needs one for each of the motion's {count} legs.")
             return table.numbers(key, count, None, least_in_list, high)
-        return [
-            float(value) if key == "ease" and isinstance(value, bool) else table.number(key, default, 0, high)
-        ] * count
+        if key == "ease" and isinstance(value, bool):
+            return [float(value)] * count
+        return [table.number(key, default, 0, high)] * count
 
     legs = tuple(map(Leg, each("speed", Leg().speed, 0.001, 1000), each("pause", 0, 0, 3600), each("ease", 0, 0, 1)))
     return legs if all(leg.speed > _LEAST_SPEED for leg in legs) else ()

@@ -89,54 +89,61 @@ def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> 
     table.allow(*_KEYS, *MARKERS)
     swatches = table.table("palette")
     palette = {name: read_color(swatches, name, {}, ZERO) for name in swatches.values}
-    shop = ShapeContext(files=seen)
+    context = ShapeContext(files=seen)
     solids = table.tables("solid", limits.SOLIDS)
-    parts = tuple(part for solid in solids for part in read_solid(solid, palette, shop))
+    parts = tuple(part for solid in solids for part in read_solid(solid, palette, context))
     _check_switches(solids, parts)
     wrap = _wrap(table.table("wrap"))
     limits.check_crowding(table, parts, wrap)
     named = {part.name: part for part in reversed(parts) if part.name}
-    markers = _markers(table, palette, shop) | ({"spawn": [corrections.spawn]} if corrections.spawn else {})
+    markers = _markers(table, palette, context) | ({"spawn": [corrections.spawn]} if corrections.spawn else {})
     if not markers["spawn"] and not any(solid.flag("markers") for solid in solids):
         table.fail("spawn", "is missing; add a [spawn] table with position = [x, y, z].")
-    medals = table.numbers("medals", 3, None, 0.01, FAR) if "medals" in table else []
-    if medals != sorted(medals):
-        table.fail("medals", "must be the gold, silver and bronze times, quickest first.")
+    medals = _medals(table)
     level = Level(
         name=table.text("name", path.stem[:100], 100),
         path=path,
         parts=parts,
-        files=tuple(dict.fromkeys(shop.files)),
+        files=tuple(dict.fromkeys(context.files)),
         blurb=table.text("blurb", "", 200),
         wrap=wrap,
         respawn_below=table.number("respawn_below") if "respawn_below" in table else None,
-        medals=tuple(medals),
+        medals=medals,
         look=_look(table.table("look"), palette),
         route=tuple(_waypoint(waypoint, named) for waypoint in table.tables("route", limits.MARKERS)),
         settings=_settings(table.table("settings")),
         corrections=corrections,
-        omissions=tuple(
-            dict.fromkeys(
-                f"in {path.name}, {text}" for (path, _, _), model in shop.models.items() for text in model.omissions
-            )
-        ),
-        notes=tuple(dict.fromkeys(shop.notes)),
+        omissions=_omissions(context),
+        notes=tuple(dict.fromkeys(context.notes)),
         **level_fields(markers | {"spawn": markers["spawn"] or [Spot(ZERO)]}),
     )
     return level if markers["spawn"] else with_automatic_spawn(level)
 
 
-def _markers(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -> Found:
+def _medals(table: Table) -> tuple[float, ...]:
+    medals = table.numbers("medals", 3, None, 0.01, FAR) if "medals" in table else []
+    if medals != sorted(medals):
+        table.fail("medals", "must be the gold, silver and bronze times, quickest first.")
+    return tuple(medals)
+
+
+def _omissions(context: ShapeContext) -> tuple[str, ...]:
+    """What was left out of the level's models. A model that is used at two scales is listed once."""
+    texts = (f"in {path.name}, {text}" for (path, _, _), model in context.models.items() for text in model.omissions)
+    return tuple(dict.fromkeys(texts))
+
+
+def _markers(table: Table, palette: Mapping[str, Color], context: ShapeContext) -> Found:
     """The level file's own come first, so its spawn and its goal win over a model's."""
     found: Found = {}
     for name, kind in MARKERS.items():
         tables = [table.table(name)] * (name in table) if kind.single else table.tables(name, limits.MARKERS)
-        taken = shop.markers.get(name, [])
+        taken = context.markers.get(name, [])
         found[name] = [kind.read(marker, palette) for marker in tables] + taken
         if len(found[name]) > limits.MARKERS:
             table.fail(name, f"appears {len(found[name]):,} times with the models'; the limit is {limits.MARKERS:,}.")
         if kind.single and len(taken) > 1 and not tables:
-            shop.notes.append(f"Its models have {len(taken)} {name}s, and only the first is used.")
+            context.notes.append(f"Its models have {len(taken)} {name}s, and only the first is used.")
     for gate in table.tables("gate", limits.MARKERS):
         _check_gate(gate)
     return found

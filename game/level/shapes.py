@@ -59,23 +59,23 @@ def _length(table: Table, key: str, default: float | None = None) -> float:
     return table.number(key, default, THINNEST, FAR)
 
 
-def _box(table: Table, shop: ShapeContext) -> Built:
+def _box(table: Table, context: ShapeContext) -> Built:
     size = _size(table)
     return Built([Piece(Box(size))], size[2])
 
 
-def _sphere(table: Table, shop: ShapeContext) -> Built:
+def _sphere(table: Table, context: ShapeContext) -> Built:
     radius = _length(table, "radius")
     return Built([Piece(Sphere(radius))], 2 * radius)
 
 
-def _capsule(table: Table, shop: ShapeContext) -> Built:
+def _capsule(table: Table, context: ShapeContext) -> Built:
     radius = _length(table, "radius")
     height = table.number("height", None, 2 * radius - 1e-9, 2 * FAR)
     return Built([Piece(Capsule(radius, height))], height)
 
 
-def _cylinder(table: Table, shop: ShapeContext) -> Built:
+def _cylinder(table: Table, context: ShapeContext) -> Built:
     radius, height = table.number("radius", None, 0), _length(table, "height")
     top = table.number("top_radius", radius, 0)
     if max(radius, top) < THINNEST:
@@ -83,7 +83,7 @@ def _cylinder(table: Table, shop: ShapeContext) -> Built:
     return Built([Piece(Cylinder(radius, height, top))], height)
 
 
-def _ramp(table: Table, shop: ShapeContext) -> Built:
+def _ramp(table: Table, context: ShapeContext) -> Built:
     """It rises toward +Y. An `angle` takes the place of the size's length."""
     width, run, rise = table.vec("size", None, 0)
     if "angle" in table:
@@ -95,7 +95,7 @@ def _ramp(table: Table, shop: ShapeContext) -> Built:
     return Built([Piece(Hull(corners[faces]))], rise)
 
 
-def _stairs(table: Table, shop: ShapeContext) -> Built:
+def _stairs(table: Table, context: ShapeContext) -> Built:
     width, run, rise = _size(table)
     steps = table.whole("steps", max(1, min(1000, round(rise / 0.2))), 1, 1000)
     pieces = []
@@ -106,7 +106,7 @@ def _stairs(table: Table, shop: ShapeContext) -> Built:
     return Built(pieces, rise)
 
 
-def _arch(table: Table, shop: ShapeContext) -> Built:
+def _arch(table: Table, context: ShapeContext) -> Built:
     """Two legs and a lintel, open along Y."""
     width, depth, height = _size(table)
     thick = table.number("thickness", min(width, height) / 6, THINNEST / 10, min(width / 2, height) * 0.99)
@@ -115,7 +115,7 @@ def _arch(table: Table, shop: ShapeContext) -> Built:
     return Built([*legs, Piece(Box((width, depth, thick)), Pose((0.0, 0.0, (height - thick) / 2)))], height)
 
 
-def _island(table: Table, shop: ShapeContext) -> Built:
+def _island(table: Table, context: ShapeContext) -> Built:
     """A round, level top on a root of rough rock."""
     radius = table.number("radius", None, 0.1)
     height = table.number("height", 1.1 * radius, 0.1)
@@ -136,7 +136,7 @@ def _island(table: Table, shop: ShapeContext) -> Built:
     return Built([top, Piece(Mesh(root))], height)
 
 
-def _tree(table: Table, shop: ShapeContext) -> Built:
+def _tree(table: Table, context: ShapeContext) -> Built:
     height = table.number("height", 5, 0.1)
     green = color_of("#4f9d5b")
     pieces = [
@@ -147,28 +147,30 @@ def _tree(table: Table, shop: ShapeContext) -> Built:
     return Built(pieces, height)
 
 
-def _terrain(table: Table, shop: ShapeContext) -> Built:
+def _terrain(table: Table, context: ShapeContext) -> Built:
     if "image" in table:
-        shop.files.append(table.file("image"))
-    meshes = zip(read_terrain(table, shop.budget), (False, True), strict=True)
+        context.files.append(table.file("image"))
+    meshes = zip(read_terrain(table, context.budget), (False, True), strict=True)
     return Built([Piece(mesh, color=color_of("#8b8496"), trail=trail) for mesh, trail in meshes if mesh])
 
 
-def _mesh(table: Table, shop: ShapeContext) -> Built:
+def _mesh(table: Table, context: ShapeContext) -> Built:
     path, up, scale = key = table.file("file"), table.choice("up", ("y", "z"), "y"), _length(table, "scale", 1)
-    shop.files.append(path)
-    if key not in shop.models:
+    context.files.append(path)
+    if key not in context.models:
         try:
-            shop.models[key] = read_model(path, up, scale, shop.files)
+            context.models[key] = read_model(path, up, scale, context.files)
         except BadInput as error:
             table.fail("file", f"can't be used. {error}")
-        shop.budget.spend(table, "file", pixels=shop.models[key].pixels)
-        shop.notes += [f"{path.name}: {note}" for note in shop.models[key].notes]
-    model, marked = shop.models[key], any(shop.models[key].markers.values())
+        context.budget.spend(table, "file", pixels=context.models[key].pixels)
+        context.notes += [f"{path.name}: {note}" for note in context.models[key].notes]
+    model, marked = context.models[key], any(context.models[key].markers.values())
     if marked and "markers" not in table:
-        shop.notes.append(f"{path.name}: Its markers are left out. To use them, add markers = true to {table.place}.")
+        context.notes.append(
+            f"{path.name}: Its markers are left out. To use them, add markers = true to {table.place}."
+        )
     if table.flag("markers") and not marked:
-        shop.notes.append(f"{path.name}: It has no markers. Export it with Include, Custom Properties ticked.")
+        context.notes.append(f"{path.name}: It has no markers. Export it with Include, Custom Properties ticked.")
     pieces = [Piece(part.shape, part.pose, imported=part) for part in model.parts]
     return Built(pieces, markers=model.markers if table.flag("markers") else None)
 

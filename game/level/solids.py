@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from controller import Hull, Mesh, Pose
-from controller.vec import ZERO, Z, add, direction, heading_of, scale, sub
+from controller.vec import ZERO, Vec, Z, add, direction, heading_of, scale, sub
 
 from ..table import Table
 from . import limits
@@ -14,7 +15,7 @@ from .finish import SCENERY, Color, Finish, color_of, read_color, read_finish
 from .markers import Found
 from .model import Part, Spot
 from .models.parts import without_art
-from .motion import nested, read_motion
+from .motion import Motion, nested, read_motion
 from .shapes import SHAPES, Piece, ShapeContext
 from .source import Source
 
@@ -23,49 +24,69 @@ _ANCHORS = {"center": 0.0, "base": 0.5, "top": -0.5}
 _GRASS = color_of("#8cc269")
 
 
-def read_solid(table: Table, palette: Mapping[str, Color], shop: ShapeContext) -> list[Part]:
+def read_solid(table: Table, palette: Mapping[str, Color], context: ShapeContext) -> list[Part]:
+    """A part for each piece of the shape, in each of the solid's copies."""
     if "shape" not in table:
         table.allow(*_COMMON, *(key for _, keys in SHAPES.values() for key in keys))
     kind = table.choice("shape", SHAPES)
     build, own_keys = SHAPES[kind]
     table.allow(*own_keys, *_COMMON)
-    built = build(table, shop)
+    built = build(table, context)
     finishes = _finishes(table, kind, built.pieces, palette)
     if "position" in table and "positions" in table:
         table.fail("positions", "and position are both set; keep one of them.")
     positions = table.vecs("positions", limits.REPEATS) or (table.vec("position", ZERO),)
     lift = Pose((0.0, 0.0, built.height * _ANCHORS[table.choice("anchor", _ANCHORS, "center")]))
     rotation, name = table.vec("rotation", ZERO), table.text("name", "", 100)
-
-    repeat = table.table("repeat").allow("count", "offset", "turn", "about", "phase")
-    count = repeat.whole("count", None if "repeat" in table else 1, 1, limits.REPEATS)
-    offset, turn, phase = repeat.vec("offset", ZERO), repeat.number("turn", 0), repeat.number("phase", 0, -1, 1)
-    copies = count * len(positions)
-    triangles = sum(map(_triangles_in, built.pieces))
-    shop.budget.spend(table, "repeat" if count > 1 else "shape", copies * len(built.pieces), copies * triangles)
+    repeat = _Repeat.read(table)
+    copies, triangles = repeat.times * len(positions), sum(map(_triangles_in, built.pieces))
+    blamed = "repeat" if repeat.times > 1 else "shape"
+    context.budget.spend(table, blamed, copies * len(built.pieces), copies * triangles)
 
     parts: list[Part] = []
-    for position in positions:
-        pose = Pose.at(position, rotation).holding(lift)
-        motion = read_motion(table.table("motion"), position)
-        about = repeat.vec("about", position)
-        for index in range(count):
-            frame = Pose().turned(Z, turn * index)
-            frame = frame.moved(add(sub(about, frame.rotate(about)), scale(offset, index)))
-            placed = frame.holding(pose) if index else pose
-            moving = motion.copied(frame, phase * index) if motion and index else motion
-            number = len(parts) // len(built.pieces) + 1
-            label = f"{name} {number}" if name and copies > 1 else name
-            key, source = f"{table.place}.{number}", Source(label or kind, table.path, table.line)
-            for piece, own in zip(built.pieces, finishes, strict=True):
-                part = Part(piece.shape, placed.holding(piece.pose), own, moving, label, key, source)
-                if piece.imported:
-                    suffix = f" {number}" if copies > 1 else ""
-                    part = _with_model(part, piece.imported, placed, suffix, phase * index, recolored="color" in table)
-                parts.append(part)
-            if built.markers:
-                _add_markers(table, built.markers, placed, shop.markers)
+    placed = (
+        copy
+        for position in positions
+        for copy in _copies(table, repeat, position, Pose.at(position, rotation).holding(lift))
+    )
+    for number, (pose, motion, phase) in enumerate(placed, 1):
+        suffix = f" {number}" if copies > 1 else ""
+        label = name and name + suffix
+        key, source = f"{table.place}.{number}", Source(label or kind, table.path, table.line)
+        for piece, finish in zip(built.pieces, finishes, strict=True):
+            part = Part(piece.shape, pose.holding(piece.pose), finish, motion, label, key, source)
+            if piece.imported:
+                part = _with_model(part, piece.imported, pose, suffix, phase, recolored="color" in table)
+            parts.append(part)
+        if built.markers:
+            _add_markers(table, built.markers, pose, context.markers)
     return parts
+
+
+class _Repeat(NamedTuple):
+    """How many times a solid is repeated, and what is added from each copy to the next."""
+
+    times: int
+    offset: Vec
+    turn: float
+    phase: float
+
+    @classmethod
+    def read(cls, solid: Table) -> _Repeat:
+        table = solid.table("repeat").allow("count", "offset", "turn", "about", "phase")
+        times = table.whole("count", None if "repeat" in solid else 1, 1, limits.REPEATS)
+        return cls(times, table.vec("offset", ZERO), table.number("turn", 0), table.number("phase", 0, -1, 1))
+
+
+def _copies(table: Table, repeat: _Repeat, position: Vec, pose: Pose) -> Iterator[tuple[Pose, Motion | None, float]]:
+    """The pose, the motion and the added phase of each repeat of the solid at one position."""
+    motion = read_motion(table.table("motion"), position)
+    about = table.table("repeat").vec("about", position)
+    yield pose, motion, 0.0
+    for index in range(1, repeat.times):
+        frame, phase = Pose().turned(Z, repeat.turn * index), repeat.phase * index
+        frame = frame.moved(add(sub(about, frame.rotate(about)), scale(repeat.offset, index)))
+        yield frame.holding(pose), motion and motion.copied(frame, phase), phase
 
 
 def _triangles_in(piece: Piece) -> int:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from math import cos, radians, sin, sqrt
 
-from controller import Flight
+from controller import Flight, MoveSettings
 
 from ..config.schema import Feel
 
-_TAP = 0.06  # seconds for which a quick tap holds the key
-_ARM = 1.4  # in body radii: how far over the chest a ledge is caught for certain
+_TAP = 0.06  # A quick tap holds the key for this many seconds.
+_ARM = 1.4  # A ledge that is within this many body radii over the chest is caught for certain.
+_RUN_UP_MARGIN = 0.7
 
 
 def fall_time(flight: Flight, drop: float, speed: float = 0.0) -> float:
@@ -47,12 +48,21 @@ def running_jump(feel: Feel, speed: float) -> tuple[float, float]:
     return upward and upward + jump.run_lift * speed, forward
 
 
+def distance_gained(move: MoveSettings, missing_speed: float, seconds: float) -> float:
+    """How much further a flight goes with the input held, where that can still add `missing_speed`."""
+    gaining = min(seconds, max(0.0, missing_speed) / move.air_acceleration) if move.air_acceleration else 0.0
+    return move.air_acceleration * gaining * (seconds - gaining / 2)
+
+
 def distance_flown(feel: Feel, speed: float, seconds: float) -> float:
-    """By a jump from a run at this speed, with the input held. It wins back what the take-off has lost."""
+    """How far a jump from a run at this speed has gone. The input is held, and wins back what the take-off lost."""
     forward, move = running_jump(feel, speed)[1], feel.move
-    lost = max(0.0, min(speed, move.air_speed or move.speed) - forward)
-    gaining = min(seconds, lost / move.air_acceleration) if move.air_acceleration else 0.0
-    return forward * seconds + move.air_acceleration * gaining * (seconds - gaining / 2)
+    return forward * seconds + distance_gained(move, min(speed, move.air_speed or move.speed) - forward, seconds)
+
+
+def run_up_length(feel: Feel, friction: float = 1.0) -> float:
+    """How far back to start, to be sure of sprinting at the take-off. It is a little more than is needed."""
+    return _RUN_UP_MARGIN + 0.6 * top_speed(feel, sprint=True) ** 2 / (feel.move.acceleration * friction)
 
 
 def jump_arc(feel: Feel, *, tap: bool, points: int = 28, speed: float = 0.0) -> list[tuple[float, float]]:
@@ -80,7 +90,7 @@ def hand_height(feel: Feel) -> float:
 
 
 def highest_ledge(feel: Feel) -> float:
-    """With one running jump."""
+    """The highest top that one running jump gets onto."""
     apex = apex_of(Flight.of(feel), running_jump(feel, top_speed(feel, sprint=True))[0], feel.jump.hang)
     return max(feel.body.step_height, apex + max(lip_height(feel), hand_height(feel)))
 
@@ -106,7 +116,7 @@ def gap_flown(feel: Feel, speed: float, seconds: float) -> float:
 
 
 def longest_gap(feel: Feel, *, sprint: bool, rise: float = 0.0) -> float:
-    """Between two edges, with the jump left as late as helps. It is 0 where the far edge is too high."""
+    """The widest gap between two edges, with the jump as late as helps. It is 0 where the far edge is too high."""
     timing, speed = best_lateness(feel, rise, sprint=sprint), top_speed(feel, sprint=sprint)
     if timing is None:
         return 0.0

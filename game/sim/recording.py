@@ -19,7 +19,7 @@ from ..level.reader import find_level, read_level, reference_to
 from ..level.shapes import THINNEST
 from ..table import Table
 from .parts import KINDS, Keyed
-from .saved_body import body_values, read_body
+from .saved_body import read_body, read_like
 from .simulation import Order, Progress, Snapshot
 
 FORMAT = 1
@@ -152,7 +152,7 @@ def _snapshot(table: Table) -> Snapshot:
     table.allow("time", "body", "progress", "parts")
     progress = table.table("progress").allow(*Progress._fields)
     done: list[Any] = [
-        _indices(progress, key) if usual == () else _like(progress, key, usual)
+        _indices(progress, key) if usual == () else read_like(progress, key, usual)
         for key, usual in Progress()._asdict().items()
     ]
     parts = table.table("parts").allow(*(kind.name for kind in KINDS))
@@ -168,16 +168,6 @@ def _keyed(parts: Table, name: str) -> Keyed:
 def _indices(table: Table, key: str) -> tuple[int, ...]:
     value = table.values.get(key, [])
     return tuple(map(int, table.numbers(key, len(value) if isinstance(value, list) else 1, (), 0, _HUGE)))
-
-
-def _like(table: Table, key: str, usual: Any) -> Any:
-    """A value of the same type as its default."""
-    match usual:
-        case bool():
-            return table.flag(key, usual)
-        case int():
-            return table.whole(key, usual, -1, 10**9)
-    return table.number(key, usual, -_HUGE, _HUGE)
 
 
 def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
@@ -219,7 +209,7 @@ def inputs_text(feel: Feel, orders: Iterable[Order]) -> str:
 
 def _snapshot_values(snapshot: Snapshot) -> dict[str, Any]:
     time, body, progress, parts = snapshot
-    values = {"time": time, "body": body_values(body), "progress": progress._asdict()}
+    values = {"time": time, "body": body.to_data(), "progress": progress._asdict()}
     states = {name: [{"key": key, "value": value} for key, value in state.items()] for name, state in parts.items()}
     return values | ({"parts": states} if states else {})
 

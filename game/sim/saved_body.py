@@ -18,11 +18,8 @@ _GRIP_RADII = (0.01, 10.0)
 _FIRST_FIELDS = dict(takewhile(lambda item: item[0] != "drift", asdict(State()).items()))
 
 
-def body_values(state: State) -> dict[str, Any]:
-    return state.to_data()
-
-
 def read_body(body: Table) -> State:
+    """A state in the controller's stored form, or in the form that the first release wrote."""
     try:
         data = body.values if "format" in body else _read_first_form(body).to_data()
         state = State.from_data(data)
@@ -38,7 +35,7 @@ def read_body(body: Table) -> State:
 
 
 def _sizes(value: Any) -> Iterator[float]:
-    """Of all the numbers in nested tables and lists."""
+    """The absolute value of every number in nested tables and lists."""
     if isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _sizes(item)
@@ -48,11 +45,11 @@ def _sizes(value: Any) -> Iterator[float]:
 
 def _read_first_form(body: Table) -> State:
     body.allow(*_FIRST_FIELDS)
-    return State(**{key: _like(body, key, usual) for key, usual in _FIRST_FIELDS.items()})
+    return State(**{key: read_like(body, key, usual) for key, usual in _FIRST_FIELDS.items()})
 
 
-def _like(table: Table, key: str, usual: Any) -> Any:
-    """A value of the same type as its default."""
+def read_like(table: Table, key: str, usual: Any) -> Any:
+    """Read a value of the same type as its default, `usual`."""
     match usual:
         case Mode():
             return Mode(table.choice(key, Mode, usual))

@@ -8,7 +8,7 @@ from math import dist, floor, hypot
 from typing import NamedTuple
 
 from controller import World
-from controller.vec import ZERO, Vec, add, dot, flat, lerp, scale, sub
+from controller.vec import ZERO, Vec, add, dot, flat, lerp, sub
 
 from ..level.markers import MARKERS
 from ..level.model import Level
@@ -78,7 +78,7 @@ def _touches(trigger: Trigger, start: Vec, end: Vec, radius: float, height: floa
         return dist(lerp(start, end, _closest_share(start, sub(end, start))), ZERO) <= trigger.radius
     move, low, high = sub(end, start), radius, height - radius
     # The axis comes closest at one of its ends, or else where it passes the trigger as seen from above.
-    shares = [_closest_share(add(start, scale((0.0, 0.0, 1.0), z)), move) for z in (low, high)]
+    shares = [_closest_share(add(start, (0.0, 0.0, z)), move) for z in (low, high)]
     for share in (*shares, _closest_share(flat(start), flat(move))):
         x, y, z = lerp(start, end, share)
         if hypot(x, y, max(0.0, z + low, -z - high)) <= trigger.radius + radius:

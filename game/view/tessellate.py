@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from controller import Box, Capsule, Cylinder, Hull, Mesh, Shape, Sphere
 
+from ..level.arrays import face_normals, facing_outward
+
 Array = NDArray[np.float64]
 
 NO_EDGE = 1000.0
@@ -88,10 +90,6 @@ def _unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
 
 
-def _face_normals(triangles: Array) -> Array:
-    return _unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))
-
-
 QUAD = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], float)
 _E = np.eye(3)
 _BOX_FACES = np.array(
@@ -147,10 +145,8 @@ def _disc(radius: float, height: float, sides: int) -> Skin:
 
 
 def _hull(triangles: Array) -> Skin:
-    normals = _face_normals(triangles)
-    inward = ((triangles[:, 0] - triangles.mean((0, 1))) * normals).sum(1) < 0
-    triangles = np.where(inward[:, None, None], triangles[:, ::-1], triangles)
-    normals = _face_normals(triangles)
+    triangles = facing_outward(triangles)
+    normals = face_normals(triangles)
     levels = (normals * triangles[:, 0]).sum(1)
     _, faces = np.unique(np.round(normals, 6) + 0.0, axis=0, return_index=True)
     edges = np.full((len(triangles), 3, 4), NO_EDGE)
@@ -166,7 +162,7 @@ def _hull(triangles: Array) -> Skin:
 
 def mesh_skin(triangles: Array, *, outlined: bool = False) -> Skin:
     """Flat faces, with the grid cast along the nearest axis."""
-    normals = _face_normals(triangles)
+    normals = face_normals(triangles)
     axis = (abs(normals) * (1, 1, 1.8)).argmax(1)
     uvs = np.take_along_axis(triangles, np.array([(1, 2), (0, 2), (0, 1)])[axis][:, None], 2)
     edges = np.full((len(triangles), 3, 4), NO_EDGE)

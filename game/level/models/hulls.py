@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import face_normals
 from ..art import Array
 
 _TOLERANCE = 1e-5  # as a share of the size. A point that is no further outside than this is left out.
@@ -19,7 +20,7 @@ def convex_hull(points: Array) -> Array | None:
         return None
     inside = points[corners].mean(0)
     faces = np.array([np.delete(corners, skipped) for skipped in range(4)])
-    inward = ((points[faces[:, 0]] - inside) * _normals(points[faces])).sum(1) < 0
+    inward = ((points[faces[:, 0]] - inside) * face_normals(points[faces])).sum(1) < 0
     faces[inward] = faces[inward, ::-1]
     # Each point belongs to the face that it is highest above, and is looked at again only when that face goes.
     table = _heights(points, points[faces])
@@ -52,13 +53,8 @@ def _tetrahedron(points: Array, tolerance: float) -> list[int] | None:
     return corners
 
 
-def _normals(triangles: Array) -> Array:
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300))
-
-
 def _heights(points: Array, triangles: Array) -> Array:
-    normals = _normals(triangles)
+    normals = face_normals(triangles)
     return np.asarray(points @ normals.T - (normals * triangles[:, 0]).sum(1))
 
 

@@ -116,11 +116,7 @@ class MaterialLibrary:
             image = replace(image, mask=mask, has_alpha=True) if image else None
         # One number is a grey. Maya writes black where an image gives the colour.
         color = np.resize(diffuse, 3) if diffuse and (any(diffuse) or not image) else None
-        opacity = [
-            *_numbers(statements.get("d", "")),
-            *(1 - k for k in _numbers(statements.get("tr", "")) if k < 1),
-            1.0,
-        ][0]
+        opacity = _opacity(statements)
         wrap = "clamp" if options.get("clamp") == "on" else "repeat"
         material = Material(
             color=None if color is None else vec(screen_colors(color / (255 if color.max() > 2 else 1))),
@@ -148,8 +144,15 @@ class MaterialLibrary:
         return self._images[path], options
 
 
+def _opacity(statements: dict[str, str]) -> float:
+    """`d` is the opacity, and `Tr` its opposite. Some exporters write `Tr 1` for opaque, so that is ignored."""
+    if dissolve := _numbers(statements.get("d", "")):
+        return dissolve[0]
+    return next((1 - clear for clear in _numbers(statements.get("tr", "")) if clear < 1), 1.0)
+
+
 def _numbers(text: str) -> list[float]:
-    """Those that a statement starts with."""
+    """The numbers that a statement starts with."""
     values = []
     with suppress(ValueError):
         for word in text.partition("#")[0].replace(",", ".").split()[:4]:

@@ -133,9 +133,8 @@ def _indices(corners: list[str]) -> NDArray[np.intp]:
     padded = " ".join(corners) + " "
     if padded.count("/") < 2 * len(corners):
         padded = " ".join(corner + "/0" * (2 - corner.count("/")) for corner in corners) + " "
-    return np.fromstring(padded.replace("//", "/0/").replace("/ ", "/0 ").replace("/", " "), np.intp, sep=" ").reshape(
-        -1, 3
-    )
+    numbers = padded.replace("//", "/0/").replace("/ ", "/0 ").replace("/", " ")
+    return np.fromstring(numbers, np.intp, sep=" ").reshape(-1, 3)
 
 
 def _vertex_colors(rows: list[Row]) -> Array | None:
@@ -171,17 +170,10 @@ def _add_objects(
         mapped = _looked_up(uvs, corners[..., 1]) if material.image else None
         if material.image and mapped is None:
             scene.note("These have a texture but no UV map, so it shows as one colour", name)
-        nodes[name].surfaces.append(
-            Surface(
-                material,
-                points[corners[..., 0]],
-                None
-                if mapped is None
-                else (mapped * stretch + shift) * (1, -1) + (0, 1),  # OBJ counts from the bottom.
-                _looked_up(colors, corners[..., 0]),
-                _looked_up(normals, corners[..., 2]),
-            )
-        )
+        if mapped is not None:
+            mapped = (mapped * stretch + shift) * (1, -1) + (0, 1)  # OBJ counts from the image's bottom.
+        own_colors, own_normals = _looked_up(colors, corners[..., 0]), _looked_up(normals, corners[..., 2])
+        nodes[name].surfaces.append(Surface(material, points[corners[..., 0]], mapped, own_colors, own_normals))
     scene.nodes += nodes.values()
 
 

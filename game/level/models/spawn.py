@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from controller import Hull, Mesh, Sensor
 from controller.vec import Vec, Z, add, along, direction, heading_of, scale, sub, vec
 
-from ..arrays import Array, box_round, posed
+from ..arrays import Array, box_round, face_normals, posed
 from ..model import Level, Part, Spot
 
 _GENTLE = 0.8  # the least Z of the normal of ground to start on
@@ -38,15 +38,10 @@ def triangles_at_start(parts: Sequence[Part]) -> Array:
     return np.concatenate([np.zeros((0, 3, 3)), *(posed(mesh.triangles, pose) for mesh, pose in meshes)])
 
 
-def _normals(triangles: Array) -> Array:
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30))
-
-
 def find_detail(triangles: Array) -> Detail:
     """Faces are counted in cells, and a full cell counts only a little more, so that one fine statue doesn't win."""
     middles = (triangles[:, 0] + triangles[:, 1] + triangles[:, 2]) / 3
-    interest = np.where(abs(_normals(triangles)[:, 2]) > 0.98, _FLOOR_INTEREST, 1.0)
+    interest = np.where(abs(face_normals(triangles)[:, 2]) > 0.98, _FLOOR_INTEREST, 1.0)
     size = max(0.5, float(np.ptp(np.quantile(middles, (0.1, 0.9), 0), 0).max()) / 40)
     _, cells = np.unique(np.floor(middles / size).astype(np.int64) @ (1, 2**20, 2**40), return_inverse=True)
     weights = np.log1p(np.bincount(cells, interest))
@@ -98,7 +93,7 @@ def _in_any(point: Vec, boxes: list[tuple[Vec, Vec]]) -> bool:
 
 def _candidates(triangles: Array, detail: Detail) -> Iterator[list[Vec]]:
     """Lists of places on a floor, best first: near the detail, then anywhere, then on the largest level faces."""
-    normals = _normals(triangles)
+    normals = face_normals(triangles)
     if not (normals[:, 2] > _GENTLE).any():  # The model is inside out.
         normals = -normals
     low, high = (corner[:2] for corner in box_round(triangles))

@@ -14,6 +14,7 @@ from controller import Hull, Mesh, Sensor, World
 from controller.vec import ZERO, Vec, Z, along, lerp, vec
 
 from ...config.schema import Feel
+from ...level.arrays import facing_outward
 from ...level.model import Level, Part
 from ...view.tessellate import triangles_of
 from .arrays import Array, norms, shifts_of
@@ -157,7 +158,5 @@ def is_deadly(owner: Any) -> bool:
 def _outward_triangles(part: Part) -> Array:
     triangles = triangles_of(part.shape)
     if isinstance(part.shape, Hull):
-        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-        inward = ((triangles[:, 0] - triangles.mean((0, 1))) * normals).sum(1) < 0
-        triangles = np.where(inward[:, None, None], triangles[:, ::-1], triangles)
+        triangles = facing_outward(triangles)
     return np.asarray(triangles @ np.array(part.pose[1:]) + part.pose.origin)

@@ -42,7 +42,7 @@ class Tick:
         """Replace the times at which the switches were thrown."""
         self.thrown.clear()
         self.thrown.update(thrown)
-        self.world.time = self.world.time  # Setting the time makes the world forget the poses that it has cached.
+        self.world.forget_poses()
 
     def underfoot(self) -> list[Part]:
         """The switches and crumbling parts that are stood on. Being flush with the floor that bears the body counts."""
