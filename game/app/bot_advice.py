@@ -16,7 +16,7 @@ _DWELL = 1.5  # The seconds for which a preset must stay chosen, so that leafing
 
 
 class BotAdvice:
-    """The bots take a while to import, so that waits until they are first asked."""
+    """Runs the bots for the panel. Their modules are slow to import, so that is left until they are first asked."""
 
     def __init__(self) -> None:
         self._level: Level | None = None
@@ -80,7 +80,7 @@ class BotAdvice:
 
 
 def summary(answers: list[Answer], count: int) -> str:
-    """Of the courses, with one preset."""
+    """A sentence on how many of the courses the bots finish with one preset."""
     from ..playtest.finish import BLOCKED, FINISHED, UNDECIDED
 
     if not answers:

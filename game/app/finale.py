@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..audio.sounds import Sounds
-from ..ui.canvas import MEDALS
+from ..ui.canvas import MEDALS, medal_name
 from ..ui.screens import Result
 from ..view.trophies import CATCH_TIME
 from .celebration import RESULTS_AFTER
@@ -31,9 +31,9 @@ class Finale:
         sim, race = self._play.sim, self._play.race
         seconds, progress = round(sim.progress.clock, 2), sim.progress
         self._result = Result(sim.level, seconds, progress.collected, progress.respawns, race.finish(), not race.void)
-        medal = list(MEDALS)[self._result.medal :][: bool(sim.level.medals)]
+        medal = medal_name(self._result.medal)
         beaten = race.split is not None and (race.split.behind or 0) < 0
-        self._headline = "New record!" if beaten else f"{medal[0]} medal!" if medal else "You made it!"
+        self._headline = "New record!" if beaten else f"{medal} medal!" if medal else "You made it!"
 
     def update(self, passed: float, dt: float) -> float:
         """Returns the time for which the picture moves: the figure dances on behind the results, though play stops."""

@@ -16,7 +16,7 @@ from ..level.digest import digest_of
 from ..level.model import Level
 from ..level.reader import find_level, read_level, reference_to
 from ..table import Table
-from ..ui.canvas import MEDALS, clock_text, medal_within
+from ..ui.canvas import clock_text, medal_name, medal_within
 from ..view.trophies import Course
 from .file_watcher import FileWatcher
 from .records import Record, Records
@@ -73,7 +73,7 @@ class LevelLibrary:
         words = [f"{found}/{facts.gems} gems"] if found else []
         medal = ""
         if record.seconds is not None:
-            medal = "" if note else "".join(list(MEDALS)[medal_within(facts.medals, record.seconds) :][:1])
+            medal = "" if note else medal_name(medal_within(facts.medals, record.seconds))
             words = [clock_text(record.seconds), *filter(None, [medal or note]), *words]
         finished = record.seconds is not None
         caption = " · ".join(words) or "No record yet"

@@ -36,6 +36,7 @@ _COMMANDS = {
 _RESULTS_GUARD, _MASHING_PAUSE = 1.2, 0.7
 # Play goes on beside the tuning panel, so that takes only these. Right on a button presses it, since A is for jumping.
 _PANEL_BUTTONS = ("arrow_", "enter", "pad-dpad_")
+_WHEEL_STEP = 0.008  # One notch of the wheel moves a slider by this share of its length.
 _TYPED = {"space": " ", "backspace": "\b"}
 
 
@@ -191,20 +192,26 @@ class Menus:
         elif button == "mouse1" and menu.press(x, y):
             command = "accept"
         elif button.startswith("wheel") and menu.row_at(x, y) is not None:
-            menu.focused.nudge(1 if button == "wheel_up" else -1, 0.008)
-        elif not self.pages and command and button.startswith(_PANEL_BUTTONS):
+            menu.focused.nudge(1 if button == "wheel_up" else -1, _WHEEL_STEP)
+        elif self.pages:
+            if not self._navigate_page(menu, button, command):
+                return True  # A page takes every button, even one that it has no use for.
+        elif command and button.startswith(_PANEL_BUTTONS):
             menu.navigate("accept" if command == "right" and not menu.focused.about else command)
-        elif not self.pages:
-            return button == "mouse1" and self.panel.covers(x, y)
-        elif command == "back" or (not command and {"menu", "help"} & {*self._controls.actions_of(button)}):
-            self.back()
-        elif command:
-            menu.navigate(command)
         else:
-            return True
+            return button == "mouse1" and self.panel.covers(x, y)
         self._hooks.play_sound("accept" if command == "accept" else "tick", 0.25)
         self.stale = True
         return True
+
+    def _navigate_page(self, menu: Menu, button: str, command: str) -> bool:
+        """Returns whether the button did anything. The key that opens a page also closes it."""
+        if command == "back" or (not command and {"menu", "help"} & {*self._controls.actions_of(button)}):
+            self.back()
+            return True
+        if command:
+            menu.navigate(command)
+        return bool(command)
 
     def consult_bots(self, level: Level, dt: float) -> None:
         """Once the panel is closed, only a question that the user has asked goes on."""

@@ -17,6 +17,7 @@ from ..view.palette import DANGER, GOLD
 from ..view.picking import Picked, Picker
 from ..view.view import View
 from .play import Play
+from .prompts import without_braces
 from .tools import ToolDisplay, ToolFrame
 
 _POSSIBLE = color_of("#2fc45a")
@@ -47,7 +48,7 @@ class PlainLook:
 
 
 class Placing:
-    """It is at work in the debug view and in free flight."""
+    """Names what the crosshair is on, and measures from a marked point. It works in the debug view and in flight."""
 
     def __init__(self, play: Play, tell: Callable[[str], None]) -> None:
         self._play, self._tell = play, tell
@@ -99,8 +100,7 @@ class Placing:
             sub(frame.eye.origin, self._picked.shift) if self._picked else frame.eye.origin, point, mark, color
         )
         route.update(time)
-        # A name from a file may have braces, which must not be taken for an action.
-        text = "\n".join(lines).replace("{", "(").replace("}", ")")
+        text = without_braces("\n".join(lines))
         keys = "{mark} " + ("clears the mark" if self._mark else "marks the point") + ", {copy_point} copies it"
         return ToolDisplay(f"{text}\n{keys}", crosshair=True)
 
@@ -144,8 +144,10 @@ class Placing:
 def _description(picked: Picked | None) -> list[str]:
     if not picked:
         return ["Nothing is under the crosshair"]
-    placed_by = picked.part.source.file != picked.source.file
-    return [str(picked.source), *[f"in {picked.part.source}"] * placed_by, f"Point: {_point(picked.point)}"]
+    lines = [str(picked.source)]
+    if picked.part.source.file != picked.source.file:  # It is an object of a model that a level file has placed.
+        lines.append(f"in {picked.part.source}")
+    return [*lines, f"Point: {_point(picked.point)}"]
 
 
 def _point(point: Vec) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +11,12 @@ from .. import files
 from ..config.reader import FORMAT, read_config, read_presets
 from ..config.schema import Feel, values_of
 from ..errors import BadInput
+
+
+def _numbered(wanted: str) -> Iterator[str]:
+    """The name by itself, and then with 2, 3 and so on after it."""
+    yield wanted.capitalize()
+    yield from (f"{wanted.capitalize()} {number}" for number in count(2))
 
 
 class Presets:
@@ -25,14 +32,12 @@ class Presets:
                 self.problems.append(str(error))
 
     def _free_name(self, wanted: str) -> str:
-        names = (wanted.capitalize() + (f" {number}" if number > 1 else "") for number in count(1))
-        return next(name for name in names if name not in self.by_name)
+        return next(name for name in _numbered(wanted) if name not in self.by_name)
 
     def save(self, wanted: str, feel: Feel) -> tuple[str, Path]:
         """Returns its name and file. It never replaces one: a name in use gets a number. Raises BadInput."""
         base = " ".join(re.findall(r"[^\W_]+", wanted)) or "My feel"
-        names = (base.capitalize() + (f" {number}" if number > 1 else "") for number in count(1))
-        name = next(name for name in names if name not in self.by_name and not self._path(name).exists())
+        name = next(name for name in _numbered(base) if name not in self.by_name and not self._path(name).exists())
         values = {key: value for key, value in values_of(feel).items() if value is not None}
         lines = [f"format = {FORMAT}", *(f"{key} = {files.toml_value(value)}" for key, value in values.items())]
         files.save(self._path(name), "\n".join(lines) + "\n")

@@ -33,6 +33,11 @@ def action_title(action: str) -> str:
     return _ACTIONS.get(action) or action.replace("_", " ").capitalize()
 
 
+def without_braces(text: str) -> str:
+    """For text from a file, whose braces `Prompts.fill_in` must not take for the name of an action."""
+    return text.replace("{", "(").replace("}", ")")
+
+
 class Prompts:
     def __init__(self, config: Config, printed_on: Callable[[str], str], *, gamepad: bool) -> None:
         """`printed_on` gives a key's label on the user's own keyboard."""
@@ -52,9 +57,9 @@ class Prompts:
     def strip(self, feel: Feel) -> list[tuple[str, str]]:
         """The main controls, with the moves that this feel grants."""
         jump = f"Jump ×{1 + feel.jump.air_jumps}" if feel.jump.air_jumps else "Jump"
-        shown = {"move": "Move", "jump": f"{jump}, kick" if feel.jump.wall_kick else jump} | (
-            {"dash": "Dash"} if feel.dash.distance else {}
-        )
+        shown = {"move": "Move", "jump": f"{jump}, kick" if feel.jump.wall_kick else jump}
+        if feel.dash.distance:
+            shown["dash"] = "Dash"
         shown |= {"sprint": "Sprint", "crouch": "Slide" if feel.crouch_slide.start_speed else "Crouch"}
         shown |= {"climb": "Climb", "view": "View", "respawn": "Respawn", "menu": "Menu"}
         shown |= {} if self.gamepad else {"help": "More"}

@@ -20,6 +20,7 @@ from ..view.interpolation import BodyInterpolator
 from ..view.report_overlay import FINDING, JUMP, RUN, ReportOverlay
 from ..view.view import View
 from .play import Play
+from .prompts import without_braces
 from .tools import ToolDisplay, ToolFrame
 
 _JUMPS_SHOWN = 3
@@ -132,10 +133,9 @@ class ReportViewer:
             return
         target = along(self._stops[self._at].position, Z, 0.8)
         ways = [unit(along(direction(heading), Z, rise)) for rise in (0.7, 0.15, 3.0) for heading in range(0, 360, 45)]
-        self._look(
-            max((self._eye(target, scale(way, _VIEW_DISTANCE)) for way in ways), key=lambda eye: round(eye[0]))[1],
-            target,
-        )
+        views = (self._eye(target, scale(way, _VIEW_DISTANCE)) for way in ways)
+        _, eye = max(views, key=lambda view: round(view[0]))  # The first of those with the most room is taken.
+        self._look(eye, target)
 
     def _eye(self, target: Vec, way: Vec) -> tuple[float, Vec]:
         """How far the camera gets from a target along a way, and where that is."""
@@ -200,6 +200,5 @@ class ReportViewer:
         if self._at >= 0:
             text = self._stops[self._at].text
             lines += ["", f"{self._at + 1} of {len(self._stops)}: {text[:1].upper()}{text[1:400]}."]
-        # Braces in a file's text must not be taken for the names of keys.
-        shown = (fill(printable(line).replace("{", "(").replace("}", ")"), _TEXT_WIDTH) for line in lines)
+        shown = (fill(without_braces(printable(line)), _TEXT_WIDTH) for line in lines)
         return "\n".join([*shown, "", "{playtest_next} next   {playtest_run} ghost   {playtest} hide"])

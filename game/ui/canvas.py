@@ -32,6 +32,11 @@ def medal_within(medals: Sequence[float], seconds: float) -> int:
     return next((index for index, limit in enumerate(medals) if seconds <= limit), len(MEDALS))
 
 
+def medal_name(medal: int) -> str:
+    """The name for a result of `medal_within`, or nothing for no medal."""
+    return list(MEDALS)[medal] if medal < len(MEDALS) else ""
+
+
 def clock_text(seconds: float) -> str:
     hundredths = round(seconds * 100)
     return f"{hundredths // 6000}:{hundredths // 100 % 60:02}.{hundredths % 100:02}"

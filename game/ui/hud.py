@@ -125,9 +125,20 @@ class Hud:
     def _draw(self, status: HudStatus) -> None:
         for canvas in (self._steady, self._title, self._wipe, self._readout, self.notices):
             canvas.clear(status.size)
-        canvas, level = self._steady, status.run.level
         self._draw_progress(status)
         self._draw_timer(status)
+        self._draw_middle(status)
+        if self._title_left > 0:
+            self._draw_title(status.run.level)
+        self._draw_notices(status)
+        wipe = self._wipe
+        wipe.box(-0.2 * wipe.width, -20, 1.4 * wipe.width, wipe.height + 40, DARK, 0).set_shear(0, 0.25, 0)
+        self._readout.box(16, 76, 270, 172, PANEL)
+        self._figures = self._readout.text(28, 94, "", 15)
+
+    def _draw_middle(self, status: HudStatus) -> None:
+        """The crosshair, and the lines of text along the bottom."""
+        canvas = self._steady
         if not status.celebrating:
             self._draw_prompts(status.prompts)
         if status.headline:
@@ -142,27 +153,17 @@ class Hud:
         if status.modes and not status.headline:
             _banner(canvas, canvas.height - (120 if status.hint else 58), status.modes, 15, PANEL, upward=True)
 
-        title, room = self._title, self._title.width - 540
-        if self._title_left > 0:
-            title.text(
-                title.width / 2,
-                46,
-                title.fitted(level.name.upper(), 56, room, heavy=True),
-                56,
-                TEXT,
-                "center",
-                heavy=True,
-                shadow=True,
-            )
-            if level.blurb:
-                _banner(title, 84, level.blurb, 19, GLASS)
-        curtain = self._wipe.box(-0.2 * title.width, -20, 1.4 * title.width, title.height + 40, DARK, 0)
-        curtain.set_shear(0, 0.25, 0)
-        self._readout.box(16, 76, 270, 172, PANEL)
-        self._figures = self._readout.text(28, 94, "", 15)
+    def _draw_title(self, level: Level) -> None:
+        canvas = self._title
+        name = canvas.fitted(level.name.upper(), 56, canvas.width - 540, heavy=True)
+        canvas.text(canvas.width / 2, 46, name, 56, TEXT, "center", heavy=True, shadow=True)
+        if level.blurb:
+            _banner(canvas, 84, level.blurb, 19, GLASS)
+
+    def _draw_notices(self, status: HudStatus) -> None:
         y = _banner(self.notices, 12, status.error, 17, ERROR) if status.error else 0
         if self._toast and status.covered:
-            _banner(self.notices, canvas.height - 6, self._toast, 18, PANEL, upward=True)
+            _banner(self.notices, self.notices.height - 6, self._toast, 18, PANEL, upward=True)
         elif self._toast:
             _banner(self.notices, max(y + 8, 136), self._toast, 18, PANEL)
 

@@ -153,39 +153,35 @@ class Menu:
 
     def draw(self, canvas: Canvas, left: float, top: float, width: float, row: float) -> float:
         """Returns where it ends."""
-        self.frame, size = (left, top, width, row), max(16.5, 0.5 * row)
+        self.frame = (left, top, width, row)
         self._items = self.make_items()
         self.focus = min(self.focus, len(self._items) - 1)
-        start, span = self._track()
         for index, item in enumerate(self._items):
-            y, focused = top + (index + 0.5) * row, index == self.focus
-            lit = focused and item.about is None
-            if focused:
-                canvas.box(left, y - row / 2 + 1, width, row - 2, ACCENT if lit else FAINT)
-            ink, right = (
-                DARK if lit else WARNING if item.warns else TEXT,
-                left + width - (28 if item.resettable else 14),
-            )
-            canvas.text(left + 14, y, canvas.fitted(item.label, size, (0.5 if item.detail else 0.9) * width), size, ink)
-            if item.detail:
-                canvas.text(
-                    right,
-                    y,
-                    item.detail,
-                    0.8 * size,
-                    (ERROR if lit else WARNING) if item.warns else DARK if lit else DIM,
-                    "right",
-                )
-            if item.slides:
-                canvas.box(start, y - 2, span, 4, FAINT)
-                canvas.box(start, y - 2, span * item.share, 4, ACCENT)
-                canvas.box(start + span * item.share - 7, y - 7, 14, 14, ACCENT if focused else TEXT)
-                canvas.text(right, y, item.shown, 0.86 * size, WARNING if item.warns else TEXT, "right")
-            elif item.about:
-                canvas.text((start + right) / 2, y, item.shown, size, ACCENT if focused else TEXT, "center")
-                canvas.text(start, y - 1, "‹", 1.3 * size, DIM)
-                canvas.text(right, y - 1, "›", 1.3 * size, DIM, "right")
-            if item.resettable and item.value != item.usual:
-                canvas.box(right + 6, y - 9, 18, 18, ACCENT, 9)
-                canvas.text(right + 15, y - 0.5, "×", 17, DARK, "center")
+            self._draw_row(canvas, item, top + (index + 0.5) * row, focused=index == self.focus)
         return top + row * len(self._items)
+
+    def _draw_row(self, canvas: Canvas, item: Item, y: float, *, focused: bool) -> None:
+        (left, _, width, row), (start, span) = self.frame, self._track()
+        size, right = max(16.5, 0.5 * row), left + width - (28 if item.resettable else 14)
+        lit = focused and item.about is None  # A focused button is filled, so its text is dark.
+        if lit:
+            ink, detail_ink = DARK, ERROR if item.warns else DARK
+        else:
+            ink, detail_ink = (WARNING, WARNING) if item.warns else (TEXT, DIM)
+        if focused:
+            canvas.box(left, y - row / 2 + 1, width, row - 2, ACCENT if lit else FAINT)
+        canvas.text(left + 14, y, canvas.fitted(item.label, size, (0.5 if item.detail else 0.9) * width), size, ink)
+        if item.detail:
+            canvas.text(right, y, item.detail, 0.8 * size, detail_ink, "right")
+        if item.slides:
+            canvas.box(start, y - 2, span, 4, FAINT)
+            canvas.box(start, y - 2, span * item.share, 4, ACCENT)
+            canvas.box(start + span * item.share - 7, y - 7, 14, 14, ACCENT if focused else TEXT)
+            canvas.text(right, y, item.shown, 0.86 * size, ink, "right")
+        elif item.about:
+            canvas.text((start + right) / 2, y, item.shown, size, ACCENT if focused else TEXT, "center")
+            canvas.text(start, y - 1, "‹", 1.3 * size, DIM)
+            canvas.text(right, y - 1, "›", 1.3 * size, DIM, "right")
+        if item.resettable and item.value != item.usual:
+            canvas.box(right + 6, y - 9, 18, 18, ACCENT, 9)
+            canvas.text(right + 15, y - 0.5, "×", 17, DARK, "center")

@@ -19,9 +19,7 @@ from .tessellate import Skin, mesh_skin
 
 _LEAST_RADIUS = 0.9
 _APPARENT_RADIUS = 0.055  # From far off, it keeps this radius for each metre from the eye.
-_CLOSING_SPEED = (
-    1.3  # The outer ring closes on the inner one by so many of its radii a second, and meets it on landing.
-)
+_CLOSING_SPEED = 1.3  # The outer ring closes on the inner one by this many radii a second, and meets it on landing.
 
 
 def _ring(inner: float, outer: float) -> Skin:

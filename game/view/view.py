@@ -79,45 +79,49 @@ class View:
         """Show dust and sparks for the last tick's events."""
         if self._sim.world is not self._world:
             return
-        sim, dust, squash = self._sim, self._particles, self.avatar.animator.squash
+        hero = self._sim.hero
         # The frame is still on the near side of a wrap, and will carry the particles over with it.
-        feet, level = sub(sim.hero.position, sim.hero.wrap_shift), sim.level
-        chest = along(feet, Z, sim.hero.height / 2)
-        for event in sim.events:
-            if event == "land" and (impact := sim.hero.impact) > 2:
-                dust.ring(
-                    feet,
-                    round(clamp(0.7 * impact, 4, 20)),
-                    clamp(0.35 * impact, 2, 14),
-                    clamp(0.02 * impact, 0.16, 0.5),
-                )
-                squash.speed -= clamp(0.55 * impact, 0, 13)
-            elif event in ("jump", "pad", "bounce"):
-                dust.ring(feet, 6, 2.5, 0.17)
-                squash.speed += 4.5
-            elif event in FLOURISHES:
-                self.avatar.animator.flourish(event)
-                dust.burst(feet, 5, 1.6, WHITE, WIND)
-            elif event == "dash":
-                dust.ring(along(feet, Z, 0.3), 8, 4.0, 0.16)
-            elif event == "bonk":
-                dust.burst(along(chest, direction(sim.hero.facing), 0.4), 8, 2.4, GOLD, WHITE)
-                squash.speed -= 6
-            elif event == "grab":
-                dust.burst(along(chest, sim.hero.wall_normal or Z, -0.35), 3, 0.8, WHITE, CLIMBABLE)
-            elif event == "collect":
-                gem = level.collectibles[sim.progress.collected[-1]]
-                dust.burst(level.nearest_copy(gem.position, feet), 18, 4, SECRET if gem.secret else GOLD, WHITE)
-            elif event == "checkpoint":
-                pole = level.nearest_copy(flag_place(level.checkpoints[sim.progress.checkpoint]), feet)
-                dust.burst(along(pole, Z, 2.2), 14, 3, DANGER, GOLD, WHITE)
-            elif event in ("crack", "crumble", "restore", "switch"):
-                count, color = 20 if event == "crumble" else 8, SWITCH if event == "switch" else CRUMBLY
-                dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, color, color, WHITE)
-            elif event == "goal":
-                dust.burst(chest, 18, 5, GOLD, WHITE)
-            elif event in ("crush", "burn"):
-                dust.burst(chest, 44, 7, WHITE)
+        feet = sub(hero.position, hero.wrap_shift)
+        chest = along(feet, Z, hero.height / 2)
+        for event in self._sim.events:
+            self._react_to_move(event, feet, chest)
+            self._react_to_level(event, feet, chest)
+
+    def _react_to_move(self, event: str, feet: Vec, chest: Vec) -> None:
+        sim, dust, squash = self._sim, self._particles, self.avatar.animator.squash
+        if event == "land" and (impact := sim.hero.impact) > 2:
+            count, speed = round(clamp(0.7 * impact, 4, 20)), clamp(0.35 * impact, 2, 14)
+            dust.ring(feet, count, speed, clamp(0.02 * impact, 0.16, 0.5))
+            squash.speed -= clamp(0.55 * impact, 0, 13)
+        elif event in ("jump", "pad", "bounce"):
+            dust.ring(feet, 6, 2.5, 0.17)
+            squash.speed += 4.5
+        elif event in FLOURISHES:
+            self.avatar.animator.flourish(event)
+            dust.burst(feet, 5, 1.6, WHITE, WIND)
+        elif event == "dash":
+            dust.ring(along(feet, Z, 0.3), 8, 4.0, 0.16)
+        elif event == "bonk":
+            dust.burst(along(chest, direction(sim.hero.facing), 0.4), 8, 2.4, GOLD, WHITE)
+            squash.speed -= 6
+        elif event == "grab":
+            dust.burst(along(chest, sim.hero.wall_normal or Z, -0.35), 3, 0.8, WHITE, CLIMBABLE)
+
+    def _react_to_level(self, event: str, feet: Vec, chest: Vec) -> None:
+        sim, dust, level = self._sim, self._particles, self._sim.level
+        if event == "collect":
+            gem = level.collectibles[sim.progress.collected[-1]]
+            dust.burst(level.nearest_copy(gem.position, feet), 18, 4, SECRET if gem.secret else GOLD, WHITE)
+        elif event == "checkpoint":
+            pole = level.nearest_copy(flag_place(level.checkpoints[sim.progress.checkpoint]), feet)
+            dust.burst(along(pole, Z, 2.2), 14, 3, DANGER, GOLD, WHITE)
+        elif event in ("crack", "crumble", "restore", "switch"):
+            count, color = 20 if event == "crumble" else 8, SWITCH if event == "switch" else CRUMBLY
+            dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, color, color, WHITE)
+        elif event == "goal":
+            dust.burst(chest, 18, 5, GOLD, WHITE)
+        elif event in ("crush", "burn"):
+            dust.burst(chest, 44, 7, WHITE)
 
     def update(self, body: InterpolatedBody, flight: Pose | None, dt: float, cheering: float | None = None) -> None:
         """Call it after the camera has moved. `dt` is the time for which things move.
