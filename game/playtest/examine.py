@@ -122,7 +122,7 @@ class _Examination:
             edge = self.explorer.graph.edges[node.edge] if node.edge != WALK else None
             if edge and node.before and edge.spare is not None and patches.kind[edge.source] != AIR:
                 frame, low = int(patches.frame[edge.source]), bool(patches.low[edge.source])
-                attempt = Try(edge.move, frame, low, edge.time, node.before.standing.thrown)
+                attempt = Try(edge.move, frame, low, edge.time, node.before.progression.thrown)
                 jobs.append((attempt, place_of(self.atlas, edge.target), edge.spare))
         self.result.jumps = sorted(self.explorer.pool.map(measure_jump, jobs), key=lambda jump: jump.spare)
         self.explorer.spend(sum(jump.ticks for jump in self.result.jumps))
@@ -209,13 +209,12 @@ class _Examination:
         ]
         trapped = np.zeros(atlas.zone_count, bool)
         trapped[atlas.zone[trouble.trapped]] = True
-        result.floor, result.ticks = FloorMap.of(atlas, self.search.reached(), trapped), self.explorer.ticks
+        result.floor, result.ticks = FloorMap.of(atlas, self.explorer.reached_anywhere(), trapped), self.explorer.ticks
         if not mapped:
             result.complete = False
             result.notes.append("the effort ran out while mapping, so more of the floor may be reachable")
-        if (finest := atlas.patches.size[: atlas.surveyed].min(initial=1e9)) > usual_cell(
-            self.context.feel
-        ) and atlas.surveyed:
+        finest = atlas.patches.size[: atlas.surveyed].min(initial=1e9)
+        if atlas.surveyed and finest > usual_cell(self.context.feel):
             result.notes.append(
                 f"the level is so large that it was mapped in cells of {finest:g} m, so narrow ways may be missed"
             )

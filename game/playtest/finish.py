@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from controller import Intent
 from controller.vec import Vec
 
@@ -22,7 +20,6 @@ from .search.reaching import probe_rims, spread, try_launchers
 from .search.runs import Run
 from .search.traps import Errand, find_ways_out
 from .search.ways import Ways
-from .survey.arrays import Array
 from .survey.surveyor import survey
 
 FINISHED, BLOCKED, UNDECIDED, NO_GOAL = "finished", "blocked", "undecided", "no goal"
@@ -79,12 +76,9 @@ class Search:
         spent = self.explorer.ticks - first  # Most phases end long before their limit, so the bar moves early.
         self._tell(low + (high - low) * spent / (spent + 30_000), text)
 
-    def reached(self) -> Array:
-        """Which zones are, with any switches thrown."""
-        return np.asarray(np.logical_or.reduce(list(self.explorer.reached(self.explorer.flood()).values())))
-
     def missing(self, markers: list[int]) -> list[int]:
-        reached = self.reached()
+        """Those of some markers that have not been reached."""
+        reached = self.explorer.reached_anywhere()
         return [marker for marker in markers if not reached[self.atlas.zone[self.atlas.points[marker]]]]
 
     def explore(self, markers: list[int], *, only_toward: bool) -> bool:
@@ -92,7 +86,7 @@ class Search:
         explorer, before = self.explorer, -1
         if not (only_toward or spread(explorer, QUICK, markers)):
             return False
-        while (count := int(self.reached().sum())) > before:
+        while (count := int(explorer.reached_anywhere().sum())) > before:
             before = count
             if not spread(explorer, PATIENT, markers, only_toward=only_toward):
                 return False
@@ -160,7 +154,7 @@ class Search:
 
     def best_tries(self, markers: list[int]) -> list[tuple[Obstacle | None, list[Intent]]]:
         """What stops the player before each marker, and a run from the spawn that ends in the best try at it."""
-        explorer, reached = self.explorer, self.reached()
+        explorer, reached = self.explorer, self.explorer.reached_anywhere()
         thrown = max(explorer.reached(explorer.flood()), key=int.bit_count)
         obstacles = [obstacle_before(explorer, marker, reached, thrown) for marker in markers]
         plans = [self.ways.plan_to(obstacle.source) if obstacle else lambda: None for obstacle in obstacles]

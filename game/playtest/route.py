@@ -12,7 +12,7 @@ from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, scale, s
 
 from ..config.schema import Feel
 from ..level.model import Level, Waypoint
-from ..sim.reach import top_speed
+from ..sim.reach import run_up_length
 from ..sim.simulation import Simulation, Snapshot
 from .bots.legs import WAIT_STEP, Miss, Stage, rehearse
 from .bots.pilot import DEATHS, Pilot, Place, located
@@ -111,7 +111,7 @@ class _RouteLeg:
     def _back_up(self, pilot: Pilot, stage: Stage) -> None:
         """Walk away from the waypoint for a run-up, as far as there is floor."""
         sim, hero = pilot.sim, pilot.hero
-        needed = 0.7 + 0.6 * top_speed(sim.feel, sprint=True) ** 2 / sim.feel.move.acceleration
+        needed = run_up_length(sim.feel)
         for share in (1.0, 0.6, 0.3) if hero.motor.grounded else ():
             away = unit(flat(sub(hero.position, sim.level.nearest_copy(located(sim, self._to), hero.position))))
             point, motion = along(hero.position, away, share * needed), self._start.on and self._start.on.motion

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import groupby
 from math import dist
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from .survey.arrays import folded, norms
 _TOLERANCE = 0.3  # metres by which a straight leg may differ from the way that was taken
 _STEADY = 0.12  # The body is clear of an edge this many seconds after a landing, and twice as many before a jump.
 _STUMBLE = 0.25  # A shorter flight, with no jump, is part of a walk.
+_SAME_WAYPOINT = 0.6  # A waypoint that is nearer than this to the one before adds nothing.
 _HOLDING = (Mode.GROUND, Mode.CLIMB)
 
 
@@ -41,48 +43,58 @@ def route_of(sim: Simulation, orders: list[Order]) -> tuple[Waypoint, ...]:
         list(own)
         for _, own in groupby(_ticks(sim, orders), lambda t: (t.mode, t.on, t.crouched) if t.mode in _HOLDING else None)
     ]
-    margin = round(_STEADY / sim.dt)
     for ticks, following in zip(stretches, [*stretches[1:], []], strict=True):
         if ticks[0].mode not in _HOLDING:
             flight = ticks
             continue
-        climbs, jumped = ticks[0].mode == Mode.CLIMB, any(tick.jumped for tick in flight)
-        usual = "climb" if climbs else "crouch" if ticks[0].crouched else "walk"
-        first = min(margin, len(ticks) // 2)
-        leaves = not climbs and any(tick.jumped or tick.mode == Mode.CLIMB for tick in following)
-        last = max(first, len(ticks) - 1 - 2 * margin * leaves)
-        if any(tick.fell_round for tick in flight) and not climbs:
-            arrival = "fall"
-        elif jumped:
-            arrival = "leap" if climbs else "jump"
-        else:
-            arrival = "climb" if any(tick.mode == Mode.MANTLE for tick in flight) else usual
-        kept = ticks[first : last + 1]
-        corners = _corners(sim.level, [tick.point for tick in kept])
-        if arrival == usual == "walk" and len(flight) * sim.dt < _STUMBLE and len(corners) > 1:
-            corners = corners[1:]
-        for index in corners:
-            do = usual if index else arrival
-            sprint = do in ("walk", "jump", "leap") and (flight[0] if flight and not index else kept[index]).sprint
-            waypoint = Waypoint(vec(round(k, 2) + 0.0 for k in kept[index].point), do, kept[index].on, sprint)
-            if not (
-                route
-                and do == usual == route[-1].do
-                and route[-1].on is waypoint.on
-                and dist(route[-1].to, waypoint.to) < 0.6
-            ):
+        for waypoint in _waypoints_along(sim, flight, ticks, following):
+            if not (route and waypoint.do == _usual_action(ticks[0]) and _repeats(route[-1], waypoint)):
                 route.append(waypoint)
         flight = []
     if sim.progress.finished and sim.level.goal:
-        jumped = any(tick.jumped for tick in flight)
-        route.append(
-            Waypoint(
-                vec(round(k, 2) + 0.0 for k in sim.hero.position) if flight else sim.level.goal.position,
-                "jump" if jumped else "walk",
-                air=bool(flight),
-            )
-        )
+        end = _rounded(sim.hero.position) if flight else sim.level.goal.position
+        route.append(Waypoint(end, "jump" if any(tick.jumped for tick in flight) else "walk", air=bool(flight)))
     return tuple(route)
+
+
+def _waypoints_along(
+    sim: Simulation, flight: list[_Tick], ticks: list[_Tick], following: list[_Tick]
+) -> Iterator[Waypoint]:
+    """The waypoints of one stretch on the ground or on a wall. `flight` led to it, and `following` comes after."""
+    usual, arrival, margin = _usual_action(ticks[0]), _arrival(flight, ticks[0]), round(_STEADY / sim.dt)
+    leaves = usual != "climb" and any(tick.jumped or tick.mode == Mode.CLIMB for tick in following)
+    first = min(margin, len(ticks) // 2)
+    last = max(first, len(ticks) - 1 - 2 * margin * leaves)
+    kept = ticks[first : last + 1]
+    corners = _corners(sim.level, [tick.point for tick in kept])
+    if arrival == usual == "walk" and len(flight) * sim.dt < _STUMBLE and len(corners) > 1:
+        corners = corners[1:]
+    for index in corners:
+        do = usual if index else arrival
+        sprint = do in ("walk", "jump", "leap") and (flight[0] if flight and not index else kept[index]).sprint
+        yield Waypoint(_rounded(kept[index].point), do, kept[index].on, sprint)
+
+
+def _usual_action(tick: _Tick) -> str:
+    return "climb" if tick.mode == Mode.CLIMB else "crouch" if tick.crouched else "walk"
+
+
+def _arrival(flight: list[_Tick], landing: _Tick) -> str:
+    """The action that names a flight."""
+    climbs = landing.mode == Mode.CLIMB
+    if any(tick.fell_round for tick in flight) and not climbs:
+        return "fall"
+    if any(tick.jumped for tick in flight):
+        return "leap" if climbs else "jump"
+    return "climb" if any(tick.mode == Mode.MANTLE for tick in flight) else _usual_action(landing)
+
+
+def _repeats(last: Waypoint, waypoint: Waypoint) -> bool:
+    return last.do == waypoint.do and last.on is waypoint.on and dist(last.to, waypoint.to) < _SAME_WAYPOINT
+
+
+def _rounded(point: Vec) -> Vec:
+    return vec(round(k, 2) + 0.0 for k in point)
 
 
 def _ticks(sim: Simulation, orders: list[Order]) -> list[_Tick]:

@@ -13,6 +13,7 @@ from ..errors import printable
 from ..level.model import Level
 from .examine import examine
 from .finish import UNDECIDED
+from .floor_map import FloorMap
 from .jobs import Pool, ProgressBar
 from .plays import study_plays
 from .report.changes import changes_between, reached_only_in
@@ -56,9 +57,8 @@ def playtest(levels: list[Level], feel: Feel, folder: Path, options: Options) ->
             entry, extras = entry_of(result, stem, feel, folder), dict[str, Any]()
             if before:
                 entry["changes"] = changes_between(*before, entry, result.floor)
-                for key, floor, other_floor in (("lost", before[1], result.floor), ("gained", result.floor, before[1])):
-                    rows = reached_only_in(floor, other_floor)
-                    extras[key] = [[*point(floor.position[row]), float(floor.size[row])] for row in rows]
+                extras["lost"] = _patches_only_in(before[1], result.floor)
+                extras["gained"] = _patches_only_in(result.floor, before[1])
             elif options.earlier_report:
                 entry["notes"].append(f"{options.earlier_report} has no level of this name to compare with")
             if options.recordings:
@@ -73,12 +73,21 @@ def playtest(levels: list[Level], feel: Feel, folder: Path, options: Options) ->
     files.save(folder / "index.html", page(drawings, folder.as_posix()))
     for level in levels:
         remember(level, folder / REPORT_NAME)
+    print(printable(f"{_conclusion(entries, options.effort)}. Report: {folder / 'index.html'}"))
+    return any(entry["findings"] for entry in entries)
+
+
+def _patches_only_in(floor: FloorMap, other: FloorMap) -> list[list[float]]:
+    """For the page: the position and the size of each patch that is reached in one map, and not in the other."""
+    return [[*point(floor.position[row]), float(floor.size[row])] for row in reached_only_in(floor, other)]
+
+
+def _conclusion(entries: list[Entry], effort: float) -> str:
     count = sum(len(entry["findings"]) for entry in entries)
-    unsure = any(entry["verdict"] == UNDECIDED or not entry["complete"] for entry in entries)
-    ending = f"{count or 'No'} finding{'' if count == 1 else 's'}"
-    ending += f", but some questions are undecided: try --effort {4 * options.effort:g}" if unsure else ""
-    print(printable(f"{ending}. Report: {folder / 'index.html'}"))
-    return count > 0
+    text = f"{count or 'No'} finding{'' if count == 1 else 's'}"
+    if any(entry["verdict"] == UNDECIDED or not entry["complete"] for entry in entries):
+        return f"{text}, but some questions are undecided: try --effort {4 * effort:g}"
+    return text
 
 
 def _examined(pool: Pool, label: str, level: Level, feel: Feel, options: Options) -> Result:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from controller import Event, Intent, Mode
 from controller.vec import ZERO, Vec, Z, along, capped, cross, direction, dot, flat, heading_of, length, scale, unit
 
-from ...sim.reach import hand_height, time_to_land, top_speed
+from ...sim.reach import distance_gained, hand_height, time_to_land, top_speed
 
 if TYPE_CHECKING:
     from .pilot import Pilot
@@ -31,17 +31,10 @@ _SKID_SPEED = 0.6  # of move.speed
 
 def fly(pilot: Pilot, intent: Intent, last: str) -> Intent:
     """The controls for one tick in the air, with the moves of `IN_ORDER` up to `last`."""
-    hero, feel, memory, events = pilot.hero, pilot.sim.feel, pilot.memory, pilot.sim.events
+    hero, feel, memory = pilot.hero, pilot.sim.feel, pilot.memory
     known, offset = IN_ORDER[: IN_ORDER.index(last) + 1], pilot.offset()
     way, distance, height = unit(flat(offset)), length(flat(offset)), hero.position[2]
-    if Event.LAND in events or Event.BOUNCE in events:
-        memory.clear()
-    for event in (Event.AIR_JUMP, Event.DASH):
-        memory[event] = memory.get(event, 0) + (event in events and not hero.motor.grounded)
-    if hero.velocity[2] >= 0 or "apex" not in memory or hero.wrap_shift != ZERO:
-        memory["apex"] = height
-    if Event.WALL_KICK in events:
-        memory["kicked"] = memory.pop("wall", hero.facing)
+    _note_flight(pilot)
     if hero.mode == Mode.DASH:
         return _steered(pilot, intent, way if distance > _LIP_TO_TARGET else ZERO)
     if _flight_left(pilot, hero.velocity[2], offset[2]) >= distance:
@@ -73,6 +66,19 @@ def fly(pilot: Pilot, intent: Intent, last: str) -> Intent:
     return intent
 
 
+def _note_flight(pilot: Pilot) -> None:
+    """Remember the moves that this flight has used, its highest point, and the last wall that it kicked."""
+    hero, memory, events = pilot.hero, pilot.memory, pilot.sim.events
+    if Event.LAND in events or Event.BOUNCE in events:
+        memory.clear()
+    for event in (Event.AIR_JUMP, Event.DASH):
+        memory[event] = memory.get(event, 0) + (event in events and not hero.motor.grounded)
+    if hero.velocity[2] >= 0 or "apex" not in memory or hero.wrap_shift != ZERO:
+        memory["apex"] = hero.position[2]
+    if Event.WALL_KICK in events:
+        memory["kicked"] = memory.pop("wall", hero.facing)
+
+
 def _steered(pilot: Pilot, intent: Intent, wish: Vec) -> Intent:
     return intent._replace(move=pilot.intent(wish).move)
 
@@ -83,9 +89,7 @@ def _flight_left(pilot: Pilot, upward: float, rise: float) -> float:
     if seconds is None:
         return -1.0
     speed = dot(pilot.hero.velocity, unit(flat(pilot.offset())))
-    gain = max(0.0, (move.air_speed or move.speed) - speed)
-    gaining = min(seconds, gain / move.air_acceleration) if move.air_acceleration else 0.0
-    return speed * seconds + move.air_acceleration * gaining * (seconds - gaining / 2)
+    return speed * seconds + distance_gained(move, (move.air_speed or move.speed) - speed, seconds)
 
 
 def _strafed(pilot: Pilot, way: Vec) -> Vec:

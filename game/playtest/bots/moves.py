@@ -36,7 +36,9 @@ class Move(NamedTuple):
 def play_move(
     pilot: Pilot, move: Move, void: float, *, rest: bool = True, to_the_end: bool = True, jump_tick: int | None = None
 ) -> str:
-    """Without `rest`, it ends as soon as the body is down near the target, at whatever speed.
+    """Play a move, and return how it ended. A body that falls below the height `void` has died.
+
+    Without `rest`, it ends as soon as the body is down near the target, at whatever speed.
 
     Without `to_the_end`, a slide that has missed its target is not followed down.
     """
@@ -48,10 +50,8 @@ def play_move(
     longest = max(1.0, pilot.flight.duration) * (_LONGEST_ENDLESS_FALL if endless else _LONGEST)
     for _ in range(round(longest / pilot.dt)):
         pilot.tick() if target else pilot.let_go()
-        if pilot.dead or hero.position[2] < void:
-            return DIED
-        if _is_launched(pilot):
-            return LAUNCHED
+        if ending := _sudden_end(pilot, void):
+            return ending
         if move.updraft:
             rising = hero.wind[2] > 0 and hero.velocity[2] > 0
             if lifted and not rising:
@@ -80,6 +80,13 @@ def play_move(
     return LOST
 
 
+def _sudden_end(pilot: Pilot, void: float) -> str | None:
+    """DIED or LAUNCHED, if the last tick ended the move in one of those ways."""
+    if pilot.dead or pilot.hero.position[2] < void:
+        return DIED
+    return LAUNCHED if _is_launched(pilot) else None
+
+
 def _is_launched(pilot: Pilot) -> bool:
     events = pilot.sim.events
     return "pad" in events or (
@@ -96,10 +103,8 @@ def _come_to_rest(pilot: Pilot, void: float) -> str:
     hero, steady = pilot.hero, 0
     for _ in range(round(_LONGEST / 2 / pilot.dt)):
         pilot.let_go()
-        if pilot.dead or hero.position[2] < void:
-            return DIED
-        if _is_launched(pilot):
-            return LAUNCHED
+        if ending := _sudden_end(pilot, void):
+            return ending
         steady = steady + 1 if hero.mode in (Mode.GROUND, Mode.CLIMB) else 0
         if steady > 2 and length(hero.own_velocity) < 0.3:
             return STOPPED

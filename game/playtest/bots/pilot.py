@@ -58,7 +58,7 @@ def located(sim: Simulation, place: Place, ahead: float = 0.0) -> Vec:
 
 
 class Pilot:
-    """It plays on the simulation and keeps the intents, so the caller restores that afterwards."""
+    """Steers toward a target, and keeps the intents that it plays. The caller restores the simulation afterwards."""
 
     def __init__(self, sim: Simulation, heading: float, watch: Callable[[Intent], None] | None = None) -> None:
         """`watch` is called after each tick."""

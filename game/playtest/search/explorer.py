@@ -21,7 +21,7 @@ from ..survey.patches import AIR
 from ..watch import Finding
 from .aiming import aim, place_of, try_of
 from .candidates import BLOCKED, CLEAR, CLOSED, ROUGH, Candidates
-from .graph import DEATH, Edge, Flood, Graph
+from .graph import DEATH, Edge, Flood, Graph, in_any_layer
 from .landings import Landings
 from .probes import Probes
 from .tries import Outcome, Try, jump_all_ways, play_tries
@@ -79,7 +79,7 @@ class Explorer:
         layers = flood.zones(atlas.zone_count)
         touched = np.zeros(len(atlas.points) + 1, bool)
         touched[list(flood.touched)] = True
-        anywhere = np.logical_or.reduce(list(layers.values()))
+        anywhere = in_any_layer(layers)
         for number, marker in enumerate(self.context.markers):
             if marker.kind == "collect":
                 touched[number] |= anywhere[atlas.zone[atlas.touching[number]]].any()
@@ -94,6 +94,10 @@ class Explorer:
             )
             zones[points[own]] = True
         return layers
+
+    def reached_anywhere(self) -> Array:
+        """The zones that are reached with any set of thrown switches."""
+        return in_any_layer(self.reached(self.flood()))
 
     def rows_between(self, sources: dict[int, Array], targets: dict[int, Array]) -> Array:
         """The open candidates from some zones to others, both given for each set of thrown switches."""
@@ -143,11 +147,10 @@ class Explorer:
         c, atlas = self.candidates, self.atlas
         tries = []
         for row in rows.tolist():
-            tries.append(try_of(c, row, self.random))
-            if jump and tries[-1].move.start.kind != AIR and self.context.feel.jump.height:
-                tries[-1] = tries[-1]._replace(
-                    move=tries[-1].move._replace(style=Style("jump", SPRINT, 0.0, run_up=True))
-                )
+            attempt = try_of(c, row, self.random)
+            if jump and attempt.move.start.kind != AIR and self.context.feel.jump.height:
+                attempt = attempt._replace(move=attempt.move._replace(style=Style("jump", SPRINT, 0.0, run_up=True)))
+            tries.append(attempt)
             c.tries[row] += 1
             c.pair_tries[c.pair[row]] += 1
         sources, targets = c.source[rows].tolist(), c.target[rows].tolist()
@@ -175,6 +178,25 @@ class Explorer:
     def _play(
         self, tries: list[Try], sources: list[int], switches: list[int], spares: Sequence[float | None]
     ) -> list[tuple[Outcome, Edge | None]]:
+        """Play some tries, add what they showed to the graph, and follow up any new places and launches."""
+        outcomes = self._outcomes_of(tries)
+        first_site, first_launch = len(self.atlas.sites.patch), len(self.landings.launches)
+        ends, results = self.landings.locate(outcomes), []
+        for attempt, source, mask, spare, outcome, end in zip(
+            tries, sources, switches, spares, outcomes, ends, strict=True
+        ):
+            self.note_faults(outcome.faults)
+            edge = None if end is None else self._edge_of(attempt, outcome, source, end, mask, spare)
+            if edge and self._is_useful(edge):
+                self.graph.add(edge)
+            results.append((outcome, edge))
+        if len(self.atlas.sites.patch) > first_site:
+            self.candidates.extend(np.arange(first_site, len(self.atlas.sites.patch)))
+        if launches := self.landings.launches[first_launch:]:
+            self.release([patch for patch, _, _ in launches])
+        return results
+
+    def _outcomes_of(self, tries: list[Try]) -> list[Outcome]:
         size = 1 if len(tries) < 4 * _TRIES_IN_A_JOB else _TRIES_IN_A_JOB
         jobs = []
         for first in range(0, len(tries), size):
@@ -182,41 +204,35 @@ class Explorer:
             jobs.append((tries[first : first + size], self._jobs % _WATCHED_JOBS == 0))
         outcomes = [outcome for lot in self.pool.map(play_tries, jobs) for outcome in lot]
         self.spend(sum(outcome.ticks for outcome in outcomes))
-        first_site, first_launch = len(self.atlas.sites.patch), len(self.landings.launches)
-        ends, results = self.landings.locate(outcomes), []
-        for attempt, source, mask, spare, outcome, end in zip(
-            tries, sources, switches, spares, outcomes, ends, strict=True
-        ):
-            self.note_faults(outcome.faults)
-            edge = None
-            if end is not None:
-                move = outcome.move
-                seconds = outcome.ticks * self.context.sim.dt
-                is_jump = outcome.jumped and end != DEATH
-                if is_jump and (
-                    spare is None or outcome.how != ARRIVED
-                ):  # It came down somewhere that it wasn't aimed.
-                    x, y, z = outcome.travel
-                    spare = max(0.0, float(self.candidates.table.reach(z)) - hypot(x, y))
-                edge = Edge(source, end, move, seconds, mask, attempt.thrown & mask, outcome.touches, outcome.throws)
-                edge = edge._replace(
-                    spare=spare if is_jump else None,
-                    exit=outcome.exit,
-                    time=attempt.time,
-                    wait=attempt.wait if outcome.how == ARRIVED else None,
-                )
-                if (
-                    end == DEATH
-                    or self.atlas.site[end] != self.atlas.site[source]
-                    or any((edge.touches, edge.throws, edge.exit))
-                ):
-                    self.graph.add(edge)
-            results.append((outcome, edge))
-        if len(self.atlas.sites.patch) > first_site:
-            self.candidates.extend(np.arange(first_site, len(self.atlas.sites.patch)))
-        if launches := self.landings.launches[first_launch:]:
-            self.release([patch for patch, _, _ in launches])
-        return results
+        return outcomes
+
+    def _edge_of(
+        self, attempt: Try, outcome: Outcome, source: int, end: int, switches: int, spare: float | None
+    ) -> Edge:
+        if not outcome.jumped or end == DEATH:
+            spare = None
+        elif spare is None or outcome.how != ARRIVED:  # The jump came down somewhere that it wasn't aimed at.
+            x, y, z = outcome.travel
+            spare = max(0.0, float(self.candidates.table.reach(z)) - hypot(x, y))
+        return Edge(
+            source=source,
+            target=end,
+            move=outcome.move,
+            seconds=outcome.ticks * self.context.sim.dt,
+            switches=switches,
+            thrown=attempt.thrown & switches,
+            touches=outcome.touches,
+            throws=outcome.throws,
+            spare=spare,
+            exit=outcome.exit,
+            time=attempt.time,
+            wait=attempt.wait if outcome.how == ARRIVED else None,
+        )
+
+    def _is_useful(self, edge: Edge) -> bool:
+        """A move that ends at the site where it began is kept only if it does something on the way."""
+        stays = edge.target != DEATH and self.atlas.site[edge.target] == self.atlas.site[edge.source]
+        return not stays or any((edge.touches, edge.throws, edge.exit))
 
     def ends_from(self, intents: list[Intent]) -> list[int]:
         """The patches at which jumps in all directions end, from where a run from the spawn does."""
@@ -255,4 +271,4 @@ class Explorer:
 
 
 def _in_layer(flood: Flood, marker: int, thrown: int) -> bool:
-    return any(standing.thrown == thrown for _, standing in flood.touched.get(marker, ()))
+    return any(progression.thrown == thrown for _, progression in flood.touched.get(marker, ()))

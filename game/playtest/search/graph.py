@@ -34,7 +34,7 @@ class Edge(NamedTuple):
     wait: float | None = None  # for moving solids, on average; None where the move came about by luck
 
 
-class Standing(NamedTuple):
+class Progression(NamedTuple):
     """All of a player's progress that changes where they can go."""
 
     thrown: int = 0
@@ -42,7 +42,8 @@ class Standing(NamedTuple):
     kept: int = 0  # the switches that stay thrown through a respawn
 
 
-State = tuple[int, Standing]  # with a zone
+State = tuple[int, Progression]
+"""A zone, and the progress with which the player is in it."""
 
 
 class Passage(NamedTuple):
@@ -65,8 +66,8 @@ class Flood(NamedTuple):
     def zones(self, count: int, states: Iterable[State] | None = None) -> dict[int, Array]:
         """For each set of thrown switches, which zones some states are in."""
         layers: dict[int, Array] = defaultdict(lambda: np.zeros(count, bool))
-        for zone, standing in self.sources if states is None else states:
-            layers[standing.thrown][zone] = True
+        for zone, progression in self.sources if states is None else states:
+            layers[progression.thrown][zone] = True
         return dict(layers)
 
     def leading_to(self, ends: Iterable[State]) -> set[State]:
@@ -78,6 +79,11 @@ class Flood(NamedTuple):
                     found.add(source)
                     stack.append(source)
         return found
+
+
+def in_any_layer(layers: dict[int, Array]) -> Array:
+    """Given some zones for each set of thrown switches, those that are among them for any set."""
+    return np.asarray(np.logical_or.reduce(list(layers.values())))
 
 
 class Graph:
@@ -115,13 +121,13 @@ class Graph:
         passage = Passage(zone, edge.switches, edge.thrown, edge.touches, edge.throws)
         self.passages[int(self.atlas.zone[edge.source])][passage] = None
 
-    def after(self, standing: Standing, touches: Iterable[int], throws: int) -> Standing:
-        thrown, home, kept = standing
+    def after(self, progression: Progression, touches: Iterable[int], throws: int) -> Progression:
+        thrown, home, kept = progression
         thrown |= throws
         for marker in touches:
             if self._homes.get(marker, home) != home:
                 home, kept = self._homes[marker], thrown
-        return Standing(thrown, home, kept)
+        return Progression(thrown, home, kept)
 
     def flood(self, *, respawns: bool, stop_at: int = -1) -> Flood:
         """Without `respawns`, checkpoints and deaths are left out, which is much quicker.
@@ -130,16 +136,16 @@ class Graph:
         """
         atlas, effects = self.atlas, self.atlas.zone_effects
         homes = atlas.zone[atlas.homes].tolist()
-        start = (homes[0], Standing())
+        start = (homes[0], Progression())
         sources: dict[State, list[State]] = {start: []}
         touched: dict[int, list[State]] = defaultdict(list)
         stack, layers, fullest, whole = [start], {0}, 0, True
         while stack:
-            state = zone, standing = stack.pop()
+            state = zone, progression = stack.pop()
             for end, switches, thrown, touches, throws in self.passages[zone]:
-                if standing.thrown & switches != thrown:
+                if progression.thrown & switches != thrown:
                     continue
-                then = standing
+                then = progression
                 if end != DEATH and any(effects[end][:2]):
                     touches, throws = touches + effects[end].touches, throws | effects[end].throws
                 if touches or throws:
@@ -147,7 +153,7 @@ class Graph:
                         touched[marker].append(state)
                     if stop_at in touches:
                         continue
-                    then = self.after(standing, touches if respawns else (), throws)
+                    then = self.after(progression, touches if respawns else (), throws)
                     if then.thrown not in layers:
                         if len(layers) >= _MOST_LAYERS and then.thrown & fullest != fullest:
                             whole = False

@@ -34,43 +34,53 @@ class Landings:
         goal = self.context.marker_numbers.get(("goal", 0))
         ends: list[int | None] = []
         for outcome, nearby in zip(outcomes, atlas.nearby(points, frames, kinds), strict=True):
-            end, new = outcome.end, len(atlas.patches) + len(added)
-            if outcome.how in (NO_START, LOST, DIED):
-                ends.append(DEATH if outcome.how == DIED or (outcome.how == LOST and goal in outcome.touches) else None)
-                continue
-            if outcome.how == LAUNCHED:
-                same = (p for p, at, v in self.launches if max(dist(at, end.point), dist(v, end.normal)) < _SAME_LAUNCH)
-                patch = next(same, None)
-                if (
-                    patch is None
-                    and sum(dist(at, end.point) < 4 and v[2] > end.normal[2] - 1 for _, at, v in self.launches) > 3
-                ):
-                    ends.append(None)
-                    continue
-                if patch is None:
-                    self.launches.append((new, end.point, end.normal))
+            if outcome.how == DIED or (outcome.how == LOST and goal in outcome.touches):
+                ends.append(DEATH)
+            elif outcome.how in (NO_START, LOST):
+                ends.append(None)
+            elif outcome.how == LAUNCHED:
+                ends.append(self._launch_patch(outcome, added))
             else:
-                patch = next((row for row in nearby if self._adjoins(outcome, row)), None)
-                twins = (
-                    n
-                    for n, (p, f) in enumerate(added)
-                    if f == outcome.frame and p.kind == end.kind and dist(p.point, end.point) < 0.5
-                )
-                patch = next((len(atlas.patches) + n for n in twins), None) if patch is None else patch
-            if patch is None:
-                added.append((end, outcome.frame))
-            ends.append(new if patch is None else patch)
+                ends.append(self._resting_patch(outcome, nearby, added))
         if added:
-            patches = Patches.at([place.point for place, _ in added], FLOOR)
-            patches.kind[:], patches.frame[:] = [place.kind for place, _ in added], [frame for _, frame in added]
-            patches.normal[:] = [place.normal for place, _ in added]
-            for row, (place, frame) in enumerate(added):
-                scenery = self.context.scenery(frame)
-                patches.low[row] = place.kind == FLOOR and scenery.blocked(
-                    along(place.point, Z, scenery.knee), along(place.point, Z, scenery.head - 0.02)
-                )
-            atlas.add(patches)
+            atlas.add(self._patches_at(added))
         return ends
+
+    def _launch_patch(self, outcome: Outcome, added: list[tuple[Place, int]]) -> int | None:
+        """The patch of the same launch, or a new one. None where several as strong are already known nearby."""
+        point, velocity = outcome.end.point, outcome.end.normal
+        for patch, other_point, other_velocity in self.launches:
+            if max(dist(other_point, point), dist(other_velocity, velocity)) < _SAME_LAUNCH:
+                return patch
+        if sum(dist(at, point) < 4 and other[2] > velocity[2] - 1 for _, at, other in self.launches) > 3:
+            return None
+        patch = self._add(outcome, added)
+        self.launches.append((patch, point, velocity))
+        return patch
+
+    def _resting_patch(self, outcome: Outcome, nearby: list[int], added: list[tuple[Place, int]]) -> int:
+        """One of the nearby patches, or one that was added for an earlier try, or else a new one."""
+        for patch in nearby:
+            if self._adjoins(outcome, patch):
+                return patch
+        for patch, (place, frame) in enumerate(added, len(self.atlas.patches)):
+            if frame == outcome.frame and place.kind == outcome.end.kind and dist(place.point, outcome.end.point) < 0.5:
+                return patch
+        return self._add(outcome, added)
+
+    def _add(self, outcome: Outcome, added: list[tuple[Place, int]]) -> int:
+        """Returns the number that the patch will have, once `added` has gone into the atlas."""
+        added.append((outcome.end, outcome.frame))
+        return len(self.atlas.patches) + len(added) - 1
+
+    def _patches_at(self, places: list[tuple[Place, int]]) -> Patches:
+        patches = Patches.at([place.point for place, _ in places], FLOOR)
+        for row, (place, frame) in enumerate(places):
+            scenery = self.context.scenery(frame)
+            knee, head = along(place.point, Z, scenery.knee), along(place.point, Z, scenery.head - 0.02)
+            patches.kind[row], patches.frame[row], patches.normal[row] = place.kind, frame, place.normal
+            patches.low[row] = place.kind == FLOOR and scenery.blocked(knee, head)
+        return patches
 
     def _adjoins(self, outcome: Outcome, patch: int) -> bool:
         """Whether a body at rest where a try ended is as good as at a patch."""

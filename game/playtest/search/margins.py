@@ -7,7 +7,7 @@ from typing import NamedTuple
 from controller import Intent, Mode
 from controller.vec import Vec, add, dot, flat, length, sub, unit
 
-from ...sim.reach import gap_flown, lip_height, longest_gap, time_to_land
+from ...sim.reach import distance_gained, gap_flown, lip_height, longest_gap, time_to_land
 from ..bots.moves import ARRIVED, DIED, LOST, play_move
 from ..bots.pilot import Pilot, Place, located
 from ..bots.techniques import SPRINT, technique_of
@@ -94,7 +94,6 @@ def _spare_now(pilot: Pilot, lip: Vec) -> float | None:
     if seconds is None:
         return None
     speed = dot(hero.velocity, unit(flat(way)))
-    gaining = min(seconds, max(0.0, feel.move.speed - speed) / (feel.move.air_acceleration or 1e-9))
-    steered = feel.move.air_acceleration * gaining * (seconds - gaining / 2)
+    steered = distance_gained(feel.move, feel.move.speed - speed, seconds)
     beyond_a_jump = technique_of(pilot.style).reach(feel, way[2]) - longest_gap(feel, sprint=True, rise=way[2])
     return gap_flown(feel, speed, seconds) + steered + beyond_a_jump - length(flat(way))

@@ -72,16 +72,29 @@ def _shortfall(explorer: Explorer, gap: Array, rise: Array) -> Array:
     return np.where(high > 0, 2 * high + np.maximum(0, wide), wide)
 
 
-def _described(explorer: Explorer, first: int, second: int, thrown: int) -> Obstacle:
-    """Find the narrowest place between two sites' surroundings, and make the best try at it."""
-    atlas, context, table = explorer.atlas, explorer.context, explorer.candidates.table
+class _Crossing(NamedTuple):
+    """A way from the rim of one patch to the rim of another."""
+
+    shortfall: float
+    source: int
+    target: int
+    time: float
+    take_off: Array  # This and the lip are each in the frame of their patch.
+    lip: Array
+    start: Array  # This and the offset are in the world.
+    offset: Array
+
+
+def _narrowest(explorer: Explorer, first: int, second: int, thrown: int) -> _Crossing:
+    """The place and the time at which the surroundings of two sites are nearest to being within reach."""
+    atlas, context = explorer.atlas, explorer.context
     patches, period = atlas.patches, context.level.wrap
     sides = []
     for patch in atlas.sites.patch[[first, second]]:
         own = np.flatnonzero(atlas.island == atlas.island[patch])
         sides.append(own[np.argsort(norms(patches.position[own] - patches.position[patch]), kind="stable")[:40]])
     moving = patches.frame[[side[0] for side in sides]].any()
-    best = (np.inf, 0, 0, 0.0, np.zeros(3), np.zeros(3), np.zeros(3), np.zeros(3))
+    crossings = []
     for time in np.linspace(0, explorer.candidates.times[-1], _MOVING_TIMES if moving else 1).tolist():
         poses = [np.array(context.frames.pose(int(patches.frame[side[0]]), time, thrown)) for side in sides]
         here, there = (patches.rim[side].reshape(-1, 3).astype(float) for side in sides)
@@ -90,10 +103,18 @@ def _described(explorer: Explorer, first: int, second: int, thrown: int) -> Obst
         gaps = norms(offsets[..., :2])
         lack = _shortfall(explorer, gaps, offsets[..., 2]) + 0.01 * gaps
         i, j = np.unravel_index(lack.argmin(), lack.shape)
-        if lack[i, j] < best[0]:
-            source, target = int(sides[0][i // len(COMPASS)]), int(sides[1][j // len(COMPASS)])
-            best = (float(lack[i, j]), source, target, time, here[i], there[j], starts[i], offsets[i, j])
-    _, source, target, time, take_off, lip, start, offset = best
+        source, target = int(sides[0][i // len(COMPASS)]), int(sides[1][j // len(COMPASS)])
+        crossings.append(
+            _Crossing(float(lack[i, j]), source, target, time, here[i], there[j], starts[i], offsets[i, j])
+        )
+    return min(crossings, key=lambda crossing: crossing.shortfall)
+
+
+def _described(explorer: Explorer, first: int, second: int, thrown: int) -> Obstacle:
+    """Make the best try at the narrowest place between two sites, and say what stops it."""
+    atlas, context, table = explorer.atlas, explorer.context, explorer.candidates.table
+    patches, period = atlas.patches, context.level.wrap
+    _, source, target, time, take_off, lip, start, offset = _narrowest(explorer, first, second, thrown)
     gap, rise = float(norms(offset[:2])), float(offset[2])
     near, far = vec(start), vec(start + offset)
     ends = (place_of(atlas, source), place_of(atlas, target))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count, pairwise
 from typing import NamedTuple
@@ -14,9 +15,10 @@ from controller.vec import length
 from ...sim.reach import top_speed
 from ..bots.planned import Hop, Walk
 from ..survey.arrays import Array
+from ..survey.atlas import Effect
 from ..survey.patches import WALL
 from .aiming import place_of
-from .graph import DEATH, Edge, Graph, Standing
+from .graph import DEATH, Edge, Graph, Progression
 from .walking import Footpaths, lengths, site_links
 
 QUICKEST, EASIEST, SUREST = "quickest", "easiest", "surest"
@@ -37,7 +39,7 @@ class Node(NamedTuple):
 
     cost: float
     site: int
-    standing: Standing
+    progression: Progression
     before: Node | None = None
     edge: int = WALK
     stop: int = -1  # a patch of the site that the way must visit
@@ -53,7 +55,7 @@ class Node(NamedTuple):
 class Tree(NamedTuple):
     """The best ways from one node."""
 
-    costs: Array  # for each site, over all standings
+    costs: Array  # The least for each site, with any progress.
     nodes: dict[tuple[int, object], Node]
     arrivals: dict[int, Node]  # at each marker
     exits: list[Node]  # from the bounds
@@ -73,8 +75,14 @@ def difficulty(spare: float | None) -> float:
     return 0.1 if spare is None else float(jump_difficulty(spare))
 
 
+def _cost_of_move(aim: str, seconds: float, hard: float) -> float:
+    if aim == SUREST:
+        return seconds + hard / _DIFFICULTY_OF_A_SECOND
+    return seconds if aim == QUICKEST else hard
+
+
 class Planner:
-    """It is good for the atlas's links as they are now, and takes in the graph's new edges by itself."""
+    """Searches the graph for ways. It notices new edges, but must be made anew when the atlas's links change."""
 
     def __init__(self, graph: Graph, played: dict[int, float] | None = None) -> None:
         self.played = played or {}
@@ -137,71 +145,68 @@ class Planner:
         return _WAIT_SHARE * motion.cycle if motion else 0.0
 
     def start(self) -> Node:
-        return Node(0.0, int(self.atlas.site[self.atlas.homes[0]]), Standing())
+        return Node(0.0, int(self.atlas.site[self.atlas.homes[0]]), Progression())
 
-    def tree(
-        self,
-        start: Node,
-        aim: str = QUICKEST,
-        *,
-        avoid: int = -1,
-        by_home: bool = False,
-    ) -> Tree:
-        """Nothing leads on from the marker `avoid`. `by_home` keeps a way to each site for each checkpoint."""
+    def tree(self, start: Node, aim: str = QUICKEST, *, avoid: int = -1, by_home: bool = False) -> Tree:
+        """The best ways from a node to everywhere, by Dijkstra's algorithm.
+
+        Nothing leads on from the marker `avoid`. With `by_home`, each site keeps a way for each checkpoint.
+        """
         self._take_in_edges()
         graph, atlas, edges = self.graph, self.atlas, self.graph.edges
         effects = [atlas.zone_effects[zone] for zone in atlas.sites.zone.tolist()]
-        homes, scale = atlas.site[atlas.homes].tolist(), _EASY_WALKING if aim == EASIEST else 1.0
+        scale = _EASY_WALKING if aim == EASIEST else 1.0
         tree, order = Tree(np.full(len(effects), np.inf), {}, {}, []), count()
         heap: list[tuple[float, int, Node, tuple[int, ...]]] = [(start.cost, next(order), start, ())]
         nodes = tree.nodes
         while heap:
             cost, _, node, touches = heappop(heap)
-            site, standing = node.site, node.standing
+            site, progression = node.site, node.progression
             for marker in touches:
                 tree.arrivals.setdefault(marker, node)
             if node.edge != WALK and edges[node.edge].exit and node is not start:
                 tree.exits.append(node)
-            key = (site, standing if by_home else standing.thrown)
+            key = (site, progression if by_home else progression.thrown)
             if key in nodes or avoid in touches:
                 continue
             nodes[key] = node
             tree.costs[site] = min(tree.costs[site], cost)
-            if (
-                effects[site].out_of_bounds
-                and node.edge == WALK
-                and node.before
-                and not effects[node.before.site].out_of_bounds
-            ):
+            walked_out = node.edge == WALK and effects[site].out_of_bounds
+            if walked_out and node.before and not effects[node.before.site].out_of_bounds:
                 tree.exits.append(node)
             for marker, patch in self._gems.get(site, ()):
-                tree.arrivals.setdefault(marker, Node(cost, site, standing, node, WALK, patch, (marker,)))
+                tree.arrivals.setdefault(marker, Node(cost, site, progression, node, WALK, patch, (marker,)))
             for end, seconds, switches, thrown in self._walks.get(site, ()):
-                if standing.thrown & switches == thrown:
+                if progression.thrown & switches == thrown:
                     effect = effects[end]
                     if effect.touches or effect.throws:
-                        then = graph.after(standing, effect.touches, effect.throws)
+                        then = graph.after(progression, effect.touches, effect.throws)
                     elif (end, key[1]) in nodes:
                         continue
                     else:
-                        then = standing
+                        then = progression
                     more = cost + scale * seconds
                     heappush(heap, (more, next(order), Node(more, end, then, node), effect.touches))
-            for number, end, quick, hard in self._moves.get(site, ()):
-                edge = edges[number]
-                if standing.thrown & edge.switches == edge.thrown and number not in graph.disproved:
-                    touches, throws = edge.touches, edge.throws
-                    if end != DEATH:
-                        touches, throws = touches + effects[end].touches, throws | effects[end].throws
-                    then = graph.after(standing, touches, throws) if touches or throws else standing
-                    quick = max(quick, self.played.get(number, 0.0))
-                    more = cost + (
-                        quick if aim == QUICKEST else hard if aim == EASIEST else quick + hard / _DIFFICULTY_OF_A_SECOND
-                    )
-                    if end == DEATH:
-                        end, then = homes[then.home], then._replace(thrown=then.kept)
-                    heappush(heap, (more, next(order), Node(more, end, then, node, number), touches))
+            if site in self._moves:
+                for reached, touched in self._after_moves(node, aim, effects):
+                    heappush(heap, (reached.cost, next(order), reached, touched))
         return tree
+
+    def _after_moves(self, node: Node, aim: str, effects: list[Effect]) -> Iterator[tuple[Node, tuple[int, ...]]]:
+        """Where each usable move from a node leads, with the markers that it touches."""
+        graph, progression = self.graph, node.progression
+        for number, end, seconds, hard in self._moves[node.site]:
+            edge = graph.edges[number]
+            if progression.thrown & edge.switches != edge.thrown or number in graph.disproved:
+                continue
+            touches, throws = edge.touches, edge.throws
+            if end != DEATH:
+                touches, throws = touches + effects[end].touches, throws | effects[end].throws
+            then = graph.after(progression, touches, throws) if touches or throws else progression
+            if end == DEATH:
+                end, then = int(self.atlas.site[self.atlas.homes[then.home]]), then._replace(thrown=then.kept)
+            cost = _cost_of_move(aim, max(seconds, self.played.get(number, 0.0)), hard)
+            yield Node(node.cost + cost, end, then, node, number), touches
 
     def steps(self, end: Node) -> list[Step]:
         atlas, edges, path = self.atlas, self.graph.edges, end.path()
@@ -213,7 +218,7 @@ class Planner:
                 edge = edges[node.edge]
                 steps += self._walk(patch, edge.source, sites)
                 patch, sites = (
-                    int(atlas.homes[node.standing.home]) if edge.target == DEATH else edge.target,
+                    int(atlas.homes[node.progression.home]) if edge.target == DEATH else edge.target,
                     [node.site],
                 )
                 place = None if edge.target == DEATH else place_of(atlas, edge.target)

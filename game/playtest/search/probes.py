@@ -14,6 +14,7 @@ from ..bots.moves import Move
 from ..bots.pilot import Place
 from ..bots.techniques import RUN, SPRINT, Style
 from ..survey.arrays import Array, folded, norms
+from ..survey.atlas import SURROUNDED
 from ..survey.frames import STATIC
 from ..survey.patches import POINT, WALL
 from .aiming import place_of
@@ -25,17 +26,13 @@ _PROBE_RANGE = 14.0
 
 class Probes:
     def __init__(self, candidates: Candidates, random: Random) -> None:
-        self.candidates, self.atlas, self.context, self.random = (
-            candidates,
-            candidates.atlas,
-            candidates.context,
-            random,
-        )
+        self.candidates, self.random = candidates, random
+        self.atlas, self.context = candidates.atlas, candidates.context
         self._probed: dict[int, int] = {}
         self.find_rims()
 
     def find_rims(self) -> None:
-        """A patch faces away from its links."""
+        """Work out the outward direction of each patch, which is away from the patches that it is linked to."""
         atlas = self.atlas
         a, b = atlas.links.T
         ways = folded(atlas.patches.centre[b] - atlas.patches.centre[a], self.context.level.wrap)
@@ -50,7 +47,8 @@ class Probes:
             if patch >= len(self._outward) or atlas.patches.frame[patch] != STATIC or atlas.patches.kind[patch] == WALL:
                 return True
             way, knee = unit(vec(self._outward[patch])), along(vec(atlas.patches.position[patch]), Z, scenery.knee)
-            if atlas.degree[patch] < 8 and not scenery.blocked(knee, along(knee, way if any(way) else Z, 1.5)):
+            at_rim = atlas.degree[patch] < SURROUNDED
+            if at_rim and not scenery.blocked(knee, along(knee, way if any(way) else Z, 1.5)):
                 return True
         return False
 
@@ -66,7 +64,7 @@ class Probes:
         for site in sites:
             count = self._probed[site] = self.count(site) + 1
             members = atlas.sites.members[site]
-            rims = members[atlas.degree[members] < 8].tolist() or members.tolist()
+            rims = members[atlas.degree[members] < SURROUNDED].tolist() or members.tolist()
             patch = rng.choice(rims)
             thrown = rng.choice([key for key, zones in layers.items() if zones[atlas.zone[patch]]] or [0])
             time = rng.random() * float(self.candidates.times[-1])

@@ -10,6 +10,7 @@ from ..survey.arrays import Array, labels_of, ranks_in
 from ..survey.patches import AIR, FLOOR
 from .candidates import CLOSED
 from .explorer import QUICK, Explorer
+from .graph import in_any_layer
 
 _WORTH_PATIENCE = 1.5  # m². A smaller island gets only a few tries, unless it leads to a marker.
 _WORTH_THOROUGHNESS = 25.0
@@ -27,7 +28,7 @@ def spread(explorer: Explorer, patience: int, markers: list[int], *, only_toward
     level, leads, leads_known = QUICK, np.zeros(0, bool), -1
     while level <= patience:
         layers = explorer.reached(explorer.flood())
-        anywhere = np.logical_or.reduce(list(layers.values()))
+        anywhere = in_any_layer(layers)
         missing = [marker for marker in markers if not anywhere[atlas.zone[atlas.points[marker]]]]
         if only_toward and not missing:
             return True
@@ -39,9 +40,10 @@ def spread(explorer: Explorer, patience: int, markers: list[int], *, only_toward
         toward = np.concatenate([leads, np.zeros(int(atlas.island.max()) + 1 - len(leads), bool)])[islands]
         keep = toward | (not only_toward and _deserve_a_try(explorer, rows, level))
         groups = labels_of(islands[keep], c.thrown[rows[keep]])
-        before = len(explorer.graph.edges), anywhere.sum()
+        edges_before = len(explorer.graph.edges)
         if explorer.try_best(rows[keep], groups, (np.minimum(area, 100) + 1000 * toward)[keep], level):
-            if level > QUICK and len(explorer.graph.edges) > before[0] and _count(explorer) > before[1]:
+            has_new_edges = len(explorer.graph.edges) > edges_before
+            if level > QUICK and has_new_edges and explorer.reached_anywhere().sum() > anywhere.sum():
                 level = QUICK
         elif explorer.spent and len(rows[keep]):
             return False
@@ -64,10 +66,6 @@ def _areas(explorer: Explorer) -> Array:
     """Of each island. Walls count too."""
     patches = explorer.atlas.patches
     return np.bincount(explorer.atlas.island, patches.area + 0.5 * (patches.kind != FLOOR))
-
-
-def _count(explorer: Explorer) -> int:
-    return int(np.logical_or.reduce(list(explorer.reached(explorer.flood()).values())).sum())
 
 
 def _leading_to(explorer: Explorer, markers: list[int], reached: Array) -> Array:
@@ -111,7 +109,7 @@ def try_launchers(explorer: Explorer) -> None:
         explorer.aim(rows)
         explorer.try_rows(rows[c.status[rows] != CLOSED], jump=True)
     crumbles = np.array([*(part.finish.crumble is not None for part in parts), False])
-    anywhere = np.logical_or.reduce(list(explorer.reached(explorer.flood()).values()))
+    anywhere = explorer.reached_anywhere()
     patch = atlas.sites.patch
     sites = np.flatnonzero(crumbles[atlas.patches.part[patch]] & anywhere[atlas.sites.zone]).tolist()
     explorer.release([int(patch[site]) for site in sites if site not in explorer.released])
@@ -123,7 +121,7 @@ def probe_rims(explorer: Explorer, times: int, *, jump: bool) -> bool:
     atlas = explorer.atlas
     while True:
         layers = explorer.reached(explorer.flood())
-        anywhere, sites = np.logical_or.reduce(list(layers.values())), atlas.sites
+        anywhere, sites = in_any_layer(layers), atlas.sites
         wanted = np.flatnonzero(
             anywhere[sites.zone] & (atlas.patches.kind[sites.patch] < AIR) & (sites.at_rim | _may_leave(explorer))
         )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from controller import Intent, Mode
-from controller.vec import Vec
+from controller.vec import Vec, add, scale
 
 from ...sim.simulation import Order, Progress, Simulation, Snapshot
 from ..bots.legs import Stage, rehearse
@@ -69,20 +69,10 @@ def play_way(context: Context, way: Way) -> Attempt:
         again = play_way(context, way._replace(played=(), intents=()))
         return again._replace(ticks=again.ticks + ticks)
     if miss:
-        leg = legs[len(stages) - 1]
-        if not isinstance(leg, WalkLeg):
-            return Attempt(None, ticks, owners[len(stages) - 1])
-        motion = context.frames.all[leg.walk.frame].motion
-        points = [place.point for place in leg.walk.places]
-        nearest = 0 if motion else min(range(len(points)), key=lambda i: sim.level.distance(points[i], miss.position))
-        first, second = points[max(0, min(nearest, len(points) - 2))], points[min(nearest + 1, len(points) - 1)]
-        second = context.level.nearest_copy(second, first)
-        return Attempt(
-            None,
-            ticks,
-            owners[len(stages) - 1],
-            ((first[0] + second[0]) / 2, (first[1] + second[1]) / 2, (first[2] + second[2]) / 2),
-        )
+        leg, step = legs[len(stages) - 1], owners[len(stages) - 1]
+        if isinstance(leg, WalkLeg):
+            return Attempt(None, ticks, step, _failed_link(context, leg.walk, miss.position))
+        return Attempt(None, ticks, step)
     pilot = stages[-1].pilot(sim)
     if way.then:
         pilot.aim(way.then.start, way.then.style)
@@ -94,6 +84,15 @@ def play_way(context: Context, way: Way) -> Attempt:
     ends = dict(zip(owners, stages[1:], strict=True)).values()
     milestones = [*way.played, *(Milestone(stage.snapshot, stage.heading, len(stage.intents)) for stage in ends)]
     return Attempt(run, ticks + len(run.intents), milestones=milestones)
+
+
+def _failed_link(context: Context, walk: Walk, stuck_at: Vec) -> Vec:
+    """The middle of the link at which a walk got stuck. On a moving solid, the first link is blamed."""
+    level, points = context.level, [place.point for place in walk.places]
+    moves = context.frames.all[walk.frame].motion
+    nearest = 0 if moves else min(range(len(points)), key=lambda i: level.distance(points[i], stuck_at))
+    first, second = points[max(0, min(nearest, len(points) - 2))], points[min(nearest + 1, len(points) - 1)]
+    return scale(add(first, level.nearest_copy(second, first)), 0.5)
 
 
 def replay(context: Context, intents: list[Intent], *, watched: bool) -> Run:

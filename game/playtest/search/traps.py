@@ -11,7 +11,7 @@ import numpy as np
 from ..survey.arrays import Array, labels_of
 from ..survey.patches import AIR, POINT
 from .explorer import QUICK, THOROUGH, Explorer
-from .graph import DEATH, Flood, State
+from .graph import DEATH, Flood, State, in_any_layer
 
 _PROBES_OF_AN_ISLAND = (2, 8, 30)  # at each patience, before more for its size
 
@@ -54,18 +54,7 @@ def find_ways_out(explorer: Explorer, errand: Errand, patience: int = THOROUGH) 
         if not stranded or level > patience or explorer.spent:
             return Stranded(flood, stranded, not stranded or level > patience)
         needy, havens = flood.zones(atlas.zone_count, stranded), flood.zones(atlas.zone_count, safe)
-        goals = np.zeros(atlas.zone_count, bool)
-        goals[
-            atlas.zone[
-                atlas.points[
-                    [
-                        n
-                        for n, m in enumerate(explorer.context.markers)
-                        if n == errand.marker or m.kind in ("pad", "updraft", "gate")
-                    ]
-                ]
-            ]
-        ] = True
+        goals = _zones_of_ways_on(explorer, errand)
         others = np.ones(atlas.zone_count, bool)
         others[atlas.zone[atlas.patches.kind == POINT]] = False
         sure = {thrown: (havens.get(thrown, goals) & ~zones) | goals for thrown, zones in needy.items()}
@@ -78,6 +67,15 @@ def find_ways_out(explorer: Explorer, errand: Errand, patience: int = THOROUGH) 
         anywhere = dict.fromkeys(needy, others)
         if not (try_toward(sure) or _probe(explorer, needy, level) or (level > QUICK and try_toward(anywhere))):
             level += 1
+
+
+def _zones_of_ways_on(explorer: Explorer, errand: Errand) -> Array:
+    """The zones of the errand's marker, and of all the markers that take a player somewhere else."""
+    atlas, markers = explorer.atlas, explorer.context.markers
+    wanted = [n for n, marker in enumerate(markers) if n == errand.marker or marker.kind in ("pad", "updraft", "gate")]
+    zones = np.zeros(atlas.zone_count, bool)
+    zones[atlas.zone[atlas.points[wanted]]] = True
+    return zones
 
 
 def _without_a_passage(explorer: Explorer, rows: Array) -> Array:
@@ -95,9 +93,7 @@ def _without_a_passage(explorer: Explorer, rows: Array) -> Array:
 def _probe(explorer: Explorer, needy: dict[int, Array], patience: int) -> bool:
     """A fall or a slide may lead out where no aimed move does."""
     atlas, sites = explorer.atlas, explorer.atlas.sites
-    wanted = (
-        np.logical_or.reduce(list(needy.values()))[sites.zone] & sites.at_rim & (atlas.patches.kind[sites.patch] < AIR)
-    )
+    wanted = in_any_layer(needy)[sites.zone] & sites.at_rim & (atlas.patches.kind[sites.patch] < AIR)
     by_island = defaultdict(list)
     for site in np.flatnonzero(wanted).tolist():
         by_island[sites.island[site]].append(site)
@@ -129,10 +125,11 @@ def bottoms(stranded: Stranded) -> list[tuple[set[State], set[State]]]:
     found, explained = [], set()
     for state in sorted(stranded.states):
         if state not in explained:
-            while further := (below := closure(state, onward.__getitem__)) - (
-                above := closure(state, stranded.flood.sources.__getitem__)
-            ):
-                state = min(further)
+            while True:
+                below, above = closure(state, onward.__getitem__), closure(state, stranded.flood.sources.__getitem__)
+                if below <= above:  # Everything that it leads to also leads back to it.
+                    break
+                state = min(below - above)
             found.append((below, above))
             explained |= above
     return found

@@ -9,7 +9,7 @@ from controller import Intent, Mode
 from controller.vec import ZERO, Vec, Z, add, along, cross, direction, dot, flat, heading_of, length, scale, sub, unit
 
 from ...level.model import Part
-from ...sim.reach import top_speed
+from ...sim.reach import run_up_length
 from ...sim.simulation import Order, Snapshot
 from ..bots.moves import DIED, LAUNCHED, LOST, STOPPED, Move, play_move
 from ..bots.pilot import Pilot, Place, located
@@ -169,9 +169,7 @@ def with_run_up(context: Context, attempt: Try) -> Move:
     if move.start.part < 0 and move.lip.part < 0:
         back = unit(flat(sub(edge, context.level.nearest_copy(move.lip.point, add(edge, move.offset)))))
     grip = min((part.finish.friction for part in context.slippery_near(start)), default=1.0)
-    needed = min(
-        _LONGEST_RUN_UP, 0.7 + 0.6 * top_speed(feel, sprint=True) ** 2 / (feel.move.acceleration * max(grip, 0.01))
-    )
+    needed = min(_LONGEST_RUN_UP, run_up_length(feel, max(grip, 0.01)))
     # A take-off at a corner has the floor's very edge behind it, so the run-up then goes through the patch's middle.
     behind = along(edge, back, 0.75)
     sides = (along(behind, cross(back, Z), side * 0.1) for side in (-1, 1))

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from ..survey.arrays import Array, folded, labels_of, norms, ranks_in
-from ..survey.atlas import Atlas
+from ..survey.atlas import SURROUNDED, Atlas
 from ..survey.frames import STATIC
 
 _RIM_COST = 1.25  # A walk keeps away from edges and walls where that costs little.
@@ -65,7 +65,8 @@ class Footpaths:
         self._atlas = atlas
         a, b = np.concatenate([atlas.links, atlas.links[:, ::-1]]).T
         order, low = np.argsort(a, kind="stable"), np.tile(atlas.low, 2)
-        costs = lengths(atlas, a, b) * np.where(atlas.degree[b] < 8, _RIM_COST, 1) * np.where(low, _CROUCH_COST, 1)
+        costs = lengths(atlas, a, b) * np.where(atlas.degree[b] < SURROUNDED, _RIM_COST, 1)
+        costs *= np.where(low, _CROUCH_COST, 1)
         self._first = np.searchsorted(a[order], np.arange(len(atlas.patches) + 1))
         self._others, self._costs, self._low = b[order], costs[order], low[order]
 

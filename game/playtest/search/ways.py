@@ -75,7 +75,7 @@ class Ways:
             for by_home in (False, True):
                 for node in self._tree(avoid, by_home).nodes.values():
                     if node.site == site and fits(node):
-                        return Node(node.cost, node.site, node.standing, node, WALK, patch)
+                        return Node(node.cost, node.site, node.progression, node, WALK, patch)
             return None
 
         return plan

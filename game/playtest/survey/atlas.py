@@ -21,7 +21,8 @@ from .arrays import Array, PointGrid, components, folded, labels_of, norms, rank
 from .frames import STATIC
 from .patches import AIR, FLOOR, POINT, Patches
 
-MEMBERS = 12  # of a site, which are looked at as a move's start or target
+MEMBERS = 12  # This many patches of a site are looked at as a move's start or target.
+SURROUNDED = 8  # A patch with fewer links than this lies at a rim.
 
 _SITE_CELLS = 3
 _TOUCH_MARGIN = 0.12  # A patch this far inside a trigger's reach is sure to set it off.
@@ -170,7 +171,7 @@ class Atlas:
         means = np.stack([np.bincount(site, points[:, axis]) for axis in range(3)], 1) / counts[:, None]
         central = np.flatnonzero(ranks_in(site, -norms(points - means[site])) == 0)
         central = central[np.argsort(site[central])]
-        offsets, at_rim = points - points[central][site], self.degree[rows] < 8
+        offsets, at_rim = points - points[central][site], self.degree[rows] < SURROUNDED
         ranks = ranks_in(site, at_rim + 0.01 * norms(offsets))
         members = np.repeat(rows[central][:, None], MEMBERS, 1)
         members[site[ranks < MEMBERS], ranks[ranks < MEMBERS]] = rows[ranks < MEMBERS]

@@ -51,9 +51,8 @@ def link_rows(patches: Patches, pairs: Array, period: Vec) -> Array:
     plain = (
         whole[a] & whole[b] & (off_plane < 0.01) & (abs(patches.centre - patches.position).max(1) < 0.01)[pairs].all(1)
     )
-    plain &= (abs(ends - patches.position[a])[:, :2] < 0.01).any(
-        1
-    )  # A diagonal also passes the corners of two more cells.
+    # A diagonal also passes the corners of two more cells, so only a link along an axis is plain.
+    plain &= (abs(ends - patches.position[a])[:, :2] < 0.01).any(1)
     flags = np.stack([patches.kind[a], patches.low[a] | patches.low[b], plain], 1)
     return np.concatenate([patches.position[a], ends, patches.normal[a], patches.normal[b], flags], 1)
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from controller import Flight
 from controller.vec import Vec, Z, along
 
 from ...config.schema import Feel
-from ...level.model import Collectible, Gate, Level, Pad, Spot
+from ...level.markers import MARKERS
+from ...level.model import Level
 
 _UPDRAFT = 0.5  # of gravity: a wind that lifts this much is worth flying into
 
@@ -23,17 +23,11 @@ class Marker(NamedTuple):
 
 
 def markers_of(level: Level, feel: Feel) -> list[Marker]:
-    kinds: tuple[tuple[str, Sequence[Pad | Spot | Collectible | Gate], float], ...] = (
-        ("pad", level.pads, 0.0),
-        ("checkpoint", level.checkpoints, 0.8),
-        ("collect", level.collectibles, 0.0),
-        ("gate", level.gates, 1.3),
-        ("goal", (level.goal,) if level.goal else (), 0.8),
-    )
     markers = [
-        Marker(kind, number, along(thing.position, Z, lift), thing.radius, thing.position)
-        for kind, things, lift in kinds
-        for number, thing in enumerate(things)
+        Marker(kind.event, number, along(thing.position, Z, kind.lift), thing.radius, thing.position)
+        for kind in MARKERS.values()
+        if kind.event
+        for number, thing in enumerate(kind.of(level))
     ]
     for number, part in enumerate(level.parts):
         if part.pose.rotate(part.finish.wind)[2] > _UPDRAFT * Flight.of(feel).rise_gravity:

@@ -26,7 +26,7 @@ _TILING_SHARE = 0.45  # of a survey's time
 
 
 def survey(pool: Pool, done: Callable[[float], object] = lambda share: None) -> Atlas:
-    """The pool's context is the level's. `done` is told how much of the work has been."""
+    """The pool's context is the level's. `done` is told the share of the work that is finished."""
     context: Context = pool.context
     frames, cell = range(len(context.frames.all)), usual_cell(context.feel)
     markers = np.array([context.level.spawn.position, *(marker.position for marker in context.markers)])
