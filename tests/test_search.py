@@ -7,10 +7,12 @@ import pytest
 
 from game.config.schema import Feel
 from game.playtest.bots import techniques
+from game.playtest.context import Context
 from game.playtest.examine import examine
 from game.playtest.finish import can_finish
 from game.playtest.floor_map import TRAPPED
 from game.playtest.jobs import Pool
+from game.playtest.search.aiming import _open_lines
 from game.playtest.survey.arrays import areas_and_centroids, components, cut
 from game.sim.reach import longest_gap
 from game.sim.simulation import Order, Simulation
@@ -335,3 +337,9 @@ def test_components_follow_long_chains():
     order = np.random.default_rng(0).permutation(500)
     labels = components(500, np.delete(order[:-1], 199), np.delete(order[1:], 199))
     assert (set(labels[order[:200]]) ^ set(labels[order[200:]]), len(set(labels))) == ({0, 1}, 2)
+
+
+def test_a_blocked_line_to_a_leaning_wall_above_the_apex_is_judged(write):
+    context = Context(level_of(write, START, slab((-9, 9), (2, 3), 20, 20)), USUAL)
+    start, end, from_a_floor, leaning_back, apex = (0, 0, 0), (0, 5, 3), (0, 0, 0), (0, -0.8, 0.6), 1.5
+    assert _open_lines(context, np.array([[*start, *end, *from_a_floor, *leaning_back, apex]])).tolist() == [False]

@@ -161,7 +161,9 @@ def _open_lines(context: Context, rows: Array) -> Array:
 
 
 def _on_arc(start: Vec, end: Vec, top: float, share: float) -> Vec:
-    up, down = (top - start[2]) ** 0.5, (top - end[2]) ** 0.5
+    """A point of the parabola that goes from `start` to `end`, with its apex at the height `top`."""
+    # An end that stands off a leaning wall can lie a little above the apex.
+    up, down = max(0.0, top - start[2]) ** 0.5, max(0.0, top - end[2]) ** 0.5
     x, y, _ = lerp(start, end, share)
     return (x, y, top - (share * (up + down) - up) ** 2)
 
