@@ -90,7 +90,7 @@ class MoveSettings(Group):
     air_drag: float = setting(
         0.0,
         "How fast horizontal speed decays in the air. At 0 none is lost, and at 0.7 it halves every second.",
-        "1/s",
+        "/s",
         0,
         50,
     )
@@ -128,7 +128,7 @@ class MoveSettings(Group):
     friction: float = setting(
         0.0,
         "Ground braking in proportion to speed, even with input. Keep it below acceleration divided by speed.",
-        "1/s",
+        "/s",
         0,
         50,
     )
@@ -333,7 +333,7 @@ class CrouchSlideSettings(Group):
         5.0, "Constant braking in a slide. High values make slides short, except on steep slopes.", "m/s²", 0, 1000
     )
     drag: float = setting(
-        0.2, "Braking in proportion to speed. It sets the top speed of a slide down a slope.", "1/s", 0, 50
+        0.2, "Braking in proportion to speed. It sets the top speed of a slide down a slope.", "/s", 0, 50
     )
     gravity: float = setting(
         30.0,

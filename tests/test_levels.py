@@ -154,3 +154,10 @@ def test_a_shipped_level_is_found_in_any_letter_case():
     assert find_level("RAMPS") == find_level("ramps")
     with pytest.raises(BadInput, match='"mountain"'):
         find_level("montain")
+
+
+def test_an_anchor_that_has_no_effect_is_a_warning(write, command):
+    write("m.obj", "v 0 0 0\nv 9 0 0\nv 0 0 -9\nf 1 2 3")
+    level = write("l.toml", SPAWN + FLOOR + '[[solid]]\nshape = "mesh"\nfile = "m.obj"\nanchor = "top"')
+    status, out, err = command("check", level)
+    assert (status, (out + err).count("anchor has no effect on a mesh")) == (0, 1)

@@ -34,7 +34,7 @@ class SimulationSettings(Group):
     tick_rate: float = setting(
         60.0,
         "Ticks per second. A higher rate responds sooner and uses more CPU. Only strafe jumping feels different.",
-        "1/s",
+        "/s",
         30,
         240,
     )

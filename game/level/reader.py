@@ -170,7 +170,7 @@ def _check_switches(solids: list[Table], parts: tuple[Part, ...]) -> None:
 
 def _settings(table: Table) -> dict[str, Any]:
     if "simulation" in table:
-        table.fail("simulation", "is no part of the feel, so a level can't set it. Set it in config.toml.")
+        table.fail("simulation", "holds the tick rate, which a level can't set. Set it in config.toml.")
     apply_settings(table, Feel())
     return read_settings(table)
 

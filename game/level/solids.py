@@ -36,7 +36,10 @@ def read_solid(table: Table, palette: Mapping[str, Color], context: ShapeContext
     if "position" in table and "positions" in table:
         table.fail("positions", "and position are both set; keep one of them.")
     positions = table.vecs("positions", limits.REPEATS) or (table.vec("position", ZERO),)
-    lift = Pose((0.0, 0.0, built.height * _ANCHORS[table.choice("anchor", _ANCHORS, "center")]))
+    anchor = table.choice("anchor", _ANCHORS, "center")
+    if anchor != "center" and not built.height:
+        shop.notes.append(f"{table.place}.anchor has no effect on a {kind}, whose own origin goes at its position.")
+    lift = Pose((0.0, 0.0, built.height * _ANCHORS[anchor]))
     rotation, name = table.vec("rotation", ZERO), table.text("name", "", 100)
     repeat = _Repeat.read(table)
     copies, triangles = repeat.times * len(positions), sum(map(_triangles_in, built.pieces))
