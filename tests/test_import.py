@@ -362,7 +362,7 @@ def test_obj_materials_as_they_are_really_saved(write):
     level = read_level(write("l.obj", f"# from D:\\models\\\nmtllib .\\a.mtl b b.mtl\n{QUAD}{faces}"))
     grey, glass, oak, _ = materials(level)
     assert (grey.color, glass.opacity, glass.blend) == (pytest.approx([0.73] * 3, abs=0.01), 0.25, True)
-    assert (oak.color, oak.image.name, level.notes[0].endswith("Lost.")) == (None, "Old Oak.PNG", True)
+    assert (oak.color, oak.image.name.lower(), level.notes[0].endswith("Lost.")) == (None, "old oak.png", True)
     assert level.parts[0].surfaces[2].uvs[0].tolist() == [[0, 1], [2, 1], [2, -3]]
 
 

@@ -38,7 +38,7 @@ def read_solid(table: Table, palette: Mapping[str, Color], context: ShapeContext
     positions = table.vecs("positions", limits.REPEATS) or (table.vec("position", ZERO),)
     anchor = table.choice("anchor", _ANCHORS, "center")
     if anchor != "center" and not built.height:
-        shop.notes.append(f"{table.place}.anchor has no effect on a {kind}, whose own origin goes at its position.")
+        context.notes.append(f"{table.place}.anchor has no effect on a {kind}, whose own origin goes at its position.")
     lift = Pose((0.0, 0.0, built.height * _ANCHORS[anchor]))
     rotation, name = table.vec("rotation", ZERO), table.text("name", "", 100)
     repeat = _Repeat.read(table)
