@@ -39,7 +39,15 @@ _LOOK_RATE = 200.0  # degrees a second, so that a run is pleasant to watch
 _GRAB_RANGE = 2.2  # Further from its target than this, a flying body would grab the wrong wall.
 _OVERHEAD = 0.3  # A hold this near, as seen from above, gives no direction to go in.
 _EDGE_RANGE = 1.2  # Leaving the ground further than this from the take-off is a bump, and no cue to jump.
-_BRAKING_SHARE = 0.5  # of the ground's grip that a stop counts on
+_ON_COURSE = 0.7  # From this near to its take-off, the body heads for the target itself.
+_BRAKING_SHARE = 0.5  # A stop counts on this share of the ground's grip.
+_CLOSING_RATE, _CLIMB_CLOSING_RATE = 12, 3  # Near its target, the push is the distance times this.
+_ARRIVED, _CLIMB_ARRIVED = 0.02, 0.06  # Nearer than this, the pilot stops pushing.
+_FACING_AWAY = 100  # A pilot that looks more than this many degrees off a wall is still turning toward it.
+_SLOWEST_PACE, _PACE_MARGIN = 0.15, 1.1  # A fitted pace is no lower than the first, and this much over the exact one.
+_LEAN = 0.5  # A flight to a wall aims this far into it.
+_SPEED_TOLERANCE = 0.3  # In the air, a velocity that is within this of the wanted one isn't corrected.
+_FALLEN_OFF = 2.5  # A body that is this far under its target won't get back to it.
 
 
 class Place(NamedTuple):
@@ -112,7 +120,7 @@ class Pilot:
         return Intent(move, self.heading, False, climb, sprint, self.style.crouch)
 
     def is_turning(self) -> bool:
-        return abs(wrap_angle(heading_of(self.offset()) - self.heading)) > 100 and self.place.kind == WALL
+        return abs(wrap_angle(heading_of(self.offset()) - self.heading)) > _FACING_AWAY and self.place.kind == WALL
 
     def tick(self) -> None:
         """Play one tick toward the target."""
@@ -136,13 +144,15 @@ class Pilot:
         hero, move = self.hero, self.sim.feel.move
         if hero.mode == Mode.CLIMB and (wall := hero.wall_normal):
             across, up = _along_wall(self.offset(), wall)
-            push = capped((3 * across, 3 * up, 0.0), 1.0) if hypot(across, up) > 0.06 else ZERO
+            way = (across, up, 0.0)
+            push = capped(scale(way, _CLIMB_CLOSING_RATE), 1.0) if hypot(across, up) > _CLIMB_ARRIVED else ZERO
             self.do(Intent((round(push[0], 2), round(push[1], 2)), self.heading, climb=True))
         elif hero.motor.grounded:
             way, support = flat(self.offset()), hero.support and hero.support.owner
             grip = _BRAKING_SHARE * move.acceleration * (support.finish.friction if isinstance(support, Part) else 1.0)
             distance = length(way)
-            wanted = scale(unit(way), min(sqrt(2 * grip * distance), 12 * distance)) if distance > 0.02 else ZERO
+            closing = min(sqrt(2 * grip * distance), _CLOSING_RATE * distance)
+            wanted = scale(unit(way), closing) if distance > _ARRIVED else ZERO
             if isinstance(support, Part) and support.finish.belt != ZERO:
                 wanted = sub(wanted, flat(self.sim.pose_of(support).rotate(support.finish.belt)))
             speed = move.speed * (move.crouch_factor if hero.crouched else 1.0)
@@ -178,6 +188,7 @@ class Pilot:
             self._run_to_edge(intent, offset[2])
 
     def _run_to_edge(self, intent: Intent, rise: float) -> None:
+        """Run on for a tick. If that goes over the edge, decide in which tick of coyote time to jump."""
         sim, most = self.sim, floor(self.sim.feel.jump.coyote_time / self.dt + 1e-6)
         before = (sim.save(), self.shift) if most < 1 and self.jump_tick is None else None
         self.do(intent)
@@ -198,7 +209,7 @@ class Pilot:
         self.do(intent._replace(jump=True))
 
     def jump_again(self, intent: Intent) -> Intent:
-        """For a technique's jump in the air. A button that is still held is let go for this tick first."""
+        """The controls for a jump in the air. A button that is still held is let go for this tick first."""
         self._held_for = -1.0 if self._jump_held else 0.0
         return intent._replace(jump=not self._jump_held)
 
@@ -214,23 +225,24 @@ class Pilot:
         way = flat(offset)
         if self.style.bend and length(way) > self._whole_way / 2:
             return along(way, cross(unit(way), Z), 2 * self.style.bend * length(way) / self._whole_way)
-        return self._way_to_take_off(0.7) or way
+        return self._way_to_take_off(_ON_COURSE) or way
 
     def _pace(self, offset: Vec) -> float:
         if self.style.pace != FITTED:
             return self.style.pace
         beyond = length(flat(offset)) - length(self._way_to_take_off(0.0) or ZERO)
         seconds = self.seconds_to(self.flight.take_off_speed, offset[2]) or self.flight.duration
-        return max(0.15, 1.1 * beyond / seconds / self.sim.feel.move.speed)
+        return max(_SLOWEST_PACE, _PACE_MARGIN * beyond / seconds / self.sim.feel.move.speed)
 
     def seconds_to(self, upward: float, rise: float) -> float | None:
-        """Until the body comes down to the target's height. A wall or a marker can also be met from below."""
+        """The time until the body comes down to the target's height. A wall or a marker can also be met from below."""
         seconds = time_to_land(self.flight, upward, rise)
         if seconds is None and upward > 0 and (self.place.kind != FLOOR or self.technique.in_air):
             return upward / self.flight.rise_gravity
         return seconds
 
     def _is_in_range(self) -> bool:
+        """Whether it is time to jump: the target is within the style's share of a jump, or a wall is in the way."""
         hero, flight = self.hero, self.flight
         if hero.wall_normal and length(hero.own_velocity) < 1:
             return True
@@ -265,6 +277,7 @@ class Pilot:
         return dot(self.hero.own_velocity, way) < self.sim.feel.move.speed or bool(self.sim.feel.move.air_drag)
 
     def _air_wish(self, offset: Vec) -> Vec:
+        """The way to push in the air, so that the flight comes down on the target."""
         hero, kind = self.hero, self.place.kind
         seconds = self.seconds_to(hero.velocity[2], offset[2])
         if seconds and self.place.part >= 0:
@@ -273,7 +286,7 @@ class Pilot:
         if kind == WALL:  # Lean on the wall, since a body that steers away from one doesn't grab it.
             motion = self.sim.level.parts[self.place.part].motion if self.place.part >= 0 else None
             normal = motion.frame_at(self.sim.world.time, self.sim.thrown).rotate(self.place.normal) if motion else None
-            way = along(way, flat(normal or self.place.normal), -0.5)
+            way = along(way, flat(normal or self.place.normal), -_LEAN)
             if self.grabs_anywhere or length(offset) < _GRAB_RANGE:
                 return unit(way)
         if not seconds:
@@ -291,8 +304,8 @@ class Pilot:
         change, ahead = sub(wanted, flat(hero.velocity)), unit(way)
         if dot(change, ahead) > 0 and not self._is_slow(ahead):
             sideways = along(change, ahead, -dot(change, ahead))
-            return unit(sideways) if length(sideways) > 0.3 else ahead
-        return unit(change) if length(change) > 0.3 else ZERO
+            return unit(sideways) if length(sideways) > _SPEED_TOLERANCE else ahead
+        return unit(change) if length(change) > _SPEED_TOLERANCE else ZERO
 
     def _on_wall(self, offset: Vec, wall: Vec) -> None:
         across, up = _along_wall(offset, wall)
@@ -334,7 +347,7 @@ class Pilot:
                 return True
             self.ease_in()
             offset = self.offset()
-            if self.dead or offset[2] > 2.5 or "pad" in self.sim.events:
+            if self.dead or offset[2] > _FALLEN_OFF or "pad" in self.sim.events:
                 return False
             closest, idle = (length(offset), 0.0) if length(offset) < closest - 0.005 else (closest, idle + self.dt)
             if idle > 0.15 + 2 * slowness:
@@ -342,7 +355,7 @@ class Pilot:
         return self.is_within(max(0.45, tolerance))
 
     def speed(self) -> float:
-        """Relative to the target, or for a climber to the wall."""
+        """The body's speed relative to the target, or a climber's relative to the wall."""
         if self.place.part >= 0 or not self.hero.motor.grounded:
             return length(self.hero.own_velocity)
         return length(self.hero.velocity)
