@@ -19,7 +19,10 @@ _USUAL_SEARCH = 1.5  # A member is listed in every cell this near to it, so a se
 
 
 class Crowd:
-    """Each member is listed with a sphere that it stays in, so most of its moves need no update."""
+    """A grid of characters.
+
+    Each member is listed with a sphere that it stays in, so most of its moves need no update.
+    """
 
     def __init__(self) -> None:
         self.members: dict[Solid, Locate] = {}

@@ -362,7 +362,7 @@ class Queries:
         return along(velocity, normal, -dot(velocity, normal))
 
     def steady_velocity_of(self, solid: Solid, point: Vec) -> Vec | None:
-        """For one of a game's bodies that moves by fits and starts: its mean velocity. Otherwise None."""
+        """The mean velocity of one of a game's bodies that moves unevenly from tick to tick, and None for any other."""
         velocity = solid.steady_velocity and solid.steady_velocity(self.frame.rotate(point))
         return velocity and self.frame.unrotate(velocity)
 

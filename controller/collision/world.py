@@ -46,7 +46,7 @@ class World:
 
     @property
     def time(self) -> float:
-        """In seconds. Set it to rewind; the poses that moving solids have remembered are then forgotten."""
+        """The world's clock, in seconds. Set it to rewind, which also forgets the cached poses of moving solids."""
         return self._time
 
     @time.setter

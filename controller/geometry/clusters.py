@@ -96,7 +96,7 @@ def touching(centres: Array, radii: Array, start: Vec, end: Vec, reach: float) -
 
 
 def from_segment(points: Array, start: Array, run: Vec) -> Array:
-    """From each point to the nearest point of the segment from `start` to `start + run`."""
+    """The vector from each point to the nearest point of the segment from `start` to `start + run`."""
     away, span = start - points, length(run)
     if span:
         way = np.array(scale(run, 1 / span))

@@ -12,7 +12,10 @@ INTERVAL = 1.0  # seconds
 
 
 class Autosave:
-    """It appends whole tables in one write, so the file is always valid and a long run costs no more per save."""
+    """Saves a recording once a second.
+
+    It appends whole tables in one write, so the file is always valid and a long run costs no more per save.
+    """
 
     def __init__(self, path: Path, timeline: Timeline) -> None:
         self._path, self._timeline = path, timeline

@@ -13,7 +13,7 @@ _NEAR_ENOUGH, _SLOWING_DISTANCE = 0.3, 1.2
 
 
 class Celebration:
-    """Its moves are ordinary orders, so a recording of the run replays them."""
+    """Walks the figure to the goal's star. Its moves are ordinary orders, so a recording of the run replays them."""
 
     def __init__(self) -> None:
         self.seconds = 0.0

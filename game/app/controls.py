@@ -25,7 +25,10 @@ def past_dead_zone(x: float, y: float, dead_zone: float) -> Stick:
 
 
 class Controls:
-    """A button is a key's name, or a gamepad button's with PAD before it."""
+    """The buttons that are down, and the actions that they stand for.
+
+    A button is a key's name, or a gamepad button's with PAD before it.
+    """
 
     def __init__(self, config: Config) -> None:
         self.move_stick: Stick = (0.0, 0.0)

@@ -64,7 +64,7 @@ class WindowInput:
 
     @property
     def pointer(self) -> Stick | None:
-        """In pixels from the top left."""
+        """The pointer's position in pixels from the top left, or None outside the window."""
         pointer = self.window.get_pointer(0)
         return (pointer.x, pointer.y) if pointer.in_window else None
 

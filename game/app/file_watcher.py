@@ -17,7 +17,7 @@ def _stamp(path: Path) -> _Stamp:
 
 
 class FileWatcher:
-    """It polls by name, so an editor may replace a file as well as rewrite it."""
+    """Watches some files. It polls by name, so an editor may replace a file as well as rewrite it."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self._read = self._seen = {path: _stamp(path) for path in paths}

@@ -39,7 +39,7 @@ class _Pad:
                 device.map_button(index, ButtonRegistry.ptr().find_button(name))
 
     def buttons(self) -> Iterator[tuple[str, bool]]:
-        """Those that have gone down or up since the last call. A hat switch is the directional pad."""
+        """The buttons that have gone down or up since the last call. A hat switch is the directional pad."""
         self.device.poll()
         for event in self.device.get_button_events().events if self.device.has_button_event() else ():
             yield event.button.name.replace("hat_", "dpad_"), event.type != event.T_up

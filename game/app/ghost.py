@@ -61,7 +61,7 @@ class GhostPlayer:
 
 
 def has_footing(ghost: InterpolatedBody, sensor: Sensor) -> bool:
-    """False where it stands on nothing: the platform that it rode is elsewhere in its cycle, or has crumbled."""
+    """Whether a ghost has something to stand on. The platform that it rode may be elsewhere now, or have crumbled."""
     return ghost.mode != Mode.GROUND or bool(
         sensor.sweep(along(ghost.position, Z, 0.4), scale(Z, -_FOOTING_REACH), 0.3)
     )

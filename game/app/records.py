@@ -31,7 +31,10 @@ class OtherRecord(NamedTuple):
 
 
 class Records:
-    """A level is named as `reference_to` names it, and its version is its digest. The feel is the one in force."""
+    """Loads and saves the records.
+
+    A level is named as `reference_to` names it, and its version is its digest. The feel is the one in force.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "records"
@@ -75,7 +78,7 @@ class Records:
         return old
 
     def _all(self, level: str) -> list[FiledRecord]:
-        """They are told apart by what is in them, so that a new setting or default moves none."""
+        """Every record of a level. Each is identified by its contents, so a new setting or default never hides one."""
         found = []
         for path in sorted(self._folder.glob(f"{_stem(level)}-{'?' * 16}.json")):
             if (filed := self._file(path)) and filed.level == level:

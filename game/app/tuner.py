@@ -65,7 +65,7 @@ class Tuner:
         return self.config if slot == self.slot else changed(self.config, self._other or _tuning_of(self._stored))
 
     def slots_at_risk(self, *, camera: bool = True) -> list[str]:
-        """Those with changes of the user's that neither the config file nor a preset holds."""
+        """The slots with changes of the user's that neither the config file nor a preset holds."""
 
         def at_risk(config: Config) -> bool:
             kept = config.feel == self._stored.feel or config.feel in self.presets.by_name.values()

@@ -51,7 +51,10 @@ _HALF_HEARD = 9.0  # metres from a part at which its sound has half its volume
 
 
 class Sounds:
-    """With no manager it is silent. Each sound is made when it is first needed, and kept in memory."""
+    """Plays effects and loops.
+
+    With no manager it is silent. Each sound is made when it is first needed, and kept in memory.
+    """
 
     def __init__(self, manager: AudioManager | None) -> None:
         self._manager = manager
@@ -78,7 +81,7 @@ class Sounds:
         return name in self._sounds and self._sounds[name].status() == AudioSound.PLAYING
 
     def react(self, sim: Simulation) -> None:
-        """To the last tick's events."""
+        """Play the sounds of the last tick's events."""
         for event in sim.events:
             if event == "land" and (impact := sim.hero.impact) > 1.5:
                 self.play("thud" if impact > 22 else "land", clamp(0.12 + impact / 45), 0.06)

@@ -45,7 +45,7 @@ def _glide(seconds: float, start: float, end: float, wobble: float = 0.0) -> Sam
 
 
 def _bell(semitone: float, seconds: float) -> Samples:
-    """Counted from the C above middle C."""
+    """A bell's note, this many semitones over the C above middle C."""
     t = _time(seconds)
     phase = 2 * np.pi * 523.25 * 2 ** (semitone / 12) * t
     return np.asarray(
@@ -173,7 +173,7 @@ AMBIENCES: dict[str, Callable[[], Samples]] = {
 
 
 def wav_of(samples: Samples) -> bytes:
-    """At an even loudness."""
+    """The samples as a WAV file, scaled so that every sound has the same peak."""
     data = BytesIO()
     with wave.open(data, "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))

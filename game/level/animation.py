@@ -43,7 +43,7 @@ class Track(NamedTuple):
         return tuple(first * a + second * b for a, b in zip(start, end, strict=True))
 
     def span(self) -> tuple[Vec, Vec]:
-        """Of a translation. A cubic curve stays among its Bézier control points."""
+        """The corners of a box round a translation's curve. A cubic curve stays among its Bézier control points."""
         points = np.array(self.values)
         if self.tangents:
             tangents, thirds = np.array(self.tangents), np.diff(self.times)[:, None] / 3
@@ -54,7 +54,7 @@ class Track(NamedTuple):
 
 
 def _slerp_weights(start: Value, end: Value, share: float) -> tuple[float, float]:
-    """For turning at an even rate, the short way round."""
+    """The weights of two quaternions that turn from one to the other at an even rate, the short way round."""
     cosine = sum(a * b for a, b in zip(start, end, strict=True))
     way = -1.0 if cosine < 0 else 1.0
     if abs(cosine) > _SAME_TURN:

@@ -49,7 +49,10 @@ class Surface(NamedTuple):
     source: Source = Source()  # the object that it belongs to
 
     def transformed(self, matrix: Array) -> Surface:
-        """By a 4 by 4 matrix. A mirrored triangle's corners are reversed, so that it still faces outward."""
+        """The surface, placed by a 4 by 4 matrix.
+
+        A mirrored triangle's corners are reversed, so that it still faces outward.
+        """
         axes, normals = matrix[:3, :3], self.normals
         mirrored = np.linalg.det(axes) < 0
         if normals is not None:

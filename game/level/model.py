@@ -200,7 +200,10 @@ class Level:
         return float("-inf") if self.wrap[2] else self.bounds[0][2] - 100
 
     def make_world(self, thrown: Thrown = NONE_THROWN) -> World:
-        """Each solid's `owner` is its `Part`. The moving ones read `thrown` whenever they are posed."""
+        """A collision world of the level's solid parts.
+
+        Each solid's `owner` is its `Part`. The moving ones read `thrown` whenever they are posed.
+        """
         world = World(period=self.wrap)
         for part in self.parts:
             if part.finish.collide:

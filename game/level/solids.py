@@ -127,7 +127,7 @@ def _add_markers(table: Table, markers: Found, placed: Pose, into: Found) -> Non
 
 
 def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Mapping[str, Color]) -> list[Finish]:
-    """One for each piece."""
+    """The finish of each of a solid's pieces."""
     finish = read_finish(table, palette, Finish(top_color=_GRASS if kind == "terrain" else None, grid=kind != "tree"))
     trail_color = read_color(table, "trail_color", palette, finish.top_color or _GRASS)
     return [

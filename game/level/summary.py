@@ -77,7 +77,7 @@ def warnings_of(level: Level) -> Iterator[str]:
 
 
 def check_gates(level: Level) -> None:
-    """Each must lead to a level that loads. The gates of those levels are not followed."""
+    """Raise BadInput unless each gate leads to a level that loads. The gates of those levels are not followed."""
     paths = {find_level(gate.level, level.path.parent): n for n, gate in reversed(list(enumerate(level.gates)))}
     for path, number in paths.items():
         try:

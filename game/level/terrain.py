@@ -56,7 +56,7 @@ def read_terrain(table: Table, budget: limits.Budget) -> tuple[Mesh | None, Mesh
 
 
 def _sample(grid: Grid, x: Grid, y: Grid, *, smooth: bool) -> Grid:
-    """Between the points of a grid that repeats."""
+    """Interpolate between the points of a grid that repeats."""
     i, j = np.floor(x).astype(int), np.floor(y).astype(int)
     s, t = x - i, y - j
     if smooth:

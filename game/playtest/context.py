@@ -59,7 +59,10 @@ class Context:
         return boxes.mean(1), (boxes[:, 1] - boxes[:, 0]) / 2, cycles
 
     def longest_cycle(self, point: Vec, reach: float) -> float:
-        """Of the moving solids that come near a place. With none it is 0, and there is no use in waiting there."""
+        """The longest cycle of the moving solids that come near a place.
+
+        With none it is 0, and waiting there is no use.
+        """
         middles, halves, cycles = self._moving
         near = (abs(folded(middles - point, self.level.wrap)) <= halves + reach).all(1)
         return float(cycles[near].max(initial=0.0))

@@ -39,7 +39,7 @@ _MARKER_NAMES = {"collect": "collectible", "checkpoint": "checkpoint", "gate": "
 def examine(
     pool: Pool, level: Level, feel: Feel, *, seed: int = 0, effort: float = 1.0, tell: Progress | None = None
 ) -> Result:
-    """The same arguments give the same result, with any pool."""
+    """Playtest one level. The same arguments give the same result, with any pool."""
     pool.share(Context, level, feel)
     return _Examination(Search(pool, seed, effort, tell), effort).result
 

@@ -82,7 +82,7 @@ class _RouteLeg:
         )
 
     def attempts(self, sim: Simulation, stage: Stage) -> Iterator[Stage | Miss]:
-        """Each style after each wait, the likeliest first."""
+        """Try each style after each wait, the likeliest first."""
         starts: list[Stage] = []
         for count, style in enumerate(self._styles(sim.feel)):
             for later in starts[:: 1 + len(starts) // 8] if count else self._waits(sim, stage):

@@ -17,7 +17,7 @@ _BEATS_GOLD = 0.75  # of the gold time. A bot beats a person by a little on any 
 
 
 def shortcut_of(result: Result) -> tuple[str, Vec] | None:
-    """In words, and where it starts."""
+    """A description of the shortcut, and where it starts. None if the quickest way is much like the intended one."""
     level, seconds, facts = result.level, result.seconds or 0.0, []
     path, at = np.array(result.path), level.spawn.position
     if result.route_seconds and seconds < _QUICKER * result.route_seconds:

@@ -16,7 +16,7 @@ class Verdict(NamedTuple):
 
 
 def judge_jump(feel: Feel, across: float, up: float) -> Verdict:
-    """From the edge of one level floor to the edge of another, with a full run-up and nothing in the way."""
+    """Judge a jump between the edges of two level floors, with a full run-up and nothing in the way."""
     if up > highest_ledge(feel):
         return Verdict(False, f"Too high to jump, by {up - highest_ledge(feel):.2f} m")
     caught = max(0.0, hand_height(feel) - lip_height(feel))

@@ -64,7 +64,7 @@ class Recording(NamedTuple):
     holds: list[tuple[Order, int]]  # each with its ticks
 
     def orders(self) -> Iterator[Order]:
-        """One for each tick. What a hold of no ticks does is done in the next tick."""
+        """The order for each tick. A hold that lasts no ticks has its effect in the next tick."""
         pending = Order()
         for order, ticks in self.holds:
             pending = merged(pending, order)
@@ -88,7 +88,10 @@ def merged(first: Order, then: Order) -> Order:
 
 
 def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
-    """With `own_settings`, the settings in the file go on top of `feel`. Without, they are only checked."""
+    """Read an input file.
+
+    With `own_settings`, the settings in the file go on top of `feel`. Without, they are only checked.
+    """
     table = Table.read(path, LARGEST_FILE)
     table.check_format(FORMAT)
     table.allow("format", "settings", "input")

@@ -69,7 +69,7 @@ def _closest_share(start: Vec, move: Vec) -> float:
 
 
 def _touches(trigger: Trigger, start: Vec, end: Vec, radius: float, height: float) -> bool:
-    """With the trigger at the origin."""
+    """Whether the capsule touches a trigger on its way. `start` and `end` are measured from the trigger."""
     if dist(start, ZERO) > trigger.radius + height + radius + dist(start, end):
         return False
     if trigger.kind == "pad":  # A thin lens that only the feet set off.

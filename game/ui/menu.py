@@ -87,7 +87,7 @@ class Item:
 
 @dataclass
 class Menu:
-    """Its items are made anew for each drawing, so they always show the values in force."""
+    """A column of items. They are made anew for each drawing, so they always show the values in force."""
 
     make_items: Callable[[], Sequence[Item]]
     focus: int = 0

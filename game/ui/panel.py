@@ -182,7 +182,7 @@ class TuningPanel:
         self._draw_facts(feels[-1][1])
 
     def _draw_advice(self, right: float) -> None:
-        """Beside the preset."""
+        """Draw the bots' notes, beside the row of the preset."""
         canvas, top = self.canvas, 64.0
         for note in self._advice.notes():
             height = 26 + canvas.measure(note, 15, _ADVICE - 28)[1]

@@ -157,13 +157,13 @@ class Animator:
             self._hands = LimbPair(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
 
     def _homes(self, apart: float, ahead: float, up: float) -> list[Vec]:
-        """Left and right. On the ground they follow its slope."""
+        """The resting places of a left and a right limb. On the ground they follow its slope."""
         nx, ny, nz = self._body.normal if self._body.mode == Mode.GROUND else Z
         places = [self._frame.rotate((side * apart, ahead, up)) for side in SIDES]
         return [(x, y, z - (nx * x + ny * y) / nz) for x, y, z in places]
 
     def _wall_frame(self) -> Pose:
-        """At the chest, leaning with the wall."""
+        """A frame at the chest that leans with the wall."""
         return Pose.at((0.0, 0.0, _CHEST), (self._body.facing, self._overhang, 0.0))
 
     def _wall_homes(self, apart: float, up: float) -> list[Vec]:

@@ -150,6 +150,6 @@ def shader_array(count: int) -> tuple[PTA_LVecBase4f, NDArray[np.float32]]:
 
 
 def never_cull(node: Node) -> None:
-    """For what a shader draws somewhere else than its vertices say."""
+    """Always draw a node. Use it where a shader draws somewhere other than the vertices say."""
     node.node().set_bounds(OmniBoundingVolume())
     node.node().set_final(True)

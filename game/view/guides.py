@@ -27,7 +27,7 @@ _ARC_DOTS = 12
 
 
 def _overlay(stage: Stage, scene: Scene) -> Node:
-    """Unlit, and faintly seen through walls."""
+    """A node to draw guides under. They are unlit, and faintly seen through walls."""
     root = scene.cell.attach_new_node("guide")
     root.set_shader(stage.shader("glow", REPEATS=scene.repeats))
     root.set_transparency(TransparencyAttrib.M_alpha)

@@ -132,7 +132,7 @@ class DebugView:
             (self._lines.draw_to if index else self._lines.move_to)(*point)
 
     def _circle(self, color: Color, upper: Vec, lower: Vec, a: Vec, b: Vec, radius: float) -> None:
-        """With two centres it is the outline of a capsule."""
+        """Draw a circle, or with two different centres the outline of a capsule."""
         steps = [(upper, i) for i in range(11)] + [(lower, i) for i in range(10, 21)] + [(upper, 0)]
         self._line(
             color, (along(along(c, a, radius * cos(tau * i / 20)), b, radius * sin(tau * i / 20)) for c, i in steps)

@@ -42,7 +42,10 @@ class _Faces:
         return np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
 
     def first_hit(self, start: Array, way: Array) -> tuple[float, Source] | None:
-        """By the Möller-Trumbore test, from either side."""
+        """The distance and source of the first triangle on a ray.
+
+        It uses the Möller-Trumbore test, from either side.
+        """
         runs = np.flatnonzero(np.isfinite(_entries(start, way, *self._boxes)))
         rows = (runs[:, None] * _RUN + np.arange(_RUN)).ravel()
         rows = rows[rows < len(self.triangles)]

@@ -36,7 +36,7 @@ def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
 
 
 def flag_place(spot: Spot) -> Vec:
-    """Beside the checkpoint, so that the body doesn't come back inside the pole."""
+    """Where a flag stands. It is beside its checkpoint, so that the body doesn't respawn inside the pole."""
     return along(spot.position, direction(spot.heading - 90), min(1.3, spot.radius / 2))
 
 

@@ -84,7 +84,7 @@ class ReportOverlay:
         )
 
     def add_beams(self, points: Sequence[Vec], color: Color) -> None:
-        """They show through walls, so that each can be found from anywhere."""
+        """Draw upright beams that show through walls, so that each can be found from anywhere."""
         node = self._add_lines([(point, along(point, Z, _BEAM_HEIGHT)) for point in points], color)
         node.set_depth_test(False)
         node.set_bin("fixed", 4)

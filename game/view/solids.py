@@ -61,7 +61,7 @@ def draw_solids(stage: Stage, parts: Sequence[Part], parent_of: Callable[[Part],
 
 
 def _draw_state(material: Material) -> Material:
-    """Without what goes into the vertices, so that materials which differ only in that share a batch."""
+    """A material without what goes into the vertices, so that those which differ only in that share a batch."""
     return material._replace(color=None, opacity=1.0, glow=0.0)
 
 

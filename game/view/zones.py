@@ -77,7 +77,10 @@ def _see_through(node: Node) -> Node:
 
 
 def _streaks(part: Part, most: int, rng: np.random.Generator) -> Skin:
-    """They go faster and are longer in a stronger wind. streak.vert says what each of their columns means."""
+    """The streaks that show a wind.
+
+    They are faster and longer in a stronger one. streak.vert explains their columns.
+    """
     extent, way, strength = np.array(part.shape.extent), np.array(unit(part.finish.wind)), length(part.finish.wind)
     wanted = _STREAKS_PER_SQUARE_METRE * prod(2 * extent) ** (2 / 3)
     count = min(most, round(clamp(wanted, _FEWEST_STREAKS, _MOST_STREAKS)))

@@ -95,7 +95,7 @@ class FallbackShape:
 
 
 class _FallbackPiece(Piece):
-    """It need not be convex, so everything is found in short steps."""
+    """A whole body as one piece. It need not be convex, so everything is found in short steps."""
 
     __slots__ = ("pose", "shape")
     max_advance = 0.15

@@ -66,7 +66,10 @@ class Host:
         return dict.fromkeys(node for contact in contacts for node in (contact.node0, contact.node1))
 
     def _allowed(self, nodes: list[BulletRigidBodyNode], own: PandaNode | None) -> list[BulletRigidBodyNode]:
-        """Those that the game's filter lets a character collide with. One with no body of its own has `mask`."""
+        """The nodes that the game's filter lets a character collide with.
+
+        `own` is the character's rigid body. A character with none is filtered by `mask`.
+        """
         bullet, mask = self.bullet, self.mask
         if own is not None:
             return [node for node in nodes if bullet.filter_test(own, node)]

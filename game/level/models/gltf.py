@@ -165,7 +165,7 @@ def _instance_count(file: GltfFile, entry: Json) -> int:
 
 
 def _instances(file: GltfFile, entry: Json, node: Node) -> Iterator[Node]:
-    """They take over the node's mesh and markers, as children of it."""
+    """A child node for each of a node's instances. They take over its mesh and its markers."""
     attributes, count = entry["extensions"][_INSTANCING].get("attributes", {}), _instance_count(file, entry)
     columns = [
         file.accessor(attributes[name], len(usual)) if name in attributes else np.tile(usual, (count, 1))

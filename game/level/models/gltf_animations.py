@@ -18,7 +18,7 @@ _PROPERTIES = {"translation": (3, (0, 0, 0)), "rotation": (4, (0, 0, 0, 1))}
 
 
 def read_animations(file: GltfFile, wanted: set[int]) -> dict[int, Keyframes]:
-    """For the wanted nodes, by index. One that several animations move follows the first of them."""
+    """The keyframes of the wanted nodes, by index. A node that several animations move follows the first."""
     moved: dict[int, Keyframes] = {}
     keys = 0
     for animation in file.doc.get("animations", ()):

@@ -24,7 +24,10 @@ class Meshes:
         self._counts: dict[int, int] = {}
 
     def count_triangles(self, index: int) -> int:
-        """From the header alone. A primitive with none counts as one, since it takes work all the same."""
+        """Count a mesh's triangles without reading them.
+
+        A primitive with none counts as one, since it still takes work.
+        """
         if index not in self._counts:
             total = 0
             for primitive in self._file.item("meshes", index)["primitives"]:

@@ -67,7 +67,10 @@ def image_file(scene: Scene, path: Path) -> Image | None:
 
 
 def checked_image(scene: Scene, name: str, data: bytes) -> Image | None:
-    """Only its header is read, so one that is too large is refused at once."""
+    """An image whose size is within the limits, or None if it is damaged.
+
+    Only its header is read, so one that is too large is refused at once.
+    """
     import PIL.Image
 
     alpha = False
@@ -94,7 +97,7 @@ def _open(data: bytes) -> PIL.Image.Image:
 
 
 def decoded(image: Image, side: int) -> PIL.Image.Image | None:
-    """As red, green, blue and opacity, shrunk by a whole factor to at most `side` each way. None if it is damaged."""
+    """The image in RGBA, shrunk by a whole factor to at most `side` each way. None if it is damaged."""
     try:
         picture = _open(image.data)
         picture.draft("RGB", (side, side))

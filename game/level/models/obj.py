@@ -119,7 +119,7 @@ def read_obj(data: bytes, scene: Scene) -> None:
 
 
 def _numbers(rows: list[Row], start: int, width: int, filler: str = "") -> Array | None:
-    """None where a row is short or has something else than a number. A filler makes up for short rows."""
+    """`width` numbers from each row, or None if a row is short or has another word. A filler pads short rows."""
     padding = (filler,) * width if filler else ()
     try:
         values = [float(word) for row in rows for word in (row[start:] + padding)[:width]]

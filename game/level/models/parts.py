@@ -115,7 +115,7 @@ def make_parts(scene: Scene, objects: list[PlacedObject]) -> list[Part]:
 
 
 def without_art(surfaces: list[Surface] | tuple[Surface, ...]) -> list[Surface]:
-    """For a solid whose `color` takes the place of its materials."""
+    """The same triangles with no material, for a solid whose `color` takes the place of its materials."""
     return [Surface(Material(), surface.points, source=surface.source) for surface in surfaces]
 
 

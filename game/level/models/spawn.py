@@ -33,7 +33,7 @@ class Detail(NamedTuple):
 
 
 def triangles_at_start(parts: Sequence[Part]) -> Array:
-    """Of the meshes among the parts."""
+    """The triangles of all the meshes among some parts, placed as they are at time 0."""
     meshes = [(part.shape, part.pose_at(0.0)) for part in parts if isinstance(part.shape, Mesh | Hull)]
     return np.concatenate([np.zeros((0, 3, 3)), *(posed(mesh.triangles, pose) for mesh, pose in meshes)])
 
@@ -66,7 +66,7 @@ def _median(values: Array, weights: Array) -> float:
 
 
 def find_spawn(level: Level, detail: Detail) -> Spot | None:
-    """None where no floor has room for the body."""
+    """The best place to start, or None where no floor has room for the body."""
     solid = [part for part in level.parts if part.finish.collide]
     safe = [part for part in solid if not (part.finish.deadly or part.finish.crumble or part.motion)]
     sensor = Sensor(level.make_world())

@@ -133,7 +133,10 @@ def _wall_along(pilot: Pilot, way: Vec) -> tuple[float, Vec] | None:
 
 
 def _best_wall(pilot: Pilot, *, chimney: bool = False) -> Vec | None:
-    """One that faces another is best, and the one that was just kicked is the last resort."""
+    """The normal of the wall to kick next.
+
+    One that faces another is best, and the one just kicked is the last resort.
+    """
     ahead, kicked, found = heading_of(pilot.offset()), pilot.memory.get("kicked"), []
     for turn in (90, -90, 45, -45, 0, 135, -135, 180):
         if hit := _wall_along(pilot, direction(ahead + turn)):

@@ -46,7 +46,7 @@ class Hop(NamedTuple):
 
 
 def has_touched(sim: Simulation, marker: Marker) -> bool:
-    """Of the markers that the simulation remembers."""
+    """Whether a marker has been touched. One of a kind that the simulation doesn't remember counts as touched."""
     progress = sim.progress
     if marker.kind == "goal":
         return progress.finished or sim.goal_locked
@@ -174,7 +174,7 @@ class HopLeg(NamedTuple):
                 yield self._attempt(later, move, rest=False)
 
     def _flowing(self, stage: Stage) -> Iterator[Stage | Miss]:
-        """With no stop before or after."""
+        """Tries at the move from a sprint, with no stop before or after it."""
         move = self.hop.move
         quick = move.style._replace(pace=SPRINT)
         yield self._attempt(stage, move._replace(style=quick), rest=False)

@@ -117,7 +117,7 @@ def _with_all(feel: Feel, rise: float) -> float:
 
 
 def _strafe_reach(feel: Feel, rise: float) -> float:
-    """Each tick's push adds the same to the square of the speed."""
+    """The gap that a strafe jump crosses. Each tick's push adds the same to the square of the speed."""
     move, rate, speed = feel.move, feel.simulation.tick_rate, top_speed(feel, sprint=True)
     limit, gap = move.air_speed or move.speed, longest_gap(feel, sprint=True, rise=rise)
     push = min(limit, move.air_acceleration / rate)
@@ -131,7 +131,10 @@ def _dash_jump_reach(feel: Feel, rise: float) -> float:
 
 
 def _kick_reach(feel: Feel, rise: float) -> float:
-    """With walls in just the right places. It gets either further or much higher, and seldom both."""
+    """The gap that kicks cross, if walls are in just the right places.
+
+    They go further or much higher, and seldom both.
+    """
     further = _with_all(feel, rise - feel.jump.height)
     higher = longest_flight(feel, max(rise - _MOST_KICKS * feel.jump.height, feel.jump.height + hand_height(feel) / 2))
     return max(further and further + longest_gap(feel, sprint=False), higher)

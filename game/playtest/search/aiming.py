@@ -132,7 +132,7 @@ def _best_poses(c: Candidates, rows: Array, noise: Array, rng: np.random.Generat
 
 
 def _mean_wait(c: Candidates, span: Array, rise: Array, best: Array) -> Array:
-    """Until a move is about as easy as at its best time. The arrays have a row for each time."""
+    """The mean wait until a move is about as easy as at its best time. The arrays have a row for each time."""
     spare = c.table.reach(rise) - span - 4 * np.maximum(0, rise - c.table.highest)
     good = spare >= np.minimum(spare[best, np.arange(len(best))], 1.0) - 0.7
     times = np.concatenate([c.times, c.times + c.times[-1]])[:, None]

@@ -262,7 +262,7 @@ class Candidates:
         return np.asarray(bouncy[self.atlas.patches.part[self.atlas.sites.patch[sites]]])
 
     def _best_of(self, columns: dict[str, Array]) -> dict[str, Array]:
-        """One for each two sites, and only the nearest few between a site and an island."""
+        """Keep the easiest candidate for each two sites, and only the nearest few between a site and an island."""
         if not len(columns["a"]):
             return columns
         best = ranks_in(labels_of(columns["a"], columns["b"], columns["thrown"]), columns["ease"]) == 0
@@ -277,7 +277,7 @@ class Candidates:
         return {name: column[keep] for name, column in columns.items()}
 
     def _switched_boxes(self) -> list[tuple[int, Array, Array]]:
-        """For each frame that waits for a switch: that, and the middle and half size of all that the frame sweeps."""
+        """For each frame that waits for switches: their bits, and the middle and half size of the box it sweeps."""
         boxes = []
         for frame in self.context.frames.all:
             if frame.switches:
@@ -286,7 +286,7 @@ class Candidates:
         return boxes
 
     def switches_near(self, point: Vec, reach: float) -> int:
-        """Those that move something near a place."""
+        """The bits of the switches that move something near a place."""
         period = self.context.level.wrap
         near = (s for s, middle, half in self._switched if (abs(folded(middle - point, period)) <= half + reach).all())
         return reduce(or_, near, 0)

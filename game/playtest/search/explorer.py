@@ -74,7 +74,10 @@ class Explorer:
         return self.graph.flood(respawns=bool(self.context.level.switches))
 
     def reached(self, flood: Flood) -> dict[int, Array]:
-        """For each set of thrown switches, the zones that are reached. A marker's point is, once it is touched."""
+        """For each set of thrown switches, the zones that are reached.
+
+        A marker's own point counts once it is touched.
+        """
         atlas = self.atlas
         layers = flood.zones(atlas.zone_count)
         touched = np.zeros(len(atlas.points) + 1, bool)
@@ -143,7 +146,7 @@ class Explorer:
         self.spend(_AIMING_COST * len(rows) + len(self.candidates) / 5000)
 
     def try_rows(self, rows: Array, *, jump: bool = False) -> None:
-        """With `jump`, each starts with a jump, whether it needs one or not."""
+        """Play a try of each of some candidates. With `jump`, each starts with a jump, whether it needs one or not."""
         c, atlas = self.candidates, self.atlas
         tries = []
         for row in rows.tolist():

@@ -97,7 +97,7 @@ class Graph:
         self.rebuild()
 
     def rebuild(self) -> None:
-        """After the atlas's zones have changed, or an edge was disproved."""
+        """Work out the passages anew. Call it when the atlas's zones have changed, or an edge was disproved."""
         zone = self.atlas.zone
         self.passages: dict[int, dict[Passage, None]] = defaultdict(dict)
         ends = zone[self.atlas.links]
@@ -130,7 +130,9 @@ class Graph:
         return Progression(thrown, home, kept)
 
     def flood(self, *, respawns: bool, stop_at: int = -1) -> Flood:
-        """Without `respawns`, checkpoints and deaths are left out, which is much quicker.
+        """Find every state that a player can get into from the spawn.
+
+        Without `respawns`, checkpoints and deaths are left out, which is much quicker.
 
         Nothing leads on from touching the marker `stop_at`.
         """

@@ -36,13 +36,16 @@ class ReachTable:
         return low
 
     def reach(self, rise: Array | float, technique: int | None = None) -> Array:
-        """Of one technique, or of the best. Past its highest top, it is as at that top."""
+        """The widest gap of one technique, or of the best.
+
+        A top that is out of reach counts as the highest in reach.
+        """
         if technique is None:
             return np.asarray(np.interp(rise, self._rises, self._best))
         return np.asarray(np.interp(np.minimum(rise, self.heights[technique]), self._rises, self._reaches[technique]))
 
     def seconds(self, upward: Array | float, rise: Array) -> Array:
-        """In the air until the body comes down to a height, or until its apex if that is lower."""
+        """The time in the air until the body comes down to a height, or until its apex if that is lower."""
         flight = self.flight
         rising = np.maximum(upward, 0) / flight.rise_gravity
         drop, sinking = np.maximum(0, rising * upward / 2 - rise), np.maximum(0, np.negative(upward))

@@ -63,7 +63,7 @@ def _deserve_a_try(explorer: Explorer, rows: Array, patience: int) -> Array:
 
 
 def _areas(explorer: Explorer) -> Array:
-    """Of each island. Walls count too."""
+    """The area of each island. Its walls count too."""
     patches = explorer.atlas.patches
     return np.bincount(explorer.atlas.island, patches.area + 0.5 * (patches.kind != FLOOR))
 

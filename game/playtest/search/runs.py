@@ -96,7 +96,7 @@ def _failed_link(context: Context, walk: Walk, stuck_at: Vec) -> Vec:
 
 
 def replay(context: Context, intents: list[Intent], *, watched: bool) -> Run:
-    """As `simulate` would play it, so that nothing is claimed of a run that its file doesn't show."""
+    """Play a run on a fresh simulation as `simulate` would, so that the report claims only what its file shows."""
     level = context.level
     sim = Simulation(level, context.base_feel)
     watcher = FaultWatcher(sim.hero, Oracle(sim.world, changing=context.has_changing_parts)) if watched else None

@@ -16,7 +16,7 @@ _CROUCH_COST = 3.0
 
 
 def lengths(atlas: Atlas, a: Array, b: Array) -> Array:
-    """Between patches of the same frame."""
+    """The distances between pairs of patches, each pair in one frame."""
     patches = atlas.patches
     offsets = patches.position[b] - patches.position[a]
     return norms(np.where((patches.frame[a] == STATIC)[:, None], folded(offsets, atlas.context.level.wrap), offsets))

@@ -68,7 +68,7 @@ class Ways:
         return self._trees[avoid, by_home]
 
     def plan_to(self, patch: int, avoid: int = -1, fits: Callable[[Node], bool] = lambda node: True) -> Plan:
-        """For a way to a patch that doesn't touch the marker `avoid`, and that arrives in a state that fits."""
+        """A plan for a way to a patch that doesn't touch the marker `avoid`, and arrives in a state that fits."""
 
         def plan() -> Node | None:
             site = self.explorer.atlas.site[patch]

@@ -83,7 +83,7 @@ class Scenery:
 
     @property
     def sensor(self) -> Sensor:
-        """For one query. A sensor keeps all that it has gathered until it looks again, and would get ever slower."""
+        """A sensor for one query. It keeps all that it has gathered until it looks again, and would get ever slower."""
         self._sensor.look_at(0.0)
         return self._sensor
 

@@ -30,7 +30,7 @@ class Hazards(Reactive):
             self.tick.events.append("burn")
 
     def distance_to_zone(self, reach: float) -> float:
-        """From the body's middle to the box round the nearest visible zone, or `reach` if that is less."""
+        """The distance from the body's middle to the box round the nearest visible zone, up to `reach`."""
         middle = along(self.tick.hero.position, Z, self.tick.hero.height / 2)
         distances = [reach]
         for part, shift in self._zones.near(middle, reach) if self._zones.parts else ():

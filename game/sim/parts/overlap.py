@@ -16,7 +16,7 @@ _TURN_STEPS = 4  # A turning part's motion is followed in this many straight ste
 
 
 class Overlap:
-    """It tests the capsule as a row of spheres, in the part's own axes, where the part stands still."""
+    """Tests the capsule against a part, as a row of spheres in the part's own axes."""
 
     def __init__(self, tick: Tick) -> None:
         self._tick = tick
