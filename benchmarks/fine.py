@@ -15,7 +15,7 @@ from game.level.model import Level, Part, Spot
 from game.sim.simulation import Order, Simulation
 from game.view.viewpoint import Viewpoint
 
-from .tick import Tick, boulder, builtin_circling, bullet_world_of, bumps, report, side_by_side
+from .tick import Tick, boulder, builtin_circling, bullet_world_of, bumps, fluted_column, report, side_by_side
 
 _CELL = 0.05
 _TARGET = 0.4
@@ -52,6 +52,9 @@ def main() -> None:
         ),
         "Pushing against a 4,000-triangle prop": _playing(
             [_FLOOR, Part(boulder(0.6), Pose(_PROP_AT))], (0, 0, 0), at_the_prop
+        ),
+        "Pushing against 4,000 long, thin ones": _playing(
+            [_FLOOR, Part(fluted_column(0.6, 2.0), Pose.at((*_PROP_AT[:2], 0)))], (0, 0, 0), at_the_prop
         ),
         "Running along a 5 cm wall": _playing(
             [_FLOOR, wall], (0, 0.6, 0), lambda n, _: Intent((0, 1), 50 * sin(n / 20))

@@ -1,22 +1,18 @@
 """How fast the playtest maps a level, and how well its work spreads. Run: python -m benchmarks.playtest [NAME ...]
 
 With no names it maps generated country at one and at ten times the area. Names are of shipped levels, which are
-tested with their routes cut out. The work is done in this process, and the time on more cores is worked out from how
-long each job took, so the figures hold on a busy machine too.
+tested with their routes cut out. Times are wall time on every core, so the machine should be idle.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from heapq import heapreplace
 from math import sqrt
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from time import process_time
-from typing import Any, TypeVar
+from time import perf_counter
 
 from game.config.schema import Feel
 from game.level.model import Level
@@ -24,32 +20,8 @@ from game.level.reader import find_level, read_level
 from game.playtest.examine import examine
 from game.playtest.jobs import Pool
 
-T = TypeVar("T")
-
-_CORES = (2, 8)
 _SMALL_AREA = 6400.0
 _AREA_OF_A_CRATE = 120.0
-
-
-class TimedPool(Pool):
-    """It notes how much sooner each batch of jobs would have ended on more cores."""
-
-    def __init__(self) -> None:
-        super().__init__(1)
-        self.saved = dict.fromkeys(_CORES, 0.0)
-
-    def map(
-        self, work: Callable[[Any, Any], T], jobs: Sequence[Any], done: Callable[[int], object] = lambda count: None
-    ) -> list[T]:
-        results, ends = [], {cores: [0.0] * cores for cores in _CORES}
-        for job in jobs:
-            began = process_time()
-            results.append(work(self.context, job))
-            for workers in ends.values():
-                heapreplace(workers, workers[0] + process_time() - began)
-        for cores, workers in ends.items():
-            self.saved[cores] += sum(workers) - max(workers)
-        return results
 
 
 def country(area: float, folder: Path) -> Level:
@@ -69,13 +41,12 @@ def country(area: float, folder: Path) -> Level:
 
 
 def measure(name: str, level: Level) -> None:
-    began = process_time()
-    with TimedPool() as pool:
+    began = perf_counter()
+    with Pool() as pool:
         result = examine(pool, level, Feel())
-    seconds, area = process_time() - began, result.floor.floor_area
-    spread = ", ".join(f"{seconds - saved:.0f} s on {cores} cores" for cores, saved in pool.saved.items())
+    seconds, area = perf_counter() - began, result.floor.floor_area
     print(f"{name}: {result.summary}; {result.floor.reached_area:,.0f} of {area:,.0f} m², {result.ticks:,} ticks")
-    print(f"    {seconds:.0f} s of processor time, {area / seconds:,.0f} m² a second; {spread}")
+    print(f"    {seconds:.0f} s on {pool.cores} cores, {area / seconds:,.0f} m² a second")
     for line in (*result.notes, *(finding.text for finding in result.findings), *(result.shortcut or ())[:1]):
         print(f"    {line}", flush=True)
 

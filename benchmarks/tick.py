@@ -59,6 +59,13 @@ def boulder(radius: float) -> Mesh:
     return _mesh_through(across * np.cos(around), across * np.sin(around), reach * np.cos(down))
 
 
+def fluted_column(radius: float, height: float) -> Mesh:
+    """A column of 4,000 triangles that each run its whole height, as turned and extruded furniture has."""
+    around, z = np.meshgrid(np.linspace(0, 2 * np.pi, 2001), (0.0, height))
+    reach = radius * (1 + 0.03 * np.sin(40 * around))
+    return _mesh_through(reach * np.cos(around), reach * np.sin(around), z)
+
+
 def _world_of(shape: Mesh | Box) -> World:
     world = World()
     world.add(shape, Pose.at((0, 0, -0.5 if isinstance(shape, Box) else 0)))
@@ -232,12 +239,12 @@ def main() -> None:
 
     disc = BulletCylinderShape(30, 1)
     for name, bullet, own in (
-        ("box", _bullet_slab(), Box(_SLAB)),
-        ("cylinder (fallback)", bullet_world_of(disc, -0.5), Box(_SLAB)),
-        ("bumps (fallback)", bullet_world_of(bumps().bullet_shape, 0), bumps()),
+        ("box / our own box", _bullet_slab(), Box(_SLAB)),
+        ("cylinder / our own box", bullet_world_of(disc, -0.5), Box(_SLAB)),
+        ("bumps / our own bumps", bullet_world_of(bumps().bullet_shape, 0), bumps()),
     ):
         ours, theirs = side_by_side(_circling(World(bullet)), _circling(_world_of(own)), total=600)
-        report(f"A host game's {name} / our own shape", ours, theirs, None)
+        report(f"A host game's {name}", ours, theirs, None)
 
 
 if __name__ == "__main__":
