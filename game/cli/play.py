@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_level(parser, "hub")
     add("--view", choices=("first", "third"), help="start in this view")
     add("--input", type=Path, metavar="FILE", help="play this input, then hand over the controls")
-    add("--record", type=Path, metavar="FILE", help="on quitting, save the play as an input file")
+    add("--record", type=Path, metavar="FILE", help="save the play as an input file, updated every second")
     add("--trace", type=Path, metavar="FILE", help="on quitting, save the play's trace, as simulate prints it")
     add("--screenshot", type=Path, metavar="FILE.png", help="with no window: run the input, save the last frame")
 
