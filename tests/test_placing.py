@@ -9,11 +9,13 @@ from controller import Pose
 from game.app.placing import Placing
 from game.app.tools import ToolFrame
 from game.config.schema import Feel
+from game.playtest.finish import can_finish
 from game.sim.measure import judge_jump
 
 from .gltf_kit import GROUND, WALL, Gltf
-from .kit import FLOOR, block, level_of, slab, solid
+from .kit import FLOOR, block, level_of, slab, solid, tuned
 from .test_picture import frames, pixels
+from .test_search import START, far_side
 from .test_simulation import jumps_across
 
 
@@ -74,6 +76,23 @@ def test_the_verdict_is_what_the_body_can_do(write, rise):
     longest = max(gap / 20 for gap in range(400) if "running" in judge_jump(feel, gap / 20, rise).text)
     assert [jumps_across(write, feel, longest + more, rise) for more in (-0.3, 0.3)] == [True, False]
     assert judge_jump(feel, 1, 2) == (False, "Too high to jump, by 0.40 m")
+
+
+@pytest.mark.parametrize(
+    ("moves", "rise", "settings"),
+    [
+        ("an air jump", 0, {"jump__air_jumps": 1}),
+        ("air jumps", 3, {"jump__air_jumps": 2}),
+        ("a dash", 0, {"dash__distance": 4, "dash__jump_speed": 0}),
+        ("an air jump and a dash", 1, {"jump__air_jumps": 1, "dash__distance": 4, "dash__jump_speed": 0}),
+    ],
+)
+def test_the_verdict_counts_the_moves_that_can_be_made_in_the_air(write, moves, rise, settings):
+    feel = tuned(**settings).feel
+    longest = max(gap / 10 for gap in range(400) if judge_jump(feel, gap / 10, rise).possible)
+    assert judge_jump(feel, longest, rise).text.startswith(f"A jump with {moves} makes it")
+    verdicts = [can_finish(level_of(write, START + far_side(longest + more, rise)), feel).verdict for more in (-0.5, 1)]
+    assert verdicts == ["finished", "blocked"]
 
 
 def test_the_point_is_copied_as_toml_and_on_a_mover_as_a_waypoint_needs_it(start_game, write, monkeypatch, capsys):
