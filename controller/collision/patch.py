@@ -28,6 +28,7 @@ _ON_PLANE = 1e-3  # So are those that stand out of its plane by less than this.
 _WALL_SIDE = cos(radians(50))  # A wall that a lowered sphere starts in takes up this angle to each side.
 _UPWARD_Z = 0.5  # Faces with a lower normal than this are walls, as far as choosing among triangles goes.
 _MOST_STEEP_RESTS, _MOST_RESTS = 2, 5
+_MANY = 32  # With more candidates than this, a further bound costs less than measuring them would.
 _TINY = 1e-12
 
 
@@ -110,6 +111,10 @@ class Patch:
             # One large wall that the sphere starts in would be ignored, so its small triangles further down are too.
             wanted &= (flatness > _UPWARD_Z) | (aside[:, inside] @ aside < _WALL_SIDE * across[inside] * across)
         order = _sorted(wanted, drops)
+        if len(order) > _MANY:
+            # Those bounds are loose for tall triangles beside the sphere's path, so look at these from above too.
+            beside = across[order] - _extent(table.take(order, 1), (aside / across).take(order, 1))
+            order = order[beside < radius]
 
         found: list[Measured] = []
         for count in range(1, _MOST_RESTS + 1):

@@ -19,6 +19,9 @@ Nearest = tuple[float, Vec, Vec]
 
 _INSIDE = 1e-7  # A point that is nearer than this is inside, and has no direction to the surface.
 _ON_FACE = 1e-6  # A point that is this close to a face's plane lies on that face.
+_UPRIGHT_Z = (
+    1e-3  # A triangle whose normal has less Z than this has too little area, seen from above, for closed forms.
+)
 _MOST_SECANT_STEPS, _MOST_NEWTON_STEPS = 48, 16
 _CORE_INSET = 1e-3  # A capsule's core segment is measured with this much negative radius, so that nothing is inside it.
 
@@ -126,7 +129,7 @@ def _away(x: float, y: float, z: float, point: Vec, otherwise: Vec) -> Nearest:
 class TrianglePiece(Piece):
     """Solid from both sides."""
 
-    __slots__ = ("edges", "max_normal_z", "normal", "plane_offset")
+    __slots__ = ("edges", "max_normal_z", "normal", "plane_offset", "winding")
 
     def __init__(self, a: Vec, b: Vec, c: Vec) -> None:
         (ax, ay, az), (bx, by, bz), (cx, cy, cz) = a, b, c
@@ -143,6 +146,7 @@ class TrianglePiece(Piece):
         ]
         self.normal = (nx, ny, nz) if nz >= 0 else (-nx, -ny, -nz)
         self.plane_offset, self.max_normal_z = dot(self.normal, a), abs(nz)
+        self.winding = nz  # This is positive if the corners go anticlockwise, as seen from above.
 
     def nearest(self, x: float, y: float, z: float) -> Nearest:
         least, point = inf, None
@@ -163,6 +167,23 @@ class TrianglePiece(Piece):
         point = (x - nx * over, y - ny * over, z - nz * over)
         return (over, self.normal, point) if over >= 0 else (-over, (-nx, -ny, -nz), point)
 
+    def closest(self, x: float, y: float, low: float, high: float) -> Nearest:
+        """In closed form. From above, the segment is a point, and the spot nearest to that gives the height."""
+        nx, ny, nz = self.normal
+        if nz < _UPRIGHT_Z:
+            return super().closest(x, y, low, high)
+        z, least = (self.plane_offset - nx * x - ny * y) / nz, inf
+        for px, py, pz, ex, ey, ez, _, _, _, _ in self.edges:
+            dx, dy = x - px, y - py
+            if (ex * dy - ey * dx) * self.winding < 0:
+                t = (dx * ex + dy * ey) / (ex * ex + ey * ey)
+                t = 0.0 if t < 0 else 1.0 if t > 1 else t
+                distance = hypot(dx - ex * t, dy - ey * t)
+                if distance < least:
+                    least, z = distance, pz + ez * t
+        found = self.nearest(x, y, low if z < low else high if z > high else z)
+        return found if found[0] > _INSIDE else self._way_out(x, y, low, high)
+
     def sides(self, near: Vec) -> Iterable[tuple[Vec, float]]:
         return (self.normal, self.plane_offset), (scale(self.normal, -1), -self.plane_offset)
 
@@ -172,7 +193,7 @@ class TrianglePiece(Piece):
     def drop(self, x: float, y: float, top: float, bottom: float, radius: float) -> Nearest | None:
         """In closed form, since walking on a mesh spends most of its time here."""
         nx, ny, nz = self.normal
-        if nz < 1e-3:
+        if nz < _UPRIGHT_Z:
             return super().drop(x, y, top, bottom, radius)
         z = (self.plane_offset + radius - nx * x - ny * y) / nz
         if z < bottom:
