@@ -105,7 +105,10 @@ class _Examination:
                 return
             played.add(edges)
             if proof := self.ways.prove([lambda: self.search.way_to_goal(QUICKEST)], 3, watched=True)[0]:
+                best = self.result.seconds
                 self._offer(proof[0])
+                if len(played) > 1 and self.result.seconds == best:
+                    return
             self.ways.improve(QUICKEST, 3)
 
     def _find_easiest(self) -> None:

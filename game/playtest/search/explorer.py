@@ -145,12 +145,12 @@ class Explorer:
             aim(self.pool, self.candidates, rows[first : first + 6000], self.rng)
         self.spend(_AIMING_COST * len(rows) + len(self.candidates) / 5000)
 
-    def try_rows(self, rows: Array, *, jump: bool = False) -> None:
+    def try_rows(self, rows: Array, *, jump: bool = False, follows_a_miss: bool = True) -> None:
         """Play a try of each of some candidates. With `jump`, each starts with a jump, whether it needs one or not."""
         c, atlas = self.candidates, self.atlas
         tries = []
         for row in rows.tolist():
-            attempt = try_of(c, row, self.random)
+            attempt = try_of(c, row, self.random)._replace(follows_a_miss=follows_a_miss)
             if jump and attempt.move.start.kind != AIR and self.context.feel.jump.height:
                 attempt = attempt._replace(move=attempt.move._replace(style=Style("jump", SPRINT, 0.0, run_up=True)))
             tries.append(attempt)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import ceil
 from typing import NamedTuple
 
-from controller import Intent, Mode
+from controller import Character, Intent, Mode
 from controller.vec import ZERO, Vec, Z, add, along, cross, direction, dot, flat, heading_of, length, scale, sub, unit
 
 from ...level.model import Part
@@ -25,6 +25,7 @@ NO_START = "no start"
 
 _SETTLING_TICKS = 6
 _JUST_BOUNCED = 0.1  # A flight that starts this near to a bouncy solid is a bounce.
+_MISSED_BY = 4.0  # A body that is this far below both its start and its target has missed.
 _LONGEST_RUN_UP = 25.0
 _LEAD = 0.2  # seconds from standing to taking off, in an ordinary move
 
@@ -36,6 +37,7 @@ class Try(NamedTuple):
     time: float = 0.0  # of taking off
     thrown: int = 0
     wait: float = 0.0  # the mean time until moving solids are placed for it
+    follows_a_miss: bool = True  # Whether to play on, to see where the body ends up if it falls past its target.
 
 
 class Outcome(NamedTuple):
@@ -66,7 +68,12 @@ def play_try(context: Context, attempt: Try, *, watched: bool = False) -> Outcom
         return Outcome(NO_START, move, _SETTLING_TICKS)
     log = _Log(context, move, watched)
     pilot = log.pilot = Pilot(sim, heading, log.note)
-    how = play_move(pilot, move, context.void, to_the_end=move.lip is None)
+    # Only a body that falls under the level's own floor has died. One that is given up on before that is lost.
+    lowest = min(hero.position[2], hero.position[2] + move.offset[2]) - _MISSED_BY
+    void = context.void if attempt.follows_a_miss or move.updraft else max(context.void, lowest)
+    how = play_move(pilot, move, void, to_the_end=move.lip is None)
+    if how == DIED and not pilot.dead and hero.position[2] >= context.void:
+        how = LOST
     support = hero.support.owner if hero.support and how not in (LAUNCHED, DIED, LOST) else None
     frame = context.frames.of_part[support] if isinstance(support, Part) else STATIC
     end = Place(hero.position, kind=AIR, normal=hero.velocity) if how == LAUNCHED else _place_of_body(context, frame)
@@ -216,7 +223,7 @@ def put_at_start(context: Context, attempt: Try) -> float | None:
     hero.teleport(add(along(point, Z, 0.002), sim.world.shift_home(point)), heading)
     if start.kind == AIR:
         hero.push(start.normal)
-        if progress.pad < 0 and any(solid.bounce for solid in hero.touching(_JUST_BOUNCED)):
+        if progress.pad < 0 and _is_at_a_bouncy_solid(hero):
             state = hero.save()  # A bounce rises against the gravity of a fall, and so less high than a push.
             state.memory["jump"]["rebounding"] = True
             hero.restore(state)
@@ -227,9 +234,15 @@ def put_at_start(context: Context, attempt: Try) -> float | None:
         hero.restore(state)
     hero.push((carry[0], carry[1], min(0.0, carry[2]) - 2.0 * (start.kind == FLOOR)))
     wanted = Mode.CLIMB if start.kind == WALL else Mode.GROUND
+    # Crouching stops a bounce. Elsewhere it would let the body slip out from under a rock that wedges it in place.
+    crouch = attempt.low or (start.kind == FLOOR and _is_at_a_bouncy_solid(hero))
     for _ in range(_SETTLING_TICKS + ceil(0.1 / sim.dt)):
-        sim.step(Intent(heading=heading, climb=start.kind == WALL, crouch=attempt.low or start.kind == FLOOR))
+        sim.step(Intent(heading=heading, climb=start.kind == WALL, crouch=crouch))
         if hero.mode == wanted:
             near = sim.level.distance(located(sim, start), hero.position) < 0.6
             return heading if near and not sim.progress.dying else None
     return None
+
+
+def _is_at_a_bouncy_solid(hero: Character) -> bool:
+    return any(solid.bounce for solid in hero.touching(_JUST_BOUNCED))

@@ -25,6 +25,7 @@ Plan = Callable[[], Node | None]
 _LEAST_GAIN = 0.35  # seconds, or as much difficulty
 _TRIES_IN_A_ROUND = 60
 _AIMED_IN_A_ROUND = 1500
+_PATIENCE = 0.03  # Improving a way ends once this share of the budget has been spent on it with no gain.
 _MOST_FLAGS_PERMUTED = 10
 
 
@@ -110,8 +111,13 @@ class Ways:
     def improve(self, aim: str, rounds: int) -> None:
         """Try the candidates that would shorten or ease the way, if they worked."""
         explorer, c = self.explorer, self.explorer.candidates
+        least_cost, gained_at = np.inf, explorer.ticks
         for _ in range(rounds):
             if explorer.spent or not (stages := self.to_goal(aim)):
+                return
+            if (cost := stages[-1][1].cost) < least_cost - _LEAST_GAIN:
+                least_cost, gained_at = cost, explorer.ticks
+            elif explorer.ticks - gained_at > _PATIENCE * explorer.budget:
                 return
             rows = np.flatnonzero((c.status != CLOSED) & (c.status != BLOCKED) & (c.tries < 2))
             trees = [(self.planner.tree(start, aim), end) for start, end in stages]
@@ -130,7 +136,8 @@ class Ways:
             rows = rows[c.status[rows] == CLEAR]
             gain = gains(rows) * np.where(c.spare[rows] > 0.3, 1, 0.5) / (1 + c.tries[rows])
             keep = (gain > _LEAST_GAIN / 2) & (ranks_in(c.b[rows], gain) == 0) & (ranks_in(c.pair[rows], gain) < 4)
-            explorer.try_rows(rows[keep][np.argsort(-gain[keep], kind="stable")[:_TRIES_IN_A_ROUND]])
+            best = rows[keep][np.argsort(-gain[keep], kind="stable")[:_TRIES_IN_A_ROUND]]
+            explorer.try_rows(best, follows_a_miss=False)
 
     def _gains(self, rows: Array, aim: str, tree: Tree, end: Node) -> Array:
         """How much each candidate would take off the way to its target. It is 0 where that can't help the whole way."""
