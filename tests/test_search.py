@@ -170,6 +170,12 @@ def test_what_stops_the_player_is_named(write, name):
     assert dist(finish.position, place) < 4.5
 
 
+def test_the_gap_that_is_named_is_the_one_after_the_easy_jumps(write):
+    stones = "".join(slab((-1, 1), (7 + 5 * n, 9 + 5 * n)) for n in range(3))
+    finish = can_finish(level_of(write, START, stones, far_side(45)), USUAL)
+    assert (finish.verdict, "a gap of 30.0 m" in finish.text) == ("blocked", True), finish.text
+
+
 def test_the_best_try_falls_short_by_what_the_gap_has_too_much(write):
     text = can_finish(level_of(write, START + far_side(10)), USUAL).text
     assert float(text.split("fell ")[1].split()[0]) == pytest.approx(10 - longest_gap(USUAL, sprint=True), abs=0.5)

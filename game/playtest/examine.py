@@ -54,6 +54,7 @@ class _Examination:
         self.context, self.level = search.context, search.context.level
         self._runs: list[Run] = []  # all that were played from the spawn
         finish = search.finish()
+        before = self.explorer.reached_anywhere().sum()
         nothing = np.zeros(self.atlas.zone_count, bool)
         self.result = Result(self.level, finish.verdict, finish.text, FloorMap.of(self.atlas, nothing, nothing))
         self.result.notes += self.level.notes
@@ -61,7 +62,9 @@ class _Examination:
         markers = [n for n, marker in enumerate(self.context.markers) if marker.kind in _MARKER_NAMES]
         search.begin("mapping", 0.5, 0.6)
         mapped = search.explore(markers, only_toward=False)
-        if finish.verdict not in (FINISHED, NO_GOAL) and not search.missing([*self.ways.flags, self.ways.goal]):
+        if finish.verdict not in (FINISHED, NO_GOAL) and (
+            self.explorer.reached_anywhere().sum() > before or not search.missing([*self.ways.flags, self.ways.goal])
+        ):
             finish = search.finish()  # Mapping the rest has got further than the search for the goal did.
         if search.run:
             self._find_quickest(search.run)

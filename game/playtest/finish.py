@@ -109,6 +109,9 @@ class Search:
         for _ in range(_MOST_PLANS):
             exhausted = self.explore(needed, only_toward=True)
             if self.missing(needed):
+                # That left out all that can't lead to the goal, but the obstacle to name may lie beyond some of it.
+                spread(explorer, PATIENT, needed)
+            if self.missing(needed):
                 break
             for marker in needed if ways.flags and not ways.to_goal(QUICKEST) else ():
                 exhausted &= find_ways_out(explorer, Errand(marker, marker), PATIENT).certain
