@@ -1,4 +1,7 @@
-"""Makes the README's pictures from the bots' runs: `python -m docs.pictures`. It needs pillow, and no display."""
+"""Makes the README's pictures from the bots' runs: `python -m docs.pictures`. It needs no display.
+
+The picture of the playtest's map is a browser's screenshot of the mountain's report, and is not made here.
+"""
 
 from __future__ import annotations
 
@@ -28,18 +31,21 @@ class Shot(NamedTuple):
 
 
 _STILLS = (
-    Shot("hub", 0.1, -22, -1),
     Shot("ramps", 13.0, -28, -10),
-    Shot("mountain", 61.5, 8, -4),
+    Shot("mountain", 84.0, 15, -8),
     Shot("platforms", 21.5, 18, -14),
     Shot("climbing", 18.4, -50, -4),
     Shot("shaft", 2.1, 0, -14),
+    Shot("frostworks", 13.5, 15, -12),
 )
+_TUNING = Shot("hub", 0.1, -22, -8)
 _CLIPS = (
     Shot("ramps", 11.0, -20, seconds=2.2),
+    Shot("mountain", 59.8, 8, -6, 2.0),
     Shot("platforms", 12.2, 15, -18, 2.4),
     Shot("climbing", 18.2, -45, -6, 2.2),
     Shot("shaft", 1.2, 0, -22, 2.0),
+    Shot("frostworks", 22.6, 10, -12, 2.0),
     Shot("ramps", -0.6, seconds=2.4),
 )
 
@@ -64,6 +70,18 @@ def save_stills(game: Game) -> None:
         still.save(_FOLDER / f"{shot.level}.jpg", quality=88)
 
 
+def save_tuning(game: Game) -> None:
+    """The tuning panel, with a higher jump plotted over the usual one."""
+    next(film(game, _TUNING))
+    game.play.script = None
+    game.base.render2d.show()
+    game.menus.toggle_tuning()
+    game.tuner.change("jump.height", 2.2)
+    for _ in range(30):
+        game.frame(game.play.sim.dt)
+    Image.open(BytesIO(picture(game))).save(_FOLDER / "tuning.jpg", quality=88)
+
+
 def save_clip(game: Game) -> None:
     game.tuner.change("graphics.quality", "medium")  # Halving the size smooths the edges, so high would add little.
     game.frame(0.0)
@@ -77,6 +95,7 @@ def main() -> None:
     _FOLDER.mkdir(exist_ok=True)
     save_stills(game)
     save_clip(game)
+    save_tuning(game)
 
 
 if __name__ == "__main__":
