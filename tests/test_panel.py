@@ -1,6 +1,7 @@
 """The tuning panel never loses work."""
 
 import time
+from itertools import permutations
 
 import pytest
 
@@ -105,6 +106,15 @@ def test_quitting_asks_about_a_change_even_in_the_other_slot(game):
     assert (game.running, game.menus.pages[-1].title) == (True, "Feel A isn't saved")
     choose(game, "Save to config first")
     assert (game.running, read_config(game.tuner.path).move.speed) == (False, 9)
+
+
+def test_a_preset_is_known_by_name_whichever_came_before_it(game):
+    names = list(game.tuner.presets.by_name)
+    for before, name in permutations(names, 2):
+        game.tuner.use_preset(before)
+        game.tuner.use_preset(name)
+        focus(game, "Preset")
+        assert (game.menus.panel.menu.focused.value, game.tuner.slots_at_risk()) == (name, []), before
 
 
 def test_a_stop_that_cannot_ask_keeps_the_feel_as_a_preset(game):

@@ -218,7 +218,8 @@ def changed(config: F, values: Mapping[str, Any]) -> F:
     for key, value in values.items():
         groups.setdefault(ENTRIES[key].group, {})[ENTRIES[key].name] = value
     if not values.keys().isdisjoint(RIVALS):
-        groups["jump"] = {"distance": None, "gravity": None} | groups["jump"]
+        # The rivals go back to their defaults, or two feels that play alike would not be equal.
+        groups["jump"] = {ENTRIES[key].name: ENTRIES[key].default for key in RIVALS} | groups["jump"]
     for name, fresh in groups.items():
         try:
             config = replace(config, **{name: replace(getattr(config, name), **fresh)})
