@@ -85,6 +85,8 @@ PLATE = solid(size=[0.6, 0.6, 0.04], position=[3, -1, 0.02], switch="a")
 DOOR = solid(size=[2, 0.3, 4], position=[0, 5.1, 2], motion={"path": [[0, 0, -4.2]], "speed": 2, "switch": "a"})
 BRIDGE = slab((-1, 1), (4, 18), -30, motion={"path": [[0, 0, 30]], "speed": 15, "switch": "a"})
 TOWER = slab((-2, 2), (4, 10), 8, 9) + goal(0, 8, 8)
+ONCE_UP = {"path": [[0, 0, 7.8]], "speed": 1, "switch": "a"}
+LIFT_ROOM = slab((-5, 5), (-4, 4)) + TOWER
 STEPS = "".join(slab((-1.5, 1.5), (6 + 5 * n, 9 + 5 * n), crumble={"after": 0.8, "back": 3}) for n in range(3))
 
 FINISHABLE = {
@@ -102,6 +104,11 @@ FINISHABLE = {
     "a lift": START + slab((2.2, 4.2), (2, 6), motion={"path": [[0, 0, 8]], "speed": 2}) + TOWER,
     "a door and its switch": divided_room(-1, 1) + PLATE + DOOR,
     "a bridge and its switch": slab((-4, 4), (-2, 4)) + PLATE + BRIDGE + far_side(14),
+    "a lift that its switch sends off": LIFT_ROOM + PLATE + slab((-1, 1), (2, 4), 0.2, 0.2, motion=ONCE_UP),
+    "a ferry that its switch sends off": slab((-4, 4), (-2, 4))
+    + PLATE
+    + slab((-1, 1), (4, 7), motion={"path": [[0, 20, 0]], "speed": 2, "switch": "a"})
+    + far_side(23),
     "crumbling floors": START + STEPS + far_side(18),
     "a floor that must crumble": room((-2, 2), (-2, 2), 9, -5)
     + slab((-2, 2), (-2, 2), crumble={"after": 1, "back": 3})
@@ -234,6 +241,14 @@ def test_a_switch_that_shuts_the_way_is_a_trap(write):
     result = examined(write, divided_room(-1, 1), PLATE, door)
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
     assert list(played(result.level, result.findings[0].orders).thrown) == ["a"]
+
+
+@pytest.mark.parametrize(("plate", "found"), [(PLATE, ["trap"]), ("", [])], ids=["beside it", "on it"])
+def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write, plate, found):
+    lift = slab((-1, 1), (2, 4), 0.2, 0.2, motion=ONCE_UP, **({} if plate else {"switch": "a"}))
+    result = examined(write, LIFT_ROOM, plate, lift, marker("checkpoint", -4, -2, 0, radius=0.5))
+    assert (result.verdict, kinds(result)) == ("finished", found)
+    assert all("checkpoint 1" in finding.text for finding in result.findings)
 
 
 @pytest.mark.parametrize(("top", "crate", "found"), [(9, False, []), (9, True, ["bounds"]), (1.2, False, ["bounds"])])

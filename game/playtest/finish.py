@@ -14,6 +14,7 @@ from .context import Context
 from .jobs import Pool
 from .route import place
 from .search.explorer import PATIENT, QUICK, THOROUGH, Explorer
+from .search.lifts import board_lifts
 from .search.obstacles import Obstacle, obstacle_before
 from .search.planner import QUICKEST, SUREST, Node
 from .search.reaching import probe_rims, spread, try_launchers
@@ -91,6 +92,7 @@ class Search:
             if not spread(explorer, PATIENT, markers, only_toward=only_toward):
                 return False
             try_launchers(explorer)
+            board_lifts(explorer)
             if not spread(explorer, THOROUGH, markers, only_toward=only_toward):
                 return False
             if only_toward and not self.missing(markers):

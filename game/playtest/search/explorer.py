@@ -178,6 +178,10 @@ class Explorer:
         tries, sources, switches = self.probes.make(sites, layers, jump=jump)
         self._play(tries, sources, switches, [None] * len(tries))
 
+    def try_from(self, source: int, tries: list[Try], switches: int) -> None:
+        """Play some tries whose start is a step away from a patch, and that depend on some switches."""
+        self._play(tries, [source] * len(tries), [switches] * len(tries), [None] * len(tries))
+
     def _play(
         self, tries: list[Try], sources: list[int], switches: list[int], spares: Sequence[float | None]
     ) -> list[tuple[Outcome, Edge | None]]:

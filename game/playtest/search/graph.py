@@ -10,6 +10,7 @@ import numpy as np
 
 from controller.vec import Vec
 
+from ...sim.parts import Switches
 from ..bots.moves import Move
 from ..survey.arrays import Array
 from ..survey.atlas import Atlas
@@ -94,6 +95,8 @@ class Graph:
         """The edges that could not be played again on the way from the spawn."""
         markers = atlas.context.markers
         self._homes = {n: marker.number + 1 for n, marker in enumerate(markers) if marker.kind == "checkpoint"}
+        switches, frames = atlas.context.sim.reactive(Switches), atlas.context.frames
+        self._undone = {n: frames.bits(switches.undone_at(markers[n].position)) for n in self._homes}
         self.rebuild()
 
     def rebuild(self) -> None:
@@ -126,7 +129,7 @@ class Graph:
         thrown |= throws
         for marker in touches:
             if self._homes.get(marker, home) != home:
-                home, kept = self._homes[marker], thrown
+                home, kept = self._homes[marker], thrown & ~self._undone[marker]
         return Progression(thrown, home, kept)
 
     def flood(self, *, respawns: bool, stop_at: int = -1) -> Flood:

@@ -38,12 +38,14 @@ class Switches(Reactive):
 
     def on_checkpoint(self, position: Vec) -> None:
         now, thrown = self.tick.world.time, self.tick.thrown
-        missed = {
-            part.finish.switch for part in self.parts if part.finish.switch and self._left_without_rider(part, position)
-        }
+        missed = self.undone_at(position)
         self.state = {_THROWN + name: time for name, time in thrown.items()} | {
             _KEPT + name: now - time for name, time in thrown.items() if name not in missed
         }
+
+    def undone_at(self, checkpoint: Vec) -> set[str]:
+        """The switches that a respawn at a checkpoint undoes, even if they were thrown before it was reached."""
+        return {p.finish.switch for p in self.parts if p.finish.switch and self._left_without_rider(p, checkpoint)}
 
     def _left_without_rider(self, part: Part, position: Vec) -> bool:
         """A lift that carries its own switch can't be called back, so it must wait at the checkpoint's end."""
