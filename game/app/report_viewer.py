@@ -17,10 +17,10 @@ from ..playtest.report.stored import StoredLevel, last_report
 from ..sim.recording import read_recording
 from ..sim.simulation import Order, Simulation
 from ..view.interpolation import BodyInterpolator
-from ..view.report_overlay import FINDING, JUMP, RUN, ReportOverlay
 from ..view.view import View
 from .play import Play
 from .prompts import without_braces
+from .report_overlay import FINDING, JUMP, RUN, ReportOverlay
 from .tools import ToolDisplay, ToolFrame
 
 _JUMPS_SHOWN = 3

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Play at random over the levels, random clutter and random settings. Exits 1 on a fault."""
-    from ..playtest.soak import soak
+    from ..soak.run import soak
 
     if args.ticks < 1:
         raise BadInput(f"--ticks is {args.ticks}; it must be at least 1.")

@@ -25,8 +25,8 @@ from controller import Pose
 from controller.vec import Vec
 
 from ..level.arrays import posed, turned
+from ..level.tessellate import Skin
 from .palette import Paint
-from .tessellate import Skin
 
 Node: TypeAlias = "NodePath[Any]"
 

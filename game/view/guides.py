@@ -12,12 +12,12 @@ from controller import Cylinder, Pose
 from controller.vec import Vec, X, Y, Z, along, cross, sub, unit
 
 from ..level.model import Color, Waypoint, color_of
+from ..level.tessellate import rounded, skin_of
 from ..sim.simulation import Simulation
 from .geometry import Batch, Node, matrix_of
 from .palette import CLIMBABLE, GOLD, INK, WHITE, flat_paint
 from .scene import Scene
 from .stage import SUN, Stage
-from .tessellate import rounded, skin_of
 
 _JUMP = color_of("#ff5fa2")
 _LEG_COLORS = {"walk": color_of("#2b6bff"), "crouch": INK, "jump": _JUMP, "leap": _JUMP, "climb": CLIMBABLE}

@@ -12,10 +12,10 @@ from controller.easing import ease
 from controller.vec import Vec, X, along, cross, unit
 
 from ..level.model import Part
+from ..level.tessellate import Skin, mesh_skin
 from .geometry import Batch, matrix_of
 from .palette import DANGER, GOLD, INK, WHITE, flat_paint
 from .stage import SUN, Stage
-from .tessellate import Skin, mesh_skin
 
 _LEAST_RADIUS = 0.9
 _APPARENT_RADIUS = 0.055  # From far off, it keeps this radius for each metre from the eye.

@@ -13,12 +13,12 @@ from controller.vec import ZERO, Vec, X, Y, Z, add, along
 
 from ..config.schema import Feel
 from ..level.model import Color, color_of
+from ..level.tessellate import rounded
 from ..sim.reach import distance_flown, jump_arc
 from ..sim.simulation import Simulation
 from .geometry import Batch, Node
 from .palette import GOLD, WHITE, flat_paint
 from .stage import SUN, Stage
-from .tessellate import rounded
 
 MODE_COLORS: dict[str, Color] = {
     Mode.GROUND: color_of("#ffffff"),

@@ -8,10 +8,10 @@ from random import Random
 from controller.vec import ZERO, Vec, along
 
 from ..level.model import Color
+from ..level.tessellate import rounded
 from .geometry import Batch, never_cull, shader_array
 from .palette import WHITE, flat_paint
 from .stage import SUN, Stage
-from .tessellate import rounded
 
 _COUNT = 64
 

@@ -8,9 +8,9 @@ import numpy as np
 from panda3d.core import SamplerState, Texture
 
 from ..level.model import Color, color_of
+from ..level.tessellate import Array
 from .geometry import as_bytes
 from .palette import GOLD, WHITE, Mark
-from .tessellate import Array
 
 _SIZE = 256
 

@@ -12,8 +12,8 @@ from controller.vec import ZERO, Vec, along, sub, vec
 from ..level.art import Array
 from ..level.model import Part
 from ..level.source import Source
+from ..level.tessellate import triangles_of
 from ..sim.simulation import Simulation
-from .tessellate import triangles_of
 
 _RUN = 64  # Triangles are boxed in runs of this many. Those that follow each other in a file are usually close.
 

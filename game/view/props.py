@@ -13,13 +13,13 @@ from controller.easing import clamp
 from controller.vec import ZERO, Vec, add, along, direction, lerp
 
 from ..level.model import Color, Gate, Sign, Spot, color_of
+from ..level.tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
 from ..sim.simulation import Progress
 from .fonts import font, lettering
 from .geometry import Batch, Node, as_bytes
 from .palette import GOLD, INK, SECRET, WHITE, flat_paint
 from .scene import Scene
 from .stage import SUN, Stage
-from .tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
 from .trophies import FOUND, Cheer, Course, Trophies
 
 _PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")

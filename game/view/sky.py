@@ -12,10 +12,10 @@ from controller import Pose
 from controller.vec import ZERO, Vec, lerp, scale
 
 from ..level.model import Color, Level, Look
+from ..level.tessellate import Array, lathe, mesh_skin
 from .geometry import Batch, Node, as_bytes, never_cull
 from .palette import WHITE, flat_paint
 from .stage import SUN, Stage
-from .tessellate import Array, lathe, mesh_skin
 
 # Each outline is a list of (across, up), from one foot over the top to the other.
 _OUTLINES = {

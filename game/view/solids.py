@@ -15,11 +15,11 @@ from controller.vec import length, unit
 from ..level.arrays import turned
 from ..level.art import Array, Material, Surface
 from ..level.model import Finish, Part
+from ..level.tessellate import Skin, mesh_skin, shared_skin, skin_of, tolerance_for
 from .geometry import Batch, Node, as_bytes
 from .materials import Materials
 from .palette import Mark, Paint, paint_of
 from .stage import Stage
-from .tessellate import Skin, mesh_skin, shared_skin, skin_of, tolerance_for
 
 _CHUNK = 48.0
 _PAINT_OVER_IMAGE = 0.6  # how much of a special surface's colour shows over its texture

@@ -12,9 +12,9 @@ from controller.easing import smooth
 from controller.vec import Vec, Z, add, along, lerp
 
 from ..level.model import Gate, Level, color_of
+from ..level.tessellate import mesh_skin
 from .geometry import Batch, Node
 from .palette import GOLD, WHITE, flat_paint
-from .tessellate import mesh_skin
 
 MEDAL_COLORS = {"Gold": GOLD, "Silver": (0.83, 0.87, 0.93), "Bronze": (0.87, 0.56, 0.34)}
 FOUND = color_of("#8fd3ff")

@@ -13,11 +13,11 @@ from controller.easing import clamp
 from controller.vec import ZERO, length, unit, vec
 
 from ..level.model import Part
+from ..level.tessellate import QUAD, Skin, skin_of, tolerance_for
 from ..level.volumes import contains
 from .geometry import Batch, Node, never_cull
 from .palette import BOUNDS, DANGER, GRID, STRIPES, UNSEEN, WHITE, WIND, Paint, flat_paint
 from .stage import SUN, Stage
-from .tessellate import QUAD, Skin, skin_of, tolerance_for
 
 Carrier = Callable[[Part], Node]
 """Gives the node that moves as a part does."""

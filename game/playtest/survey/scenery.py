@@ -16,7 +16,7 @@ from controller.vec import ZERO, Vec, Z, along, lerp, vec
 from ...config.schema import Feel
 from ...level.arrays import facing_outward
 from ...level.model import Level, Part
-from ...view.tessellate import triangles_of
+from ...level.tessellate import triangles_of
 from .arrays import Array, norms, shifts_of
 
 SKY = 500.0  # how far up a ceiling is looked for

@@ -1,0 +1,1 @@
+"""The soak test: random play in random clutter, watched for faults of the controller."""

@@ -1,0 +1,56 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+from threading import Event, Thread
+
+import pytest
+
+from tests.kit import ROOT
+
+SMALL = "[graphics]\nwidth = 640\nheight = 480\n"
+
+
+@pytest.mark.parametrize("play", ["controls", "from_the_hub_to_the_results"])
+def test_a_play_in_the_real_window(display, write, play):
+    command = [sys.executable, "-m", "tests.game.app.window_plays", play, write("config.toml", SMALL)]
+    done = subprocess.run(command, env=display, capture_output=True, text=True, timeout=400)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGHUP"])
+def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, write, tmp_path, stop):
+    recording, trace = tmp_path / "play.toml", tmp_path / "trace"
+    words = ["ramps", "--config", write("c.toml", SMALL + "[move]\nspeed = 5"), "--record", recording, "--trace", trace]
+    silent = display | {"ALSOFT_DRIVERS": "none"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=silent, **pipes) as game:
+        enough = Event()
+
+        def play():
+            keys = "mousemove 500 380 keydown w sleep .2 key space mousemove_relative 30 0 keydown z sleep .05 keyup z"
+            while not enough.is_set():
+                subprocess.run(["xdotool", *keys.split(), "keyup", "w", "key", "F8"], env=display)
+
+        (player := Thread(target=play)).start()
+        reports = [game.stdout.readline() for _ in range(6)]  # Each shows that the game has got the keys.
+        enough.set()
+        player.join()
+        game.send_signal(getattr(signal, stop))
+        _, err = game.communicate()
+    assert (game.returncode, err.count("\n"), "silent" in err) == (0, 1, True)
+    assert command("simulate", "ramps", "--input", recording)[1] == trace.read_text()
+    assert json.loads(trace.read_text().splitlines()[-1])["position"][1] > -2.5
+    assert command("simulate", "ramps", "--input", reports[-1].split('"')[-2])[0] == 0
+
+
+def test_a_killed_game_leaves_a_recording_that_plays(display, command, write, tmp_path):
+    recording = tmp_path / "play.toml"
+    words = ["ramps", "--config", write("c.toml", SMALL), "--record", recording]
+    with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=display) as game:
+        while game.poll() is None and not (recording.exists() and recording.read_text().count("[[input]]") > 1):
+            time.sleep(0.1)
+        game.kill()
+    status, trace, _ = command("simulate", "ramps", "--input", recording)
+    assert (game.returncode, status, bool(trace)) == (-signal.SIGKILL, 0, True)

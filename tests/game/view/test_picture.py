@@ -1,0 +1,157 @@
+"""The game as it is drawn, offscreen."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from controller import Intent
+from game.app.launch import picture
+from game.level.reader import find_level, read_level
+from game.sim.simulation import Order
+from game.ui.screens import Result
+from tests.kit import FLOOR, SPAWN, level_of, slab, solid
+
+
+def pixels(game):
+    return np.asarray(Image.open(BytesIO(picture(game))), float)
+
+
+def frames(game, count):
+    for _ in range(count):
+        game.frame(1 / 60)
+
+
+@pytest.mark.parametrize(
+    ("quality", "start", "intent", "impulse"),
+    [
+        ("low", (22, 7, 12), Intent(), (0, 0, -30)),
+        ("medium", (22, 7, 12), Intent(), (0, 0, -30)),
+        ("medium", (24, 0, -10), Intent((0, 1), -90), None),
+        ("low", (0, 24, 8), Intent((0, 1)), None),
+    ],
+)
+def test_the_frames_either_side_of_a_wrap_differ_no_more_than_their_neighbours(
+    start_game, quality, start, intent, impulse
+):
+    game = start_game(read_level(find_level("shaft")), quality)
+    game.base.render2d.hide()
+    orders = [Order(intent, teleport=start, impulse=impulse), *[Order(intent)] * 200]
+    probe = type(game.play.sim)(game.play.sim.level, game.play.sim.feel)
+    wrap = next(tick for tick, order in enumerate(orders) if probe.play(order) or "wrap" in probe.events)
+    game.play.script = iter(orders)
+    game.play.pacer.share = 0.5
+    frames(game, wrap - 3)
+    shots = [frames(game, 1) or pixels(game) for _ in range(7)]
+    changes = [abs(b - a).mean() for a, b in zip(shots, shots[1:], strict=False)]  # noqa: RUF007
+    assert 0.2 < max(changes[2:4]) < 1.1 * max(changes[:2] + changes[4:])
+
+
+def test_every_quality_shows_the_same_colours_and_can_be_switched_to(start_game):
+    game = start_game(read_level(find_level("hub")))
+    frames(game, 10)
+    low = pixels(game)
+    for quality in ("medium", "high", "low"):
+        game.tuner.change("graphics.quality", quality)
+        frames(game, 1)
+        assert abs(pixels(game) - low).mean() < 10
+
+
+def test_the_slope_limit_colours_the_ground(start_game, write):
+    hill = solid("ramp", size=[30, 0, 20], angle=50, position=[0, 11, 0], anchor="base", top_color="#00ff00")
+    game = start_game(level_of(write, FLOOR, hill))
+    game.base.render2d.hide()
+
+    def is_green(limit):
+        game.tuner.change("slope.limit", limit)
+        frames(game, 2)
+        red, green, _ = pixels(game)[60, 60]
+        return green > 3 * red
+
+    assert [is_green(49.0), is_green(51.0)] == [False, True]
+
+
+def test_the_blob_lies_straight_below_at_any_height(start_game, write):
+    game = start_game(level_of(write, slab((-20, 20), (-20, 20), grid=False)))
+    game.base.render2d.hide()
+    game.tools.clear()  # Free flight would put the crosshair's dot on the pixel that is read.
+    for height in (3.0, 40.0):
+        game.play.flying = None
+        game.play.timeline.tick(Order(teleport=(0.0, 0.0, height)))
+        game.play.interpolator.cut()
+        game.play.flying, game.play.aim.pitch = (0.0, -2.0, 2.0), -45
+        frames(game, 1)
+        image = pixels(game)
+        assert image[180, 240].sum() < 0.75 * image[180, 100].sum()
+
+
+def test_a_hidden_figure_shows_as_a_silhouette(start_game, write):
+    game = start_game(level_of(write, FLOOR, slab((-9, 9), (-2, -1.8), 9, 9, color="#ffffff", grid=False)))
+    game.base.render2d.hide()
+    game.tools.clear()
+    game.play.flying, game.play.aim.pitch = (0.0, -4.0, 0.9), 0
+    frames(game, 1)
+    image = pixels(game)
+    assert image[180, 240].sum() < 0.7 * image[180, 100].sum()
+
+
+def test_a_saved_level_or_mesh_reloads_in_place_and_a_bad_one_is_shown(start_game, write):
+    floor = "v -9 {0} -9\nv -9 {0} 9\nv 9 {0} 9\nv 9 {0} -9\nf 1 2 3 4\n"
+    write("m.obj", floor.format(0))
+    game = start_game(level_of(write, solid("mesh", file="m.obj")))
+    game.controls.press("w")
+    frames(game, 30)
+    game.controls.release("w")
+    frames(game, 30)
+    y = game.play.sim.hero.position[1]
+    write("m.obj", floor.format(-1.5))
+    frames(game, 60)
+    assert game.play.sim.hero.position == pytest.approx((0, y, -1.5), abs=0.01)
+    level, clean = game.play.sim.level, pixels(game)
+    write("level.toml", SPAWN + solid("mesh", file="later.obj"))
+    frames(game, 30)
+    assert (game.play.sim.level, "later.obj" in game.library.error) == (level, True)
+    assert abs(pixels(game) - clean)[:30, 100:380].mean() > 20
+    write("later.obj", floor.format(-1.5))
+    frames(game, 30)
+    assert (game.library.error, game.play.sim.level.files[0].name) == ("", "later.obj")
+
+
+def test_a_saved_config_is_felt_within_half_a_second_of_play(start_game, write):
+    game = start_game(level_of(write, FLOOR))
+    write("config.toml", 'move.speed = 2\ngraphics.quality = "low"')
+    frames(game, 15)
+    assert game.play.sim.hero.settings.move.speed == 2
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1280, 720), (3840, 2160), (700, 1200)])
+def test_every_page_fits_the_window(start_game, size):
+    game = start_game(read_level(find_level("ramps")))
+    menus = game.menus
+
+    def fits():
+        menus.update(size, None)
+        canvas = menus.canvas if menus.pages else menus.panel.canvas
+        low, high = canvas.root.get_tight_bounds(game.base.render2d)
+        return min(low.x, low.z) > -1.01 and max(high.x, high.z) < 1.01
+
+    menus.pause()
+    for focus in (2, 3, 4):
+        menus.pages[0].menu.focus = focus
+        menus.handle("pad-face_a", True, None)
+        assert (len(menus.pages), fits()) == (2, True)
+        menus.handle("pad-face_b", True, None)
+    menus.results(Result(game.play.sim.level, 70, (0, 3), 2, "New record"))
+    assert fits()
+    menus.close()
+    menus.toggle_tuning()
+    menus.panel.group = "move"
+    assert fits()
+
+
+def test_near_a_gate_its_level_and_record_are_named_on_screen(start_game):
+    game = start_game(read_level(find_level("hub")), "low")
+    game.play.script = iter([Order(teleport=(0, 8, 0.3))] + [Order()] * 30)
+    frames(game, 20)
+    assert game.hint == "Ramps  ·  No record yet"
