@@ -93,6 +93,7 @@ class GraphicsSettings(Group):
 @dataclass(frozen=True)
 class AudioSettings(Group):
     volume: float = setting(0.8, "The volume of all sound. 0 is silent.", "", 0, 1)
+    music: float = setting(0.7, "The volume of the music, as a fraction of the main volume.", "", 0, 1)
     ambience: float = setting(0.6, "The volume of the background sound, as a fraction of the main volume.", "", 0, 1)
 
 

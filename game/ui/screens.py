@@ -21,6 +21,7 @@ _OPTIONS = {
     "Camera follows": "camera.follow",
     "Camera motion": "camera.motion_effects",
     "Volume": "audio.volume",
+    "Music": "audio.music",
     "Quality": "graphics.quality",
     "Full screen": "graphics.full_screen",
     "Ghost": "graphics.ghost",
