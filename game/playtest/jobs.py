@@ -1,197 +1,191 @@
-"""Running jobs on every core, with a progress bar.
-
-A worker that dies is an error at once, and a worker ends as soon as the process that started it does.
-"""
+"""Running jobs on every core, with a progress bar."""
 
 from __future__ import annotations
 
 import os
+import pickle
 import signal
 import sys
-import traceback
-from collections import deque
-from collections.abc import Callable, Sequence
-from multiprocessing import get_context, parent_process
-from multiprocessing.connection import wait
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, lru_cache, partial
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, Self, TypeVar
+
+from tqdm import tqdm
 
 from ..paths import STANDALONE
 
 T = TypeVar("T")
 
-_BAR_WIDTH = 30
-_STEPS_IN_A_LOG = 5  # Where standard error is no terminal, the bar is redrawn only this many times.
+_SECONDS_BEFORE_WORKERS = 0.5  # Workers take about this long to start, so less work than this is done sooner without.
+_LOTS_PER_CORE = 8  # With fewer, cores stand idle at the end of a batch. With more, the messages cost more.
 _THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_MOST_WORKERS = 60  # Windows can wait on no more pipes at once.
+_MOST_WORKERS = 60  # Windows can wait on no more processes at once.
 
 
 class WorkerError(Exception):
-    """A worker process died, or its job raised an exception."""
+    """A worker process died."""
 
 
 def usable_cores() -> int:
-    if STANDALONE:  # A standalone game has no Python to start workers with.
-        return 1
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-class ProgressBar:
-    """One line on standard error."""
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
+    """Yields `show(share, text)`, which draws on standard error if that is a terminal."""
+    shape = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}{postfix}"
+    quiet = not (sys.stderr and sys.stderr.isatty())
+    with tqdm(desc=label, total=1.0, miniters=0, bar_format=shape, leave=False, disable=quiet) as bar:
 
-    def __init__(self, label: str) -> None:
-        self._label, self._line, self._step = label, "", -1
+        def show(share: float, text: str) -> None:
+            bar.set_postfix_str(text, refresh=False)
+            bar.update(min(share, 1.0) - bar.n)
 
-    def show(self, share: float, text: str) -> None:
-        filled, step = int(_BAR_WIDTH * share), int(_STEPS_IN_A_LOG * share)
-        line = f"{self._label} [{'#' * filled}{'.' * (_BAR_WIDTH - filled)}] {text}"
-        if sys.stderr and line != self._line and (sys.stderr.isatty() or step != self._step):
-            print(f"\r{line.ljust(len(self._line))}", end="", file=sys.stderr, flush=True)
-            self._line, self._step = line, step
-
-    def close(self) -> None:
-        if self._line:
-            print(file=sys.stderr, flush=True)
+        yield show
 
 
 class Pool:
-    """Worker processes that each keep a context, such as a loaded level, from one job to the next.
+    """Processes that each keep a context, such as a loaded level, from one job to the next.
 
-    Use it in a `with` statement. With one core there are no workers, and the jobs run in this process.
+    Use it in a `with` statement. Jobs run in this process until there has been enough work to be worth starting the
+    workers, and until those are ready. An `eager` pool uses them from the first batch. With one core there are none.
     """
 
-    def __init__(self, cores: int | None = None) -> None:
+    def __init__(self, cores: int | None = None, *, eager: bool = False) -> None:
+        # A standalone game has no Python to start workers with.
         self.cores = 1 if STANDALONE else min(cores or usable_cores(), _MOST_WORKERS)
-        self.context: Any = None
-        """This process's own copy of the context."""
-        self._workers: dict[Any, Any] = {}  # each process, by its pipe
+        self._eager, self._seconds_alone = eager, 0.0
+        self._cleanup = ExitStack()
+        self._executor: ProcessPoolExecutor | None = None
+        self._ready: list[Future[None]] = []
+        self._shares = 0
+        self.share(_nothing)
 
     def __enter__(self) -> Self:
-        if self.cores < 2:
-            return self
-        spawner = get_context("spawn")
-        limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}  # Each worker has one core.
-        os.environ.update(limits)
-        try:
-            for _ in range(self.cores):
-                ours, theirs = spawner.Pipe()
-                process = spawner.Process(target=_serve, args=(theirs,), daemon=True)
-                process.start()
-                self._workers[ours] = process
-                theirs.close()
-        finally:
-            for name in limits:
-                del os.environ[name]
         return self
 
     def __exit__(self, *_: object) -> None:
-        for pipe, process in self._workers.items():
-            process.kill()
-            process.join()
-            pipe.close()
-        self._workers.clear()
+        self._cleanup.close()
 
-    def share(self, make: Callable[..., T], *arguments: Any) -> T:
-        """Make `make(*arguments)` the context, here and in every worker."""
-        for pipe in self._workers:
-            self._send(pipe, (None, (make, arguments)))
-        context = self.context = make(*arguments)
-        return context
+    def share(self, make: Callable[..., object], *arguments: Any) -> None:
+        """Make `make(*arguments)` the context. Each process makes its own, when it first needs it."""
+        recipe = partial(make, *arguments)
+        self._context = cache(recipe)
+        self._recipe = pickle.dumps(recipe) if self.cores > 1 else b""
+        self._shares += 1
+
+    @property
+    def context(self) -> Any:
+        """This process's own context."""
+        return self._context()
 
     def map(
         self, work: Callable[[Any, Any], T], jobs: Sequence[Any], done: Callable[[int], object] = lambda count: None
     ) -> list[T]:
-        """`work(context, job)` for each job, in the jobs' order. `done` is told how many have ended."""
-        results: dict[int, T] = {}
-        if not self._workers or len(jobs) == 1:
-            for number, job in enumerate(jobs):
-                results[number] = work(self.context, job)
-                done(len(results))
-            return list(results.values())
-        waiting, idle = deque(enumerate(jobs)), list(self._workers)
-        busy: dict[Any, int] = {}
-        while waiting or busy:
-            while waiting and idle:
-                pipe, (number, job) = idle.pop(), waiting.popleft()
-                busy[pipe] = number
-                self._send(pipe, (work, job))
-            for pipe in wait(list(self._workers)):  # A dead worker's pipe is ready too, with nothing in it.
-                result = self._receive(pipe)
-                results[busy.pop(pipe)] = result
-                idle.append(pipe)
-                done(len(results))
-        return [results[number] for number in range(len(jobs))]
+        """`work(context, job)` for each job, in the jobs' order. `done` is told how many have ended.
 
-    def _send(self, pipe: Any, message: object) -> None:
+        A job may run in any process, so its result must not depend on which jobs that context has seen.
+        """
+        results: list[T] = []
         try:
-            pipe.send(message)
-        except OSError:
-            raise self._death(pipe) from None
+            while len(results) < len(jobs):
+                if len(jobs) - len(results) > 1 and (executor := self._workers()):
+                    rest, path = jobs[len(results) :], self._recipe_file()
+                    size = max(1, len(rest) // (_LOTS_PER_CORE * self.cores))
+                    lots = [executor.submit(_run, path, work, rest[at : at + size]) for at in range(0, len(rest), size)]
+                    for lot in lots:
+                        results += lot.result()
+                        done(len(results))
+                else:
+                    start = time.perf_counter()
+                    results.append(work(self.context, jobs[len(results)]))
+                    self._seconds_alone += time.perf_counter() - start
+                    done(len(results))
+        except BrokenProcessPool:
+            raise WorkerError("a worker process ended before its work was done. It may be out of memory.") from None
+        return results
 
-    def _receive(self, pipe: Any) -> Any:
-        try:
-            failure, result = pipe.recv()
-        except (EOFError, OSError):
-            raise self._death(pipe) from None
-        if failure:
-            raise WorkerError(f"a job failed in a worker process:\n{failure}")
-        return result
+    def _workers(self) -> ProcessPoolExecutor | None:
+        """The workers, once they are worth starting and have started."""
+        if self.cores > 1 and not self._executor and (self._eager or self._seconds_alone > _SECONDS_BEFORE_WORKERS):
+            self._start()
+        return self._executor if self._eager or any(ready.done() for ready in self._ready) else None
 
-    def _death(self, pipe: Any) -> WorkerError:
-        process = self._workers[pipe]
-        process.join(1)
-        code = process.exitcode or 0
-        how = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
-        return WorkerError(
-            f"worker process {process.pid} {how} before the work was done. It may have run out of memory."
-        )
+    def _start(self) -> None:
+        self._folder = Path(self._cleanup.enter_context(TemporaryDirectory(prefix="surefoot-")))
+        spawner = get_context("spawn")  # A fork would copy the window's threads and its OpenGL state.
+        lifeline, our_end = spawner.Pipe(duplex=False)
+        self._executor = self._cleanup.enter_context(ProcessPoolExecutor(self.cores, spawner, _enlist, (lifeline,)))
+        self._cleanup.callback(our_end.close)  # This runs first, so leaving the pool never waits for a job.
+        path = self._recipe_file()
+        with _inherited_by_workers():
+            self._ready = [self._executor.submit(_prepare, path) for _ in range(self.cores)]
 
-
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends its workers.
-    Thread(target=_end_with_parent, daemon=True).start()
-    context, broken = None, ""
-    while True:
-        try:
-            work, job = pipe.recv()
-        except (EOFError, OSError):
-            return
-        failure, result = broken, None
-        try:
-            if work is None:
-                context, failure = job[0](*job[1]), ""
-            elif not broken:
-                result = work(context, job)
-        except Exception:
-            failure = traceback.format_exc()
-        if work is None:
-            broken = failure  # Sharing gets no answer, so the next job reports it.
-            continue
-        try:
-            pipe.send((failure, result))
-        except OSError:
-            return
+    def _recipe_file(self) -> Path:
+        """The executor can't address each worker, and a level is too large to send with every job."""
+        path = self._folder / str(self._shares)
+        if not path.exists():
+            path.write_bytes(self._recipe)
+        return path
 
 
-def _end_with_parent() -> None:
-    """A parent that is killed outright can't end its workers, and one in a long job would not notice."""
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+@contextmanager
+def _inherited_by_workers() -> Iterator[None]:
+    """A process started in here uses one core, and ignores Ctrl+C, which is for the parent to handle."""
+    with ExitStack() as restore:
+        for name in _THREAD_LIMITS:
+            if name not in os.environ:
+                os.environ[name] = "1"
+                restore.callback(os.environ.pop, name)
+        with suppress(ValueError):  # Only the main thread may set a handler.
+            restore.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
+
+
+def _enlist(lifeline: Any) -> None:
+    """End this worker, even in the middle of a job, as soon as its parent leaves the pool or is killed."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows doesn't inherit this.
+    Thread(target=watch, daemon=True).start()
+
+
+@lru_cache(maxsize=1)
+def _context_from(recipe: Path) -> Any:
+    return pickle.loads(recipe.read_bytes())()
+
+
+def _prepare(recipe: Path) -> None:
+    _context_from(recipe)
+
+
+def _run(recipe: Path, work: Callable[[Any, Any], T], jobs: Sequence[Any]) -> list[T]:
+    return [work(_context_from(recipe), job) for job in jobs]
+
+
+def _nothing() -> None:
+    return None
 
 
 def run_jobs(label: str, work: Callable[[Any], T], jobs: Sequence[Any]) -> list[T]:
-    """The results, in the jobs' order. The bar goes to standard error."""
-    bar, total = ProgressBar(label), len(jobs)
-    bar.show(0, f"0/{total}")
-    try:
-        with Pool(max(1, min(total, usable_cores()))) as pool:
-            pairs = [(work, job) for job in jobs]
-            return pool.map(_call, pairs, lambda count: bar.show(count / total, f"{count}/{total}"))
-    finally:
-        bar.close()
+    """The results of long jobs that share nothing, in the jobs' order, with a progress bar."""
+    total = len(jobs)
+    with progress_bar(label) as show, Pool(max(1, min(total, usable_cores())), eager=True) as pool:
+        return pool.map(partial(_call, work), jobs, lambda count: show(count / total, f"{count}/{total}"))
 
 
-def _call(_: object, job: tuple[Callable[[Any], T], Any]) -> T:
-    return job[0](job[1])
+def _call(work: Callable[[Any], T], _: object, job: Any) -> T:
+    return work(job)

@@ -14,7 +14,7 @@ from ..level.model import Level
 from .examine import examine
 from .finish import UNDECIDED
 from .floor_map import FloorMap
-from .jobs import Pool, ProgressBar
+from .jobs import Pool, progress_bar
 from .plays import study_plays
 from .report.changes import changes_between, reached_only_in
 from .report.entry import FORMAT, Entry, entry_of, point
@@ -91,13 +91,8 @@ def _conclusion(entries: list[Entry], effort: float) -> str:
 
 
 def _examined(pool: Pool, label: str, level: Level, feel: Feel, options: Options) -> Result:
-    bar = ProgressBar(label)
-    try:
-        result = examine(pool, level, feel, seed=options.seed, effort=options.effort, tell=bar.show)
-        bar.show(1.0, "done")
-        return result
-    finally:
-        bar.close()
+    with progress_bar(label) as show:
+        return examine(pool, level, feel, seed=options.seed, effort=options.effort, tell=show)
 
 
 def _lines(entry: Entry, folder: Path) -> Iterator[str]:

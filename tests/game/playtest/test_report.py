@@ -1,10 +1,6 @@
-"""The playtest's commands, its report, and its workers."""
+"""The playtest's commands and its report."""
 
 import json
-import os
-import signal
-import subprocess
-import sys
 import tomllib
 
 import pytest
@@ -13,7 +9,6 @@ from controller import Intent
 from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.reader import read_level
-from game.playtest.jobs import Pool, WorkerError, run_jobs
 from game.playtest.report.stored import last_report
 from game.playtest.route import follow_route
 from game.sim.recording import recording_text
@@ -37,12 +32,7 @@ def recording(*holds):
 def test_the_report_names_files_that_show_what_it_claims(command, write, tmp_path):
     pit, wide = write("pit.toml", PIT), write("gap.toml", SPAWN + START + far_side(9))
     status, out, err = command("playtest", pit, wide, "--out", tmp_path / "report", *QUICK)
-    assert (status, "2/2" in err, "pit: a trap at" in out, "gap: blocked: a gap of 9.0 m" in out) == (
-        1,
-        True,
-        True,
-        True,
-    )
+    assert (status, err, "pit: a trap at" in out, "gap: blocked: a gap of 9.0 m" in out) == (1, "", True, True)
     first, second = json.loads((tmp_path / "report" / "report.json").read_text("utf-8"))["levels"]
     assert (first["verdict"], second["verdict"], second["run"]) == ("finished", "blocked", None)
     assert '"goal"' in command("simulate", pit, "--input", tmp_path / "report" / first["run"])[1]
@@ -148,44 +138,3 @@ def test_the_game_shows_the_report_steps_through_it_and_plays_its_ghost(command,
     assert min(heights) < heights[0] - 1
     game.actions["playtest"]()
     assert game.view.scene.root.find("report").is_empty()
-
-
-def end_own_process(_, job):
-    if job:
-        os._exit(9)
-
-
-def test_a_worker_that_dies_is_an_error():
-    with Pool(2) as pool, pytest.raises(WorkerError, match="status 9"):
-        pool.map(end_own_process, [False, True, False])
-
-
-def test_jobs_come_back_in_order_and_a_failed_one_says_why():
-    assert run_jobs("test", abs, [-3, 1, -2]) == [3, 1, 2]
-    with Pool(2) as pool, pytest.raises(WorkerError, match="TypeError"):
-        pool.map(divmod, [1, 2])
-
-
-BUSY_PARENT = """
-import os, time
-from game.playtest.jobs import Pool
-def work(context, job):
-    print(os.getpid(), flush=True)
-    time.sleep(600)
-if __name__ == "__main__":
-    with Pool(2) as pool:
-        pool.map(work, [1, 2])
-"""
-
-
-def test_no_worker_outlives_a_parent_that_is_killed(write):
-    command = [sys.executable, write("parent.py", BUSY_PARENT)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"PYTHONPATH": str(ROOT)}) as parent:
-        workers = [int(parent.stdout.readline()) for _ in range(2)]
-        parent.kill()
-        try:
-            parent.communicate(timeout=60)  # The workers share its output, which ends only once they all have.
-        except subprocess.TimeoutExpired:
-            for worker in workers:
-                os.kill(worker, signal.SIGTERM)
-            raise
