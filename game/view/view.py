@@ -13,9 +13,9 @@ from controller.easing import clamp, ease, smooth
 from controller.vec import Vec, Z, along, direction, scale, sub
 
 from ..sim.simulation import Simulation
-from .animator import FLOURISHES
-from .avatar import Avatar
 from .geometry import matrix_of
+from .goat.animator import FLOURISHES
+from .goat.avatar import Avatar
 from .landing_mark import LandingMark
 from .overlays import DebugView, JumpArc
 from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE, WIND

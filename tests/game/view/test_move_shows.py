@@ -7,7 +7,7 @@ from game.app.prompts import Prompts
 from game.audio.sounds import Sounds
 from game.config.schema import Config, Feel
 from game.sim.simulation import Simulation
-from game.view.animator import FLOURISHES, Animator
+from game.view.goat.animator import FLOURISHES, Animator
 from game.view.viewpoint import Viewpoint
 from tests.kit import FLOOR, FORWARD, level_of, run, slab, tuned
 

@@ -7,8 +7,8 @@ from math import acos, degrees, pi, sin
 from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, X, Y, Z, along, cross, flat, lerp, unit
 
+from ..trophies import CATCH_TIME
 from .figure import HIPS, SIDES, Posture
-from .trophies import CATCH_TIME
 
 _BASE_RADIUS = 0.35  # of the capsule's round base, which is what touches a slope
 _LEAP_TIME, _LEAP_HEIGHT = 0.62, 0.75

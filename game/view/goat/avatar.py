@@ -10,11 +10,11 @@ from controller import InterpolatedBody, Mode
 from controller.easing import Damper, Spring, clamp, ease
 from controller.vec import Z, along, flat, heading_of, length, scale, wrap_angle
 
+from ..geometry import add_tangents
+from ..stage import EYE, SUN, Stage
 from .animator import CHEER, PUSH, Animator
 from .figure import BRIGHTEST, HEIGHT, Figure
-from .geometry import add_tangents
 from .postures import leap_height, leap_spin
-from .stage import EYE, SUN, Stage
 
 _TURN_TIME = 0.1
 _SLIDING_SPEED = 2.0  # Past this many m/s down a slope, the figure turns to face downhill.

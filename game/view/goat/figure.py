@@ -12,10 +12,10 @@ from panda3d.core import BitMask32
 from controller import Pose
 from controller.vec import ZERO, Vec, along, dot, heading_of, length, sub, unit
 
-from ..level.model import Color, color_of
-from ..level.tessellate import Array, Skin, lathe, rounded
-from .geometry import Batch, Node, as_bytes
-from .palette import flat_paint
+from ...level.model import Color, color_of
+from ...level.tessellate import Array, Skin, lathe, rounded
+from ..geometry import Batch, Node, as_bytes
+from ..palette import flat_paint
 
 HEIGHT, HIPS, ANKLE = 1.7, 0.64, 0.1
 _THIGH, _UPPER_ARM = 0.29, 0.23
