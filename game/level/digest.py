@@ -11,7 +11,7 @@ from controller import Hull, Mesh
 
 from .model import Finish, Level, Part
 
-_LOOKS = ("color", "top_color", "warning", "grid", "visible", "bounds")
+_LOOKS = ("color", "top_color", "warning", "grid", "material", "top_material", "visible", "bounds")
 _POSE_TIMES = (0.0, 0.37, 1.9, 7.3, 31.1)
 
 

@@ -22,6 +22,9 @@ def color_of(code: str) -> Color:
     return vec(int(code[i : i + 2], 16) / 255 for i in (1, 3, 5))
 
 
+MATERIALS = ("grass", "rock", "sand", "snow", "wood", "brick", "tile", "metal", "stone", "plaster", "leaves")
+
+
 class Crumble(NamedTuple):
     after: float = 1.0  # seconds from being stood on until it goes
     back: float = 3.0  # seconds from then until it returns
@@ -45,6 +48,13 @@ class Finish(NamedTuple):
     crumble: Crumble | None = None
     switch: str = ""  # the one that standing on it throws
     bounds: bool = False  # The player's feet are meant to stay inside it.
+    material: str = ""  # one of MATERIALS. With none, it wears the grid.
+    top_material: str = ""  # of faces that give footing
+
+    @property
+    def underfoot(self) -> str:
+        """The material that a body stands on."""
+        return self.top_material or self.material
 
     @property
     def is_zone(self) -> bool:
@@ -88,12 +98,14 @@ _READERS: dict[str, Callable[[Table, str], Any]] = {
     "crumble": _crumble,
     "switch": Table.name,
 }
-"""For the keys that are neither colours nor flags."""
+"""For the keys that are not colours, materials or flags."""
 
 
 def _read_key(table: Table, key: str, palette: Mapping[str, Color]) -> Any:
     if key.endswith("color"):
         return read_color(table, key, palette, ZERO)
+    if key.endswith("material"):
+        return table.choice(key, MATERIALS)
     return _READERS.get(key, Table.flag)(table, key)
 
 

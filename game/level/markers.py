@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from controller.vec import ZERO
 
 from ..table import Table
+from . import decor
 from .finish import Color, color_of, read_color
 from .model import Collectible, Gate, Level, Pad, Sign, Spot
 
@@ -75,6 +76,7 @@ _SPOT = ("position", "heading", "radius")
 MARKERS = {
     "spawn": MarkerKind("spawn", _SPOT, _spot, single=True, in_models=True),
     "sign": MarkerKind("signs", Sign._fields, _sign),
+    "decor": MarkerKind("decor", decor.KEYS, decor.read_decor),
     "pad": MarkerKind("pads", Pad._fields, _pad, event="pad"),
     "checkpoint": MarkerKind("checkpoints", _SPOT, _spot, in_models=True, event="checkpoint", lift=0.8),
     "collectible": MarkerKind("collectibles", ("position", "secret"), _collectible, in_models=True, event="collect"),

@@ -15,6 +15,7 @@ from ..config.reader import overridden
 from ..config.schema import Feel
 from .arrays import box_round, posed
 from .art import Surface
+from .decor import Decor
 from .finish import Color as Color
 from .finish import Finish as Finish
 from .finish import color_of as color_of
@@ -127,6 +128,7 @@ class Look(NamedTuple):
     mist: float | None = None  # the height below which things fade out; by default, well under the level
     scenery: str = "peaks"
     ambience: str = "breeze"
+    outline: float = 0.24  # how dark the edges of solids are drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +148,7 @@ class Level:
     checkpoints: tuple[Spot, ...] = ()
     collectibles: tuple[Collectible, ...] = ()
     gates: tuple[Gate, ...] = ()
+    decor: tuple[Decor, ...] = ()
     goal: Spot | None = None
     route: tuple[Waypoint, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # the feel that it overrides, by dotted key

@@ -199,6 +199,7 @@ def _look(table: Table, palette: Mapping[str, Color]) -> Look:
         mist=table.number("mist") if "mist" in table else None,
         scenery=table.choice("scenery", ("peaks", "mesas", "spires", "clouds", "none"), usual.scenery),
         ambience=table.choice("ambience", ("breeze", "birds", "gale", "hum", "chimes", "none"), usual.ambience),
+        outline=table.number("outline", usual.outline, 0, 1),
     )
 
 
