@@ -17,7 +17,7 @@ from .model import Finish, Level
 from .models.images import DAMAGED, decoded
 from .reader import find_level, read_level
 
-_LOOKS = ("color", "top_color", "grid")
+_LOOKS = ("color", "top_color", "grid", "material", "top_material")
 _WORDS = {"collide": "not solid", "visible": "invisible"}
 
 
