@@ -21,10 +21,18 @@ class Image:
     """A PNG, JPEG or WebP file whose size has been checked. It is decoded only if it is drawn."""
 
     name: str
-    data: bytes
+    data: bytes  # With none, it is plain white.
     size: tuple[int, int]
-    has_alpha: bool = False
-    mask: Image | None = None  # another image, which gives the opacity
+    has_alpha: bool = False  # Otherwise it is opaque, whatever the file says.
+    mask: Mask | None = None
+
+
+class Mask(NamedTuple):
+    """One channel of another image, which multiplies an image's opacity."""
+
+    image: Image
+    channel: str  # "R", "A", or "L" for the brightness
+    opacities: tuple[float, float] = (0.0, 1.0)  # where the channel is at its lowest, and at its highest
 
 
 class Material(NamedTuple):
@@ -36,6 +44,7 @@ class Material(NamedTuple):
     glow: float = 0.0  # the share of the colour that needs no light
     wrap: tuple[str, str] = ("repeat", "repeat")  # or "clamp" or "mirror", across and up the image
     pixelated: bool = False
+    sky: bool = False  # It shows the sky, in place of whatever is behind it.
 
 
 class Surface(NamedTuple):
