@@ -10,7 +10,7 @@ import pyperclip  # type: ignore[import-untyped]
 from controller.vec import Vec, sub
 
 from ..files import toml_value
-from ..level.model import color_of
+from ..level.finish import color_of
 from ..sim.measure import judge_jump
 from ..view.guides import RouteLine, Ruler, waypoint_place
 from ..view.palette import DANGER, GOLD

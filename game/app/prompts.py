@@ -18,7 +18,7 @@ _NAMES = {
 }  # fmt: skip
 _ACTIONS = {
     "move": "Move", "look": "Look", "jump": "Jump", "sprint": "Sprint", "crouch": "Crouch", "climb": "Climb",
-    "dash": "Dash", "recenter": "Camera behind me",
+    "dash": "Dash", "recenter": "Camera behind me", "bleat": "Bleat",
     "view": "Switch view", "zoom_in": "Zoom in", "zoom_out": "Zoom out", "respawn": "Respawn", "restart": "Restart",
     "menu": "Pause", "help": "This list", "tune": "Tuning panel", "compare": "Flip feel A and B", "undo": "Undo tuning",
     "redo": "Redo tuning", "debug": "Debug view",

@@ -17,6 +17,7 @@ from .schema import ENTRIES, FEEL_KEYS, RIVALS, Binding, Config, Entry, F, Feel,
 
 FORMAT = 1
 LARGEST_FILE = MEGABYTE
+_LONGEST_NAME, _LONGEST_ABOUT = 100, 300
 
 
 def read_config(path: Path) -> Config:
@@ -25,8 +26,16 @@ def read_config(path: Path) -> Config:
 
 def config_from(table: Table) -> Config:
     table.check_format(FORMAT)
-    table.values.pop("format", None)
+    preset_words(table)
+    for key in ("format", "preset"):
+        table.values.pop(key, None)
     return apply_settings(table, Config(), ENTRIES)
+
+
+def preset_words(table: Table) -> tuple[str, str]:
+    """A preset's name, and what it says of itself. Either may be empty."""
+    preset = table.table("preset").allow("name", "about")
+    return preset.text("name", "", _LONGEST_NAME).strip(), preset.text("about", "", _LONGEST_ABOUT)
 
 
 def read_presets() -> dict[str, Feel]:
@@ -43,12 +52,21 @@ def apply_settings(table: Table, base: F, keys: Collection[str] = FEEL_KEYS) -> 
         table.fail(key, f"{problem}.")
 
 
+def in_force(feel: Feel, level_settings: Mapping[str, Any]) -> Feel:
+    """The player's settings, with a level's own on top, and the assist mode's jumps on top of both."""
+    feel = overridden(feel, level_settings) if level_settings else feel
+    if not feel.assist.air_jumps:
+        return feel
+    most = int(ENTRIES["jump.air_jumps"].about.high)
+    return changed(feel, {"jump.air_jumps": min(most, feel.jump.air_jumps + feel.assist.air_jumps)})
+
+
 def overridden(feel: Feel, values: Mapping[str, Any]) -> Feel:
     """`feel`, with values on top that are known to go with the defaults.
 
     Where they don't go with `feel`, as a wide body doesn't with a short one, their groups start from the defaults.
     """
-    usual = Feel(simulation=feel.simulation)
+    usual = Feel(simulation=feel.simulation, assist=feel.assist)
     groups = {ENTRIES[key].group for key in values}
     for base in (feel, replace(feel, **{group: getattr(usual, group) for group in groups})):
         with suppress(ValueError):

@@ -41,6 +41,18 @@ class SimulationSettings(Group):
 
 
 @dataclass(frozen=True)
+class AssistSettings(Group):
+    game_speed: float = setting(1.0, "Slows the whole game. Below 1, runs are marked as assisted.", "x", 0.5, 1)
+    air_jumps: int = setting(
+        0, "Extra jumps in mid-air, in every level. Above 0, runs are marked as assisted.", "", 0, 5
+    )
+
+    @property
+    def on(self) -> bool:
+        return self != AssistSettings()
+
+
+@dataclass(frozen=True)
 class CameraSettings(CommonCameraSettings):
     view: str = setting("third", "The view that the game starts in: first or third person.", choices=("first", "third"))
     follow: str = setting(
@@ -71,6 +83,21 @@ class ControlSettings(Group):
     climb: str = setting(
         "hold", "Whether to hold the climb button, or press it to toggle climbing.", choices=("hold", "toggle")
     )
+    tools: bool = setting(
+        False, "Keep the keys of free flight, rewind and the other tools on. Otherwise the debug view turns them on."
+    )
+
+
+@dataclass(frozen=True)
+class InterfaceSettings(Group):
+    text_size: float = setting(1.0, "The size of the HUD and the menus, as far as the window has room.", "x", 0.8, 1.5)
+    timer: bool = setting(True, "Show the clock and the splits. Runs are timed either way.")
+    prompts: str = setting(
+        "once",
+        'When the controls are named on screen. "once" drops each as soon as it has been used.',
+        choices=("once", "always", "never"),
+    )
+    pointer: bool = setting(True, "Point to the next course in the hub, and to the next flag where the goal is locked.")
 
 
 @dataclass(frozen=True)
@@ -115,6 +142,7 @@ class KeySettings(Group):
     zoom_in: Binding = _keys("Bring the camera closer.", "wheel_up", "=")
     zoom_out: Binding = _keys("Move the camera further away.", "wheel_down", "-")
     recenter: Binding = _keys("Swing the view round behind the body.", "q", "mouse2")
+    bleat: Binding = _keys("Bleat.", "h")
     view: Binding = _keys("Switch between first and third person.", "v")
     respawn: Binding = _keys("Go back to the checkpoint.", "r")
     restart: Binding = _keys("Restart the level.", "backspace")
@@ -150,6 +178,7 @@ class GamepadSettings(Group):
     zoom_in: Binding = _buttons("Bring the camera closer.", "dpad_up")
     zoom_out: Binding = _buttons("Move the camera further away.", "dpad_down")
     recenter: Binding = _buttons("Swing the view round behind the body.", "rstick")
+    bleat: Binding = _buttons("Bleat.", "dpad_left")
     view: Binding = _buttons("Switch between first and third person.", "face_y")
     respawn: Binding = _buttons("Go back to the checkpoint.", "back")
     menu: Binding = _buttons("Pause.", "start")
@@ -158,15 +187,17 @@ class GamepadSettings(Group):
 
 @dataclass(frozen=True)
 class Feel(Settings):
-    """All that the simulation depends on."""
+    """All that a run depends on, and so all that a recording or a record stores."""
 
     simulation: SimulationSettings = SimulationSettings()
+    assist: AssistSettings = AssistSettings()
 
 
 @dataclass(frozen=True)
 class Config(Feel):
     camera: CameraSettings = CameraSettings()
     controls: ControlSettings = ControlSettings()
+    interface: InterfaceSettings = InterfaceSettings()
     graphics: GraphicsSettings = GraphicsSettings()
     audio: AudioSettings = AudioSettings()
     keys: KeySettings = KeySettings()
@@ -174,6 +205,12 @@ class Config(Feel):
 
     @property
     def feel(self) -> Feel:
+        """It leaves out the assist mode, so that no bot finishes a level with a player's extra jumps."""
+        return replace(self.assisted_feel, assist=AssistSettings())
+
+    @property
+    def assisted_feel(self) -> Feel:
+        """What the player gets in the window."""
         return Feel(**{group.name: getattr(self, group.name) for group in fields(Feel)})
 
 
@@ -190,6 +227,8 @@ ENTRIES = {
     for field in fields(getattr(Config, group.name))
 }
 FEEL_KEYS = tuple(key for key, entry in ENTRIES.items() if hasattr(Feel, entry.group))
+MOVEMENT_KEYS = tuple(key for key in FEEL_KEYS if ENTRIES[key].group != "assist")
+"""Those that a level or a preset can set."""
 RIVALS = ("jump.duration", "jump.distance", "jump.gravity")
 """Three ways to time the jump, of which one is in force: the last that is set."""
 

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from controller import About, Flight
 
 from ..config.reader import overridden
-from ..config.schema import ENTRIES, FEEL_KEYS, RIVALS, Config, Feel, values_of
+from ..config.schema import ENTRIES, MOVEMENT_KEYS, RIVALS, Config, Feel, values_of
 from ..files import toml_value
 from ..sim.reach import highest_ledge, longest_gap
 from ..view.geometry import Node
@@ -22,7 +22,7 @@ from .jump_plot import draw_jumps
 from .menu import Item, Menu
 from .screens import setting_item
 
-GROUPS = (*dict.fromkeys(ENTRIES[key].group for key in FEEL_KEYS), "camera")
+GROUPS = (*dict.fromkeys(ENTRIES[key].group for key in MOVEMENT_KEYS), "camera")
 _WIDTH, _ROW = 400, 29
 _GRAPH_SECONDS = 4.0
 _FACTS, _ADVICE = 236, 340

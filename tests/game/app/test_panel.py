@@ -9,7 +9,7 @@ from game.app import bot_advice
 from game.app.presets import Presets
 from game.app.tuner import Tuner
 from game.config.reader import read_config, read_presets
-from game.config.schema import FEEL_KEYS, RIVALS, Config, changes, values_of
+from game.config.schema import MOVEMENT_KEYS, RIVALS, Config, changes, values_of
 from game.ui.panel import GROUPS
 from game.ui.screens import setting_item
 from tests.game.app.test_bindings import choose, press
@@ -49,7 +49,7 @@ def test_the_panel_can_change_and_reset_every_feel_setting(game):
                 game.frame(1 / 60)
                 item = panel.menu.make_items()[index]
                 item.act(item.usual)
-    assert touched >= set(FEEL_KEYS)
+    assert touched >= set(MOVEMENT_KEYS)
     changed_for_good = changes(Config().feel, tuner.config.feel)
     assert changed_for_good.keys() <= set(RIVALS)
 
