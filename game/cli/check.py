@@ -9,7 +9,7 @@ from ..config.bindings import binding_warnings
 from ..config.reader import read_config
 from ..errors import BadInput, printable
 from ..level.reader import read_level
-from ..level.summary import check_gates, summary_of, warnings_of
+from ..level.summary import check_gates, heading_of, summary_of, warnings_of
 from .arguments import add_levels, config_path, corrections_of, level_paths
 
 
@@ -26,8 +26,7 @@ def run(args: Namespace) -> int:
                 level = read_level(file, corrections=corrections_of(args))
                 check_gates(level)
                 lines = [*summary_of(level), *(f"warning: {warning}" for warning in warnings_of(level))]
-                heading = f"{file}: ok, {len(level.parts)} solids, {len(level.route)} waypoints"
-                print(printable("\n  ".join([heading, *lines])))
+                print(printable("\n  ".join([f"{file}: {heading_of(level)}", *lines])))
             else:
                 for warning in binding_warnings(read_config(file)):
                     print(printable(f"warning: {file}: {warning}"), file=sys.stderr)

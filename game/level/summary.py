@@ -21,6 +21,10 @@ _LOOKS = ("color", "top_color", "grid", "material", "top_material")
 _WORDS = {"collide": "not solid", "visible": "invisible"}
 
 
+def heading_of(level: Level) -> str:
+    return f"ok, {_counted(len(level.parts), 'solid')}, {_counted(len(level.route), 'waypoint')}"
+
+
 def summary_of(level: Level) -> Iterator[str]:
     low, high = replace(level, parts=tuple(replace(p, motion=None) if p.motion else p for p in level.parts)).bounds
     size = " by ".join(f"{side:.1f}" for side in sub(high, low))
@@ -28,9 +32,9 @@ def summary_of(level: Level) -> Iterator[str]:
     triangles = sum(len(part.shape.triangles) for part in level.parts if isinstance(part.shape, Mesh | Hull))
     images = _images(level)
     pixels = sum(width * height for width, height in (image.size for image in images))
-    yield f"triangles: {triangles:,}" + (
-        f", with {_counted(len(images), 'image')} of {pixels:,} pixels" if images else ""
-    )
+    if triangles:  # Boxes and round shapes have none.
+        pictures = f", with {_counted(len(images), 'image')} of {_counted(pixels, 'pixel')}" if images else ""
+        yield f"triangles: {triangles:,}{pictures}"
     how = ", found automatically" if level.spawn_is_automatic else ""
     yield f"spawn: {_point(level.spawn.position)}, heading {level.spawn.heading:.0f}{how}"
     counts = [(len(kind.of(level)), name) for name, kind in MARKERS.items() if name != "spawn"]

@@ -16,7 +16,7 @@ from ..markers import IN_MODELS, MARKERS, Found
 from ..model import Part
 from ..motion import nested
 from ..source import Source
-from .loops import clip_of
+from .loops import clip_of, shears
 from .names import Role, role_of
 from .parts import PlacedObject, box_of, make_parts, pair_collision_meshes
 from .properties import Properties
@@ -55,7 +55,7 @@ def assemble(scene: Scene, up: str, scale: float) -> Model:
     pair_collision_meshes(scene, objects)
     parts = make_parts(scene, objects)
     if not parts:
-        scene.fail("it has no faces with any area, or it is cut short. Export it again.")
+        scene.fail_without_faces()
     return Model(
         sorted(parts, key=lambda part: part.motion is not None),
         markers,
@@ -96,6 +96,12 @@ def _add_motion(
         thing.motion, thing.mover = nested(parent.motion, own), thing.source.name
         if thing.motion and len(list(thing.motion.layers())) > _DEEPEST_MOTION:
             scene.fail(f"{node.name} is past the limit of {_DEEPEST_MOTION} moving objects inside one another.")
+        if clip and shears(clip):
+            scene.note(
+                "These turn inside a parent that is scaled unevenly, which would stretch them as they go. They keep "
+                "the shape that they start with. Apply the scale of the parent of",
+                node.name,
+            )
         if clip and clip.returns and not own.one_way:
             scene.note("These animations don't end where they begin, so they play forward and then back", node.name)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from struct import error as StructError
 from typing import Any
 
@@ -12,7 +13,8 @@ import numpy as np
 
 from ..animation import pose_of
 from ..art import Array
-from .gltf_animations import name_of, read_animations
+from ..markers import MARKERS
+from .gltf_animations import held_values, name_of, read_animations
 from .gltf_file import Damaged, GltfFile, Json, numbers, whole
 from .gltf_materials import KTX2_ADVICE
 from .gltf_meshes import Meshes
@@ -61,9 +63,11 @@ def read_gltf(data: bytes, scene: Scene) -> None:
 
 
 def _check_extensions(file: GltfFile) -> None:
-    version = str(file.doc.get("asset", {}).get("version", "2.0"))
+    version, least = (str(file.doc.get("asset", {}).get(key, "2.0")) for key in ("version", "minVersion"))
     if version.partition(".")[0] != "2":
         file.scene.fail(f"it is glTF version {version[:10]}. Export it as glTF 2.0.")
+    if tuple(map(int, least.split("."))) > (2, 0):
+        file.scene.fail(f"it needs a reader of glTF {least[:10]} or later. Export it as glTF 2.0.")
     required = list(map(str, file.doc.get("extensionsRequired", ())))
     if unread := [name for name in required if name not in _READ and not name.startswith(_ONLY_SHADING)]:
         advice = ". ".join(dict.fromkeys(_ADVICE.get(name, "Export it again without that") for name in unread))
@@ -102,7 +106,8 @@ def _walk(file: GltfFile) -> list[tuple[int, int | None]]:
 
 def _read_nodes(file: GltfFile) -> None:
     scene, order, meshes = file.scene, _walk(file), Meshes(file)
-    entries = {index: file.item("nodes", index) for index, _ in order}
+    held = held_values(file)
+    entries = {index: file.item("nodes", index) | held.get(index, {}) for index, _ in order}
     drawn = [(_instance_count(file, entry), entry["mesh"]) for entry in entries.values() if "mesh" in entry]
     scene.check_size(
         triangles=sum(count * meshes.count_triangles(mesh) for count, mesh in drawn),
@@ -112,7 +117,7 @@ def _read_nodes(file: GltfFile) -> None:
     for index, parent in reversed(order):
         if index in carriers and parent is not None:
             carriers.add(parent)
-    animated = read_animations(file, carriers)
+    animated = read_animations(file, {index: entries[index] for index in carriers})
 
     nodes: dict[int | None, Node] = {}
     for index, parent in order:
@@ -165,15 +170,20 @@ def _instance_count(file: GltfFile, entry: Json) -> int:
 
 
 def _instances(file: GltfFile, entry: Json, node: Node) -> Iterator[Node]:
-    """A child node for each of a node's instances. They take over its mesh and its markers."""
+    """A node for each of a node's instances, which take over its mesh and its markers.
+
+    They hang from a twin of the node with no properties, so that the node's own still reach its children, once.
+    """
     attributes, count = entry["extensions"][_INSTANCING].get("attributes", {}), _instance_count(file, entry)
     columns = [
         file.accessor(attributes[name], len(usual)) if name in attributes else np.tile(usual, (count, 1))
         for name, usual in (("TRANSLATION", (0, 0, 0)), ("ROTATION", (0, 0, 0, 1)), ("SCALE", (1, 1, 1)))
     ]
-    surfaces, properties, node.surfaces, node.properties = node.surfaces, node.properties, [], {}
+    surfaces, properties, node.surfaces = node.surfaces, node.properties, []
+    node.properties = {key: value for key, value in properties.items() if key.strip().lower() not in MARKERS}
+    yield (twin := replace(node, properties={}))
     for row in zip(*columns, strict=True):
-        yield Node(node.name, node, _composed(*row), surfaces, properties)
+        yield Node(node.name, twin, _composed(*row), surfaces, properties)
 
 
 def _joints(file: GltfFile, entry: Json, node: Node, nodes: dict[int | None, Node]) -> Array:

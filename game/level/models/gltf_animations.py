@@ -8,16 +8,17 @@ import numpy as np
 
 from ..animation import Track
 from ..art import Array
-from .gltf_file import Damaged, GltfFile, Json, numbers
+from .gltf_file import Damaged, GltfFile, Json, numbers, whole
 from .scene import Keyframes
 
 _STILL = 1e-5  # Exporters bake every property of an animated object, so many tracks only differ by rounding.
 _MOST_KEYS = 500_000
 _LONGEST = 100_000.0
-_PROPERTIES = {"translation": (3, (0, 0, 0)), "rotation": (4, (0, 0, 0, 1))}
+_WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
+_PROPERTIES = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1)}
 
 
-def read_animations(file: GltfFile, wanted: set[int]) -> dict[int, Keyframes]:
+def read_animations(file: GltfFile, wanted: dict[int, Json]) -> dict[int, Keyframes]:
     """The keyframes of the wanted nodes, by index. A node that several animations move follows the first."""
     moved: dict[int, Keyframes] = {}
     keys = 0
@@ -34,12 +35,12 @@ def read_animations(file: GltfFile, wanted: set[int]) -> dict[int, Keyframes]:
                 keys += file.item("accessors", sampler["input"])["count"]
                 if keys > _MOST_KEYS:
                     file.scene.fail(f"its animations are past the limit of {_MOST_KEYS:,} keyframes.")
-                tracks.setdefault(node, {})[path] = _track(file, sampler, _PROPERTIES[path][0])
+                tracks.setdefault(node, {})[path] = _track(file, sampler, _WIDTHS[path])
             elif node is None:
                 file.scene.note(
                     "Only place and turn are animated, so the animation of materials and lights is left out"
                 )
-            elif node in wanted and (path != "scale" or _varies(_values(file, sampler, 3)[1])):
+            elif node in wanted and path in _WIDTHS and _varies(*_values(file, sampler, _WIDTHS[path])):
                 what = "scale" if path == "scale" else "shape keys"
                 file.scene.note(f"Only place and turn are animated, so these keep their {what}", name_of(file, node))
         for node, own in tracks.items():
@@ -48,8 +49,25 @@ def read_animations(file: GltfFile, wanted: set[int]) -> dict[int, Keyframes]:
             if node in moved and not _takes_other_property(moved[node], own):
                 file.scene.note("These have several animations, and only the first is played", name_of(file, node))
                 continue
-            moved[node] = _keyframes(file.item("nodes", node), own, seconds, moved.get(node))
+            moved[node] = _keyframes(wanted[node], own, seconds, moved.get(node))
     return moved
+
+
+def held_values(file: GltfFile) -> dict[int, Json]:
+    """What a channel that never changes gives each node, in place of the node's own. The first animation's counts."""
+    held: dict[int, Json] = {}
+    for animation in reversed(file.doc.get("animations", ())):
+        for channel in animation["channels"]:
+            node, path = channel["target"].get("node"), channel["target"]["path"]
+            sampler = animation["samplers"][channel["sampler"]]
+            if node is None or path not in _WIDTHS:
+                continue
+            into, values, out = _values(file, sampler, _WIDTHS[path])
+            own = held.setdefault(node, {})
+            own[path] = values[0].tolist()
+            if _varies(into, values, out):
+                del own[path]
+    return held
 
 
 def name_of(file: GltfFile, index: int) -> str:
@@ -65,11 +83,12 @@ def _takes_other_property(first: Keyframes, tracks: dict[str, Track]) -> bool:
 
 def _keyframes(node: Json, tracks: dict[str, Track], seconds: float, first: Keyframes | None) -> Keyframes:
     def track(path: str) -> Track:
-        width, usual = _PROPERTIES[path]
         earlier: Track | None = getattr(first, path, None)
         if earlier and len(earlier.times) > 1:
             return earlier
-        return tracks.get(path) or Track([0.0], [tuple(numbers(node.get(path, usual), width).tolist())])
+        return tracks.get(path) or Track(
+            [0.0], [tuple(numbers(node.get(path, _PROPERTIES[path]), _WIDTHS[path]).tolist())]
+        )
 
     return Keyframes(track("translation"), track("rotation"), max(seconds, first.seconds if first else 0.0))
 
@@ -78,13 +97,16 @@ def _values(file: GltfFile, sampler: Json, width: int) -> tuple[Array, Array, Ar
     """The tangent into each key, its value, and the tangent out of it."""
     values = file.accessor(sampler["output"], width)
     file.spend(values.size)
-    if sampler.get("interpolation") == "CUBICSPLINE":
+    cubic = sampler.get("interpolation") == "CUBICSPLINE"
+    if width == 1:  # Each key has a number for each of the mesh's shape keys.
+        values = values.reshape(whole(file.item("accessors", sampler["input"])["count"]) * (3 if cubic else 1), -1)
+    if cubic:
         return values[0::3], values[1::3], values[2::3]
     return 0 * values, values, 0 * values
 
 
-def _varies(values: Array) -> bool:
-    return bool(len(values) and np.ptp(values, 0).max() > _STILL)
+def _varies(into: Array, values: Array, out: Array) -> bool:
+    return bool(max(np.ptp(values, 0).max(), abs(into).max(), abs(out).max()) > _STILL)
 
 
 def _track(file: GltfFile, sampler: Json, width: int) -> Track:
@@ -95,7 +117,7 @@ def _track(file: GltfFile, sampler: Json, width: int) -> Track:
     if width == 4:
         values = values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), sqrt(_STILL))
     keys = list(map(tuple, values.tolist()))
-    if times[-1] <= 0 or not (_varies(values) or abs(into).max() > _STILL or abs(out).max() > _STILL):
+    if times[-1] <= 0 or not _varies(into, values, out):
         return Track([0.0], keys[:1])
     mode = sampler.get("interpolation", "LINEAR")
     tangents = list(zip(map(tuple, into.tolist()), map(tuple, out.tolist()), strict=True))

@@ -132,8 +132,10 @@ class GltfFile:
 
 
 def _as_floats(values: NDArray[Any], accessor: Json) -> Array:
-    if accessor.get("normalized") and values.dtype.kind in "iu":
-        return np.asarray(np.maximum(values / np.iinfo(_COMPONENTS[accessor["componentType"]]).max, -1.0))
+    """The accessor says whether they are quantized, since DracoPy gives quantized integers as floats."""
+    kind = np.dtype(_COMPONENTS[accessor["componentType"]])
+    if accessor.get("normalized") and kind.kind in "iu":
+        return np.asarray(np.maximum(values / np.iinfo(kind).max, -1.0))
     return values.astype(float)
 
 

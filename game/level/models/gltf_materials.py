@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import cos, sin
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ import numpy as np
 
 from controller.vec import vec
 
-from ..art import Array, Image, Material, screen_colors
+from ..art import Array, Image, Mask, Material, screen_colors
 from .gltf_file import GltfFile, Json, embedded, numbers, whole
-from .images import checked_image, count_image, find_beside, image_file
+from .images import checked_image, count_image, find_beside, image_file, masked
 
 KTX2_ADVICE = "Convert it with the glTF Transform tool: gltf-transform ktxdecompress in.glb out.glb"
 _WRAPS = {33071: "clamp", 33648: "mirror"}
@@ -52,30 +53,51 @@ class Materials:
         if (older := extensions.get("KHR_materials_pbrSpecularGlossiness")) is not None:
             factor, texture = older.get("diffuseFactor"), older.get("diffuseTexture")
         rgba = np.ones(4) if factor is None else numbers([*factor, 1.0][:4], 4).clip(0, 1)
-        emission, glow = numbers(entry.get("emissiveFactor", (0, 0, 0)), 3).clip(0, 1), 0.0
+        unlit = "KHR_materials_unlit" in extensions  # Such a material emits nothing, and transmits nothing.
+        emission, glow = np.zeros(3) if unlit else _emission(entry), float(unlit)
         unused = {name for key, name in _OTHER_MAPS.items() if key in entry or key in surface}
         if "emissiveTexture" not in entry:
-            rgba[:3], glow = rgba[:3] + emission, float(emission.max())
-        elif not rgba[:3].any():  # Baked lighting is often exported as black that emits a picture.
+            rgba[:3], glow = rgba[:3] + emission, max(glow, float(emission.max()))
+        elif emission.any() and not rgba[:3].any():  # Baked lighting is often exported as black that emits a picture.
             rgba[:3], texture, glow = emission, entry["emissiveTexture"], 1.0
             unused.remove("emission")
         for name in sorted(unused):
             self._file.scene.omit("maps other than the base colour", name)
 
         mode = entry.get("alphaMode", "OPAQUE")
-        clear = float(extensions.get("KHR_materials_transmission", {}).get("transmissionFactor", 0))
-        clear = min(1.0, clear) if clear > 0 else 0.0
         material = Material(
             color=vec(screen_colors(rgba[:3])),
-            opacity=float(rgba[3] if mode != "OPAQUE" else 1) * (1 - clear * (1 - _GLASS_OPACITY)),
-            blend=mode == "BLEND" or clear > 0,
+            opacity=float(rgba[3] if mode != "OPAQUE" else 1),
+            blend=mode == "BLEND",
             cutoff=float(numbers([entry.get("alphaCutoff", 0.5)], 1)[0]) if mode == "MASK" else 0.0,
-            glow=1.0 if "KHR_materials_unlit" in extensions else glow,
+            glow=glow,
         )
         mapped = self._textured(material, texture) if texture else Mapped(material)
         # White is what the specification gives it, but a level with no colours reads better in the usual one.
-        colorless = factor is None and not mapped.material.image and not emission.any()
-        return mapped._replace(material=material._replace(color=None)) if colorless else mapped
+        if factor is None and not mapped.material.image and not emission.any():
+            mapped = mapped._replace(material=material._replace(color=None))
+        return mapped if unlit else self._with_transmission(mapped, entry)
+
+    def _with_transmission(self, mapped: Mapped, entry: Json) -> Mapped:
+        """Glass is drawn by blending. The red of its texture says where it is clear."""
+        keys, material = entry.get("extensions", {}).get("KHR_materials_transmission", {}), mapped.material
+        clear = float(numbers([keys.get("transmissionFactor", 0)], 1)[0].clip(0, 1))
+        if not clear:
+            return mapped
+        opacity, image = 1 - clear * (1 - _GLASS_OPACITY), material.image
+        glass = self._textured(material, keys["transmissionTexture"]) if "transmissionTexture" in keys else Mapped()
+        own_alpha = entry.get("alphaMode", "OPAQUE") != "OPAQUE"
+        if image and glass.material.image and not _laid_alike(mapped, glass):
+            problem = "These materials map their transmission and their colour differently, so they are clear all over"
+            self._file.scene.note(problem, str(entry.get("name", "")))
+        elif pattern := glass.material.image:
+            mapped, mask = mapped if image else glass, Mask(pattern, "R", (1.0, opacity))
+            opacity, image = 1.0, masked(self._file.scene, image, mask, own_alpha=own_alpha)
+        if image and image.has_alpha and not own_alpha:
+            count_image(self._file.scene)
+            image = replace(image, has_alpha=False)
+        material = mapped.material._replace(image=image, opacity=material.opacity * opacity, blend=True)
+        return mapped._replace(material=material)
 
     def _textured(self, material: Material, use: Json) -> Mapped:
         file = self._file
@@ -108,6 +130,18 @@ class Materials:
                 else checked_image(file.scene, str(entry.get("name") or f"number {index}"), data)
             )
         return self._images[index]
+
+
+def _emission(entry: Json) -> Array:
+    """Light that is brighter than the screen can show keeps its hue."""
+    strength = entry.get("extensions", {}).get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
+    light = numbers(entry.get("emissiveFactor", (0, 0, 0)), 3).clip(0, 1) * numbers([strength], 1).clip(0)
+    return np.asarray(light / max(1.0, light.max()))
+
+
+def _laid_alike(a: Mapped, b: Mapped) -> bool:
+    first, second = (np.eye(2, 3) if mapped.uv_matrix is None else mapped.uv_matrix for mapped in (a, b))
+    return a.uv_set == b.uv_set and np.array_equal(first, second)
 
 
 def _uv_matrix(transform: Json) -> Array:

@@ -55,7 +55,7 @@ class Meshes:
             primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN)
             or "POSITION" not in primitive["attributes"]
         ):
-            self._file.scene.note("Points and lines are left out", name)
+            self._file.scene.leave_out_shape("Points and lines", name)
             return None
         corners = _Corners(self._file, primitive, weights)
         points, normals = corners.get("POSITION", 3), corners.get("NORMAL", 3)
@@ -132,13 +132,14 @@ def _triangles_of(count: int, mode: int) -> NDArray[np.intp]:
 
 
 def _skinned(corners: _Corners, joints: Array, points: Array, normals: Array | None) -> tuple[Array, Array | None]:
-    blend, layer = np.zeros((*points.shape, 4)), 0
+    """The weights of a corner are scaled to add up to 1. One with no weights stays where it is."""
+    blend, total, layer = np.zeros((*points.shape, 4)), np.zeros((*points.shape[:2], 1, 1)), 0
     while (shares := corners.get(f"WEIGHTS_{layer}", 4)) is not None:
         which = np.asarray(corners.get(f"JOINTS_{layer}", 4), np.intp)
         for slot in range(4):
             blend += shares[..., slot, None, None] * joints[which[..., slot], :3]
+        total += shares.sum(2)[..., None, None]
         layer += 1
-    if not layer:
-        return points, normals
+    blend = np.where(total > 0, blend / total, np.eye(3, 4))
     bent = None if normals is None else np.einsum("tcij,tcj->tci", blend[..., :3], normals)
     return np.einsum("tcij,tcj->tci", blend[..., :3], points) + blend[..., 3], bent

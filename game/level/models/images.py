@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import warnings
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from struct import unpack
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from ...errors import BadInput
 from ...files import find_file, read_bytes
 from .. import limits
-from ..art import Image
+from ..art import Image, Mask
 from .scene import Scene
 
 if TYPE_CHECKING:
@@ -22,6 +24,9 @@ DAMAGED = "These images are damaged or are not PNG, JPEG, WebP, TGA or BMP, so t
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
 _ENCODINGS = ("utf-8", "cp1252", "cp932", "gbk", "cp1251", "big5", "cp949", "cp1250")
 _DEEPEST_PATH = 8
+_PNG = b"\x89PNG\r\n\x1a\n"
+_PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND")
+_OPENING = Lock()  # Images are decoded in threads, and `catch_warnings` must not be entered by two at once.
 
 
 def find_beside(folder: Path, name: str) -> Path:
@@ -78,7 +83,7 @@ def checked_image(scene: Scene, name: str, data: bytes) -> Image | None:
         with _open(data) as picture:
             size, alpha = picture.size, picture.has_transparency_data
     except PIL.Image.DecompressionBombError:
-        size = unpack(">II", data[16:24]) if data.startswith(b"\x89PNG") else (limits.TEXTURE_SIDE + 1, 1)
+        size = unpack(">II", data[16:24]) if data.startswith(_PNG) else (limits.TEXTURE_SIDE + 1, 1)
     except Exception:  # Pillow meets a damaged file with whatever exception comes first.
         scene.note(DAMAGED, name)
         return None
@@ -90,28 +95,53 @@ def checked_image(scene: Scene, name: str, data: bytes) -> Image | None:
     return Image(name, data, size, alpha)
 
 
+def masked(scene: Scene, image: Image | None, mask: Mask, *, own_alpha: bool) -> Image:
+    """An image, or plain white, with a mask on it. `own_alpha` says whether the image's own opacity counts too."""
+    count_image(scene)
+    image = image or Image(mask.image.name, b"", mask.image.size)
+    return replace(image, mask=mask, has_alpha=image.has_alpha and own_alpha)
+
+
 def _open(data: bytes) -> PIL.Image.Image:
+    """Pillow's remarks on a header, such as a large size or odd EXIF data, are no use to a designer."""
     import PIL.Image
 
-    return PIL.Image.open(BytesIO(data), formats=_FORMATS)
+    with _OPENING, warnings.catch_warnings(action="ignore"):
+        return PIL.Image.open(BytesIO(_without_metadata(data) if data.startswith(_PNG) else data), formats=_FORMATS)
+
+
+def _without_metadata(png: bytes) -> bytes:
+    """Pillow refuses a PNG with over a megabyte of text or colour profile, and Photoshop often writes more."""
+    kept, at = [_PNG], len(_PNG)
+    while at < len(png) and png[at + 4 : at + 8].isalpha():
+        end = at + 12 + int.from_bytes(png[at : at + 4])
+        if png[at + 4 : at + 8] in _PIXEL_CHUNKS:
+            kept.append(png[at:end])
+        at = end
+    return b"".join(kept)
 
 
 def decoded(image: Image, side: int) -> PIL.Image.Image | None:
     """The image in RGBA, shrunk by a whole factor to at most `side` each way. None if it is damaged."""
+    import PIL.Image
+    import PIL.ImageChops
+
     try:
-        picture = _open(image.data)
+        picture = _open(image.data) if image.data else PIL.Image.new("L", image.size, 255)
         picture.draft("RGB", (side, side))
         if picture.mode.startswith("I"):  # Converting would clip 16-bit greys, and not scale them.
             picture = picture.point(lambda value: value / 257)
-        picture = picture.convert("RGBA")
-        if (factor := -(-max(picture.size) // side)) > 1:
-            picture = picture.reduce(factor)
-        mask = image.mask and decoded(image.mask, side)
-        if mask and image.mask:
-            picture.putalpha((mask.getchannel("A") if image.mask.has_alpha else mask.convert("L")).resize(picture.size))
+        # Pillow would shrink an RGBA image premultiplied, which loses the colour wherever the alpha is 0.
+        factor = -(-max(picture.size) // side)
+        *colors, alpha = (band.reduce(factor) for band in picture.convert("RGBA").split())
     except Exception:  # As above.
         return None
-    return picture
-
-
-warnings.filterwarnings("ignore", module="PIL")  # Its remarks on odd files and large sizes are no use to a designer.
+    if not image.has_alpha:
+        alpha = PIL.Image.new("L", alpha.size, 255)
+    if image.mask and (mask := decoded(image.mask.image, side)):
+        size, (low, high) = max(alpha.size, mask.size), image.mask.opacities
+        band = mask.convert("L") if image.mask.channel == "L" else mask.getchannel(image.mask.channel)
+        band = band.point([round(255 * low + value * (high - low)) for value in range(256)])
+        colors = [color.resize(size) for color in colors]
+        alpha = PIL.ImageChops.multiply(alpha.resize(size), band.resize(size))
+    return PIL.Image.merge("RGBA", (*colors, alpha))

@@ -6,11 +6,14 @@ from math import dist
 
 import numpy as np
 
+from controller.vec import ZERO
+
 from ..animation import Clip, Track, Value, affine_of, pose_of
 from ..art import Array
 from .scene import Keyframes
 
 _CLOSED = 1e-3  # metres, or the distance between two unit quaternions
+_SHEAR, _SHEAR_SAMPLES = 0.02, 24  # A stretch of under about 1% is not worth a warning.
 _BAKED_KEYS = 8  # A track with more has probably got a key for each frame.
 
 
@@ -29,6 +32,17 @@ def clip_of(keyframes: Keyframes, parent: Array) -> Clip | None:
     returns = max(gaps) > _CLOSED and not jumps_anyway
     to_object = affine_of(np.asarray(np.linalg.inv(parent @ start), float))
     return Clip(translation, rotation, seconds, affine_of(parent), to_object, translation.span(), returns)
+
+
+def shears(clip: Clip) -> bool:
+    """Whether the object changes shape as it turns, which a solid can't."""
+    parent, start = np.array(clip.parent[1:]), np.array(clip.to_object[1:])
+    # The keys of a half turn would each look rigid, so times between them are tried too.
+    times = np.interp(
+        np.linspace(0, 1, _SHEAR_SAMPLES), np.linspace(0, 1, len(clip.rotation.times)), clip.rotation.times
+    )
+    frames = start @ np.array([pose_of(ZERO, clip.rotation.at(time))[1:] for time in times.tolist()]) @ parent
+    return bool(abs(frames @ frames.mT - np.eye(3)).max() > _SHEAR)
 
 
 def _gap(a: Value, b: Value) -> float:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
-from dataclasses import replace
 from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
@@ -16,13 +15,14 @@ from controller.vec import vec
 
 from ...errors import BadInput
 from ...files import MEGABYTE, decode, encoding_of, read_bytes
-from ..art import Image, Material, screen_colors
-from .images import count_image, find_beside, image_file
+from ..art import Image, Mask, Material, screen_colors
+from .images import count_image, find_beside, image_file, masked
 from .scene import Scene
 
 _LARGEST_FILE = 8 * MEGABYTE
 _MOST_FILES = 100
 _OPTION = re.compile(r"-(?:([ost])((?:\s+[-+.\d][-+.\deE]*(?=\s)){1,3})|mm\s+\S+\s+\S+|([a-zA-Z]+)\s+(\S+))\s+")
+_COMMENT = re.compile(r"\s#(?!\d).*")  # 3ds Max puts a hash before a number, as in "Material #25".
 _OTHER_MAPS = ("map_bump", "bump", "norm", "disp", "map_ks", "map_ns", "map_ke", "map_pr", "map_pm")
 
 
@@ -51,12 +51,17 @@ def readable(name: str) -> str:
     return raw.decode("cp1252", "replace")
 
 
+def without_comment(name: str) -> str:
+    return _COMMENT.sub("", name).strip()
+
+
 class MaterialLibrary:
     def __init__(self, scene: Scene, lines: list[str]) -> None:
         """`lines` are what follows each `mtllib`."""
         self._scene, self._complete = scene, True
         self._statements: dict[str, dict[str, str]] = {}
         self._materials: dict[str, Mapped] = {"": Mapped()}
+        self._uncommented: dict[str, str] = {}
         self._folders: dict[str, Path] = {}
         self._images: dict[Path, Image | None] = {}
         names = list(
@@ -87,16 +92,21 @@ class MaterialLibrary:
             return
         current: dict[str, str] = {}
         for line in text.split("\n"):
-            key, rest = [*re.sub(r"(^|\s)#.*", "", line).split(None, 1), "", ""][:2]
+            key, rest = [*line.split(None, 1), "", ""][:2]
             if key.lower() == "newmtl":
                 name = readable(rest.strip())
                 current = self._statements[name] = {}
                 self._folders[name] = path.parent
+                self._uncommented.setdefault(without_comment(name), name)
             elif key:
-                current[key.lower()] = rest.strip()
+                current[key.lower()] = without_comment(rest)
 
     def get(self, name: str) -> Mapped:
+        """A hash is part of a name where the material file has the same one. Otherwise it begins a comment."""
         name = readable(name)
+        if name not in self._statements:
+            name = without_comment(name)
+            name = name if name in self._statements else self._uncommented.get(name, name)
         if name not in self._materials:
             if name not in self._statements and self._complete and name.lower() not in ("none", "(null)", "default"):
                 self._scene.note("These materials are in no material file, so they are plain", name)
@@ -111,18 +121,19 @@ class MaterialLibrary:
         if any(key in statements for key in _OTHER_MAPS):
             self._scene.omit("maps other than the base colour, in", name)
         image, options = self._map(name, statements.get("map_kd", ""))
-        mask, _ = self._map(name, statements.get("map_d", ""))
-        if mask and mask is not image:
-            image = replace(image, mask=mask, has_alpha=True) if image else None
         # One number is a grey. Maya writes black where an image gives the colour.
         color = np.resize(diffuse, 3) if diffuse and (any(diffuse) or not image) else None
+        mask, mask_options = self._map(name, statements.get("map_d", ""))
+        if mask and mask is not image:
+            options = options if image else mask_options
+            image = masked(self._scene, image, Mask(mask, "A" if mask.has_alpha else "L"), own_alpha=False)
         opacity = _opacity(statements)
         wrap = "clamp" if options.get("clamp") == "on" else "repeat"
         material = Material(
             color=None if color is None else vec(screen_colors(color / (255 if color.max() > 2 else 1))),
             opacity=min(1.0, max(0.0, opacity)),
             image=image,
-            blend=opacity < 1 or bool(image and image.has_alpha),
+            blend=opacity < 1 or bool(image and (image.has_alpha or image.mask)),
             wrap=(wrap, wrap),
         )
         stretch, shift = _numbers(options.get("s", "")), _numbers(options.get("o", ""))

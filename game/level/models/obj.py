@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..art import Array, Surface
-from .mtl import MaterialLibrary, readable, text_of
+from ..source import Source
+from .mtl import MaterialLibrary, readable, text_of, without_comment
+from .names import Role, role_of
 from .polygons import triangulate
 from .scene import Node, Scene
 
@@ -22,16 +24,17 @@ _CONTINUED = re.compile(r"^[ \t]*(?:v[tn]?|f)[ \t](?:[^\n#\\]*+\\[ \t]*\n)+[^\n]
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.A)
 _CORNER = re.compile(r"-?0*[1-9]\d{0,8}(?:/(?:-?\d{1,9})?){0,2}", re.A)
 _CORNERS = re.compile(rf"(?:{_CORNER.pattern} )*+", re.A)
-_NOT_FACES = {"l": "Points and lines", "p": "Points and lines", "curv": "Curves", "surf": "NURBS surfaces"}
+_NOT_FACES = {**dict.fromkeys("lpf", "Points and lines"), "curv": "Curves", "surf": "NURBS surfaces"}
+"""An `f` with fewer than three corners is a line or a point. Older Blenders write loose edges so."""
 
 
 class _Run(NamedTuple):
-    """Faces in a row that have the same object and material."""
+    """Faces in a row that have the same object, groups and material."""
 
     first_face: int
-    name: str
-    line: int
-    material: str
+    object: Source | None = None
+    groups: Source | None = None  # all that the `g` line says: one name with spaces, or a list of names
+    material: str = ""
 
 
 class _Statements:
@@ -42,34 +45,35 @@ class _Statements:
         self.rows: dict[str, list[Row]] = {"v": [], "vt": [], "vn": []}
         self.corners: list[str] = []
         self.faces: list[tuple[int, int, int, int]] = []  # Each has its size, and how many v, vt and vn came before.
-        self.runs = [_Run(0, scene.path.stem, 0, "")]
+        self.runs = [_Run(0)]
         self.libraries: list[str] = []
         # A backslash joins two lines only in a list of numbers. A comment or a name may end in one.
         self._lines = _CONTINUED.sub(_joined, text).split("\n") if "\\" in text else text.split("\n")
-        self._object = ""
         points, uvs, normals = self.rows.values()
         for number, line in enumerate(self._lines, 1):
             words = (line.partition("#")[0] if "#" in line else line).split()
             kind = words[0] if words else ""
-            if kind == "f":
+            if kind == "f" and len(words) > 3:
                 self.corners += words[1:]
                 self.faces.append((len(words) - 1, len(points), len(uvs), len(normals)))
             elif kind in self.rows:
                 self.rows[kind].append(tuple(words))
             elif kind:
-                self._other(kind, re.sub(r"\s#.*", "", line).strip()[len(kind) :].strip(), number)
+                self._other(kind, line.strip()[len(kind) :].strip(), number)
 
     def _other(self, kind: str, rest: str, number: int) -> None:
         run = self.runs[-1]._replace(first_face=len(self.faces))
         if kind == "usemtl":
             self.runs.append(run._replace(material=rest))
-        elif kind == "o" or (kind == "g" and not self._object):
-            self._object = rest if kind == "o" else ""
-            self.runs.append(run._replace(name=readable(rest)[:100] or "unnamed", line=number))
+        elif kind in ("o", "g"):
+            source = Source(readable(without_comment(rest))[:100] or "unnamed", line=number)
+            self.runs.append(run._replace(groups=source) if kind == "g" else run._replace(object=source, groups=None))
         elif kind == "mtllib":
-            self.libraries.append(rest)
+            self.libraries.append(without_comment(rest))
+        elif kind == "f" and (number == len(self._lines) or not all(map(_CORNER.fullmatch, rest.split()[:1]))):
+            self.fail_at_bad_line()  # A short face with no line end after it was cut off.
         elif kind in _NOT_FACES:
-            self._scene.note(f"{_NOT_FACES[kind]} are left out", run.name)
+            self._scene.leave_out_shape(_NOT_FACES[kind], next(iter(_names_of(run)), self._scene.path.stem))
 
     def numbered(self, *kinds: str) -> Iterator[tuple[int, str, list[str]]]:
         for number, line in enumerate(self._lines, 1):
@@ -82,7 +86,7 @@ class _Statements:
             if kind == "f" and len(words) > _MOST_CORNERS:
                 self._scene.fail(f"a face has over {_MOST_CORNERS:,} corners. Export it triangulated.", number)
             good = map(_CORNER.fullmatch, words) if kind == "f" else map(_NUMBER.fullmatch, words[:3])
-            if len(words) < 3 or not all(good):
+            if (len(words) < 3 and (kind == "v" or number == len(self._lines))) or not all(good):
                 line = self._lines[number - 1]
                 hint = "Numbers need a decimal point, not a comma" if "," in line else "It is cut short or damaged"
                 self._scene.fail(f'"{line[:60]}" is not a vertex or a face. {hint}; export it again.', number)
@@ -101,11 +105,11 @@ def read_obj(data: bytes, scene: Scene) -> None:
     points = _numbers(file.rows["v"], 1, 3)
     faces = np.array(file.faces, np.intp).reshape(-1, 4)
     sizes = faces[:, 0]
-    sound = ((sizes >= 3) & (sizes <= _MOST_CORNERS)).all() and _CORNERS.fullmatch(" ".join([*file.corners, ""]))
+    sound = (sizes <= _MOST_CORNERS).all() and _CORNERS.fullmatch(" ".join([*file.corners, ""]))
     if points is None or not np.isfinite(points).all() or not sound:
         file.fail_at_bad_line()
     if not len(faces):
-        scene.fail("it has no faces. It may be cut short; export it again.")
+        scene.fail_without_faces()
     scene.check_size(int((sizes - 2).sum()))
 
     given = _indices(file.corners)
@@ -157,16 +161,17 @@ def _add_objects(
     colors = _vertex_colors(file.rows["v"])
     groups: dict[tuple[str, str], list[NDArray[np.intp]]] = {}
     nodes: dict[str, Node] = {}
-    for run, end in zip(file.runs, [*(run.first_face for run in file.runs[1:]), len(file.faces)], strict=True):
-        if end > run.first_face:
-            groups.setdefault((run.name, run.material), []).append(
-                triangles[first_rows[run.first_face] : first_rows[end]]
-            )
-            if run.name not in nodes:
-                nodes[run.name] = Node(run.name, line=run.line)
+    ends = [*(run.first_face for run in file.runs[1:]), len(file.faces)]
+    runs = [(run, end) for run, end in zip(file.runs, ends, strict=True) if end > run.first_face]
+    scene.check_size(objects=len({_names_of(run) for run, _ in runs}))
+    for (run, end), source in zip(runs, _sources_of([run for run, _ in runs], scene), strict=True):
+        rows = triangles[first_rows[run.first_face] : first_rows[end]]
+        groups.setdefault((source.name, run.material), []).append(rows)
+        if source.name not in nodes:
+            nodes[source.name] = Node(source.name, line=source.line)
     scene.check_size(objects=len(groups))
-    for (name, material_name), rows in groups.items():
-        corners, (material, stretch, shift) = np.concatenate(rows), library.get(material_name)
+    for (name, material_name), pieces in groups.items():
+        corners, (material, stretch, shift) = np.concatenate(pieces), library.get(material_name)
         mapped = _looked_up(uvs, corners[..., 1]) if material.image else None
         if material.image and mapped is None:
             scene.note("These have a texture but no UV map, so it shows as one colour", name)
@@ -175,6 +180,28 @@ def _add_objects(
         own_colors, own_normals = _looked_up(colors, corners[..., 0]), _looked_up(normals, corners[..., 2])
         nodes[name].surfaces.append(Surface(material, points[corners[..., 0]], mapped, own_colors, own_normals))
     scene.nodes += nodes.values()
+
+
+def _names_of(run: _Run) -> tuple[str, ...]:
+    """Every name that a run's faces go by: their object's, their `g` line's, and each word of that."""
+    groups = run.groups.name if run.groups else ""
+    return tuple(filter(None, (run.object.name if run.object else "", groups, *groups.split())))
+
+
+def _sources_of(runs: list[_Run], scene: Scene) -> Iterator[Source]:
+    """Of a run's names, one that says something of collision wins. Otherwise the first does."""
+    roles = {name: role_of(name) for names in set(map(_names_of, runs)) for name in names}
+    known = {name.lower() for name in roles}
+    replaced = known & {twin.lower() for role in roles.values() for twin in role.stands_in_for}
+
+    def weight(name: str) -> int:
+        dangling = roles[name].stands_in_for and replaced.isdisjoint(map(str.lower, roles[name].stands_in_for))
+        return 1 if dangling else 2 * (roles[name] != Role() or name.lower() in replaced)
+
+    for run in runs:
+        name = max(_names_of(run), key=weight, default=scene.path.stem)
+        place = run.object if run.object and run.object.name == name else run.groups
+        yield Source(name, line=place.line if place else 0)
 
 
 def _looked_up(values: Array | None, indices: NDArray[np.intp]) -> Array | None:

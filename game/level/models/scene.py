@@ -56,6 +56,7 @@ class Scene:
     files: list[Path] = field(default_factory=list)  # the others that it is made from
     images: int = 0
     pixels: int = 0  # in all its images
+    faceless: str = ""  # a kind of shape that it has, and that can't be solid
     notes: Remarks = field(default_factory=Remarks)
     omissions: Remarks = field(default_factory=Remarks)
 
@@ -66,6 +67,15 @@ class Scene:
     def omit(self, what: str, name: str) -> None:
         """Record something that is left out on purpose, or that changes nothing in the play."""
         self.omissions.add(what, name)
+
+    def leave_out_shape(self, kind: str, name: str) -> None:
+        self.faceless = kind.lower()
+        self.note(f"{kind} are left out", name)
+
+    def fail_without_faces(self) -> NoReturn:
+        if self.faceless:
+            self.fail(f"it has only {self.faceless}, and no faces to stand on. Convert them to a mesh with faces.")
+        self.fail("it has no faces with any area. It may be only points, or cut short. Export it again as a mesh.")
 
     def fail(self, problem: str, line: int = 0) -> NoReturn:
         raise BadInput(f"{self.path}{f', line {line}' if line else ''}: {problem}")

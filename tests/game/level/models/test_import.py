@@ -49,6 +49,7 @@ def drawn(level):
         ("Wall-convcolonly", True, False),
         ("Wall-noimp", False, False),
         ("Wall-navmesh", False, False),
+        ("Wall-occonly", False, False),
         ("UCX_Gone", True, False),
     ],
 )
