@@ -128,12 +128,16 @@ def _add_markers(table: Table, markers: Found, placed: Pose, into: Found) -> Non
 
 def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Mapping[str, Color]) -> list[Finish]:
     """The finish of each of a solid's pieces."""
-    finish = read_finish(table, palette, Finish(top_color=_GRASS if kind == "terrain" else None, grid=kind != "tree"))
-    trail_color = read_color(table, "trail_color", palette, finish.top_color or _GRASS)
+    finish = read_finish(table, palette, Finish(grid=kind != "tree"))
+    if kind == "terrain" and not finish.underfoot:
+        finish = finish._replace(top_color=finish.top_color or _GRASS)
+    trail = finish._replace(top_color=None, top_material="sand") if finish.underfoot else finish
+    if "trail_color" in table:
+        trail = trail._replace(top_color=read_color(table, "trail_color", palette, _GRASS))
+    colored = "color" in table or "material" in table
     return [
-        finish._replace(
-            color=piece.color if piece.color and (piece.fixed_color or "color" not in table) else finish.color,
-            top_color=trail_color if piece.trail else finish.top_color,
+        (trail if piece.trail else finish)._replace(
+            color=piece.color if piece.color and (piece.fixed_color or not colored) else finish.color
         )
         for piece in pieces
     ]
