@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from controller import Intent
@@ -37,11 +39,23 @@ _MARKER_NAMES = {"collect": "collectible", "checkpoint": "checkpoint", "gate": "
 
 
 def examine(
-    pool: Pool, level: Level, feel: Feel, *, seed: int = 0, effort: float = 1.0, tell: Progress | None = None
+    pool: Pool,
+    level: Level,
+    feel: Feel,
+    *,
+    seed: int = 0,
+    effort: float = 1.0,
+    only_goal: bool = False,
+    time_limit: float | None = None,
+    proofs: Sequence[Sequence[Intent]] = (),
+    tell: Progress | None = None,
+    on_verdict: Callable[[str, str], object] = lambda verdict, summary: None,
 ) -> Result:
     """Playtest one level. The same arguments give the same result, with any pool."""
     pool.share(Context, level, feel)
-    return _Examination(Search(pool, seed, effort, tell), effort).result
+    result = _Examination(Search(pool, seed, effort, tell), effort).result
+    on_verdict(result.verdict, result.summary)
+    return result
 
 
 def orders_of(intents: list[Intent]) -> list[Order]:
@@ -119,8 +133,7 @@ class _Examination:
         self.ways.improve(EASIEST, 8)
         proof = self.ways.prove([lambda: self.search.way_to_goal(EASIEST)], 6)[0]
         if not proof or not proof[0].progress.finished:
-            self.result.complete = False
-            self.result.notes.append("the easiest way could not be played from the spawn, so no jumps are listed")
+            self.result.unchecked.append("the easiest way could not be played from the spawn, so no jumps are listed")
             return
         self._offer(proof[0])
         self.result.easiest, patches, jobs = proof[0].intents, self.atlas.patches, []
@@ -131,7 +144,6 @@ class _Examination:
                 attempt = Try(edge.move, frame, low, edge.time, node.before.progression.thrown)
                 jobs.append((attempt, place_of(self.atlas, edge.target), edge.spare))
         self.result.jumps = sorted(self.explorer.pool.map(measure_jump, jobs), key=lambda jump: jump.spare)
-        self.explorer.spend(sum(jump.ticks for jump in self.result.jumps))
 
     def _follow_route(self) -> None:
         level, result = self.level, self.result
@@ -217,8 +229,7 @@ class _Examination:
         trapped[atlas.zone[trouble.trapped]] = True
         result.floor, result.ticks = FloorMap.of(atlas, self.explorer.reached_anywhere(), trapped), self.explorer.ticks
         if not mapped:
-            result.complete = False
-            result.notes.append("the effort ran out while mapping, so more of the floor may be reachable")
+            result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
         finest = atlas.patches.size[: atlas.surveyed].min(initial=1e9)
         if atlas.surveyed and finest > usual_cell(self.context.feel):
             result.notes.append(

@@ -15,6 +15,9 @@ from .survey.patches import AIR, COMPASS, WALL
 
 UNREACHED, REACHED, TRAPPED, OUT_OF_BOUNDS = range(4)
 
+PREDICTED, PLAYED, ROOF, SEALED, OUT_OF_RANGE, NO_WAY_FOUND = range(6)
+"""Why a patch counts as reached, or else why it doesn't."""
+
 RIM_UNITS = 100  # in the width of a cell
 
 _ROOF_GAP = 1.0  # Unreached floor this far over reached floor is a roof.
@@ -28,6 +31,7 @@ _TYPES = {
     "wall": ("u1", 1),
     "roof": ("u1", 1),
     "part": ("<i4", 1),
+    "reason": ("u1", 1),
 }
 _MOST_PATCHES = 3_000_000
 
@@ -45,6 +49,7 @@ class FloorMap:
     wall: Array
     roof: Array
     part: Array  # the number of the moving part that carries it, or -1
+    reason: Array
 
     @classmethod
     def of(cls, atlas: Atlas, reached: Array, trapped: Array) -> FloorMap:
@@ -71,7 +76,18 @@ class FloorMap:
         roof = (np.bincount(island, covers) > 0.4 * np.bincount(island))[island] if len(rows) else covers
         columns = (100 * patches.normal, rim.reshape(-1, 2 * len(COMPASS)).clip(-127, 127), patches.size, patches.area)
         normal, rim, size, area = columns
-        return cls(patches.position, np.round(normal), np.round(rim), size, area, state, is_wall, roof | covers, parts)
+        return cls(
+            patches.position,
+            np.round(normal),
+            np.round(rim),
+            size,
+            area,
+            state,
+            is_wall,
+            roof | covers,
+            parts,
+            np.where(state > 0, PREDICTED, NO_WAY_FOUND),
+        )
 
     @property
     def floor_area(self) -> float:
@@ -95,6 +111,9 @@ class FloorMap:
             raise ValueError("too many patches")
         for column in fields(cls):
             kind, width = _TYPES[column.name]
+            if column.name == "reason" and "reason" not in stored:  # The first reports gave none.
+                columns.append(np.where(columns[5] > 0, PREDICTED, NO_WAY_FOUND))
+                continue
             data = zlib.decompressobj().decompress(b64decode(stored[column.name]), 4 * width * count + 1)
             columns.append(np.frombuffer(data, kind).reshape((count, width) if width > 1 else (count,)))
             if not np.isfinite(columns[-1]).all():

@@ -47,8 +47,7 @@ class Trouble:
     def find_traps(self) -> None:
         ways, result = self._ways, self._result
         if result.seconds is not None and not self._search.run:
-            result.complete = False
-            result.notes.append("only the route's bot reached the goal, so traps were not looked for")
+            result.unchecked.append("only the route's bot reached the goal, so traps were not looked for")
             return
         errands = [Errand(ways.goal if self._search.run else -1, ways.stop)]
         errands += [Errand(flag, flag) for flag in ways.flags[:_MOST_FLAG_ERRANDS] if self._search.run]
@@ -56,8 +55,7 @@ class Trouble:
             for last in (False, False, True):  # A run that fails changes the graph, and so what is stranded.
                 stranded = find_ways_out(self._explorer, errand)
                 if not stranded.certain:
-                    result.complete = False
-                    result.notes.append("the effort ran out while looking for ways out, so there may be traps")
+                    result.unchecked.append("the effort ran out while looking for ways out, so there may be traps")
                     return
                 if self._report(stranded, errand, last=last):
                     break
@@ -89,8 +87,9 @@ class Trouble:
                 self._places.append(at)
                 self.trapped += patches
             elif not proof:
-                self._result.complete = False
-                self._result.notes.append(f"there may be a trap at {place(at)}, but no run from the spawn got into it")
+                self._result.unchecked.append(
+                    f"there may be a trap at {place(at)}, but no run from the spawn got into it"
+                )
         if extra:
             self._result.notes.append(f"there are {extra} more, smaller traps, which are shown once these are mended")
         return True

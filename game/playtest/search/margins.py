@@ -12,20 +12,11 @@ from ..bots.moves import ARRIVED, DIED, LOST, play_move
 from ..bots.pilot import Pilot, Place, located
 from ..bots.techniques import SPRINT, technique_of
 from ..context import Context
+from ..results import Jump
 from ..survey.patches import FLOOR
 from .tries import Try, put_at_start, with_run_up
 
 _WIDEST_WINDOW = 1.0  # seconds each way
-
-
-class Jump(NamedTuple):
-    start: Vec
-    end: Vec
-    technique: str
-    spare: float  # how much further the best such jump would have gone
-    window: float  # the seconds within which the press must come
-    rise: float
-    ticks: int
 
 
 class _Flight(NamedTuple):
@@ -59,8 +50,8 @@ def measure_jump(context: Context, job: tuple[Try, Place, float]) -> Jump:
         edges.append(works)
     measured = [value for value in spares if value is not None]
     spare = max(measured) if measured and flight.worked else spare
-    window, rise = (sum(edges) + 1) * context.sim.dt, flight.landing[2] - flight.footing[2]
-    return Jump(flight.footing, flight.landing, move.style.technique, max(0.0, spare), window, rise, ticks[0])
+    window = (sum(edges) + 1) * context.sim.dt
+    return Jump(flight.footing, flight.landing, move.style.technique, max(0.0, spare), window)
 
 
 def _fly(context: Context, attempt: Try, end: Place, jump_tick: int | None, ticks: list[int]) -> _Flight:
