@@ -7,6 +7,7 @@ uniform vec3 depths_color;
 uniform vec3 sun_color;
 uniform vec3 shade_color;
 uniform vec3 to_sun;
+uniform float night;  // from 0 to 1, by how dark the sky is
 uniform vec2 fog;  // 1 over the distance that hides everything, and the height where the mist begins
 
 // `up` is the Z of a unit direction. Fog fades to just this colour, so the edge of the world can't be seen.
@@ -55,4 +56,20 @@ uniform struct p3d_LightSourceParameters {
     sampler2DShadow shadowMap;
     mat4 shadowViewMatrix;
 } p3d_LightSource[1];
+
+// How much of the sun reaches a point of the shadow map.
+float sun_share(vec3 at) {
+#if SHADOWS > 1
+    float apart = 0.7 / float(textureSize(p3d_LightSource[0].shadowMap, 0).x);
+    float share = 0.25 * (
+        texture(p3d_LightSource[0].shadowMap, at + vec3(apart, 0.4 * apart, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(-apart, -0.4 * apart, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(-0.4 * apart, apart, 0.0))
+        + texture(p3d_LightSource[0].shadowMap, at + vec3(0.4 * apart, -apart, 0.0)));
+#else
+    float share = texture(p3d_LightSource[0].shadowMap, at);
+#endif
+    vec3 off_centre = abs(2.0 * at - 1.0);
+    return mix(share, 1.0, smoothstep(0.8, 1.0, max(off_centre.x, max(off_centre.y, off_centre.z))));
+}
 #endif

@@ -1,13 +1,28 @@
-uniform sampler2D patterns;
 uniform vec4 blob;        // the feet, seen from the eye, and 1 over the blob's radius squared
 uniform float blob_depth; // how far under the feet it is drawn
+uniform float outline_depth;
 
 in vec3 v_from_eye;
 in vec3 v_lit;
-in vec2 v_uv;
 in vec4 v_edges;
-flat in vec4 v_pattern;
 flat in float v_upward;
+#ifndef NO_PATTERN
+uniform sampler2D patterns;
+
+in vec2 v_uv;
+flat in vec4 v_pattern;
+#endif
+#ifdef GRAIN
+uniform sampler2DArray grains;
+
+in vec3 v_grain;
+flat in float v_layer;
+#if GRAIN == 1
+flat in vec3 v_spill;
+#else
+in vec3 v_blend;
+#endif
+#endif
 #ifdef SHADOWS
 in vec3 v_shaded;
 in vec3 v_in_shadow_map;
@@ -28,37 +43,40 @@ uniform vec2 opacity_range;  // Only pixels within it are drawn. They are blende
 
 out vec4 o_color;
 
-#ifdef SHADOWS
-float sun_share() {
-    vec3 at = v_in_shadow_map;
-#if SHADOWS > 1
-    float apart = 0.7 / float(textureSize(p3d_LightSource[0].shadowMap, 0).x);
-    float share = 0.25 * (
-        texture(p3d_LightSource[0].shadowMap, at + vec3(apart, 0.4 * apart, 0.0))
-        + texture(p3d_LightSource[0].shadowMap, at + vec3(-apart, -0.4 * apart, 0.0))
-        + texture(p3d_LightSource[0].shadowMap, at + vec3(-0.4 * apart, apart, 0.0))
-        + texture(p3d_LightSource[0].shadowMap, at + vec3(0.4 * apart, -apart, 0.0)));
-#else
-    float share = texture(p3d_LightSource[0].shadowMap, at);
-#endif
-    vec3 off_centre = abs(2.0 * at - 1.0);
-    return mix(share, 1.0, smoothstep(0.8, 1.0, max(off_centre.x, max(off_centre.y, off_centre.z))));
+#if defined(GRAIN) && GRAIN == 1
+vec3 grain() {
+    vec4 texel = texture(grains, vec3(v_grain.xy, v_layer));
+    float under_hem = v_grain.z - texel.a;
+    vec3 wall = texel.rgb * (under_hem < 0.22 ? 1.65 : 2.0);
+    return mix(wall, v_spill, clamp(-30.0 * under_hem, 0.0, 1.0));
+}
+#elif defined(GRAIN)
+vec3 grain() {
+    return v_blend.x * texture(grains, vec3(v_grain.yz, v_layer)).rgb
+        + v_blend.y * texture(grains, vec3(v_grain.xz, v_layer)).rgb
+        + v_blend.z * texture(grains, vec3(v_grain.xy, v_layer)).rgb;
 }
 #endif
 
 void main() {
 #ifdef SHADOWS
-    vec3 color = mix(v_shaded, v_lit, sun_share());
+    vec3 color = mix(v_shaded, v_lit, sun_share(v_in_shadow_map));
 #else
     vec3 color = v_lit;
 #endif
     float nearness = inversesqrt(dot(v_from_eye, v_from_eye));
-    float tone = 1.0 + dot(2.0 * texture(patterns, v_uv) - 1.0, v_pattern);
+    float tone = 1.0;
+#ifndef NO_PATTERN
+    tone += dot(2.0 * texture(patterns, v_uv) - 1.0, v_pattern);
+#endif
+#ifdef GRAIN
+    color *= grain();
+#endif
 
     vec2 nearer = min(v_edges.xy, v_edges.zw);
     float edge = min(nearer.x, nearer.y);
     float pixel = fwidth(edge) + 1e-5;
-    float outline = 1.0 - 0.24 * clamp((0.018 - edge) / pixel + 1.1, 0.0, 1.0);
+    float outline = 1.0 - outline_depth * clamp((0.018 - edge) / pixel + 1.1, 0.0, 1.0);
 
     float opacity = 1.0;
 #ifdef DETAILED

@@ -5,6 +5,7 @@ uniform vec4 p3d_ColorScale;
 uniform float least_footing;  // the Z of the steepest ground's normal
 uniform float two_sided;
 uniform float debug_tint;
+uniform float plain;          // 1 for the plain grid in place of materials and a model's own look
 uniform float shadow_texel;   // in metres
 
 in vec4 p3d_Vertex;
@@ -17,7 +18,6 @@ in vec4 edges;
 
 #ifdef DETAILED
 uniform float level_time;
-uniform float plain;  // 1 for the plain grid in place of a model's own look
 
 in vec4 tint;         // the material's colour times the vertex's
 in vec2 image_uv;
@@ -30,11 +30,29 @@ out vec3 v_mark_uv;
 flat out vec4 v_paint;  // and how much of it there is
 #endif
 
+// With GRAIN 1 a material's picture is wrapped round the solid. With 2 it is cast along three axes, and blended.
+#ifdef GRAIN
+const float BLANK_LAYER = 0.0, GRID_LAYER = 1.0, NO_SPILL = 9.0;
+
+in vec3 grain;   // the place on the picture in metres, and the depth under the top in lengths of what spills over it
+in vec4 layers;  // the picture's layer and 1 over its width: for walls, and then for footing
+
+out vec3 v_grain;
+flat out float v_layer;
+#if GRAIN == 1
+flat out vec3 v_spill;  // the top's colour over the wall's
+#else
+out vec3 v_blend;       // twice the share of the picture that is cast along each axis
+#endif
+#endif
+
+#ifndef NO_PATTERN
+out vec2 v_uv;
+flat out vec4 v_pattern;
+#endif
 out vec3 v_from_eye;
 out vec3 v_lit;
-out vec2 v_uv;
 out vec4 v_edges;
-flat out vec4 v_pattern;
 flat out float v_upward;
 #ifdef SHADOWS
 out vec3 v_shaded;
@@ -52,8 +70,30 @@ void main() {
     vec3 color = (footing ? top_color.rgb : p3d_Color.rgb) * p3d_ColorScale.rgb;
     vec3 debug_color = footing ? vec3(0.35, 0.85, 0.4) : top_color.a > 0.5 ? vec3(0.25, 0.55, 1.0) : vec3(0.95, 0.4, 0.35);
     color = mix(color, debug_color, debug_tint);
-    v_pattern = footing && top_color.a > 0.5 ? vec4(1.0, 0.0, 0.0, 0.0) : pattern;
-    v_uv = 0.5 * p3d_MultiTexCoord0;
+    vec2 uv = 0.5 * p3d_MultiTexCoord0;
+    float bare = 1.0;  // 0 where a material takes the grid's place
+#ifdef GRAIN
+    vec2 layer = footing ? layers.zw : layers.xy;
+    bool grained = layer.x > GRID_LAYER && plain < 0.5;
+    bare = float(!grained);
+#ifdef NO_PATTERN
+    v_layer = plain < 0.5 ? layer.x : GRID_LAYER;
+#else
+    v_layer = grained ? layer.x : BLANK_LAYER;
+#endif
+#if GRAIN == 1
+    v_grain = vec3(grained ? grain.xy * layer.y : uv, footing || plain + debug_tint > 0.0 ? NO_SPILL : grain.z);
+    v_spill = 0.95 * top_color.rgb / max(p3d_Color.rgb, 0.02);
+#else
+    vec3 facing = pow(abs(p3d_Normal) + 1e-3, vec3(6.0));
+    v_blend = grained ? 2.0 * facing / (facing.x + facing.y + facing.z) : vec3(0.0, 0.0, 2.0);
+    v_grain = grained ? p3d_Vertex.xyz * layer.y : vec3(uv, 0.0);
+#endif
+#endif
+#ifndef NO_PATTERN
+    v_uv = uv;
+    v_pattern = (footing && top_color.a > 0.5 ? vec4(1.0, 0.0, 0.0, 0.0) : pattern) * vec4(bare, 1.0, 1.0, 1.0);
+#endif
     float glow = p3d_Color.a;
     vec3 lit_normal = normal;
 #ifdef DETAILED
@@ -62,7 +102,7 @@ void main() {
     v_paint = vec4(color, painted);
     v_tint = tint;
     v_image_uv = image_uv;
-    v_mark_uv = vec3(v_uv - vec2(0.0, fract(0.5 * mark.y * level_time)), mark.x);
+    v_mark_uv = vec3(uv - vec2(0.0, fract(0.5 * mark.y * level_time)), mark.x);
     color = vec3(1.0);
     glow = mix(mark.w, glow, painted);
     lit_normal = side * normalize(mat3(p3d_ModelMatrix) * smooth_normal);

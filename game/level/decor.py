@@ -13,7 +13,7 @@ from .finish import MATERIALS, Color, read_color
 
 STANDING = (
     *("grass", "flowers", "reeds", "bush", "foliage", "cactus", "pebbles"),
-    *("flag", "banner", "lamp", "lantern", "fire", "window", "smoke", "gear"),
+    *("flag", "banner", "lamp", "lantern", "fire", "window", "beacon", "smoke", "gear"),
     *("windmill", "balloon", "boat", "birds", "sea"),
 )
 SPANNING = ("bunting", "lanterns", "vines", "icicles", "waterfall", "aurora")

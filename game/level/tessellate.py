@@ -20,7 +20,7 @@ Array = NDArray[np.float64]
 NO_EDGE = 1000.0
 _CREASE = 0.75  # the cosine of the least bend between two faces of a mesh that is outlined
 _OUTLINED_TRIANGLES = 60_000
-_TOLERANCE = 0.01  # how far a round shape's faces may be from its true surface
+TOLERANCE = 0.01  # how far a round shape's faces may be from its true surface
 _MOST_ROUND_TRIANGLES = 750_000
 
 
@@ -37,7 +37,7 @@ def triangles_of(shape: Shape) -> Array:
     return shape.triangles if isinstance(shape, Mesh | Hull) else skin_of(shape).points
 
 
-def skin_of(shape: Shape, *, outlined: bool = True, tolerance: float = _TOLERANCE) -> Skin:
+def skin_of(shape: Shape, *, outlined: bool = True, tolerance: float = TOLERANCE) -> Skin:
     if isinstance(shape, Mesh):
         return mesh_skin(shape.triangles, outlined=outlined)
     if isinstance(shape, Hull):
@@ -55,14 +55,14 @@ def shared_skin(shape: Sphere | Capsule, tolerance: float) -> tuple[Skin, NDArra
 
 
 def _sides(shape: Sphere | Capsule | Cylinder, tolerance: float) -> int:
-    fewest, most = 12 if tolerance <= _TOLERANCE else 8, 96 if isinstance(shape, Cylinder) else 48
+    fewest, most = 12 if tolerance <= TOLERANCE else 8, 96 if isinstance(shape, Cylinder) else 48
     return max(fewest, min(most, 4 * ceil(pi * sqrt(shape.extent[0] / (2 * tolerance)) / 4)))
 
 
 def tolerance_for(shapes: Iterable[Shape]) -> float:
     """The usual one, unless a level has so many round shapes that they must be drawn coarser to fit in memory."""
     counts = Counter(shape for shape in shapes if isinstance(shape, Sphere | Capsule | Cylinder))
-    tolerance = _TOLERANCE
+    tolerance = TOLERANCE
     while tolerance < max((shape.extent[0] for shape in counts), default=0.0):
         sides = [(_sides(shape, tolerance), isinstance(shape, Cylinder), count) for shape, count in counts.items()]
         if sum(count * (4 * n if straight else n * n) for n, straight, count in sides) <= _MOST_ROUND_TRIANGLES:

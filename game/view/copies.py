@@ -9,7 +9,7 @@ import numpy as np
 from controller import Pose
 
 from ..level.model import Level
-from .geometry import Node, never_cull, shader_array
+from .geometry import Node, Rows, never_cull, node_of, shader_array
 from .stage import EYE, SUN
 
 MOST_COPIES = 160
@@ -20,6 +20,7 @@ _BOOM = 22.0  # how far outside the home cell the camera can be
 class Copies:
     def __init__(self, level: Level, cell: Node) -> None:
         """`cell` holds all that repeats."""
+        self._details: list[tuple[Node, float]] = []
         size, (low, high) = np.array(level.wrap), map(np.array, level.bounds)
         self._centre, self._half = (low + high) / 2, (high - low) / 2 + 4  # with room for flags and signs
         self.fog = level.look.fog
@@ -43,6 +44,12 @@ class Copies:
         parent.set_shader_input("copies", self._array)
         never_cull(self._seen)
 
+    def attach_near(self, parent: Node, rows: Rows, reach: float) -> Node:
+        """As `geometry.attach_near`: triangles that are drawn only in the copies that come within `reach`."""
+        node: Node = parent.attach_new_node(node_of(rows))
+        self._details.append((node, reach))
+        return node
+
     def update(self, camera: Pose, tan_across: float, tan_up: float) -> None:
         """Keep those that reach into the view and the fog, nearest first."""
         offsets = self._shifts + (self._centre - camera.origin)
@@ -55,3 +62,5 @@ class Copies:
         order = np.argsort(distances)[: min(MOST_COPIES, np.count_nonzero(distances < self.fog**2))]
         self.shown = self._view[: len(order), :3] = self._shifts[in_view[order]]
         self._seen.set_instance_count(max(1, len(order)))
+        for node, reach in self._details:
+            node.set_instance_count(max(1, int(np.count_nonzero(distances[order] < reach**2))))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeAlias, cast
 
@@ -16,6 +17,8 @@ from panda3d.core import (
     GeomVertexFormat,
     InternalName,
     LMatrix4f,
+    LODNode,
+    LPoint3f,
     NodePath,
     OmniBoundingVolume,
     PTA_LVecBase4f,
@@ -24,41 +27,90 @@ from panda3d.core import (
 from controller import Pose
 from controller.vec import Vec
 
-from ..level.arrays import posed, turned
+from ..level.arrays import box_round, posed, turned
 from ..level.tessellate import Skin
 from .palette import Paint
 
 Node: TypeAlias = "NodePath[Any]"
 
-_COLUMNS: tuple[tuple[str, str, int, Any], ...] = (
-    ("vertex", "f4", 3, Geom.C_point),
-    ("normal", "f4", 3, Geom.C_normal),
-    ("color", "u1", 4, Geom.C_color),
-    ("top_color", "u1", 4, Geom.C_color),
-    ("pattern", "u1", 4, Geom.C_color),
-    ("texcoord", "f4", 2, Geom.C_texcoord),
-    ("edges", "f4", 4, Geom.C_other),
+Rows: TypeAlias = "NDArray[np.void]"
+"""Corners of triangles. Each field of the array is a vertex column of that name."""
+Columns = tuple[tuple[str, str, int], ...]
+"""The name, the numpy type and the width of each."""
+
+_COLUMNS: Columns = (
+    ("vertex", "f4", 3),
+    ("normal", "f4", 3),
+    ("color", "u1", 4),
+    ("top_color", "u1", 4),
+    ("pattern", "u1", 4),
+    ("texcoord", "f4", 2),
+    ("edges", "f4", 4),
 )
-_DETAIL_COLUMNS: tuple[tuple[str, str, int, Any], ...] = (
-    ("tint", "u1", 4, Geom.C_color),
-    ("image_uv", "f4", 2, Geom.C_other),
-    ("smooth_normal", "f4", 3, Geom.C_other),
-    ("mark", "f4", 4, Geom.C_other),
-)
-"""For models and marked surfaces. surface.vert says what they mean."""
+_CONTENTS: dict[str, Any] = {"vertex": Geom.C_point, "normal": Geom.C_normal, "texcoord": Geom.C_texcoord}
+_DETAIL_CELL = 24.0  # Smaller cells leave out more triangles, but each one in view is another draw call.
 
 
 @cache
-def _row(detailed: bool) -> np.dtype[np.void]:
-    return np.dtype([(name, kind, count) for name, kind, count, _ in _COLUMNS + _DETAIL_COLUMNS * detailed])
+def row_type(columns: Columns) -> np.dtype[np.void]:
+    return np.dtype(list(columns))
 
 
 @cache
-def _format(detailed: bool) -> GeomVertexFormat:
+def _format(row: np.dtype[np.void]) -> GeomVertexFormat:
     array = GeomVertexArrayFormat()
-    for name, kind, count, contents in _COLUMNS + _DETAIL_COLUMNS * detailed:
-        array.add_column(InternalName.make(name), count, Geom.NT_float32 if kind == "f4" else Geom.NT_uint8, contents)
+    for name in row.names or ():
+        whole = row[name].base == np.uint8
+        contents: Any = Geom.C_color if whole else _CONTENTS.get(name, Geom.C_other)
+        array.add_column(
+            InternalName.make(name), row[name].shape[0], Geom.NT_uint8 if whole else Geom.NT_float32, contents
+        )
     return GeomVertexFormat.register_format(array)
+
+
+def node_of(rows: Rows, indices: NDArray[np.uint32] | None = None, cell: float = 0.0) -> GeomNode:
+    """With a `cell` size, the triangles in each square of the map are culled and sorted by themselves."""
+    node = GeomNode("batch")
+    if not len(rows):
+        return node
+    corners = np.arange(len(rows), dtype=np.uint32) if indices is None else indices
+    groups = [corners[group] for group in _by_cell(rows["vertex"][corners], cell)] if cell else [corners]
+    if indices is None and len(groups) > 1:  # Software drivers draw a range of corners faster than a list of them.
+        rows = rows[np.concatenate(groups)]
+    data, start = GeomVertexData("batch", _format(rows.dtype), Geom.UH_static), 0
+    data.modify_array_handle(0).copy_data_from(rows.view(np.uint8).data)
+    for group in groups:
+        geom, triangles = Geom(data), GeomTriangles(Geom.UH_static)
+        if indices is None:
+            triangles.set_nonindexed_vertices(start, len(group))
+        else:
+            triangles.set_index_type(Geom.NT_uint32)
+            triangles.modify_vertices().modify_handle().copy_data_from(group.view(np.uint8).data)
+        start += len(group)
+        geom.add_primitive(triangles)
+        node.add_geom(geom)
+    return node
+
+
+def _by_cell(points: NDArray[Any], size: float) -> list[NDArray[np.intp]]:
+    """The numbers of the corners, grouped by the square of the map that the middle of their triangle is in."""
+    middles = (points[0::3, :2] + points[1::3, :2] + points[2::3, :2]) / 3
+    cells = np.floor(middles / size + 0.5).astype(np.int64) @ (1, 1 << 32)
+    order = np.argsort(cells, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(cells[order])) + 1)
+    return [(3 * group[:, None] + (0, 1, 2)).ravel() for group in groups]
+
+
+def attach_near(parent: Node, rows: Rows, reach: float) -> Node:
+    """Triangles that may be left out when they are further than `reach` from the eye. Their shader fades them first."""
+    root = parent.attach_new_node("near")
+    for group in _by_cell(rows["vertex"], _DETAIL_CELL) if len(rows) else ():
+        low, high = box_round(rows["vertex"][group])
+        switch = LODNode("near")
+        switch.set_center(LPoint3f(*(low + high) / 2))
+        switch.add_switch(reach + float(np.linalg.norm(high - low)) / 2, 0)
+        root.attach_new_node(switch).attach_new_node(node_of(rows[group]))
+    return root
 
 
 def matrix_of(pose: Pose) -> LMatrix4f:
@@ -66,10 +118,10 @@ def matrix_of(pose: Pose) -> LMatrix4f:
 
 
 class Batch:
-    def __init__(self, *, detailed: bool = False) -> None:
-        """Whoever adds to a detailed batch fills in its further columns."""
-        self.detailed = detailed
-        self._rows: list[NDArray[np.void]] = []
+    def __init__(self, further: Columns = ()) -> None:
+        """Whoever adds to the batch fills in its further columns."""
+        self._row = row_type(_COLUMNS + further)
+        self._rows: list[Rows] = []
         self._indices: list[NDArray[np.uint32] | None] = []
 
     def add(
@@ -79,9 +131,9 @@ class Batch:
         pose: Pose = Pose(),
         stretch: Vec = (1.0, 1.0, 1.0),
         indices: NDArray[np.uint32] | None = None,
-    ) -> NDArray[np.void]:
+    ) -> Rows:
         """Returns the corners, which may still be recoloured. `indices` make triangles of a skin's shared corners."""
-        rows = np.empty(skin.points.size // 3, _row(self.detailed))
+        rows = np.empty(skin.points.size // 3, self._row)
         rows["vertex"] = posed(skin.points.reshape(-1, 3) * stretch, pose)
         normals = skin.normals.reshape(-1, 3) / stretch
         rows["normal"] = turned(
@@ -94,24 +146,11 @@ class Batch:
         self._indices.append(indices)
         return rows
 
-    def attach_to(self, parent: Node) -> Node:
-        node = GeomNode("batch")
-        if self._rows:
-            rows = np.concatenate(self._rows) if len(self._rows) > 1 else self._rows[0]
-            data, triangles = (
-                GeomVertexData("batch", _format(self.detailed), Geom.UH_static),
-                GeomTriangles(Geom.UH_static),
-            )
-            data.modify_array_handle(0).copy_data_from(rows.view(np.uint8).data)
-            if all(indices is None for indices in self._indices):
-                triangles.set_nonindexed_vertices(0, len(rows))
-            else:
-                triangles.set_index_type(Geom.NT_uint32)
-                triangles.modify_vertices().modify_handle().copy_data_from(self._all_indices().view(np.uint8).data)
-            geom = Geom(data)
-            geom.add_primitive(triangles)
-            node.add_geom(geom)
-        path: Node = parent.attach_new_node(node)
+    def attach_to(self, parent: Node, cell: float = 0.0) -> Node:
+        """`cell` is as for `node_of`."""
+        rows = self._rows[0] if len(self._rows) == 1 else np.concatenate([np.empty(0, self._row), *self._rows])
+        shared = any(indices is not None for indices in self._indices)
+        path: Node = parent.attach_new_node(node_of(rows, self._all_indices() if shared else None, cell))
         return path
 
     def _all_indices(self) -> NDArray[np.uint32]:
@@ -128,7 +167,7 @@ def add_tangents(root: Node) -> None:
     for path in root.find_all_matches("**/+GeomNode"):
         for geom in cast("GeomNode", path.node()).modify_geoms():
             data = geom.modify_vertex_data()
-            normals = np.frombuffer(data.get_array(0).get_handle().get_data(), _row(False))["normal"]
+            normals = np.frombuffer(data.get_array(0).get_handle().get_data(), row_type(_COLUMNS))["normal"]
             tangents = np.ones((len(normals), 4), np.float32)
             tangents[:, :3] = np.cross(normals, np.eye(3)[abs(normals).argmin(1)])
             wider = GeomVertexFormat(data.get_format())
@@ -153,3 +192,7 @@ def never_cull(node: Node) -> None:
     """Always draw a node. Use it where a shader draws somewhere other than the vertices say."""
     node.node().set_bounds(OmniBoundingVolume())
     node.node().set_final(True)
+
+
+AttachNear = Callable[[Node, Rows, float], Node]
+"""`attach_near`, or its like for a repeating level."""

@@ -30,8 +30,8 @@ _WRAPS: dict[str, Any] = {
 
 
 class Materials:
-    def __init__(self, stage: Stage, materials: Sequence[Material], repeats: int) -> None:
-        self._stage, self._repeats = stage, repeats
+    def __init__(self, stage: Stage, materials: Sequence[Material]) -> None:
+        self._stage = stage
         self._white = _texture("white", (1, 1), b"\xff" * 4)
         self._textures: dict[Image | None, Texture] = {}
         images = list(dict.fromkeys(material.image for material in materials if material.image))
@@ -45,9 +45,10 @@ class Materials:
                 else:
                     print(printable(f"warning: {DAMAGED}: {image.name}."), file=sys.stderr)
 
-    def apply(self, node: Node, material: Material) -> None:
+    def apply(self, node: Node, material: Material, **defines: int) -> None:
+        """`defines` are the surface shader's others."""
         see_through = material.blend or material.cutoff > 0
-        node.set_shader(self._stage.shader("surface", REPEATS=self._repeats, DETAILED=1, CUTOUT=see_through))
+        node.set_shader(self._stage.shader("surface", DETAILED=1, CUTOUT=see_through, **defines))
         node.set_shader_inputs(marks=mark_texture(), outlines=float(material.image is None))
         node.set_shader_input("image", self._textures.get(material.image, self._white), self._sampler(material))
         if not see_through:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from controller.vec import ZERO
 
-from ..level.model import Color, Finish, Part, color_of
+from ..level.finish import Color, Finish, color_of
+from ..level.model import Part
+from .grain import STUFFS
 
 CLIMBABLE = color_of("#25b3a2")
 MOVING = color_of("#f7b03c")
@@ -28,6 +30,7 @@ BOUNDS = color_of("#fff53f")
 
 GRID, HOLDS, CHEVRONS, STRIPES = (1.0, 0, 0, 0), (0, 1.0, 0, 0), (0, 0, 1.0, 0), (0, 0, 0, 1.0)
 PLAIN = (0, 0, 0, 0)
+_NO_COLOR = Finish().color
 
 Pattern = tuple[float, float, float, float]
 
@@ -74,8 +77,13 @@ def paint_of(part: Part, color: Color | None = None) -> Paint:
         return Paint(
             side, marked_color, HOLDS if finish.climbable else PLAIN, 0.2, finish.climbable, mark, special=True
         )
-    color = color or finish.color
-    return Paint(color, finish.top_color or color, GRID if finish.grid else PLAIN)
+    color = color or (STUFFS[finish.material].color if finish.material and finish.color == _NO_COLOR else finish.color)
+    return Paint(color, _top_color(finish) or color, GRID if finish.grid else PLAIN)
+
+
+def _top_color(finish: Finish) -> Color | None:
+    differs = finish.top_material not in ("", finish.material)
+    return finish.top_color or (STUFFS[finish.top_material].color if differs else None)
 
 
 def _paint_by_role(part: Part, finish: Finish) -> Paint | None:
@@ -86,7 +94,7 @@ def _paint_by_role(part: Part, finish: Finish) -> Paint | None:
     if finish.climbable and part.motion:
         return Paint(CLIMBABLE, moving, (0, 1.0, 0.7, 0), 0.2, climbable=True)
     if finish.climbable:
-        return Paint(CLIMBABLE, finish.top_color or CLIMBABLE, HOLDS, 0.2, climbable=True)
+        return Paint(CLIMBABLE, _top_color(finish) or CLIMBABLE, HOLDS, 0.2, climbable=True)
     if part.motion and finish.collide:
         return Paint(moving, moving, CHEVRONS, 0.15)
     return None

@@ -1,17 +1,20 @@
-"""The textures that the game makes for its surfaces. Each covers two metres square."""
+"""The textures of the game's surfaces. The grid, the patterns and the marks each cover two metres square."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from panda3d.core import SamplerState, Texture
 
-from ..level.model import Color, color_of
+from ..level.finish import Color, color_of
 from ..level.tessellate import Array
 from .geometry import as_bytes
+from .grain import SIDE, Grain, picture_of
 from .palette import GOLD, WHITE, Mark
 
+BLANK_LAYER, GRID_LAYER, FIRST_GRAIN = range(3)
 _SIZE = 256
 
 
@@ -28,11 +31,30 @@ def _off_whole(value: Array) -> Array:
     return np.asarray(abs(value - np.round(value)))
 
 
-def pattern_texture() -> Texture:
-    """It has a pattern in each channel. Mid grey changes nothing."""
+def _grid() -> tuple[Array, Array]:
+    """The one-metre checker's change of tone, and its lines alone."""
     x, y = _coordinates()
     lines = _within(np.minimum(_off_whole(x), _off_whole(y)), 0.014)
-    grid = 0.018 - 0.036 * ((np.floor(x) + np.floor(y)) % 2) - 0.1 * lines
+    return 0.018 - 0.036 * ((np.floor(x) + np.floor(y)) % 2) - 0.1 * lines, lines
+
+
+def grain_texture(grains: Sequence[Grain]) -> Texture:
+    """Its layers are a blank, the grid, and then these pictures."""
+    layers = np.full((FIRST_GRAIN + len(grains), SIDE, SIDE, 4), 128, np.uint8)
+    layers[GRID_LAYER, ..., :3] = (
+        as_bytes(0.5 + _grid()[0] / 2).repeat(SIDE // _SIZE, 0).repeat(SIDE // _SIZE, 1)[..., None]
+    )
+    for layer, grain in zip(layers[FIRST_GRAIN:], grains, strict=True):
+        layer[:] = picture_of(grain)[..., (2, 1, 0, 3)]
+    texture = Texture("grains")
+    texture.setup_2d_texture_array(SIDE, SIDE, len(layers), Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.set_ram_image(layers.tobytes())
+    return texture
+
+
+def pattern_texture() -> Texture:
+    """It has a pattern in each channel. Mid grey changes nothing."""
+    (x, y), (grid, lines) = _coordinates(), _grid()
 
     row = np.floor(2 * y)
     across, up = (

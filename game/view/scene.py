@@ -12,14 +12,15 @@ from ..level.model import Level, Part
 from ..level.motion import Motion
 from ..sim.simulation import Simulation
 from .copies import MOST_COPIES, Copies
-from .geometry import Node, matrix_of
+from .dressing.draw import draw_dressing, dress
+from .dressing.kit import TIME_WRAP
+from .geometry import Node, attach_near, matrix_of
 from .reactions import Reactions
-from .sky import make_cloud_bank, make_sky
+from .shading import decals, draw_shading
+from .sky import make_cloud_bank, make_sky, toward_dusk
 from .solids import draw_solids
 from .stage import Stage
 from .zones import draw_unseen, draw_zones
-
-_TIME_WRAP = 3600.0  # Shaders have single precision.
 
 
 class Scene:
@@ -37,14 +38,19 @@ class Scene:
         mist = level.bounds[0][2] - 12 if level.look.mist is None else level.look.mist
         stage.light(level, self.fog, -1e6 if level.wrap[2] else mist)
         self.sky = make_sky(stage, level.look._replace(scenery="none") if self.copies else level.look, self.root)
-        if not self.copies and level.look.scenery != "none":
+        dressing = dress(level)
+        if not (self.copies or dressing.seas or level.look.scenery == "none"):
             make_cloud_bank(level, mist, self.cell)
 
         self._movers: dict[Motion, tuple[Node, Vec, float]] = {}
         self._unseen: list[Node] | None = None
         self._unseen_shown = False
         self._reactions = Reactions(self._carrier)
-        draw_solids(stage, level.parts, self._reactions.parent_of, self.repeats)
+        drawn = [part for part in level.parts if part.finish.visible and not part.finish.is_zone]
+        draw_solids(stage, drawn, self._reactions.parent_of, self.repeats)
+        near = self.copies.attach_near if self.copies else attach_near
+        draw_dressing(stage, dressing, self.cell, near, self.repeats)
+        draw_shading(stage, decals(drawn, dressing.glows, dressing.seas), self.cell, near, self.repeats)
         draw_zones(stage, level.parts, self._carrier, self.repeats)
 
     def _carrier(self, part: Part) -> Node:
@@ -58,6 +64,10 @@ class Scene:
         self._movers[part.motion] = node, middle, reach
         return node
 
+    def set_dusk(self, share: float) -> None:
+        """Blend the sky and the light toward twilight, from 0 to 1."""
+        self._stage.color(toward_dusk(self.level.look, share), share)
+
     def show_unseen(self, shown: bool) -> None:
         """Draw the invisible solids and zones and the bounds, for the debug view."""
         if shown != self._unseen_shown:
@@ -68,7 +78,7 @@ class Scene:
                 (node.unstash if shown else node.stash)()
 
     def update(self, time: float, eye: Vec, sim: Simulation) -> None:
-        self._time[0] = time % _TIME_WRAP
+        self._time[0] = time % TIME_WRAP
         for motion, (node, middle, reach) in self._movers.items():
             if self.copies or dist(eye, middle) < reach:
                 node.set_mat(matrix_of(motion.frame_at(time, sim.thrown)))

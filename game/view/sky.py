@@ -5,13 +5,15 @@ from __future__ import annotations
 from itertools import pairwise
 from math import cos, hypot, sin, tau
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from controller import Pose
 from controller.vec import ZERO, Vec, lerp, scale
 
-from ..level.model import Color, Level, Look
+from ..level.finish import Color, color_of
+from ..level.model import Level, Look
 from ..level.tessellate import Array, lathe, mesh_skin
 from .geometry import Batch, Node, as_bytes, never_cull
 from .palette import WHITE, flat_paint
@@ -24,6 +26,13 @@ _OUTLINES = {
     "spires": [(-0.16, 0), (-0.14, 0.9), (-0.19, 0.92), (0, 1.5), (0.19, 0.92), (0.14, 0.9), (0.16, 0)],
 }
 _FOOT = -0.07
+_STARS = 260
+_DUSK = {"sky": "#161a4a", "horizon": "#c9739a", "depths": "#3a3272", "sunlight": "#d9b3c4", "shade": "#6a68ab"}
+
+
+def toward_dusk(look: Look, share: float) -> Look:
+    colors: dict[str, Any] = {key: lerp(getattr(look, key), color_of(code), share) for key, code in _DUSK.items()}
+    return look._replace(**colors)
 
 
 def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
@@ -32,6 +41,7 @@ def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
     heights = np.sin(np.linspace(-1, 1, 33) * abs(np.linspace(-1, 1, 33)) * np.pi / 2)
     batch.add(lathe([((1 - z * z) ** 0.5, z) for z in heights], 20), flat_paint(WHITE))
     if look.scenery != "none":
+        _add_stars(batch)
         _add_sun(batch, look)
         for _ in range(14):
             _add_cloud(batch, rng, lerp(WHITE, look.horizon, 0.3))
@@ -57,6 +67,20 @@ def _add_fan(batch: Batch, centre: Vec, rim: list[Vec], color: Color) -> tuple[A
 
 def _on_sky(angle: float, across: float, up: float) -> Vec:
     return (cos(angle) - sin(angle) * across, sin(angle) + cos(angle) * across, up)
+
+
+def _add_stars(batch: Batch) -> None:
+    """They show only in a dark sky."""
+    rng = np.random.default_rng(0)
+    angles, ups, sizes = rng.uniform((0, 0.1, 0.0), (tau, 1.0, 1.0), (_STARS, 3)).T
+    out = np.sqrt(1 - ups**2)
+    middles = np.stack([out * np.cos(angles), out * np.sin(angles), ups], 1)
+    across = np.stack([-np.sin(angles), np.cos(angles), 0 * angles], 1)
+    axes = np.stack([across, np.cross(middles, across)], 1) * (0.0013 + 0.0024 * sizes**3)[:, None, None]
+    diamond = np.array([(1, 0), (0, 1), (-1, 0), (-1, 0), (0, -1), (1, 0)])
+    skin = mesh_skin((middles[:, None] + diamond @ axes).reshape(-1, 3, 3))
+    rows = batch.add(skin, flat_paint(WHITE)._replace(pattern=(1.0, 0, 0, 0)))
+    rows["color"][:, 3] = as_bytes((0.4 + 0.6 * sizes) * (2.5 * ups).clip(0, 1)).repeat(6)
 
 
 def _add_sun(batch: Batch, look: Look) -> None:

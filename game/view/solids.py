@@ -3,61 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from math import floor
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from controller import Capsule, Mesh, Sphere
 from controller.vec import length, unit
 
 from ..level.arrays import turned
 from ..level.art import Array, Material, Surface
-from ..level.model import Finish, Part
+from ..level.finish import Finish
+from ..level.model import Part
 from ..level.tessellate import Skin, mesh_skin, shared_skin, skin_of, tolerance_for
-from .geometry import Batch, Node, as_bytes
+from .geometry import Batch, Columns, Node, Rows, as_bytes
 from .materials import Materials
 from .palette import Mark, Paint, paint_of
 from .stage import Stage
+from .wrapping import GRAIN_COLUMNS, Grains, Wrapping, wrapping_of
 
 _CHUNK = 48.0
 _PAINT_OVER_IMAGE = 0.6  # how much of a special surface's colour shows over its texture
 _MOST_BELT_SPEED = 12.0  # Arrows that went faster would seem to go backward.
 _LEAST_BELT_SINE = 0.3  # A face that the belt runs into, such as its end, gets no arrows.
 _NO_MATERIAL = Material()
+_DETAIL_COLUMNS: Columns = (("tint", "u1", 4), ("image_uv", "f4", 2), ("smooth_normal", "f4", 3), ("mark", "f4", 4))
+"""For models and marked surfaces. surface.vert says what they mean."""
 
 
 class _BatchKey(NamedTuple):
     parent: Node
-    chunk: tuple[int, ...]
     two_sided: bool
-    material: Material | None  # None for the simplest shader, which has neither images nor marks
+    material: Material | None  # None for the simpler shaders, which have neither images nor marks
+    wrapping: Wrapping
+    patterned: bool  # It shows what it does, as well as what it is made of.
 
 
 def draw_solids(stage: Stage, parts: Sequence[Part], parent_of: Callable[[Part], Node], repeats: int) -> None:
-    """Fixed solids are merged by neighbourhood, and moving ones wherever they move as one."""
-    drawn = [part for part in parts if part.finish.visible and not part.finish.is_zone]
-    tolerance = tolerance_for([part.shape for part in drawn])
+    """Solids are merged wherever they move as one."""
+    tolerance = tolerance_for([part.shape for part in parts])
     batches: dict[_BatchKey, Batch] = {}
-    for part in drawn:
-        parent = parent_of(part)
-        chunk = () if repeats or part.motion else tuple(floor(k / _CHUNK) for k in part.pose.origin[:2])
+    grains = Grains()
+    for part in parts:
+        parent, wrapping = parent_of(part), wrapping_of(part)
         for surface in _merged(part.surfaces) if part.surfaces else [None]:
             paint = paint_of(part, surface.material.color if surface and part.finish.top_color else None)
             material = _draw_state(surface.material) if surface else _NO_MATERIAL if paint.mark else None
-            key = _BatchKey(parent, chunk, isinstance(part.shape, Mesh), material)
+            patterned = paint.special or material is not None or not wrapping
+            key = _BatchKey(parent, isinstance(part.shape, Mesh), material, wrapping, patterned)
             if key not in batches:
-                batches[key] = Batch(detailed=material is not None)
-            _add(batches[key], part, paint, surface, tolerance)
-    materials = Materials(stage, [key.material for key in batches if key.material], repeats)
+                batches[key] = Batch(_DETAIL_COLUMNS * (material is not None) + GRAIN_COLUMNS * bool(wrapping))
+            rows = _add(batches[key], part, paint, surface, tolerance)
+            if wrapping:
+                grains.wrap(rows, part, patterned=patterned)
+    materials = Materials(stage, [key.material for key in batches if key.material])
+    texture = stage.filtered(grains.texture()) if any(key.wrapping for key in batches) else None
     for key in list(batches):
-        node = batches.pop(key).attach_to(key.parent)
+        node = batches.pop(key).attach_to(key.parent, 0.0 if repeats else _CHUNK)
+        defines = {"REPEATS": repeats, "GRAIN": key.wrapping, "NO_PATTERN": not key.patterned}
         if key.two_sided:
             node.set_two_sided(True)
             node.set_shader_input("two_sided", 1.0)
+        if texture and key.wrapping:
+            node.set_shader(stage.shader("surface", **defines))
+            node.set_shader_input("grains", texture)
         if key.material:
-            materials.apply(node, key.material)
+            materials.apply(node, key.material, **defines)
 
 
 def _draw_state(material: Material) -> Material:
@@ -77,9 +87,9 @@ def _merged(surfaces: Sequence[Surface]) -> Iterator[Surface]:
         yield Surface(group[0].material, np.concatenate([surface.points for surface in group]), uvs, colors, normals)
 
 
-def _add(batch: Batch, part: Part, paint: Paint, surface: Surface | None, tolerance: float) -> None:
+def _add(batch: Batch, part: Part, paint: Paint, surface: Surface | None, tolerance: float) -> Rows:
     finish = part.looks_like or part.finish
-    rugged = isinstance(part.shape, Mesh) and finish.top_color is not None
+    rugged = isinstance(part.shape, Mesh) and bool(finish.top_color or finish.underfoot)
     indices = None
     if isinstance(part.shape, Sphere | Capsule):
         skin, indices = shared_skin(part.shape, tolerance)
@@ -94,15 +104,16 @@ def _add(batch: Batch, part: Part, paint: Paint, surface: Surface | None, tolera
         shades = np.repeat(np.random.default_rng(0).uniform(0.95, 1.0, len(rows) // 3), 3)[:, None]
         for column in ("color", "top_color"):
             rows[column][:, :3] = rows[column][:, :3] * shades
-    if batch.detailed:
+    if surface or paint.mark:
         flow = min(length(finish.belt), _MOST_BELT_SPEED) if paint.mark is Mark.ARROWS else 0.0
         rows["mark"], rows["tint"], rows["image_uv"] = (paint.mark, flow, 1.0, 0.0), 255, 0.0
         rows["smooth_normal"] = rows["normal"]
     if surface:
         _add_art(rows, part, paint, surface)
+    return rows
 
 
-def _add_art(rows: NDArray[np.void], part: Part, paint: Paint, surface: Surface) -> None:
+def _add_art(rows: Rows, part: Part, paint: Paint, surface: Surface) -> None:
     material = surface.material
     tint = np.array([*(material.color or (1.0, 1.0, 1.0)), material.opacity])
     rows["tint"] = as_bytes(tint if surface.colors is None else np.nan_to_num(surface.colors.reshape(-1, 4)) * tint)

@@ -13,12 +13,14 @@ from panda3d.core import (
     LVecBase4f,
     PTA_LVecBase3f,
     SamplerState,
+    Texture,
 )
 
 from controller import Pose
-from controller.vec import ZERO, Vec, lerp, scale, vec
+from controller.easing import clamp
+from controller.vec import ZERO, Vec, dot, lerp, scale, vec
 
-from ..level.model import Level
+from ..level.model import Level, Look
 from .geometry import Node
 from .patterns import pattern_texture
 from .shaders import load_shader
@@ -32,6 +34,9 @@ EYE, SUN = BitMask32.bit(0), BitMask32.bit(1)
 _SHADOW_PIXELS = {"low": 0, "medium": 1024, "high": 2048}
 _SHADOW_SPAN = {"low": 1.0, "medium": 64.0, "high": 96.0}
 _SHADOW_DEPTH = 240.0
+_LUMA = (0.3, 0.59, 0.11)
+_FIRST_STARS, _ALL_STARS = 0.4, 0.15  # the sky's brightness
+_SHADOWED = ("surface", "decor")  # the shaders on which the sun's shadows fall
 
 
 def is_software(base: ShowBase) -> bool:
@@ -47,10 +52,10 @@ def usable_quality(base: ShowBase, wanted: str) -> str:
 
 
 def _order_the_drawing() -> None:
-    """The level from front to back, then the sky in its gaps, then the silhouette where the level hides the figure."""
+    """The level from front to back, what lies behind or on it, and then the silhouette where it hides the figure."""
     bins = CullBinManager.get_global_ptr()
     bins.set_bin_type("opaque", CullBinManager.BT_front_to_back)
-    for sort, name in enumerate(("sky", "silhouette", "figure"), 21):
+    for sort, name in enumerate(("sea", "shading", "sky", "silhouette", "figure"), 21):
         if bins.find_bin(name) < 0:
             bins.add_bin(name, CullBinManager.BT_unsorted, sort)
 
@@ -66,18 +71,22 @@ class Stage:
         self._pipeline: Any = None
         base.camNode.set_camera_mask(EYE)
         base.camera.reparent_to(self.root)
-        patterns = pattern_texture()
         minfilter: Any = (
             SamplerState.FT_linear_mipmap_nearest if quality == "low" else SamplerState.FT_linear_mipmap_linear
         )
         self.minfilter, self.anisotropy = minfilter, 1 if quality == "low" or is_software(base) else 8
-        patterns.set_minfilter(minfilter)
-        patterns.set_anisotropic_degree(self.anisotropy)
+        patterns = self.filtered(pattern_texture())
         if quality != "low":
             self._start_simplepbr()
         self.root.set_shader_inputs(
             patterns=patterns, two_sided=0.0, debug_tint=0.0, visible=(1e-6, 1e6), pull=0.0, plain=0.0
         )
+
+    def filtered(self, texture: Texture) -> Texture:
+        """The texture, with the filtering that this quality affords."""
+        texture.set_minfilter(self.minfilter)
+        texture.set_anisotropic_degree(self.anisotropy)
+        return texture
 
     def _start_simplepbr(self) -> None:
         import simplepbr
@@ -100,8 +109,8 @@ class Stage:
         )
         self.root.set_shader_input("sh_coeffs", self._sky_light)
 
-    def shader(self, vertex: str, fragment: str = "", **defines: int) -> Any:
-        shadows = ("low", "medium", "high").index(self.quality) if vertex == "surface" else 0
+    def shader(self, vertex: str, fragment: str = "", /, **defines: int) -> Any:
+        shadows = ("low", "medium", "high").index(self.quality) if vertex in _SHADOWED else 0
         return load_shader(vertex, fragment, flat=False, TONE_MAPPED=self.quality != "low", SHADOWS=shadows, **defines)
 
     def light(self, level: Level, fog: float, mist: float) -> None:
@@ -116,6 +125,16 @@ class Stage:
         lens = self._light.get_lens()
         lens.set_film_size(self._span)
         lens.set_near_far(-_SHADOW_DEPTH / 2, _SHADOW_DEPTH / 2)
+        self.root.set_shader_inputs(
+            to_sun=scale(self._frame.y, -1),
+            outline_depth=look.outline,
+            fog=(1 / fog, mist),
+            shadow_texel=self._span / (_SHADOW_PIXELS[self.quality] or 1),
+        )
+        self.color(look)
+
+    def color(self, look: Look, dusk: float = 0.0) -> None:
+        """Take the look's colours. `dusk` dims the clouds and the far scenery, which have theirs built in."""
         self._light.set_color(LVecBase4f(vec(2.1 * k**2.2 for k in look.sunlight), 1))
         # simplepbr's sky light is nine spherical harmonics. The first is even, and the third comes from above.
         sky = LVecBase3f(*(0.2 + 0.6 * k**2.2 for k in look.shade))
@@ -126,9 +145,8 @@ class Stage:
             depths_color=look.depths,
             sun_color=look.sunlight,
             shade_color=look.shade,
-            to_sun=scale(self._frame.y, -1),
-            fog=(1 / fog, mist),
-            shadow_texel=self._span / (_SHADOW_PIXELS[self.quality] or 1),
+            night=clamp((_FIRST_STARS - dot(look.sky, _LUMA)) / (_FIRST_STARS - _ALL_STARS)),
+            dusk=dusk,
         )
 
     def follow(self, point: Vec) -> None:

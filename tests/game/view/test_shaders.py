@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from io import BytesIO
+from itertools import product
 
 import numpy as np
 import pytest
@@ -29,6 +30,10 @@ def every_shader():
     for shadows in range(3):
         for detailed, cutout in ((0, 0), (1, 0), (1, 1)):
             yield load_shader("surface", TONE_MAPPED=shadows > 0, SHADOWS=shadows, DETAILED=detailed, CUTOUT=cutout)
+        for grain, more in product((1, 2), ({"NO_PATTERN": 1}, {"DETAILED": 1})):
+            yield load_shader("surface", SHADOWS=shadows, GRAIN=grain, **more)
+        yield load_shader("decor", SHADOWS=shadows, LIGHT=shadows == 1)
+    yield load_shader("flow", FALLING=1)
 
 
 def test_every_shader_compiles_and_links_in_the_reference_compiler(tmp_path):

@@ -1,0 +1,68 @@
+"""Finding places for the decor that is scattered over a material."""
+
+# ruff: noqa: RUF005  Adding a tuple to an array moves its points.
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from controller import Mesh
+from controller.vec import ZERO, vec
+
+from ...level.arrays import Array, posed
+from ...level.model import Part
+from ...level.volumes import contains
+from ..palette import paint_of
+from ..shading import faces_of, is_steady
+
+_FLATTEST_BANK = 0.82  # the Z of the normal of the steepest ground that is scattered over
+_TRIES_FOR_EACH, _MOST_TRIES = 3, 200_000  # Some places turn out to be covered.
+_CLEARANCE = 0.015  # A path laid this little over the ground covers it.
+
+
+class Ground:
+    def __init__(self, parts: Sequence[Part]) -> None:
+        steady = [part for part in parts if is_steady(part) and part.finish.visible]
+        self._covers = [part for part in steady if not isinstance(part.shape, Mesh) and part.finish.wind == ZERO]
+        self._bare = [part for part in steady if not part.finish.is_zone and not paint_of(part).mark]
+        self._floors = cache(self._find_floors)
+
+    def _find_floors(self, material: str) -> tuple[Array, Array]:
+        """The triangles, and their areas."""
+        made_of = [part for part in self._bare if (part.looks_like or part.finish).underfoot == material]
+        triangles = np.concatenate([np.empty((0, 3, 3)), *(posed(faces_of(part), part.pose) for part in made_of)])
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        sizes = np.linalg.norm(normals, axis=1)
+        flat = normals[:, 2] > _FLATTEST_BANK * sizes
+        return triangles[flat], sizes[flat] / 2
+
+    def scatter(self, material: str, count: int, centres: Array, radius: float, rng: np.random.Generator) -> Array:
+        """Up to `count` open places on the material. With a radius, the centres share them."""
+        triangles, areas = self._floors(material)
+        found = [np.empty((0, 3))]
+        if not radius:
+            found.append(_on(triangles, areas, _TRIES_FOR_EACH * count, rng))
+        for centre in centres[:count] if radius else ():
+            near = ((triangles.min(1) < centre + radius) & (triangles.max(1) > centre - radius)).all(1)
+            wanted = _TRIES_FOR_EACH * -(-count // len(centres))
+            tries = wanted * max(1.0, areas[near].sum() / radius**2)
+            points = _on(triangles[near], areas[near], int(min(tries, _MOST_TRIES / len(centres))), rng)
+            found.append(points[np.linalg.norm(points - centre, axis=1) < radius][:wanted])
+        return self._open(rng.permutation(np.concatenate(found)))[:count]
+
+    def _open(self, points: Array) -> Array:
+        raised, is_open = points + (0, 0, _CLEARANCE), np.ones(len(points), bool)
+        for part in self._covers:
+            low, high = part.bounds
+            for number in np.flatnonzero(is_open & ((raised > low) & (raised < high)).all(1)):
+                is_open[number] = not contains(part.shape, part.pose.unapply(vec(raised[number])))
+        return points[is_open]
+
+
+def _on(triangles: Array, areas: Array, count: int, rng: np.random.Generator) -> Array:
+    if not len(triangles):
+        return np.empty((0, 3))
+    chosen = triangles[rng.choice(len(triangles), count, p=areas / areas.sum())]
+    return np.asarray(np.einsum("nc,ncj->nj", rng.dirichlet((1, 1, 1), count), chosen))
