@@ -54,6 +54,7 @@ from .settings import (
     Settings,
     SkidSettings,
     SlopeSettings,
+    SwimSettings,
     setting,
 )
 from .state import State
@@ -108,6 +109,7 @@ __all__ = [
     "Sphere",
     "State",
     "Steering",
+    "SwimSettings",
     "TickPacer",
     "World",
     "easing",

@@ -142,6 +142,10 @@ class Character:
         """Add to the velocity. It may exceed the top speed, and it knocks the body off a wall."""
         self._machine.push(self._queries.frame.unrotate(finite_vec("impulse", impulse)))
 
+    def launch(self, velocity: Vec) -> None:
+        """Throw the body at this velocity through the world, as a launch pad does."""
+        self.push(sub(finite_vec("velocity", velocity), self.velocity))
+
     def teleport(self, position: Vec, facing: float | None = None) -> None:
         """Put the body somewhere else, at rest. If that is inside something, the next tick gets it out."""
         position = self._queries.frame.unrotate(finite_vec("position", position))
@@ -282,6 +286,12 @@ class Character:
     def mode(self) -> str:
         """The name of the mode that is in force: a member of `Mode`, or the name of one that was added."""
         return self._context.mode
+
+    @property
+    def water_depth(self) -> float:
+        """How far the feet are under the surface of water, or else 0."""
+        water = self.world.water_at(self.position, self.up)
+        return water.depth if water else 0.0
 
     @property
     def crouched(self) -> bool:

@@ -346,6 +346,32 @@ class CrouchSlideSettings(Group):
 
 
 @dataclass(frozen=True)
+class SwimSettings(Group):
+    speed: float = setting(3.5, "The top speed in water, in any direction.", "m/s", 0.1, 50)
+    response_time: float = setting(
+        0.25, "How long a swimmer takes to reach top speed, or to stop. High values feel like syrup.", "s", 0.02, 1
+    )
+    drag: float = setting(
+        6.0, "How fast water takes away speed above the top speed. At low values, a fall plunges deep.", "/s", 0, 50
+    )
+    depth: float = setting(
+        0.7, "The fraction of the body that is under water when it floats. It wades in shallower water.", "", 0.3, 0.85
+    )
+    rise_speed: float = setting(
+        1.5, "How fast a swimmer floats up while neither jump nor crouch is held. At 0 it hovers.", "m/s", 0, 50
+    )
+    jump_height: float = setting(
+        0.6, "How high over the water the feet get in a jump from the surface. 0 disables such jumps.", "m", 0, 100
+    )
+    bank_height: float = setting(
+        1.0, "Swimming into a bank with jump held pulls the body out, onto a top up to this high.", "m", 0, 8
+    )
+    wade_factor: float = setting(
+        0.6, "Multiplies the running speed in the deepest water that can be waded. Shallows slow it less.", "x", 0.05, 1
+    )
+
+
+@dataclass(frozen=True)
 class Settings:
     """All that a character can be tuned by. To change one, give the character a new `Settings`."""
 
@@ -359,3 +385,4 @@ class Settings:
     dash: DashSettings = DashSettings()
     skid: SkidSettings = SkidSettings()
     crouch_slide: CrouchSlideSettings = CrouchSlideSettings()
+    swim: SwimSettings = SwimSettings()

@@ -76,15 +76,17 @@ class BroadPhase:
             self._moving_meshes[solid.id] = static_body(coarse, IDENTITY)
         return solid
 
-    def follow(self, solid: Solid) -> None:
-        """Check a solid in every search, since it may move anywhere."""
-        self._followed[solid.id] = solid
+    def place(self, solid: Solid, travel: float | None) -> None:
+        """Put a solid in Bullet's tree. A moving one goes in as a sphere round all that it can reach.
 
-    def place(self, solid: Solid, travel: float) -> None:
-        """Put a solid in Bullet's tree. A moving one goes in as a sphere round all that it can reach."""
+        One with no limit to its `travel` is checked in every search instead.
+        """
+        if solid.moves and travel is None:
+            self._followed[solid.id] = solid
+            return
         start, shape = solid.pose_at(0.0), solid.shape
         self._bodies[solid.id] = []
-        if solid.moves:
+        if solid.moves and travel is not None:
             radius = length(shape.extent) + travel
             self._attach(solid, envelope(radius), Pose(start.origin), (radius, radius, radius), 0)
         elif not isinstance(shape, Mesh):

@@ -27,9 +27,8 @@ from panda3d.core import (
     TransformState,
 )
 
-from ..geometry.hull import convex_hull
 from ..geometry.pose import IDENTITY, Pose, upright_frame
-from ..geometry.shapes import Box, Capsule, Mesh, Shape, Sphere
+from ..geometry.shapes import Box, Capsule, Hull, Mesh, Shape, Sphere
 from ..vec import ZERO, Vec, Z, along, cross, dot, lerp, sub, unit, vec
 
 Array = NDArray[np.float64]
@@ -116,7 +115,7 @@ def _volume_of(solid: CollisionSolid, matrix: LMatrix4f, name: str) -> tuple[Sha
 
     if isinstance(solid, CollisionBox):
         corners = np.array(list(product(*zip(solid.get_min(), solid.get_max(), strict=True))))
-        return convex_hull(_placed(corners, matrix)), IDENTITY
+        return Hull.around(_placed(corners, matrix)), IDENTITY
     if isinstance(solid, CollisionPlane):
         plane = solid.get_plane()
         normal = unit(vec(matrix.xform_vec_general(plane.get_normal())))

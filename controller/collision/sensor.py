@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..geometry.pose import IDENTITY, Pose
@@ -31,14 +32,18 @@ def hit_of(distance: float, contact: Contact, frame: Pose = IDENTITY) -> Hit:
 class Sensor:
     """Exact queries with a ray or a sphere. They see the world as it is now, with its moving solids and its copies.
 
-    With `ignore`, such as a character's `solid`, that one is left out.
+    With `ignore`, such as a character's `solid`, that one is left out. With `filter`, so is each solid for which that
+    returns False.
     """
 
-    def __init__(self, world: World, ignore: Solid | None = None) -> None:
+    def __init__(
+        self, world: World, ignore: Solid | None = None, filter: Callable[[Solid], bool] | None = None
+    ) -> None:
         if not isinstance(world, World):
             raise TypeError(f"world must be a controller.World, and it is a {type(world).__name__}")
         self._own, self._held_at = Queries(world), -1
-        self._own.ignore = ignore
+        self._own.ignore, self._own.filter = ignore, filter
+        self.world, self.ignore, self.filter = world, ignore, filter
 
     def look_at(self, time: float) -> None:
         """Until the world's next step, see moving solids as they were at a time within the last tick.

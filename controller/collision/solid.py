@@ -41,6 +41,11 @@ class Solid:
         """In the solid's own axes. It carries characters as a conveyor belt does."""
         self.bounce = 0.0
         """The share of a landing's speed that it gives back."""
+        self.kickable = True
+        """Whether a wall kick can push off it."""
+        self.grabbable = True
+        """Whether a character in the air or in water can catch its ledges."""
+        self.blocks_camera = True
         self.enabled = True
         """While this is False, nothing collides with it. Unlike a solid that is removed, it keeps its id."""
         self.mass = inf

@@ -12,12 +12,13 @@ from panda3d.core import BitMask32, NodePath, PandaNode
 
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Shape
-from ..vec import ZERO, Vec, finite_vec, vec
+from ..vec import ZERO, Vec, Z, finite_vec, vec
 from .broadphase import BroadPhase
 from .hosting.body import HostBody
 from .hosting.host import Host
 from .scene import solids_of, triangles_of
 from .solid import Motion, Solid
+from .water import Volume, Water, Waters
 
 
 class World:
@@ -40,6 +41,9 @@ class World:
         """The broad phase. It is for the controller's own use."""
         self.solids = self.index.solids
         """Every solid, by its id."""
+        self._waters = Waters(self.period)
+        self.has_water = False
+        """Whether any water has been added."""
         self.host = Host(self, bullet, mask) if bullet is not None else None
         """The link to the game's `BulletWorld`. It is for the controller's own use."""
         self.index.hosted = self.host.near if self.host else None
@@ -58,6 +62,7 @@ class World:
         """Take every moving solid as it is now. Setting the time and restoring a character both do this."""
         self.ticks += 1
         self.index.forget_poses()
+        self._waters.index.forget_poses()
         if self.host:
             self.host.forget_poses()
 
@@ -80,6 +85,9 @@ class World:
         friction: float = 1.0,
         surface_velocity: Vec = ZERO,
         bounce: float = 0.0,
+        kickable: bool = True,
+        grabbable: bool = True,
+        blocks_camera: bool = True,
     ) -> Solid:
         """Add a solid at a pose, or a moving one whose pose is a function of time.
 
@@ -87,25 +95,46 @@ class World:
         It then costs nothing while it is far away; without the promise it is looked at every tick.
         The other keywords become the `Solid`'s attributes, and can be changed there between ticks.
         """
-        if not hasattr(shape, "piece"):
-            raise TypeError(f"the shape is {shape!r}; use a Box, Sphere, Capsule, Cylinder, Hull or Mesh, or add_model")
-        if not isinstance(pose, Pose) and not callable(pose):
-            raise TypeError(
-                f"the pose is {pose!r}; it must be a Pose, such as Pose.at(position), or a function of time"
-            )
+        _check_placement(shape, pose, travel)
         if not (0 <= friction < inf and 0 <= bounce < inf):
             raise ValueError(f"friction is {friction} and bounce is {bounce}; each must be a finite number from 0 up")
         surface_velocity = finite_vec("surface_velocity", surface_velocity)
         solid = self.index.create(Solid, shape, pose, climbable, owner)
         solid.friction, solid.surface_velocity, solid.bounce = friction, surface_velocity, bounce
-        if solid.moves and travel is None:
-            self.index.follow(solid)
-        else:
-            self.index.place(solid, travel or 0.0)
+        solid.kickable, solid.grabbable, solid.blocks_camera = kickable, grabbable, blocks_camera
+        self.index.place(solid, travel)
         return solid
 
+    def add_water(
+        self,
+        shape: Shape,
+        pose: Pose | Motion = IDENTITY,
+        *,
+        travel: float | None = None,
+        current: Vec = ZERO,
+        owner: object = None,
+    ) -> Solid:
+        """Fill a shape with water, which characters wade and swim in. Waters that touch or overlap join up.
+
+        `current` is in the shape's own axes, and becomes the result's `surface_velocity`. Water is not among `solids`,
+        and nothing collides with it.
+        """
+        _check_placement(shape, pose, travel)
+        current = finite_vec("current", current)
+        water = self._waters.index.create(Solid, Volume(shape), pose, False, owner)
+        water.surface_velocity, self.has_water = current, True
+        self._waters.index.place(water, travel)
+        return water
+
+    def water_at(self, point: Vec, up: Vec = Z, time: float | None = None) -> Water | None:
+        """The water at a point, if there is any. Its surface is looked for along the unit vector `up`."""
+        return self._waters.at(point, up, self._time if time is None else time, self.dt) if self.has_water else None
+
     def remove(self, solid: Solid) -> None:
-        """Take a solid away. A character that stood on it falls."""
+        """Take a solid or a body of water away. A character that stood on it falls."""
+        if isinstance(solid.shape, Volume):
+            self._waters.index.remove(solid)
+            return
         self.index.remove(solid)
         if self.host:
             self.host.detach_character(solid)
@@ -159,3 +188,12 @@ class World:
     def copies(self, centre: Vec, reach: Vec) -> Iterator[Vec]:
         """The shifts that bring some of a box into the home cell."""
         return self.index.copies(centre, reach)
+
+
+def _check_placement(shape: Shape, pose: Pose | Motion, travel: float | None) -> None:
+    if not hasattr(shape, "piece"):
+        raise TypeError(f"the shape is {shape!r}; use a Box, Sphere, Capsule, Cylinder, Hull or Mesh, or add_model")
+    if not isinstance(pose, Pose) and not callable(pose):
+        raise TypeError(f"the pose is {pose!r}; it must be a Pose, such as Pose.at(position), or a function of time")
+    if travel is not None and not 0 <= travel < inf:
+        raise ValueError(f"travel is {travel}; it must be a finite number from 0 up, or None")

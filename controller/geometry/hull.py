@@ -5,16 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from .shapes import Hull, Mesh
-
 Array = NDArray[np.float64]
 
-_MOST_FACES = 48  # A `Hull` looks at every face in every query, so one with more is quicker as a hollow mesh.
 _FLAT = 1e-6  # A point that stands out of a face by less than this share of the hull's size is on that face.
 
 
-def convex_hull(points: Array) -> Hull | Mesh:
-    """Points that all lie in one plane give a flat mesh. Raises ValueError if they lie on one line."""
+def hull_faces(points: Array, most_corners: int | None) -> tuple[Array, bool]:
+    """The hull's triangles, and whether it has an inside. Raises ValueError if the points lie on one line."""
     points = np.unique(points, axis=0)
     tolerance = _FLAT * float(np.ptp(points, axis=0).max())
     a, b = points[0], points[np.linalg.norm(points - points[0], axis=1).argmax()]
@@ -25,14 +22,13 @@ def convex_hull(points: Array) -> Hull | Mesh:
     c, normal = points[np.linalg.norm(sideways, axis=1).argmax()], normal / np.linalg.norm(normal)
     heights = (points - a) @ normal
     if abs(heights).max() > tolerance:
-        faces = _grown_from(np.array([a, b, c, points[abs(heights).argmax()]]), points, tolerance)
-        return Hull(faces) if len(faces) <= _MOST_FACES else Mesh(faces)
+        return _grown_from(np.array([a, b, c, points[abs(heights).argmax()]]), points, tolerance, most_corners), True
     # The base of a pyramid over flat points is their outline, filled.
-    faces = _grown_from(np.array([a, b, c, a + normal * np.linalg.norm(b - a)]), points, tolerance)
-    return Mesh(faces[(abs((faces - a) @ normal) <= tolerance).all(1)])
+    faces = _grown_from(np.array([a, b, c, a + normal * np.linalg.norm(b - a)]), points, tolerance, most_corners)
+    return faces[(abs((faces - a) @ normal) <= tolerance).all(1)], False
 
 
-def _grown_from(corners: Array, outside: Array, tolerance: float) -> Array:
+def _grown_from(corners: Array, outside: Array, tolerance: float, most_corners: int | None) -> Array:
     """Start with a tetrahedron. Again and again, replace the faces that the furthest point sees with a cone to it."""
     if np.linalg.det(corners[1:] - corners[0]) > 0:
         corners = corners[[0, 2, 1, 3]]
@@ -40,7 +36,9 @@ def _grown_from(corners: Array, outside: Array, tolerance: float) -> Array:
     faces = np.array([(0, 1, 2), (0, 3, 1), (1, 3, 2), (2, 3, 0)])
     planes, left = _planes(points[faces]), np.arange(4, len(points))
     furthest = (points[left] @ planes[:, :3].T - planes[:, 3]).max(1)  # How far each is out, as last measured.
-    while len(left) and furthest.max() > tolerance:
+    for _ in range(len(outside) if most_corners is None else most_corners - len(corners)):
+        if not len(left) or furthest.max() <= tolerance:
+            break
         apex = left[furthest.argmax()]
         heights = planes[:, :3] @ points[apex] - planes[:, 3]
         left, furthest = left[keep := (furthest > tolerance) & (left != apex)], furthest[keep]

@@ -12,8 +12,11 @@ from panda3d.bullet import BulletTriangleMesh, BulletTriangleMeshShape
 from panda3d.core import PTA_int, PTA_LVecBase3f
 
 from ..vec import Vec, scale, vec
+from .hull import hull_faces
 from .pieces import BoxPiece, CapsulePiece, CylinderPiece, HullPiece, Piece, TrianglePiece
 from .pose import IDENTITY, Pose
+
+_MOST_HULL_FACES = 48  # A `Hull` looks at every face in every query, so one with more is quicker as a hollow mesh.
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,15 @@ class _Triangles:
 
 class Hull(_Triangles):
     """The solid inside a closed, convex mesh of a few triangles, such as a ramp."""
+
+    @staticmethod
+    def around(points: ArrayLike, most_corners: int | None = None) -> Hull | Mesh:
+        """The convex hull of points. It is a `Mesh` if it is flat or has many faces. Points on a line raise ValueError.
+
+        With `most_corners`, the points that stand out furthest are taken first, and the rest are left outside.
+        """
+        faces, has_inside = hull_faces(np.asarray(points, np.float64).reshape(-1, 3), most_corners)
+        return Hull(faces) if has_inside and len(faces) <= _MOST_HULL_FACES else Mesh(faces)
 
     def piece(self, pose: Pose, index: int) -> Piece:
         triangles = [self._triangle(pose, i) for i in range(len(self.triangles))]

@@ -17,6 +17,7 @@ class Mode(StrEnum):
     DASH = "dash"
     SKID = "skid"
     CROUCH_SLIDE = "crouch_slide"
+    SWIM = "swim"
 
 
 # Python 3.11 is slow to look up an enum's members, and a tick does so many times.
@@ -46,6 +47,9 @@ class Event(StrEnum):
     CROUCH_SLIDE = "crouch_slide"
     AIR_JUMP = "air_jump"
     WALL_KICK = "wall_kick"
+    SPLASH = "splash"
+    DIVE = "dive"
+    SURFACE = "surface"
 
 
 class Intent(NamedTuple):

@@ -46,7 +46,7 @@ def _try_to_catch(context: Context) -> None:
         outward = unit(flat(wall.normal))
         if not _MIN_WALL_Z < wall.normal[2] < motor.min_ground_normal_z or dot(way, outward) > _STEERING_IN:
             continue
-        if outward == ZERO or not in_one_piece(context, motor.position, motor.capsule):
+        if not wall.solid.grabbable or outward == ZERO or not in_one_piece(context, motor.position, motor.capsule):
             return
         down_a_step = (0.0, 0.0, -context.settings.body.step_height - _STEP_MARGIN)
         if motor.sweep(along(wall.point, outward, _BEFORE_THE_WALL), down_a_step, _POINT):

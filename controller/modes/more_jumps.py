@@ -97,7 +97,8 @@ def _nearest_wall(context: Context) -> Contact | None:
     for contact in motor.distinct(motor.contacts(motor.position, motor.capsule, _KICK_REACH)):
         # The wall that was just kicked is still in reach for a tick or two.
         leaving = dot(sub(motor.velocity, motor.velocity_at(contact)), unit(flat(contact.normal)))
-        if _MIN_WALL_Z < contact.normal[2] < _MAX_WALL_Z and leaving < context.settings.jump.wall_kick / 2:
+        is_wall = contact.solid.kickable and _MIN_WALL_Z < contact.normal[2] < _MAX_WALL_Z
+        if is_wall and leaving < context.settings.jump.wall_kick / 2:
             return contact
     return None
 

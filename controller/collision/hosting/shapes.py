@@ -15,9 +15,8 @@ from panda3d import bullet
 from panda3d.core import BamWriter, DatagramBuffer
 
 from ...geometry.heights import HeightField
-from ...geometry.hull import convex_hull
 from ...geometry.pose import IDENTITY, Pose
-from ...geometry.shapes import Box, Capsule, Cylinder, Mesh, Sphere
+from ...geometry.shapes import Box, Capsule, Cylinder, Hull, Mesh, Sphere
 from ...vec import ZERO, Vec, X, Y, Z, scale, unit, vec
 from ..scene import half_space
 from ..solid import CollisionShape
@@ -114,7 +113,7 @@ def _hull_points(shape: bullet.BulletShape) -> Array:
 
 def _hull(points: Array, margin: float) -> CollisionShape:
     middle, half = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0) / 2
-    return convex_hull(middle + (points - middle) * (1 + margin / np.maximum(half, 1e-9)))
+    return Hull.around(middle + (points - middle) * (1 + margin / np.maximum(half, 1e-9)))
 
 
 def _mesh_triangles(shape: bullet.BulletShape) -> Array:

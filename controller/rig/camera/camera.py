@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import dist, exp
 
 from ...collision.sensor import Sensor
+from ...collision.solid import Solid
 from ...easing import Damper, Spring, clamp, ease, fade, smooth
 from ...geometry.pose import Pose
 from ...settings import Settings
@@ -81,11 +82,14 @@ class Camera:
         """How far the eye is from the body's head."""
         self.outside = 0.0 if first_person else 1.0
         """0 in first person and 1 in third, and between them during a change."""
+        self.underwater = False
+        """Whether the eye is under water."""
         self._first, self._third, self._fall = FirstPerson(), ThirdPerson(), FallWatch()
         self._step_lag, self._follow_lag, self._dip = _Lag(), _Lag(), Spring(_DIP_RATE, _DIP_DAMPING)
         self._zoom = self._height = self._widening = self._turn = 0.0
         self._closeness, self._aside = Damper(), Damper()
         self._started = False
+        self._sensors: tuple[Sensor, Sensor] | None = None  # The game's, and one that sees only what blocks the eye.
 
     @property
     def landing(self) -> Landing | None:
@@ -117,6 +121,8 @@ class Camera:
         radius = min(_CLEARANCE, _CLEARANCE_SHARE * subject.radius)
         eye_height, focus = self._smoothed_heights(subject, settings, dt)
         self._fall.update(aim, subject, sensor, feel, dt)
+        sensor = self._sight(sensor)
+        sensor.look_at(body.time)
         wanted = self._wanted_boom(aim, focus, body.cut, settings, feel, dt)
 
         was_outside = self.outside
@@ -139,7 +145,18 @@ class Camera:
             self.distance = dist(eye, focus)
         else:
             self.heading, self.pitch, self.distance = aim.heading, aim.pitch, 0.0
+        self.underwater = sensor.world.water_at(eye, Z, body.time) is not None
         self.pose = Pose.at(eye, (self.heading, self.pitch, 0.0))
+
+    def _sight(self, sensor: Sensor) -> Sensor:
+        if self._sensors is None or self._sensors[0] is not sensor:
+            also = sensor.filter
+
+            def blocks(solid: Solid) -> bool:
+                return solid.blocks_camera and (also is None or also(solid))
+
+            self._sensors = sensor, Sensor(sensor.world, sensor.ignore, blocks)
+        return self._sensors[1]
 
     def _smoothed_heights(self, subject: Subject, settings: CameraSettings, dt: float) -> tuple[float, Vec]:
         """The first-person eye's height over the feet, and the point that the third-person boom starts from."""
