@@ -13,12 +13,19 @@ import time
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .errors import BadInput
+from bs4 import UnicodeDammit
+
+from .errors import BadInput, warn
 
 MEGABYTE = 1_000_000
+
+_NOT_UNICODE = ("cp1252", "latin-1")  # The second has the five bytes that Windows-1252 lacks.
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # The library logs these as undecodable.
+_warn_once = cache(warn)
 
 _RETRY_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 _LONGEST_SAVE = 60.0  # seconds; a draft that is older than this has been abandoned
@@ -79,15 +86,28 @@ def encoding_of(data: bytes) -> str:
     return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
+def _decoded(data: bytes) -> UnicodeDammit:
+    """The first of these encodings that fits is taken. None is guessed from the language."""
+    markup: Any = "" if data in _EMPTY else data
+    return UnicodeDammit(markup, user_encodings=[json.detect_encoding(data), *_NOT_UNICODE])
+
+
 def decode(data: bytes, path: Path) -> str:
-    """Text with plain line ends, whatever the encoding."""
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = "\0"
+    """Text with plain line ends. Where it may have been misread, standard error says so."""
+    decoded = _decoded(data)
+    text = decoded.unicode_markup or ""
     if "\0" in text:
         raise BadInput(f"{path}: this is not a text file, or it is damaged. Save it as UTF-8.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if decoded.original_encoding in _NOT_UNICODE:
+        _warn_once(f"{path}: it is not UTF-8, so it was read as Windows-1252. If it is not that, save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+
+
+def encode_like(text: str, data: bytes) -> bytes:
+    """An edited text, with the encoding, the byte order mark and the line ends of the data that it came from."""
+    decoded = _decoded(data)
+    text = text.replace("\n", "\r\n") if "\r\n" in (decoded.unicode_markup or "") else text
+    return data[: data.find(decoded.markup)] + text.encode(decoded.original_encoding or "utf-8")
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
@@ -118,24 +138,42 @@ def toml_value(value: object) -> str:
 
 def save(path: Path, content: str | bytes) -> None:
     """Replace a file in one step. Whatever goes wrong, the old one stays whole."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name}.{os.getpid()}.surefoot.tmp"
+    save_all({path: content})
+
+
+def save_all(contents: Mapping[Path, str | bytes]) -> None:
+    """Write a draft of every file, and only then put each in its place, in order."""
+    drafts: dict[Path, tuple[Path, Path]] = {}
+    outcome = "Nothing was changed."
     try:
-        if target.exists() and not target.is_file():
-            raise OSError("it is not a plain file")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned_drafts(target)
-        with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        _replace(draft, target)
+        for path, content in contents.items():
+            target = Path(os.path.realpath(path))
+            draft = target.parent / f".{target.name[:40]}-{len(drafts)}.{os.getpid()}.surefoot.tmp"
+            drafts[path] = draft, target
+            _write_draft(draft, target, content.encode() if isinstance(content, str) else content)
+        for path in drafts:
+            _replace(*drafts[path])
+            outcome = "It is as it was."
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise BadInput(f"{path}: it can't be saved: {error.strerror or error}. Nothing was changed.") from None
+        raise BadInput(f"{path}: it can't be saved: {error.strerror or error}. {outcome}") from None
+    finally:
+        for draft, _ in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+    for folder in {target.parent for _, target in drafts.values()}:
+        _remove_abandoned_drafts(folder)
+
+
+def _write_draft(draft: Path, target: Path, data: bytes) -> None:
+    if target.exists() and not target.is_file():
+        raise OSError("it is not a plain file")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
 
 
 def _replace(draft: Path, target: Path) -> None:
@@ -147,13 +185,12 @@ def _replace(draft: Path, target: Path) -> None:
     return os.replace(draft, target)
 
 
-def _remove_abandoned_drafts(target: Path) -> None:
-    """A process that is killed while it saves leaves its draft behind. Version 1.0 left "surefoot" out of the name."""
-    name = re.compile(rf"\.(?:.+\.(\d{{1,9}})\.surefoot|{re.escape(target.name)}\.(\d{{1,9}}))\.tmp")
-    for path in target.parent.glob(".*.tmp"):
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A process that is killed while it saves leaves its draft behind."""
+    for path in folder.glob(".*.surefoot.tmp"):
         with suppress(OSError):
-            match = name.fullmatch(path.name)
-            if match and (time.time() - path.stat().st_mtime > _LONGEST_SAVE or _has_ended(int(match[1] or match[2]))):
+            match = re.fullmatch(r"\..+\.(\d{1,9})\.surefoot\.tmp", path.name)
+            if match and (time.time() - path.stat().st_mtime > _LONGEST_SAVE or _has_ended(int(match[1]))):
                 path.unlink()
 
 
@@ -164,10 +201,3 @@ def _has_ended(process: int) -> bool:
         except ProcessLookupError:
             return True
     return False
-
-
-def check_savable(path: Path) -> None:
-    """Refuse before a long job what `save` would refuse after it."""
-    folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
-    if os.path.isdir(path) or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise BadInput(f"{path}: it can't be saved there. Name a file in a folder that can be written to.")

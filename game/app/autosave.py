@@ -38,7 +38,7 @@ class Autosave:
     def _save(self) -> None:
         timeline, saves = self._timeline, self._saves
         unchanged, ticks = timeline.unchanged(), timeline.recorded_ticks
-        while saves and saves[-1][0] > unchanged:  # A rewind or a reload took these ticks back.
+        while saves and saves[-1][0] > unchanged:  # A rewind took these ticks back.
             saves.pop()
         if not ticks or self._append(ticks):
             return

@@ -13,9 +13,10 @@ from panda3d.core import PNMImage, StringStream
 
 from .. import files
 from ..config.schema import Config
-from ..errors import BadInput
+from ..errors import BadInput, warn
 from ..level.model import Level
 from ..sim.recording import Recording
+from ..sim.replay import replayed
 from ..sim.simulation import Simulation
 from ..sim.timeline import Timeline
 from .autosave import Autosave
@@ -41,10 +42,16 @@ def make_game(options: Launch, *, offscreen: bool) -> Game:
     tuner, script = Tuner(options.config_path, options.config), options.script
     if script:
         tuner.use_feel(script.feel)
-    sim = Simulation(options.level, tuner.config.feel)
+    sim = Simulation(options.level, tuner.config.assisted_feel)
     timeline = Timeline(sim, record=bool(options.record), trace=bool(options.trace))
     game = Game(open_window(options.config.graphics, offscreen=offscreen), tuner, timeline, options.view)
-    game.play.script = script.orders() if script else None
+
+    def tell(text: str) -> None:
+        warn(f"--input: {text}")
+        if not offscreen:
+            game.tell(text)
+
+    game.play.script = replayed(script, sim, tell) if script else None
     return game
 
 
@@ -130,6 +137,8 @@ def _run_unseen(game: Game, ticks: int, stopped: list[int], *, idle: bool) -> No
                 play.sim.dt,
                 play.sim.dt + ticks * play.sim.dt * (left == _SETTLING_TICKS),
             )
+    if play.script:
+        next(play.script, None)  # This checks the last tick against the recorded path.
     play.script = None
     play.pacer.share = 1 - 1e-9  # The picture is of the last tick itself.
     game.refresh_hint()

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 from .. import files
 from ..errors import BadInput
+from ..outputs import NewerFormat
+from ..release import FIRST_MOVEMENT_RULES
 
-FORMAT = 2
+FORMAT = 3
 GHOST_STEP = 0.05
 LONGEST_GHOST = 24_000
 
@@ -53,21 +55,18 @@ class FiledRecord(NamedTuple):
 
     level: str
     version: str  # the level's digest, or nothing where that isn't known
+    rules: int  # of movement
     settings: Mapping[str, Any]  # every feel setting that there was, by dotted key
     record: Record
 
 
-class NewerFormat(Exception):
-    pass
-
-
 def record_text(filed: FiledRecord) -> str:
-    stored = {"format": FORMAT, "level": filed.level, "version": filed.version, "settings": filed.settings}
-    return json.dumps(stored | filed.record._asdict(), separators=(",", ":"))
+    stored = {"format": FORMAT, "level": filed.level, "version": filed.version, "rules": filed.rules}
+    return json.dumps(stored | {"settings": filed.settings} | filed.record._asdict(), separators=(",", ":"))
 
 
 def parse_record(data: bytes, path: Path) -> FiledRecord:
-    """Raises BadInput for a damaged file."""
+    """Raises NewerFormat for a later release's file, and BadInput for a damaged one."""
     try:
         stored = json.loads(files.decode(data, path))
         if _number(stored["format"]) > FORMAT:
@@ -84,7 +83,8 @@ def parse_record(data: bytes, path: Path) -> FiledRecord:
         modes = range(len(record.modes))
         if any(len(row) != 6 or row[4] not in modes for row in record.ghost) or (record.seconds or 0) < 0:
             raise ValueError("a value is out of range")
-        return FiledRecord(str(stored["level"]), str(stored["version"]), {**stored["settings"]}, record)
+        rules = int(_number(stored["rules"])) if stored["format"] > 2 else FIRST_MOVEMENT_RULES
+        return FiledRecord(str(stored["level"]), str(stored["version"]), rules, {**stored["settings"]}, record)
     except (ValueError, KeyError, TypeError, RecursionError, OverflowError) as error:
         raise BadInput(f"{path}: it is damaged ({str(error)[:80]}).") from None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from math import asin, degrees
 from textwrap import fill
 from typing import NamedTuple
@@ -10,11 +11,12 @@ from typing import NamedTuple
 from controller import InterpolatedBody, Sensor
 from controller.vec import Vec, Z, along, direction, heading_of, scale, sub, unit
 
-from ..errors import BadInput, printable
+from ..errors import BadInput, printable, say
 from ..level.digest import digest_of
-from ..level.reader import reference_to
 from ..playtest.report.stored import StoredLevel, last_report
+from ..shell import command, level_arguments
 from ..sim.recording import read_recording
+from ..sim.replay import replayed
 from ..sim.simulation import Order, Simulation
 from ..view.interpolation import BodyInterpolator
 from ..view.view import View
@@ -42,10 +44,10 @@ class _Stop(NamedTuple):
 class _Ghost:
     """A recording, played on a simulation of its own."""
 
-    def __init__(self, sim: Simulation, orders: list[Order], skipped: int) -> None:
+    def __init__(self, sim: Simulation, orders: Iterator[Order], skipped: int) -> None:
         self.sim, self._due = sim, 0.0
-        self._orders: Iterator[Order] = iter(orders[skipped:])
-        for order in orders[:skipped]:
+        self._orders = orders
+        for order in islice(orders, skipped):
             sim.play(order._replace(level=None))
         self._interpolator = BodyInterpolator(sim)
 
@@ -100,12 +102,15 @@ class ReportViewer:
             self._tell(str(error))
             return False
         if not report:
-            self._tell(
-                f'There is no playtest of this level yet. Run: python main.py playtest "{reference_to(level.path)}"'
-            )
+            text = f"There is no playtest of this level yet. Run: {command('playtest', *level_arguments(level))}"
+            say(text)  # The terminal is where it can be copied.
+            self._tell(text)
             return False
         entry, self._report, self._at, self._path = report.entry, report, -1, level.path
         self._stops = [_Stop(found["text"], found["position"], found["recording"]) for found in entry["findings"]]
+        for found in entry["accepted"]:
+            text = f"{found['text']}. Accepted: {found['reason']}"
+            self._stops.append(_Stop(text, found["position"], found["recording"]))
         if cut := entry["shortcut"]:
             self._stops.append(_Stop(cut["text"], cut["position"], None))
         for jump in entry["jumps"][:_JUMPS_SHOWN]:
@@ -165,8 +170,9 @@ class ReportViewer:
         except BadInput as error:
             self._tell(str(error))
             return
-        orders, ghost_sim = list(recording.orders()), Simulation(sim.level, recording.feel)
-        self._ghost = _Ghost(ghost_sim, orders, max(0, len(orders) - round(_LEAD_UP / ghost_sim.dt)) if own else 0)
+        ticks, ghost_sim = sum(ticks for _, ticks in recording.holds), Simulation(sim.level, recording.feel)
+        skipped = max(0, ticks - round(_LEAD_UP / ghost_sim.dt)) if own else 0
+        self._ghost = _Ghost(ghost_sim, replayed(recording, ghost_sim, self._tell), skipped)
         start = ghost_sim.hero.position
         self._look(along(along(start, direction(ghost_sim.hero.facing), -_FOLLOW_DISTANCE), Z, 3.0), start)
 
@@ -193,9 +199,12 @@ class ReportViewer:
         entry, count = report.entry, len(report.entry["findings"])
         lines = [
             f"Playtest: {entry['summary']}, {count or 'no'} finding{'' if count == 1 else 's'}.",
-            f"Reached {entry['reached_area']:,.0f} of {entry['floor_area']:,.0f} m².",
+            "Only the goal was checked."
+            if entry["only"]
+            else f"Reached {entry['reached_area']:,.0f} of {entry['floor_area']:,.0f} m².",
             "Green is reached, dark is not, and red is a trap.",
         ]
+        lines += ["Not everything was checked."] * (not entry["complete"])
         lines += ["The level has changed since this playtest."] * self._is_stale
         if self._at >= 0:
             text = self._stops[self._at].text

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import errno
-import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 
 from .. import console
-from ..errors import BadInput
+from ..errors import BadInput, is_closed_pipe, silence
 from ..playtest.jobs import WorkerError
+from ..release import RELEASE
 from . import check, play, playtest, route, simulate, soak
 
 _COMMANDS = {"simulate": simulate, "check": check, "playtest": playtest, "route": route, "soak": soak}
@@ -21,7 +20,7 @@ _OTHER_COMMANDS = """other commands, each with its own --help:
   playtest [LEVEL ...]          have bots find out where a player can go, and report it
   route LEVEL --input FILE      print the way that a recording takes, as a route
   soak                          check a million ticks of random play against independent geometry"""
-_INTERRUPTED = 130
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as shells report these signals
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,7 +37,7 @@ def _run(words: list[str]) -> int:
     # --config may come before the command's name.
     at = 2 if words[:1] == ["--config"] else 1 if words and words[0].startswith("--config=") else 0
     command = words.pop(at) if len(words) > at and words[at] in _COMMANDS else ""
-    args = _parser(command).parse_intermixed_args(words)
+    args = _parser(command).parse_intermixed_args(_with_spawn_joined(words))
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")
@@ -55,19 +54,18 @@ def _run(words: list[str]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        # Python would flush standard output once more on leaving, and fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if _is_closed_pipe(error):
-            return 0
+        silence(sys.stdout)
+        if is_closed_pipe(error):
+            return 0 if command == "simulate" else _PIPE_CLOSED  # A trace has no verdict, and is often cut short.
         print(f"error: {error}", file=sys.stderr)
         return 2
     return status
 
 
-def _is_closed_pipe(error: OSError) -> bool:
-    """Windows reports a write to a closed pipe as an invalid argument, and names no file."""
-    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or on_windows
+def _with_spawn_joined(words: list[str]) -> list[str]:
+    """Otherwise argparse takes a point whose X is negative for an option."""
+    rest = iter(words)
+    return [f"{word}={next(rest, '')}" if word == "--spawn" else word for word in rest]
 
 
 def _parser(command: str) -> ArgumentParser:
@@ -80,5 +78,6 @@ def _parser(command: str) -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--config", type=Path, metavar="FILE", help="read this in place of config.toml")
+    parser.add_argument("--version", action="version", version=f"Surefoot {RELEASE}")
     module.add_arguments(parser)
     return parser

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from controller.vec import vec
 
 from ..config.reader import read_config
 from ..config.schema import Config
-from ..errors import printable
+from ..errors import warn
 from ..level.model import Corrections, Level, Spot
 from ..level.reader import find_level, read_level, shipped_levels
 from ..level.shapes import THINNEST
@@ -19,7 +17,7 @@ from ..paths import default_config
 from ..sim.recording import Recording, read_recording
 from ..table import FAR
 
-_LEVEL_HELP = "a shipped level's name, or a level file, .glb, .gltf or .obj"
+_LEVEL_HELP = "a shipped level's name, or a level file, .glb, .gltf, .obj or .map"
 
 
 def add_level(parser: ArgumentParser, default: str = "") -> None:
@@ -40,8 +38,6 @@ def add_corrections(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--scale", type=_scale, default=1.0, metavar="FACTOR", help="multiply the size of a bare model")
     add("--spawn", type=_spawn, metavar="X,Y,Z[,HEADING]", help="start here, in metres after any scaling")
-    # Otherwise argparse takes a point whose X is negative for an option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
 
 
 def _numbers(text: str) -> list[float]:
@@ -83,7 +79,7 @@ def level_of(args: Namespace) -> Level:
     """Its notes go to standard error, so that nothing is left out in silence."""
     level = read_level(find_level(args.level), corrections=corrections_of(args))
     for note in level.notes:
-        print(printable(f"warning: {level.path}: {note}"), file=sys.stderr)
+        warn(f"{level.path}: {note}")
     return level
 
 
@@ -95,5 +91,9 @@ def level_paths(args: Namespace) -> list[Path]:
     return [find_level(name) for name in args.levels or shipped_levels()]
 
 
-def recording_of(args: Namespace, config: Config) -> Recording:
-    return read_recording(args.input, config.feel, own_settings=args.config is None)
+def recording_of(args: Namespace, config: Config, level: Level) -> Recording:
+    return read_recording(args.input, config.feel, own_settings=args.config is None, level=level)
+
+
+def files_of(*levels: Level) -> list[Path]:
+    return [path for level in levels for path in (level.path, *level.files)]

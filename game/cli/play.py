@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..config.bindings import binding_warnings
-from ..errors import BadInput
-from ..files import check_savable
-from .arguments import add_level, config_of, config_path, level_of, recording_of
+from ..errors import BadInput, warn
+from ..outputs import Kind, check_outputs, head_of
+from ..sim.recording import RECORDING
+from ..sim.trace import TRACE
+from .arguments import add_level, config_of, config_path, files_of, level_of, recording_of
+
+_PICTURE = Kind("a PNG picture", lambda path: head_of(path).startswith(b"\x89PNG"))
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,13 +28,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Play Surefoot."""
     config, level = config_of(args), level_of(args)
-    script = recording_of(args, config) if args.input else None
+    script = recording_of(args, config, level) if args.input else None
     for warning in binding_warnings(config):
-        print(f"warning: {config_path(args)}: {warning}", file=sys.stderr)
+        warn(f"{config_path(args)}: {warning}")
     if args.screenshot and args.screenshot.suffix.lower() != ".png":
         raise BadInput(f"{args.screenshot}: a screenshot's name must end in .png.")
-    for output in filter(None, (args.record, args.trace, args.screenshot)):
-        check_savable(output)
+    levels = [level, *(order.level for order, _ in (script.holds if script else ()) if order.level)]
+    check_outputs(
+        [(args.record, RECORDING), (args.trace, TRACE), (args.screenshot, _PICTURE)],
+        [config_path(args), args.input, *files_of(*set(levels))],
+    )
 
     from ..app.launch import Launch, launch
 

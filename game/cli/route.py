@@ -7,8 +7,10 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import BadInput, printable
-from .arguments import add_level, config_of, level_of
+from ..errors import BadInput, printable, say, warn
+from ..release import MOVEMENT_RULES
+from ..sim.recording import read_recording
+from .arguments import add_level, config_of, level_of, recording_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,26 +20,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Print the way that a recording takes, as [[route]] tables. Exits 1 if the route's bot can't follow it."""
-    from ..playtest.plays import attempts_in
+    from ..playtest.attempts import is_of, replayed_attempts, stored_attempts
     from ..playtest.route import follow_route
     from ..playtest.route_maker import route_of, route_text
-    from ..sim.simulation import Simulation
 
-    level, made = level_of(args), []
-    for feel, orders in attempts_in(
-        args.input, level, config_of(args).feel, starts_here=True, own_settings=not args.config
-    ):
-        if not any(order.state or order.teleport for order in orders):
-            sim = Simulation(level, feel)
-            route = route_of(sim, orders)
-            made.append((sim.progress.finished, len(route), route, feel))
+    level, feel = level_of(args), config_of(args).feel
+    recording = read_recording(args.input, feel, own_settings=True, level=level, for_path=True)
+    if recording.path:
+        attempts = stored_attempts(recording)
+        if own := [attempt for attempt in attempts if is_of(attempt.steps[0].level, level)]:
+            attempts = own
+        else:
+            warn(f"{args.input}: it was not recorded in {level.path.name}, so its path may not fit.")
+    else:
+        if recording.rules != MOVEMENT_RULES:
+            warn(f"{args.input}: it is from an earlier release, which stored no path, so it may replay differently.")
+        attempts = replayed_attempts(recording_of(args, config_of(args), level), level, starts_here=True)
+    made = [
+        (attempt.until_the_goal().ends_at_the_goal, route_of(level, attempt), attempt.feel)
+        for attempt in attempts
+        if not (attempt.orders[0].state or any(order.teleport for order in attempt.orders))
+    ]
     if not made:
         raise BadInput(f"{args.input}: it has no play of {level.path.name} from the spawn, without a teleport.")
-    finished, _, route, feel = max(made, key=lambda attempt: attempt[:2])
+    finished, route, own_feel = max(made, key=lambda attempt: (attempt[0], len(attempt[1])))
     if unnamed := next((waypoint.on for waypoint in route if waypoint.on and not waypoint.on.name), None):
         raise BadInput(f"{level.path}: the recording rides {unnamed.source}. Give that a name, for the route's `on`.")
-    print(route_text(route), end="")
-    followed = follow_route(replace(level, route=route), feel, detours=False)
+    say(route_text(route).rstrip())
+    followed = follow_route(replace(level, route=route), feel if args.config else own_feel, detours=False)
     problem = followed.failure or (finished and not followed.end.progress.finished and "missed the goal")
     outcome = (
         f"but the bot {problem}; mend the route there"

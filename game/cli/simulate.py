@@ -8,6 +8,8 @@ from pathlib import Path
 
 from controller import Camera
 
+from ..errors import warn
+from ..sim.replay import replayed
 from ..sim.simulation import Simulation
 from ..sim.trace import trace_line
 from ..view.viewpoint import Viewpoint
@@ -23,10 +25,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Play an input with no window, and print one line of JSON for each tick."""
     config, level = config_of(args), level_of(args)
-    recording = recording_of(args, config)
+    recording = recording_of(args, config, level)
     sim = Simulation(level, recording.feel)
     viewpoint = Viewpoint(sim, first_person=args.view == "first") if args.view else None
-    for order in recording.orders():
+    for order in replayed(recording, sim, lambda text: warn(f"{args.input}: {text}")):
         sim.play(order)
         if viewpoint:  # One frame is drawn at the end of each tick.
             viewpoint.note_tick(order, scripted=True)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..errors import BadInput
-from .arguments import add_levels, add_seed_and_folder, config_of, level_paths
+from ..outputs import check_outputs
+from ..sim.recording import RECORDING
+from .arguments import add_levels, add_seed_and_folder, config_of, config_path, level_paths
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,4 +22,7 @@ def run(args: Namespace) -> int:
 
     if args.ticks < 1:
         raise BadInput(f"--ticks is {args.ticks}; it must be at least 1.")
-    return int(soak(level_paths(args), config_of(args).feel, args.ticks, args.seed, args.out))
+    levels = level_paths(args)
+    earlier = [path for path in args.out.glob("soak-*.toml") if path.stem.removeprefix("soak-").isdigit()]
+    check_outputs([(path, RECORDING) for path in earlier or [args.out / "soak-1.toml"]], [config_path(args), *levels])
+    return int(soak(levels, config_of(args).feel, args.ticks, args.seed, args.out))

@@ -53,6 +53,10 @@ def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
         yield show
 
 
+above_the_bar = tqdm.external_write_mode
+"""Print within this context, and a progress bar makes room."""
+
+
 class Pool:
     """Processes that each keep a context, such as a loaded level, from one job to the next.
 

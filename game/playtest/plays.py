@@ -1,38 +1,50 @@
-"""People's play: replaying a folder of recordings, to see where they went, fell and gave up."""
+"""People's play: where they went, fell and gave up in a folder of recordings, and the runs with which they won."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from math import dist
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from controller import Mode
+from controller import Intent, Mode
 from controller.vec import Vec
 
 from ..config.schema import Feel
 from ..errors import BadInput
 from ..level.model import Level
-from ..level.reader import find_level, read_level
+from ..release import MOVEMENT_RULES
 from ..sim.recording import read_recording
-from ..sim.simulation import Order, Simulation
-from .context import Context
+from ..sim.steps import stamp_of
+from .attempts import Attempt, is_of, replayed_attempts, stored_attempts
 from .jobs import Pool
 from .report.entry import point
 
 _SAME_PLACE = 4.0  # metres
 _LEAST_PLAY = 1.0  # seconds on the clock. Less is no attempt.
+_MOST_PROOFS = 10  # Each is played again, so more would take time from the search.
+_HOLDING = (Mode.GROUND, Mode.CLIMB, "swim")
 
 
-class Play(NamedTuple):
+class People(NamedTuple):
+    summary: dict[str, Any]  # for the report's entry
+    visits: list[list[float]]  # each cubic metre, and the seconds spent in it
+    proofs: list[list[Intent]]  # runs from the spawn that won when they were played
+
+
+@dataclass
+class _Play:
     """What one recording shows of one level."""
 
-    visits: Counter[tuple[int, int, int]]  # seconds in each cubic metre
-    events: list[tuple[str, Vec]]  # fell, died, respawned (by the key) and gave up
-    times: list[float]  # of the finishes
-    attempts: int
-    problem: str = ""
+    visits: dict[tuple[int, int, int], float] = field(default_factory=lambda: defaultdict(float))
+    events: list[tuple[str, Vec]] = field(default_factory=list)  # fell, died, respawned (by the key) and gave up
+    times: list[float] = field(default_factory=list)  # of the finishes
+    proofs: list[list[Intent]] = field(default_factory=list)
+    attempts: int = 0
+    caveat: str = ""  # why it may not replay as it was played
+    problem: str = ""  # why it was left out
 
 
 def recordings_in(folder: Path) -> list[Path]:
@@ -45,96 +57,90 @@ def recordings_in(folder: Path) -> list[Path]:
     return found
 
 
-def study_plays(pool: Pool, recordings: list[Path], names: list[str]) -> dict[str, Any]:
-    """The pool's context is the level's. `names` are those of all the levels that are being tested.
-
-    A recording doesn't say which level it starts in. It counts as this one's if this is the only level, or if the
-    recording or its folder is named after it.
-    """
-    name = pool.context.level.path.stem
+def study_plays(pool: Pool, level: Level, recordings: Sequence[Path], tested: list[Level]) -> People:
+    """A file with no stored path counts as this level's if no other is tested, or if it or its folder has its name."""
+    name, names = level.path.stem, [other.path.stem for other in tested]
 
     def owner(path: Path) -> str:
         named = [other for other in names if path.parent.name == other or path.stem.startswith(other)]
         return max(named, key=len, default=name if len(names) == 1 else "")
 
+    pool.share(_itself, level)
     plays = pool.map(_watch, [(path, owner(path) == name) for path in recordings])
-    visits = sum((play.visits for play in plays), Counter[tuple[int, int, int]]())
+    visits = defaultdict[tuple[int, int, int], float](float)
+    for cell, seconds in (visit for play in plays for visit in play.visits.items()):
+        visits[cell] += seconds
     places: list[dict[str, Any]] = []
     for kind, position in (event for play in plays for event in play.events):
         near = (place for place in places if place["kind"] == kind and dist(place["position"], position) < _SAME_PLACE)
         if (place := next(near, None)) is None:
             places.append(place := {"kind": kind, "position": point(position), "count": 0})
         place["count"] += 1
-    return {
+    caveats = Counter(play.caveat for play in plays if play.caveat)
+    summary = {
         "recordings": sum(play.attempts > 0 for play in plays),
         "attempts": sum(play.attempts for play in plays),
         "finishes": sorted(round(time, 2) for play in plays for time in play.times),
         "places": sorted(places, key=lambda place: -place["count"]),
-        "visits": [[*cell, round(ticks / 100, 2)] for cell, ticks in sorted(visits.items())],
+        "notes": [f"{count} of the {len(plays)} recordings: {caveat}" for caveat, count in caveats.items()],
         "skipped": [play.problem for play in plays if play.problem],
     }
+    proofs = [(bool(play.caveat), proof) for play in plays for proof in play.proofs]
+    proofs.sort(key=lambda item: (item[0], len(item[1])))  # Those that are likeliest to win again come first.
+    return People(
+        summary,
+        [[*cell, round(seconds, 2)] for cell, seconds in sorted(visits.items())],
+        [proof for _, proof in proofs[:_MOST_PROOFS]],
+    )
 
 
-def attempts_in(
-    path: Path, level: Level, feel: Feel, *, starts_here: bool, own_settings: bool = True
-) -> Iterator[tuple[Feel, list[Order]]]:
-    """Each stretch of a recording from a start of this level to the next change of level."""
-    recording = read_recording(path, feel, own_settings=own_settings)
-    stretches: list[tuple[Level | None, Feel, list[Order]]] = [(None, recording.feel, [])]
-    feel = recording.feel
-    for order in recording.orders():
-        feel = order.feel or feel
-        if order.level:
-            stretches.append((order.level, feel, []))
-        stretches[-1][2].append(order._replace(level=None))
-    if len(stretches) > 1 and _ends_at_a_hub_gate(*stretches[0][1:]):
-        starts_here = level.path.resolve() == find_level("hub").resolve()
-    for played, feel, orders in stretches:
-        if orders and (played.path.resolve() == level.path.resolve() if played else starts_here):
-            yield feel, orders
+def _itself(level: Level) -> Level:
+    return level
 
 
-def _ends_at_a_hub_gate(feel: Feel, orders: list[Order]) -> bool:
-    sim, gate_at = Simulation(read_level(find_level("hub")), feel), -1e9
-    for order in orders:
-        sim.play(order)
-        gate_at = sim.world.time if sim.gate >= 0 else gate_at
-    return sim.world.time - gate_at < 0.5
-
-
-def _watch(context: Context, job: tuple[Path, bool]) -> Play:
-    play, attempts = Play(Counter(), [], [], 0), 0
+def _watch(level: Level, job: tuple[Path, bool]) -> _Play:
+    path, starts_here = job
     try:
-        for feel, orders in attempts_in(job[0], context.level, Feel(), starts_here=job[1]):
-            attempts += _watch_attempt(Simulation(context.level, feel), orders, play)
+        recording = read_recording(path, Feel(), own_settings=True, level=level, for_path=True)
     except BadInput as error:
-        return Play(Counter(), [], [], 0, str(error))
-    return play._replace(attempts=attempts)
+        return _Play(problem=str(error))
+    play, old_rules = _Play(), recording.rules != MOVEMENT_RULES
+    if recording.path:
+        attempts = [attempt for attempt in stored_attempts(recording) if is_of(attempt.steps[0].level, level)]
+        if not attempts:
+            play.caveat = "made in other levels, and not counted here"
+        elif old_rules or any(attempt.steps[0].level.version != stamp_of(level).version for attempt in attempts):
+            play.caveat = "made with another version of the level or the game, and shown as they were played"
+    else:
+        attempts = replayed_attempts(recording, level, starts_here=starts_here)
+        if attempts and old_rules:
+            play.caveat = "from an earlier release that stored no path, so they were replayed and may have gone astray"
+    for attempt in attempts:
+        _watch_attempt(attempt.until_the_goal(), level, play)
+    return play
 
 
-def _watch_attempt(sim: Simulation, orders: list[Order], play: Play) -> bool:
-    """Returns whether there was any play to speak of. Visits are counted in hundredths of a second."""
-    footing, died, left = sim.hero.position, False, False
-    seconds: dict[tuple[int, int, int], float] = {}
-    for order in orders:
-        was_holding = sim.hero.mode in (Mode.GROUND, Mode.CLIMB)
-        sim.play(order)
-        (x, y, z), left = sim.hero.position, sim.gate >= 0
-        if "crush" in sim.events or "burn" in sim.events:
-            play.events.append(("died", sim.hero.position))
+def _watch_attempt(attempt: Attempt, level: Level, play: _Play) -> None:
+    before = attempt.steps[0]
+    footing, died = before.position, False
+    for order, step in zip(attempt.orders, attempt.steps, strict=True):
+        if "crush" in step.events or "burn" in step.events:
+            play.events.append(("died", step.position))
             died = True
-        elif "respawn" in sim.events:
+        elif "respawn" in step.events:
             if not died:
-                play.events.append(("respawned" if order.respawn and was_holding else "fell", footing))
+                play.events.append(("respawned" if order.respawn and before.mode in _HOLDING else "fell", footing))
             died = False
-        if sim.hero.mode in (Mode.GROUND, Mode.CLIMB) and sim.progress.clock:
-            footing, cell = sim.hero.position, (round(x), round(y), round(z))
-            seconds[cell] = seconds.get(cell, 0.0) + sim.dt
-        if sim.progress.finished:
-            play.times.append(sim.progress.clock)
-            break
-    play.visits.update({cell: round(100 * time) for cell, time in seconds.items()})
-    played = sim.progress.finished or sim.progress.clock >= _LEAST_PLAY
-    if played and sim.level.goal and not (sim.progress.finished or left):
-        play.events.append(("gave up", footing))
-    return played
+        if step.mode in _HOLDING and step.clock > before.clock:
+            x, y, z = footing = step.position
+            play.visits[round(x), round(y), round(z)] += step.clock - before.clock
+        before = step
+    if attempt.ends_at_the_goal:
+        play.attempts += 1
+        play.times.append(before.clock)
+        if not any(order.state or order.teleport or order.respawn or order.impulse for order in attempt.orders):
+            play.proofs.append([order.intent for order in attempt.orders])
+    elif before.clock >= _LEAST_PLAY:
+        play.attempts += 1
+        if level.goal and not attempt.left_by_a_gate:
+            play.events.append(("gave up", footing))

@@ -14,7 +14,8 @@ from controller.vec import Vec, vec
 
 from ..files import toml_value
 from ..level.model import Level, Part, Waypoint
-from ..sim.simulation import Order, Simulation
+from ..sim.steps import label_of
+from .attempts import Attempt
 from .survey.arrays import folded, norms
 
 _TOLERANCE = 0.3  # metres by which a straight leg may differ from the way that was taken
@@ -26,7 +27,6 @@ _HOLDING = (Mode.GROUND, Mode.CLIMB)
 
 class _Tick(NamedTuple):
     point: Vec  # as if its solid stood where the level file puts it
-    world: Vec
     mode: str
     on: Part | None
     crouched: bool
@@ -35,39 +35,42 @@ class _Tick(NamedTuple):
     fell_round: bool
 
 
-def route_of(sim: Simulation, orders: list[Order]) -> tuple[Waypoint, ...]:
-    """The way that some orders take from the spawn, without the attempts that ended in a respawn."""
+def route_of(level: Level, attempt: Attempt) -> tuple[Waypoint, ...]:
+    """The way that was taken from the spawn, without the tries that ended in a respawn."""
+    attempt, dt = attempt.until_the_goal(), 1 / attempt.feel.simulation.tick_rate
     route: list[Waypoint] = []
     flight: list[_Tick] = []
     stretches = [
         list(own)
-        for _, own in groupby(_ticks(sim, orders), lambda t: (t.mode, t.on, t.crouched) if t.mode in _HOLDING else None)
+        for _, own in groupby(
+            _ticks(level, attempt), lambda t: (t.mode, t.on, t.crouched) if t.mode in _HOLDING else None
+        )
     ]
     for ticks, following in zip(stretches, [*stretches[1:], []], strict=True):
         if ticks[0].mode not in _HOLDING:
             flight = ticks
             continue
-        for waypoint in _waypoints_along(sim, flight, ticks, following):
+        for waypoint in _waypoints_along(level, dt, flight, ticks, following):
             if not (route and waypoint.do == _usual_action(ticks[0]) and _repeats(route[-1], waypoint)):
                 route.append(waypoint)
         flight = []
-    if sim.progress.finished and sim.level.goal:
-        end = _rounded(sim.hero.position) if flight else sim.level.goal.position
+    if attempt.ends_at_the_goal and level.goal:
+        end = _rounded(attempt.steps[-1].position) if flight else level.goal.position
         route.append(Waypoint(end, "jump" if any(tick.jumped for tick in flight) else "walk", air=bool(flight)))
     return tuple(route)
 
 
 def _waypoints_along(
-    sim: Simulation, flight: list[_Tick], ticks: list[_Tick], following: list[_Tick]
+    level: Level, dt: float, flight: list[_Tick], ticks: list[_Tick], following: list[_Tick]
 ) -> Iterator[Waypoint]:
     """The waypoints of one stretch on the ground or on a wall. `flight` led to it, and `following` comes after."""
-    usual, arrival, margin = _usual_action(ticks[0]), _arrival(flight, ticks[0]), round(_STEADY / sim.dt)
+    usual, arrival, margin = _usual_action(ticks[0]), _arrival(flight, ticks[0]), round(_STEADY / dt)
     leaves = usual != "climb" and any(tick.jumped or tick.mode == Mode.CLIMB for tick in following)
     first = min(margin, len(ticks) // 2)
     last = max(first, len(ticks) - 1 - 2 * margin * leaves)
     kept = ticks[first : last + 1]
-    corners = _corners(sim.level, [tick.point for tick in kept])
-    if arrival == usual == "walk" and len(flight) * sim.dt < _STUMBLE and len(corners) > 1:
+    corners = _corners(level, [tick.point for tick in kept])
+    if arrival == usual == "walk" and len(flight) * dt < _STUMBLE and len(corners) > 1:
         corners = corners[1:]
     for index in corners:
         do = usual if index else arrival
@@ -97,24 +100,20 @@ def _rounded(point: Vec) -> Vec:
     return vec(round(k, 2) + 0.0 for k in point)
 
 
-def _ticks(sim: Simulation, orders: list[Order]) -> list[_Tick]:
+def _ticks(level: Level, attempt: Attempt) -> list[_Tick]:
+    moving = {label_of(part): part for part in reversed(level.parts) if part.motion}
     ticks: list[_Tick] = []
     safe = 0  # how many of them lead to the present checkpoint
-    for order in orders:
-        sim.play(order)
-        hero = sim.hero
-        if "respawn" in sim.events:
+    height = attempt.steps[0].position[2]
+    for order, step in zip(attempt.orders, attempt.steps, strict=True):
+        if "respawn" in step.events:
             del ticks[safe:]
-        owner = hero.support.owner if hero.support and hero.mode in _HOLDING else None
-        on, point = owner if isinstance(owner, Part) and owner.motion else None, hero.position
-        if on:
-            pose = sim.pose_of(on)
-            point = on.pose.apply(pose.unapply(sim.level.nearest_copy(point, pose.origin)))
-        jumped, fell_round = "jump" in sim.events, hero.wrap_shift[2] > 0
-        ticks.append(_Tick(point, hero.position, hero.mode, on, hero.crouched, order.intent.sprint, jumped, fell_round))
-        safe = len(ticks) if "checkpoint" in sim.events else safe
-        if sim.progress.finished:
-            break
+        on = moving.get(step.on) if step.mode in _HOLDING else None
+        point = step.resting_position if on else step.position
+        fell_round = "wrap" in step.events and step.position[2] - height > level.wrap[2] / 2 > 0
+        jumped, height = "jump" in step.events, step.position[2]
+        ticks.append(_Tick(point, step.mode, on, step.crouched, order.intent.sprint, jumped, fell_round))
+        safe = len(ticks) if "checkpoint" in step.events else safe
     return ticks
 
 

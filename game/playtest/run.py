@@ -2,125 +2,182 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from time import perf_counter
 from typing import Any, NamedTuple
 
-from .. import files
+from controller import Intent
+
 from ..config.schema import Feel
-from ..errors import printable
+from ..errors import printable, say
 from ..level.model import Level
+from ..level.reader import reference_to
+from ..shell import level_arguments
+from ..sim.recording import recording_text, steps_taken
+from ..sim.simulation import Order
+from ..sim.steps import Step
+from .context import Context
 from .examine import examine
-from .finish import UNDECIDED
 from .floor_map import FloorMap
-from .jobs import Pool, progress_bar
+from .jobs import Pool, above_the_bar, progress_bar
 from .plays import study_plays
 from .report.changes import changes_between, reached_only_in
-from .report.entry import FORMAT, Entry, entry_of, point
-from .report.page import drawing_of, page
-from .report.stored import REPORT_NAME, read_report, remember
+from .report.entry import Entry, entry_of, open_questions, point, runs_of
+from .report.folder import PAGE_NAME, ReportFolder
+from .report.junit import JUNIT, junit_xml
+from .report.lines import conclusion, lines_of
+from .report.page import drawing_of
+from .report.stored import REPORT_NAME, StoredLevel, read_report, remember
 from .results import Result
-from .route import place
 
-_JUMPS_SHOWN = 3
-_PLACES_SHOWN = 5
+CLEAN, FOUND, INCOMPLETE = 0, 1, 4
+"""The exit statuses."""
+
+_MORE_EFFORT = 4  # the factor that is suggested after an incomplete playtest
 
 
 class Options(NamedTuple):
     seed: int = 0
     effort: float = 1.0
     cores: int | None = None  # by default, all
+    only_goal: bool = False
+    time_limit: float | None = None  # seconds for each level
+    config: Path | None = None  # that was given on the command line
     earlier_feel: Feel | None = None  # to compare with
     earlier_report: Path | None = None
     recordings: Sequence[Path] = ()
+    junit: Path | None = None
 
 
-def playtest(levels: list[Level], feel: Feel, folder: Path, options: Options) -> bool:
-    """Returns whether anything was found."""
-    files.check_savable(folder / "index.html")
-    # An earlier report is read first, since the new one may take its place.
-    earlier = [read_report(options.earlier_report, level) if options.earlier_report else None for level in levels]
-    entries: list[Entry] = []
-    drawings, stems = [], set[str]()
+def playtest(levels: list[Level], feel: Feel, folder: Path, options: Options, inputs: Sequence[Path]) -> int:
+    """Returns the exit status. `inputs` are all the files that the command has read."""
+    report = ReportFolder(folder, inputs, [(options.junit, JUNIT)])
+    against = options.earlier_report
+    earlier = [read_report(against, level, or_namesake=True) if against else None for level in levels]
+    seconds = []
     with Pool(options.cores) as pool:
-        for number, (level, stored) in enumerate(zip(levels, earlier, strict=True), 1):
-            name = level.path.stem
-            stem = name if name.lower() not in stems else f"{name}-{number}"
-            stems.add(stem.lower())
-            label = printable(f"{name} {number}/{len(levels)}")
-            before = stored and (stored.entry, stored.floor)
-            if options.earlier_feel:
-                other = _examined(pool, f"{label}, other config", level, options.earlier_feel, options)
-                before = entry_of(other, stem, options.earlier_feel, None), other.floor
-            result = _examined(pool, label, level, feel, options)
-            entry, extras = entry_of(result, stem, feel, folder), dict[str, Any]()
-            if before:
-                entry["changes"] = changes_between(*before, entry, result.floor)
-                extras["lost"] = _patches_only_in(before[1], result.floor)
-                extras["gained"] = _patches_only_in(result.floor, before[1])
-            elif options.earlier_report:
-                entry["notes"].append(f"{options.earlier_report} has no level of this name to compare with")
-            if options.recordings:
-                entry["plays"] = study_plays(pool, list(options.recordings), [level.path.stem for level in levels])
-                extras["visits"] = entry["plays"].pop("visits")
-            for line in _lines(entry, folder):
-                print(printable(line if line.startswith(" ") else f"{name}: {line}"), flush=True)
-            entries.append(entry)
-            drawings.append(drawing_of(pool.context, result, entry) | extras)
-    report = {"format": FORMAT, "seed": options.seed, "effort": options.effort, "levels": entries}
-    files.save(folder / REPORT_NAME, json.dumps(report, indent=1, ensure_ascii=False) + "\n")
-    files.save(folder / "index.html", page(drawings, folder.as_posix()))
+        for level, stored in zip(levels, earlier, strict=True):
+            start = perf_counter()
+            _LevelTest(pool, level, levels, options, report).run(feel, stored)
+            seconds.append(perf_counter() - start)
+    entries = list(report.entries)
+    junit = {options.junit: junit_xml(entries, seconds, report.command)} if options.junit else {}
+    report.save({"seed": options.seed, "effort": options.effort}, junit)
     for level in levels:
         remember(level, folder / REPORT_NAME)
-    print(printable(f"{_conclusion(entries, options.effort)}. Report: {folder / 'index.html'}"))
-    return any(entry["findings"] for entry in entries)
+    timed_out = options.time_limit is not None and max(seconds) >= options.time_limit
+    advice = "try a longer --time-limit" if timed_out else f"try --effort {_MORE_EFFORT * options.effort:g}"
+    say(f"{conclusion(entries, advice)}. Report: {folder / PAGE_NAME}")
+    if any(entry["findings"] for entry in entries):
+        return FOUND
+    return INCOMPLETE if any(map(open_questions, entries)) else CLEAN
+
+
+class _LevelTest:
+    """One level's part of the command."""
+
+    def __init__(self, pool: Pool, level: Level, levels: list[Level], options: Options, report: ReportFolder) -> None:
+        self._pool, self._level, self._levels, self._options, self._report = pool, level, levels, options, report
+        self._started, self._summary = perf_counter(), ""
+
+    def run(self, feel: Feel, stored: StoredLevel | None) -> None:
+        pool, level, options = self._pool, self._level, self._options
+        people = study_plays(pool, level, options.recordings, self._levels) if options.recordings else None
+        proofs = people.proofs if people else ()
+        before = stored and (stored.entry, stored.floor)
+        if options.earlier_feel:
+            other = self._examine(options.earlier_feel, proofs, lambda verdict, summary: None, is_first_of_two=True)
+            before = self._entry(other, {}), other.floor
+        result = self._examine(feel, proofs, lambda verdict, summary: self._say_summary(summary))
+        names, _ = self._record(result, feel)
+        entry, extras = self._entry(result, names), dict[str, Any]()
+        entry["notes"] += self._comparison_notes(stored)
+        if before:
+            entry["changes"] = changes_between(*before, entry, result.floor)
+            if not (entry["only"] or before[0]["only"]):
+                extras["lost"] = _patches_only_in(before[1], result.floor)
+                extras["gained"] = _patches_only_in(result.floor, before[1])
+        if people:
+            entry["plays"], extras["visits"] = people.summary, people.visits
+        self._say_summary(entry["summary"])
+        for line in lines_of(entry, self._report.command):
+            self._say(line)
+        drawing = drawing_of(pool.context, result, entry) | extras
+        for_the_game = {"run": list(map(point, result.path)), "route": list(map(point, result.route_path))}
+        self._report.add_level(entry, drawing, {"patches": result.floor.stored(), **for_the_game})
+
+    def _examine(
+        self,
+        feel: Feel,
+        proofs: Sequence[Sequence[Intent]],
+        on_verdict: Callable[[str, str], object],
+        *,
+        is_first_of_two: bool = False,
+    ) -> Result:
+        """Two examinations of a level share its time limit."""
+        level, options, seconds = self._level, self._options, None
+        if options.time_limit is not None:
+            seconds = max(0.0, options.time_limit - (perf_counter() - self._started)) / (2 if is_first_of_two else 1)
+        label = f"{level.path.stem} {self._levels.index(level) + 1}/{len(self._levels)}"
+        with progress_bar(printable(label + ", other config" * is_first_of_two)) as show:
+            return examine(
+                self._pool,
+                level,
+                feel,
+                seed=options.seed,
+                effort=options.effort,
+                only_goal=options.only_goal,
+                time_limit=seconds,
+                proofs=proofs,
+                tell=show,
+                on_verdict=on_verdict,
+            )
+
+    def _record(self, result: Result, feel: Feel) -> tuple[dict[str, str], dict[str, tuple[float, list[Step]]]]:
+        """Make a recording of each run. Returns each run's file name, and each file's tick rate and path."""
+        runs = runs_of(result)
+        roles = {orders: role for role, orders in reversed(runs.items())}  # Equal runs share the first one's file.
+        taken = self._pool.map(_steps_taken, [(feel, orders) for orders in roles])
+        names, paths = {}, {}
+        for (orders, role), steps in zip(roles.items(), taken, strict=True):
+            text = recording_text(feel, orders, steps)
+            names[role] = self._report.add_file(self._level.path.stem, role, ".toml", text)
+            paths[names[role]] = feel.simulation.tick_rate, steps
+        return {role: names[roles[orders]] for role, orders in runs.items()}, paths
+
+    def _entry(self, result: Result, names: dict[str, str]) -> Entry:
+        options = self._options
+        return entry_of(result, names) | {
+            "arguments": level_arguments(self._level, options.config),
+            "seed": options.seed,
+            "effort": options.effort,
+            "only": "goal" if options.only_goal else None,
+        }
+
+    def _comparison_notes(self, stored: StoredLevel | None) -> list[str]:
+        against = self._options.earlier_report
+        if against and not stored:
+            return [f"nothing was compared, since {against} doesn't have this level, or just one of its name"]
+        if stored and stored.entry["level"] != reference_to(self._level.path):
+            return [f"it is compared with another file of the same name, {stored.entry['level']}"]
+        return []
+
+    def _say_summary(self, summary: str) -> None:
+        """It is said as soon as the verdict is known, and again if a quicker finish has been found since."""
+        if summary != self._summary:
+            self._summary = summary
+            self._say(summary)
+
+    def _say(self, line: str) -> None:
+        with above_the_bar():
+            say(line if line.startswith(" ") else f"{self._level.path.stem}: {line}")
+
+
+def _steps_taken(context: Context, job: tuple[Feel, Sequence[Order]]) -> list[Step]:
+    return steps_taken(context.level, *job)
 
 
 def _patches_only_in(floor: FloorMap, other: FloorMap) -> list[list[float]]:
     """For the page: the position and the size of each patch that is reached in one map, and not in the other."""
     return [[*point(floor.position[row]), float(floor.size[row])] for row in reached_only_in(floor, other)]
-
-
-def _conclusion(entries: list[Entry], effort: float) -> str:
-    count = sum(len(entry["findings"]) for entry in entries)
-    text = f"{count or 'No'} finding{'' if count == 1 else 's'}"
-    if any(entry["verdict"] == UNDECIDED or not entry["complete"] for entry in entries):
-        return f"{text}, but some questions are undecided: try --effort {4 * effort:g}"
-    return text
-
-
-def _examined(pool: Pool, label: str, level: Level, feel: Feel, options: Options) -> Result:
-    with progress_bar(label) as show:
-        return examine(pool, level, feel, seed=options.seed, effort=options.effort, tell=show)
-
-
-def _lines(entry: Entry, folder: Path) -> Iterator[str]:
-    counts = [f"{entry['reached_area']:,.0f} of {entry['floor_area']:,.0f} m² of floor"]
-    for kind in ("collectible", "checkpoint"):
-        if reached := [marker["reached"] for marker in entry["markers"] if marker["kind"] == kind]:
-            counts.append(f"{sum(reached)} of {len(reached)} {kind}s")
-    yield f"{entry['summary']}; reached {', '.join(counts)}"
-    if entry["route_seconds"] is not None:
-        yield f"the route takes {entry['route_seconds']:.1f} s"
-    if entry["shortcut"]:
-        yield f"shortcut: {entry['shortcut']['text']}"
-    for number, jump in enumerate(entry["jumps"][:_JUMPS_SHOWN]):
-        margins = f"{jump['spare']:.2f} m to spare, and {jump['window']:.2f} s in which to press"
-        name = "next hardest" if number else "hardest jump"
-        yield f"{name}: from {place(jump['from'])} to {place(jump['to'])}, with {margins}"
-    yield from (f"note: {note}" for note in entry["notes"])
-    for finding in entry["findings"]:
-        yield finding["text"]
-        if finding["recording"]:
-            yield f"    watch it with --input {folder / finding['recording']}"
-    if "changes" in entry:
-        yield from [f"change: {change['text']}" for change in entry["changes"]] or ["nothing has changed"]
-    if plays := entry.get("plays"):
-        finishes = plays["finishes"]
-        best = f", the best in {finishes[0]:.1f} s" if finishes else ""
-        attempts = f"{plays['attempts']} attempts in {plays['recordings']} recordings"
-        yield f"people: {len(finishes)} of {attempts} finished{best}"
-        for spot in plays["places"][:_PLACES_SHOWN]:
-            yield f"people: {spot['kind']} at {place(spot['position'])}, {spot['count']}×"
-        yield from (f"note: a recording was left out: {problem}" for problem in plays["skipped"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,18 +11,20 @@ from controller import Intent
 
 from ..config.reader import apply_settings, read_settings
 from ..config.schema import Feel, changes, values_of
-from ..errors import BadInput
+from ..errors import BadInput, printable
 from ..files import MEGABYTE, toml_value
 from ..level.limits import SOLIDS
-from ..level.model import Corrections, Level, Spot
+from ..level.model import Corrections, Level
 from ..level.reader import find_level, read_level, reference_to
-from ..level.shapes import THINNEST
+from ..outputs import Kind, NewerFormat
+from ..release import FIRST_MOVEMENT_RULES, MOVEMENT_RULES, RELEASE
 from ..table import Table
 from .parts import KINDS, Keyed
 from .saved_body import read_body, read_like
-from .simulation import Order, Progress, Snapshot
+from .simulation import Order, Progress, Simulation, Snapshot
+from .steps import Step, correction_values, path_text, read_corrections, read_path, stamp_of, step_of
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_FILE = 64 * MEGABYTE
 LONGEST_INPUT = 24 * 3600.0
 _BUTTONS = tuple(name for name, usual in Intent()._asdict().items() if isinstance(usual, bool))
@@ -40,6 +42,8 @@ _KEYS = (
     "settings",
     "state",
 )
+_FILE_KEYS = ("format", "release", "rules", "settings", "input", "path")
+_MOST_TABLES = 2_000_000
 _HUGE = 1e7
 _FIRST_KEYS = {
     f"{group}.{name}"
@@ -62,6 +66,11 @@ _FIRST_KEYS = {
 class Recording(NamedTuple):
     feel: Feel
     holds: list[tuple[Order, int]]  # each with its ticks
+    path: dict[int, Step]  # by tick. A file that was written by hand or by release 1 has none.
+    own_feel: Feel  # that it starts with, unless a config overrides that
+    keeps_ticks: bool  # False if a config has changed the tick rate
+    release: str
+    rules: int
 
     def orders(self) -> Iterator[Order]:
         """The order for each tick. A hold that lasts no ticks has its effect in the next tick."""
@@ -87,23 +96,32 @@ def merged(first: Order, then: Order) -> Order:
     return Order._make([then.intent, *both, then.pitch])
 
 
-def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
+def read_recording(
+    path: Path, feel: Feel, *, own_settings: bool, level: Level | None = None, for_path: bool = False
+) -> Recording:
     """Read an input file.
 
     With `own_settings`, the settings in the file go on top of `feel`. Without, they are only checked.
+    `level` is the one that it will start in. A restart of it needs no file, which may have been on another computer.
+    `for_path` says that a stored path will be used in place of a replay, so that `level` can stand in for any other.
     """
     table = Table.read(path, LARGEST_FILE)
     table.check_format(FORMAT)
-    table.allow("format", "settings", "input")
-    whole = read_settings(table.table("settings")).keys() >= _FIRST_KEYS
-    # A recording names all the settings of its release. Those that came later must not change what it plays.
-    recorded = apply_settings(table.table("settings"), feel if own_settings and not whole else Feel())
-    start = feel = recorded if own_settings else feel
+    table.allow(*_FILE_KEYS)
+    whole, steps = _was_recorded(table), read_path(table.tables("path", _MOST_TABLES))
+    first = next((step.level for step in steps.values()), None)
     levels: dict[tuple[str, Corrections], Level] = {}
-    holds, total = [], 0.0
-    for hold in table.tables("input", 2_000_000):
+    if level and first and first.file_name == printable(reference_to(level.path)).rpartition("/")[2]:
+        levels[first.reference, first.corrections] = level
+    # A recording names all the settings of its release. Those that came later must not change what it plays.
+    own_feel = recorded = apply_settings(table.table("settings"), feel if own_settings and not whole else Feel())
+    start = feel = recorded if own_settings else feel
+    holds, total, keeps_ticks = [], 0.0, True
+    for hold in table.tables("input", _MOST_TABLES):
         hold.allow(*_KEYS)
-        order = _order(hold, levels)
+        order = _order(hold)
+        if hold.text("level", ""):
+            order = order._replace(level=level if for_path and steps else _level(hold, levels))
         if "settings" in hold:
             recorded = apply_settings(hold.table("settings"), recorded)
             if own_settings:
@@ -113,41 +131,46 @@ def read_recording(path: Path, feel: Feel, *, own_settings: bool) -> Recording:
         if total > LONGEST_INPUT:
             hold.fail("seconds", f"takes the input past the limit of {LONGEST_INPUT / 3600:g} hours.")
         holds.append((order, round(seconds * feel.simulation.tick_rate)))
-    return Recording(start, holds)
+        keeps_ticks &= feel.simulation.tick_rate == recorded.simulation.tick_rate
+    rules = table.whole("rules", FIRST_MOVEMENT_RULES if whole else MOVEMENT_RULES, 1, 10**9)
+    return Recording(start, holds, steps, own_feel, keeps_ticks, table.text("release", "", 40), rules)
 
 
-def _order(hold: Table, levels: dict[tuple[str, Corrections], Level]) -> Order:
-    right, forward = hold.numbers("move", 2, (0, 0), -_HUGE, _HUGE)
-    buttons: dict[str, Any] = {button: hold.flag(button) for button in _BUTTONS}
-    name = hold.text("level", "")
-    key = name, _corrections(hold.table("corrections"))
-    if name and key not in levels:
+def _was_recorded(table: Table) -> bool:
+    """Whether the game wrote it, as against a person."""
+    return read_settings(table.table("settings")).keys() >= _FIRST_KEYS
+
+
+def _is_recording(path: Path) -> bool:
+    table = Table.read(path, LARGEST_FILE)
+    if table.whole("format", 1, 1, 10**9) > FORMAT:
+        raise NewerFormat
+    return _was_recorded(table.allow(*_FILE_KEYS))
+
+
+RECORDING = Kind("a recording", _is_recording)
+
+
+def _level(hold: Table, levels: dict[tuple[str, Corrections], Level]) -> Level:
+    key = name, corrections = hold.text("level"), read_corrections(hold)
+    if key not in levels:
         try:
-            levels[key] = read_level(find_level(name, hold.path.parent), corrections=key[1])
+            levels[key] = read_level(find_level(name, hold.path.parent), corrections=corrections)
         except BadInput as error:
             hold.fail("level", f"can't be used. {error}")
+    return levels[key]
+
+
+def _order(hold: Table) -> Order:
+    right, forward = hold.numbers("move", 2, (0, 0), -_HUGE, _HUGE)
+    buttons: dict[str, Any] = {button: hold.flag(button) for button in _BUTTONS}
     return Order(
         Intent((right, forward), hold.number("heading", 0, -_HUGE, _HUGE), **buttons),
-        level=levels.get(key),
         state=_snapshot(hold.table("state")) if "state" in hold else None,
         teleport=hold.vec("teleport") if "teleport" in hold else None,
         respawn=hold.flag("respawn"),
         impulse=hold.vec("impulse", None, -10_000, 10_000) if "impulse" in hold else None,
         pitch=hold.number("pitch", None, -90, 90) if "pitch" in hold else None,
-    )
-
-
-def _corrections(table: Table) -> Corrections:
-    """The --scale and --spawn with which a level was started again."""
-    table.allow("scale", "spawn", "heading")
-    spawn = Spot(table.vec("spawn"), table.number("heading", 0)) if "spawn" in table else None
-    return Corrections(table.number("scale", 1, THINNEST), spawn)
-
-
-def _correction_values(corrections: Corrections) -> dict[str, Any]:
-    scale, spawn = corrections
-    return ({"scale": scale} if scale != 1 else {}) | (
-        {"spawn": spawn.position, "heading": spawn.heading} if spawn else {}
     )
 
 
@@ -173,9 +196,19 @@ def _indices(table: Table, key: str) -> tuple[int, ...]:
     return tuple(map(int, table.numbers(key, len(value) if isinstance(value, list) else 1, (), 0, _HUGE)))
 
 
-def recording_text(feel: Feel, orders: Iterable[Order]) -> str:
-    """An input file that replays these orders, one for each tick, exactly."""
-    return f"format = {FORMAT}\n\n" + _block("[settings]", values_of(feel)) + inputs_text(feel, orders)
+def recording_text(feel: Feel, orders: Iterable[Order], steps: Sequence[Step] = ()) -> str:
+    """An input file that replays these orders, one for each tick, exactly. `steps` are what they led to."""
+    head = f'format = {FORMAT}\nrelease = "{RELEASE}"\nrules = {MOVEMENT_RULES}\n\n'
+    return head + _block("[settings]", values_of(feel)) + inputs_text(feel, orders) + path_text(steps)
+
+
+def steps_taken(level: Level, feel: Feel, orders: Iterable[Order]) -> list[Step]:
+    """Play orders from the start of a level."""
+    sim, steps = Simulation(level, feel), []
+    for order in orders:
+        sim.play(order)
+        steps.append(step_of(sim, stamp_of(sim.level)))
+    return steps
 
 
 def inputs_text(feel: Feel, orders: Iterable[Order]) -> str:
@@ -194,8 +227,8 @@ def inputs_text(feel: Feel, orders: Iterable[Order]) -> str:
             "seconds": round(ticks / feel.simulation.tick_rate, 6),
             **order.intent._asdict(),
             "move": any(order.intent.move) and order.intent.move,
-            "level": order.level and reference_to(order.level.path),
-            "corrections": order.level and _correction_values(order.level.corrections),
+            "level": order.level and printable(reference_to(order.level.path)),
+            "corrections": order.level and correction_values(order.level),
             "settings": settings,
             "teleport": order.teleport,
             "respawn": order.respawn,

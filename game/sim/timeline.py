@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from controller import Mode, State
 from controller.vec import ZERO
 
 from ..config.schema import Feel
 from ..level.model import Level
 from .recording import inputs_text, recording_text
 from .simulation import Order, Simulation, Snapshot
+from .steps import LevelStamp, Step, path_text, stamp_of, step_of
 from .trace import trace_line
 
 MEMORY = 30.0
@@ -21,6 +21,7 @@ MEMORY = 30.0
 class Moment(NamedTuple):
     before: Snapshot
     order: Order  # with the feel that was in force
+    after: Step
 
 
 class Timeline:
@@ -30,9 +31,9 @@ class Timeline:
         self.sim = sim
         self.recent: deque[Moment] = deque()
         self._orders: list[Order] | None = [] if record else None
+        self._steps: list[Step] = []  # one for each of those orders
         self._trace: list[str] | None = [] if trace else None
         self._unchanged = 0  # how many orders have stayed as they were when `unchanged` was last called
-        self._first_level = sim.level.path
         self._pending = Order()  # what has been done since the last tick, and goes on record with the next
 
     def tick(self, order: Order) -> None:
@@ -43,13 +44,15 @@ class Timeline:
             self._pending = Order(level=order.level or self._pending.level, state=order.state)
         before, order = sim.save(), order._replace(level=None, state=None)
         sim.play(order)
-        self.recent.append(Moment(before, order._replace(feel=sim.base_feel)))
+        step = step_of(sim, LevelStamp() if self._orders is None else stamp_of(sim.level))
+        self.recent.append(Moment(before, order._replace(feel=sim.base_feel), step))
         while sim.world.time - self.recent[0].before.time > MEMORY + 1e-6:
             self.recent.popleft()
         if self._orders is not None:
             self._orders.append(
                 order._replace(feel=sim.base_feel, level=self._pending.level, state=self._pending.state)
             )
+            self._steps.append(step)
         if self._trace is not None:
             self._trace.append(trace_line(sim))
         self._pending = Order()
@@ -60,33 +63,28 @@ class Timeline:
         self._pending = Order(level=level)
 
     def reload(self, level: Level) -> None:
-        """Swap in a new version of the level round the player. The old one is gone, so a recording starts anew."""
-        sim, (time, old, progress, parts) = self.sim, self.sim.save()
-        body = State(old.position, old.velocity, old.facing, Mode.AIR, old.crouched, jump_held=old.jump_held)
-        support = sim.hero.support
+        """Swap in a new version of the level round the player. A recording goes on from the state that results."""
+        sim, moment = self.sim, self.sim.save()
+        old, started = sim.hero, self._pending.level
         self.start(level)
-        sim.restore(Snapshot(time, body, progress, parts))  # The switches say where the new solids are.
+        sim.restore(moment)  # The switches say where the new solids are.
         # Solids are known by number, so the footing is kept only where the same one is still under the body.
-        twin = support and sim.world.solids.get(support.id)
-        if support and twin and twin.pose_at(time) == support.pose_at(time):
-            body = old
-        elif old.mode is Mode.GROUND:
-            body.velocity = ZERO
-        sim.restore(Snapshot(time, body, progress, parts))
-        self._pending = Order(level=None if level.path == self._first_level else level, state=sim.save())
-        for kept in (self._orders, self._trace):
-            if kept:
-                kept.clear()
-        self._unchanged = 0
+        twin = old.support and sim.world.solids.get(old.support.id)
+        if old.support and not (twin and twin.pose_at(moment.time) == old.support.pose_at(moment.time)):
+            sim.hero.teleport(old.position, old.facing)
+            sim.hero.motor.crouched = old.crouched
+            sim.hero.motor.velocity = ZERO if old.motor.grounded else old.velocity
+        self._pending = Order(level=started and level, state=sim.save())
 
     def rewind(self) -> Order | None:
         """Undo the last tick, as if it had never been, and return its order. The settings stay as they are now."""
         if not self.recent:
             return None
-        before, order = self.recent.pop()
+        before, order, _ = self.recent.pop()
         self.sim.restore(before)
         if self._orders:
             undone = self._orders.pop()
+            self._steps.pop()
             self._pending = Order(level=undone.level, state=undone.state)
             self._unchanged = min(self._unchanged, len(self._orders))
         if self._trace:
@@ -94,7 +92,7 @@ class Timeline:
         return order
 
     def recording(self) -> str:
-        return _text(self._orders or [], self.sim.base_feel)
+        return _text(self._orders or [], self._steps, self.sim.base_feel)
 
     @property
     def recorded_ticks(self) -> int:
@@ -104,7 +102,9 @@ class Timeline:
         """What must be added to a recording of the first ticks, of which there is at least one, to make it whole."""
         orders = self._orders or []
         feel = orders[ticks - 1].feel or self.sim.base_feel
-        return inputs_text(feel, _feel_only_where_it_changes(orders[ticks:], feel))
+        return inputs_text(feel, _feel_only_where_it_changes(orders[ticks:], feel)) + path_text(
+            self._steps[ticks:], ticks + 1
+        )
 
     def unchanged(self) -> int:
         """How many of the ticks that had been recorded at the last call are still as they were."""
@@ -119,12 +119,13 @@ class Timeline:
         orders = [moment.order for moment in self.recent]
         if orders:
             orders[0] = orders[0]._replace(state=self.recent[0].before)
-        return _text(orders, self.sim.base_feel)
+        level = stamp_of(self.sim.level)
+        return _text(orders, [moment.after._replace(level=level) for moment in self.recent], self.sim.base_feel)
 
 
-def _text(orders: list[Order], otherwise: Feel) -> str:
+def _text(orders: list[Order], steps: list[Step], otherwise: Feel) -> str:
     feel = (orders and orders[0].feel) or otherwise
-    return recording_text(feel, _feel_only_where_it_changes(orders, feel))
+    return recording_text(feel, _feel_only_where_it_changes(orders, feel), steps)
 
 
 def _feel_only_where_it_changes(orders: Iterable[Order], feel: Feel | None) -> Iterator[Order]:

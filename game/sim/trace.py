@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 
+from ..outputs import Kind, head_of
 from .simulation import Simulation
+
+TRACE = Kind("a trace", lambda path: bool(re.match(rb'{"t": [^,]*, "position": [^]]*], "velocity"', head_of(path))))
 
 
 def trace_line(sim: Simulation, camera: Mapping[str, object] | None = None) -> str:

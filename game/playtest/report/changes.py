@@ -30,8 +30,10 @@ Change = dict[str, Any]
 
 
 def changes_between(old: Entry, old_floor: FloorMap, new: Entry, new_floor: FloorMap) -> list[Change]:
+    if old["only"] or new["only"]:  # One of them has nothing else to compare.
+        return list(_verdict_changes(old, new, times=False))
     return [
-        *_verdict_changes(old, new),
+        *_verdict_changes(old, new, times=True),
         *_reach_changes("lost", old, old_floor, new, new_floor),
         *_reach_changes("gained", new, new_floor, old, old_floor),
         *_margin_changes(old["jumps"], new["jumps"]),
@@ -44,18 +46,18 @@ def _change(kind: str, text: str, position: Any = None, **more: Any) -> Change:
     return {"kind": kind, "text": text, "position": None if position is None else point(position), **more}
 
 
-def _verdict_changes(old: Entry, new: Entry) -> Iterator[Change]:
+def _verdict_changes(old: Entry, new: Entry, *, times: bool) -> Iterator[Change]:
     then, now = old["seconds"], new["seconds"]
     if old["verdict"] != new["verdict"]:
         yield _change("verdict", f"the verdict was {old['verdict']}, and is now {new['verdict']}")
-    elif then and now and abs(then - now) > _LEAST_TIME_SHARE * then:
+    elif times and then and now and abs(then - now) > _LEAST_TIME_SHARE * then:
         yield _change("verdict", f"the quickest finish that was found took {then:.1f} s, and now takes {now:.1f} s")
 
 
 def _reach_changes(kind: str, this: Entry, floor: FloorMap, other: Entry, other_floor: FloorMap) -> Iterator[Change]:
     """The markers and the floor that are reached in one playtest, and not in the other."""
     words = "can no longer be reached" if kind == "lost" else "can now be reached"
-    words += "" if other["complete"] else " (though one search ran out of effort)"
+    words += "" if other["complete"] else " (though one playtest was incomplete)"
     for marker in this["markers"]:
         twin = _same_marker(marker, other["markers"])
         if marker["reached"] and twin and not twin["reached"]:
@@ -83,8 +85,9 @@ def _margin_changes(old: list[Entry], new: list[Entry]) -> Iterator[Change]:
 
 
 def _findings_only_in(this: Entry, other: Entry, label: str) -> Iterator[Change]:
-    for finding in this["findings"]:
-        alike = (found["position"] for found in other["findings"] if found["kind"] == finding["kind"])
+    known = [*other["findings"], *other["accepted"]]
+    for finding in (*this["findings"], *this["accepted"]):
+        alike = (found["position"] for found in known if found["kind"] == finding["kind"])
         if not any(dist(position, finding["position"]) < _SAME_FINDING for position in alike):
             yield _change("finding", f"{label}: {finding['text']}", finding["position"])
 

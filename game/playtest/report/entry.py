@@ -1,21 +1,14 @@
-"""One level's entry in report.json, and saving it with its recordings and its map."""
+"""One level's entry in report.json."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from controller import Intent
-
-from ... import files
-from ...config.schema import Feel
 from ...level.digest import digest_of
 from ...level.reader import reference_to
-from ...sim.recording import recording_text
 from ...sim.simulation import Order
-from ..results import Result
+from ..results import PATH_STEP, Result
 
 FORMAT = 1
 
@@ -26,23 +19,30 @@ def point(position: Sequence[float]) -> list[float]:
     return [round(float(value), 2) + 0.0 for value in position]
 
 
-def entry_of(result: Result, stem: str, feel: Feel, folder: Path | None) -> Entry:
-    """The files that it names are saved in `folder`, with names that start with `stem`."""
-    level, saved = result.level, dict[int, str]()
+def runs_of(result: Result) -> dict[str, tuple[Order, ...]]:
+    """The runs that get a recording, by their roles."""
+    intents = {"run": result.run, "easiest": result.easiest, "route": result.route}
+    intents |= {f"{marker.kind}-{marker.number}": marker.intents for marker in result.markers}
+    runs = {role: tuple(map(Order, run)) for role, run in intents.items()}
+    runs |= {f"{number}-{finding.kind}": tuple(finding.orders) for number, finding in enumerate(result.findings, 1)}
+    return {role: orders for role, orders in runs.items() if orders}
 
-    def save(suffix: str, orders: Sequence[Order] | Sequence[Intent]) -> str | None:
-        if not orders or not folder:
-            return None
-        if id(orders) not in saved:
-            saved[id(orders)] = f"{stem}-{suffix}.toml"
-            text = recording_text(feel, [item if isinstance(item, Order) else Order(item) for item in orders])
-            files.save(folder / saved[id(orders)], text)
-        return saved[id(orders)]
 
-    stored = {"format": FORMAT, "patches": result.floor.stored()}
-    stored |= {"run": list(map(point, result.path)), "route": list(map(point, result.route_path))}
-    if folder:
-        files.save(folder / f"{stem}-map.json", json.dumps(stored, separators=(",", ":")))
+def recordings_of(entry: Entry) -> list[str]:
+    """The file names of all the recordings that an entry names."""
+    shown = [*entry["markers"], *entry["findings"], *entry.get("accepted", ())]
+    names = [entry["run"], entry["easiest"], entry["route"], *(item["recording"] for item in shown)]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def open_questions(entry: Entry) -> list[str]:
+    """What was left unchecked. An undecided verdict is such a question, even if its finding is accepted."""
+    return list(entry["unchecked"] or ["whether the level can be finished"] * (entry["verdict"] == "undecided"))
+
+
+def entry_of(result: Result, recordings: Mapping[str, str]) -> Entry:
+    """`recordings` has the file name of each of the `runs_of` the result."""
+    level = result.level
     return {
         "name": level.path.stem,
         "title": level.name,
@@ -51,10 +51,12 @@ def entry_of(result: Result, stem: str, feel: Feel, folder: Path | None) -> Entr
         "verdict": result.verdict,
         "summary": result.summary,
         "complete": result.complete,
-        "run": save("run", result.run),
+        "unchecked": list(result.unchecked),
+        "run": recordings.get("run"),
         "seconds": result.seconds and round(result.seconds, 2),
-        "easiest": save("easiest", result.easiest),
-        "route": save("route", result.route),
+        "easiest": recordings.get("easiest"),
+        "easiest_seconds": result.easiest_seconds and round(result.easiest_seconds, 2),
+        "route": recordings.get("route"),
         "route_seconds": result.route_seconds and round(result.route_seconds, 2),
         "shortcut": result.shortcut and {"text": result.shortcut[0], "position": point(result.shortcut[1])},
         "floor_area": round(result.floor.floor_area, 1),
@@ -65,9 +67,21 @@ def entry_of(result: Result, stem: str, feel: Feel, folder: Path | None) -> Entr
                 "to": point(jump.end),
                 "spare": round(jump.spare, 2),
                 "window": round(jump.window, 3),
+                "timing": jump.timing and round(jump.timing, 3),
+                "during": point(jump.during),
                 "technique": jump.technique,
             }
             for jump in result.jumps
+        ],
+        "stretches": [
+            {
+                "text": timed.text,
+                "from": point(timed.start),
+                "to": point(timed.end),
+                "spare": round(timed.spare, 2),
+                "during": point(timed.during),
+            }
+            for timed in result.stretches
         ],
         "markers": [
             {
@@ -75,7 +89,7 @@ def entry_of(result: Result, stem: str, feel: Feel, folder: Path | None) -> Entr
                 "number": marker.number,
                 "position": point(marker.position),
                 "reached": marker.reached,
-                "recording": save(f"{marker.kind}-{marker.number}", marker.intents),
+                "recording": recordings.get(f"{marker.kind}-{marker.number}"),
             }
             for marker in result.markers
         ],
@@ -84,11 +98,17 @@ def entry_of(result: Result, stem: str, feel: Feel, folder: Path | None) -> Entr
                 "kind": finding.kind,
                 "position": point(finding.position),
                 "text": finding.text,
-                "recording": save(f"{number}-{finding.kind}", finding.orders),
+                "recording": recordings.get(f"{number}-{finding.kind}"),
+                "gap": finding.gap and list(map(point, finding.gap)),
+                "try_from": finding.try_from and round(finding.try_from * PATH_STEP, 2),
+                "solids": [
+                    {"name": str(part.source), "box": list(map(point, part.bounds))}
+                    for part in (level.parts[solid] for solid in finding.solids)
+                ],
             }
             for number, finding in enumerate(result.findings, 1)
         ],
-        "notes": result.notes,
-        "map": f"{stem}-map.json",
+        "accepted": [],
+        "notes": list(result.notes),
         "ticks": result.ticks,
     }

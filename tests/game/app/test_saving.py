@@ -71,26 +71,41 @@ def released(home):
     return Records(home)
 
 
-def test_format_1_records_open_whole_and_are_never_rewritten(released, home):
+def test_format_1_records_open_whole_as_an_earlier_version_and_are_never_rewritten(released, home):
     before = {path: path.read_bytes() for path in (home / "records").iterdir()}
-    assert released.load("ramps", Feel(), RELEASED_RAMPS) == RUN
-    assert released.load("ramps", tuned(jump__distance=5.0).feel, RELEASED_RAMPS).seconds == 55
-    released.submit("ramps", Feel(), Record(50.0, (1,)), RELEASED_RAMPS)
-    assert Records(home).load("ramps", Feel(), RELEASED_RAMPS)[:2] == (50, (0, 1, 2))
+    assert released.load("ramps", Feel(), RELEASED_RAMPS) == Record(collected=RUN.collected)
+    assert released.best_other("ramps", Feel(), RELEASED_RAMPS) == (RUN, "earlier version")
+    assert released.best_other("ramps", tuned(jump__distance=5.0).feel, RELEASED_RAMPS).record.seconds == 55
+    released.submit("ramps", Feel(), Record(70.0, (1,)), RELEASED_RAMPS)
+    assert Records(home).load("ramps", Feel(), RELEASED_RAMPS)[:2] == (70, (0, 1, 2))
     assert {path: path.read_bytes() for path in before} == before
 
 
-def test_a_record_of_another_version_or_feel_is_shown_but_not_raced(released):
-    assert released.load("ramps", Feel(), "edited") == Record()
-    assert released.best_other("ramps", Feel(), "edited") == (RUN, "earlier version")
-    assert released.best_other("ramps", tuned(move__speed=9).feel, RELEASED_RAMPS).why == "other settings"
+def test_a_format_2_record_opens_whole_as_an_earlier_version(home):
+    (path,) = shutil.copytree(ROOT / "tests/samples/records-2", home / "records").iterdir()
+    records, before = Records(home), path.read_bytes()
+    version = json.loads(before)["version"]
+    assert records.best_other("sample", Feel(), version) == (RUN._replace(splits=((0, 12.5),)), "earlier version")
+    assert records.submit("sample", Feel(), Record(70.0), version).seconds is None
+    assert (path.read_bytes(), records.load("sample", Feel(), version).seconds) == (before, 70)
+
+
+def test_a_record_of_another_version_or_feel_is_shown_but_not_raced(home):
+    records, assisted = Records(home), tuned(assist__air_jumps=1).assisted_feel
+    records.submit("ramps", assisted, Record(9.0, (5,)), "first")
+    assert records.best_other("ramps", Feel(), "first").why == "assisted"
+    records.submit("ramps", Feel(), RUN, "first")
+    assert records.load("ramps", Feel(), "edited") == Record()
+    assert records.best_other("ramps", Feel(), "edited") == (RUN, "earlier version")
+    assert records.best_other("ramps", tuned(move__speed=9).feel, "first") == (RUN, "other settings")
+    assert records.collected("ramps") == (0, 2, 5)
 
 
 def test_a_changed_default_misfiles_no_record(released, monkeypatch):
     released.submit("shaft", Feel(), RUN)
     monkeypatch.setitem(ENTRIES, "move.speed", ENTRIES["move.speed"]._replace(default=8.0))
-    for level in ("ramps", "shaft"):
-        assert (released.load(level, tuned(move__speed=8).feel), released.load(level, Feel())) == (Record(), RUN)
+    assert (released.load("shaft", tuned(move__speed=8).feel), released.load("shaft", Feel())) == (Record(), RUN)
+    assert released.best_other("ramps", Feel(), RELEASED_RAMPS) == (RUN, "earlier version")
 
 
 def test_a_new_setting_at_its_default_leaves_a_record_where_it_was(home):
@@ -103,13 +118,12 @@ def test_a_new_setting_at_its_default_leaves_a_record_where_it_was(home):
     assert Records(home).load("ramps", tuned(move__wall_slide=1).feel) == Record()
 
 
-def test_a_format_1_record_of_a_users_level_counts_until_that_is_saved_again(home, write):
-    level = write("mine.toml", "")
-    stored = {"format": 1, "level": level.as_posix(), "settings": {}, "seconds": 9, "collected": [], "ghost": []}
-    saved = write(f"home/records/mine-{'0' * 16}.json", json.dumps(stored)).stat().st_mtime
-    for edited, seconds in ((saved - 5, 9), (saved + 5, None)):
-        os.utime(level, (edited, edited))
-        assert Records(home).load(level.as_posix(), Feel(), "today's").seconds == seconds
+def test_a_format_1_record_of_a_users_model_is_not_current_since_its_spawn_may_have_moved(home, write):
+    level = write("mine.glb", "").as_posix()
+    stored = {"format": 1, "level": level, "settings": {}, "seconds": 9, "collected": [], "ghost": []}
+    write(f"home/records/mine-{'0' * 16}.json", json.dumps(stored))
+    assert Records(home).load(level, Feel(), "today's") == Record()
+    assert Records(home).best_other(level, Feel(), "today's") == (Record(9), "earlier version")
 
 
 @pytest.mark.parametrize("damage", [b"", b"{", b"[]", b"\xff\x00\xfe", b'{"format": 1, "seconds": NaN}'])
@@ -129,9 +143,9 @@ def test_a_newer_record_is_left_alone(home):
     records = Records(home)
     records.submit("ramps", Feel(), RUN)
     (path,) = (home / "records").iterdir()
-    path.write_text('{"format": 3}')
+    path.write_text('{"format": 99}')
     records.submit("ramps", Feel(), RUN)
-    assert (path.read_text(), "newer" in records.problems[0]) == ('{"format": 3}', True)
+    assert (path.read_text(), "newer" in records.problems[0]) == ('{"format": 99}', True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there a draft is removed only once it is a minute old")
@@ -145,7 +159,8 @@ def test_the_next_save_in_a_folder_removes_the_draft_of_a_killed_one(write):
 
 def test_old_drafts_are_removed_but_never_a_live_one_or_another_programs(write):
     live, old, foreign = (
-        write(f".{name}.tmp", "") for name in (f"b.{os.getpid()}.surefoot", f"a.{os.getpid()}", f"b.{os.getpid()}")
+        write(f".{name}.tmp", "")
+        for name in (f"b.{os.getpid()}.surefoot", f"a.{os.getpid()}.surefoot", f"b.{os.getpid()}")
     )
     for path in (old, foreign):
         os.utime(path, (1e9, 1e9))

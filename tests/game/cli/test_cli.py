@@ -38,8 +38,9 @@ def test_check_names_every_bad_file(command, write):
         ("[[input]]\nseconds = -1", "seconds"),
         ("[[input]]\nseconds = 80000\n[[input]]\nseconds = 80000", "24 hours"),
         ("[[input]]\nmove = [0, nan]", "move"),
+        ("[[path]]\nrows = [[1, 0, 0, nan, 0, 'air']]", "row 1"),
         ("[input]\nseconds = 1", "[[input]]"),
-        ("format = 2", "newer"),
+        ("format = 99", "newer"),
     ],
 )
 def test_a_bad_input_file_exits_2_before_any_trace(command, write, text, said):

@@ -37,8 +37,8 @@ def test_a_recording_replays_exactly_through_changes_rewinds_and_other_levels(co
     while timeline.rewind():
         pass
     play(timeline, rng, 200, teleport=(0.0, 5.0, 3.0))
-    status, out, _ = command("simulate", name, "--input", write("r.toml", timeline.recording()))
-    assert (status, out.count("\n")) == (0, 500)
+    status, out, err = command("simulate", name, "--input", write("r.toml", timeline.recording()))
+    assert (status, out.count("\n"), err) == (0, 500, "")
     assert out == timeline.trace()
 
 
@@ -49,7 +49,7 @@ def test_a_bug_report_replays_the_last_30_seconds(command, write):
     assert out.splitlines() == timeline.trace().splitlines()[-1800:]
 
 
-def test_a_reload_keeps_the_player_in_place_and_the_recording_true(command, write):
+def test_a_reload_keeps_the_player_in_place_and_the_whole_recording(command, write):
     timeline = Timeline(Simulation(level_of(write, FLOOR), Feel()), record=True, trace=True)
     for _ in range(60):
         timeline.tick(Order(FORWARD))
@@ -60,7 +60,21 @@ def test_a_reload_keeps_the_player_in_place_and_the_recording_true(command, writ
     for _ in range(60):
         timeline.tick(Order(FORWARD))
     assert timeline.sim.hero.position[1] == pytest.approx(9 - 0.35, abs=0.01)
-    assert command("simulate", level.path, "--input", write("r.toml", timeline.recording()))[1] == timeline.trace()
+    recording = write("r.toml", timeline.recording())
+    assert (timeline.recorded_ticks, timeline.trace().count("\n")) == (120, 120)
+    assert command("simulate", level.path, "--input", recording) == (0, timeline.trace(), "")
+
+
+def test_a_replay_rejoins_its_path_where_the_level_was_reloaded(command, write):
+    timeline = Timeline(Simulation(level_of(write, FLOOR), Feel()), record=True, trace=True)
+    behind = slab((-1, 1), (2, 3), 5, 5)
+    for blocks in ((slab((8, 9), (0, 1)), behind, FLOOR), (FLOOR, behind), ()):
+        for _ in range(60):
+            timeline.tick(Order(FORWARD))
+        if blocks:
+            timeline.reload(level_of(write, *blocks))
+    _, out, err = command("simulate", timeline.sim.level.path, "--input", write("r.toml", timeline.recording()))
+    assert (out.splitlines()[120:], "level has changed" in err) == (timeline.trace().splitlines()[120:], True)
 
 
 def test_recorded_settings_apply_unless_a_config_is_given(command, write):
@@ -96,7 +110,7 @@ def test_the_autosaved_file_replays_exactly_after_every_save(command, tmp_path):
 
     def check():
         assert autosave.update(next(clock)) == ""
-        assert command("simulate", "ramps", "--input", path)[1] == timeline.trace()
+        assert command("simulate", "ramps", "--input", path)[1:] == (timeline.trace(), "")
 
     for first in ({}, {"feel": tuned(move__speed=3.0, simulation__tick_rate=90).feel}, {}, {"respawn": True}):
         play(timeline, rng, 40, **first)

@@ -1,38 +1,31 @@
-"""The playtest's commands and its report."""
+"""What a report says, how it compares with another, and how the game shows it."""
 
 import json
-import tomllib
 
 import pytest
 
-from controller import Intent
-from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.reader import read_level
+from game.playtest import jobs
 from game.playtest.report.stored import last_report
-from game.playtest.route import follow_route
-from game.sim.recording import recording_text
-from game.sim.simulation import Order
-from tests.game.playtest.test_search import START, far_side, flat, marker, mesh, yard
-from tests.kit import FORWARD, ROOT, SPAWN, block, slab
+from tests.kit import SPAWN, block, slab
 
-QUICK = ("--effort", 0.1, "--cores", 1)
-COURSE = SPAWN + START + far_side(5) + marker("collectible", 0, 14, 1)
-PIT = 'name = "</script><b>"\n' + SPAWN + yard(4) + block("[goal]", position=[5, 0, 0])
+from .kit import QUICK, START, contents, entries_in, far_side
+
+COURSE = START + far_side(5) + block("[[collectible]]", position=[0, 14, 1])
+RIM = [((-7, 7), (-4, 3)), ((-7, 7), (7, 10)), ((-7, -2), (3, 7)), ((2, 7), (3, 7))]
+YARD = "".join(slab(x, y, 0, 5) for x, y in RIM) + slab((-2, 2), (3, 7), -4)
+PIT = 'name = "</script><b>"\n' + SPAWN + YARD + block("[goal]", position=[5, 0, 0])
 
 
 def entry_in(folder):
-    return json.loads((folder / "report.json").read_text("utf-8"))["levels"][0]
-
-
-def recording(*holds):
-    return recording_text(Feel(), [Order(intent) for intent, ticks in holds for _ in range(ticks)])
+    return entries_in(folder)[0]
 
 
 def test_the_report_names_files_that_show_what_it_claims(command, write, tmp_path):
-    pit, wide = write("pit.toml", PIT), write("gap.toml", SPAWN + START + far_side(9))
+    pit, wide = write("pit.toml", PIT), write("gap.toml", START + far_side(20))
     status, out, err = command("playtest", pit, wide, "--out", tmp_path / "report", *QUICK)
-    assert (status, err, "pit: a trap at" in out, "gap: blocked: a gap of 9.0 m" in out) == (1, "", True, True)
+    assert (status, err, "pit: a trap" in out, "gap: blocked" in out) == (1, "", True, True)
     first, second = json.loads((tmp_path / "report" / "report.json").read_text("utf-8"))["levels"]
     assert (first["verdict"], second["verdict"], second["run"]) == ("finished", "blocked", None)
     assert '"goal"' in command("simulate", pit, "--input", tmp_path / "report" / first["run"])[1]
@@ -44,20 +37,18 @@ def test_the_report_names_files_that_show_what_it_claims(command, write, tmp_pat
     assert (page.count("</script>"), "<b>" in page, "://" in page) == (2, False, False)
 
 
-def test_the_report_is_the_same_on_any_number_of_cores(command, write, tmp_path):
-    level = write(
-        "l.toml", PIT + slab((8, 10), (0, 2), motion={"path": [[0, 6, 2]]}) + mesh(write, flat((-12, -9), (0, 3), 1))
-    )
-    saved = []
-    for cores in (1, 3):
+def test_the_report_is_the_same_on_any_number_of_cores(command, write, tmp_path, monkeypatch):
+    level, saved = write("l.toml", PIT + slab((8, 10), (0, 2), motion={"path": [[0, 6, 2]]})), []
+    monkeypatch.setattr("game.playtest.run.Pool", lambda cores: jobs.Pool(cores, eager=True))
+    for cores in (1, 2):
         command("playtest", level, "--out", tmp_path / "report", "--effort", 0.1, "--cores", cores, "--seed", 5)
-        saved.append({path.name: path.read_bytes() for path in (tmp_path / "report").iterdir()})
+        saved.append(contents(tmp_path / "report"))
     assert (saved[0] == saved[1], len(saved[0]) > 4) == (True, True)
 
 
 def test_what_a_config_broke_is_listed(command, write, tmp_path):
     level, old = write("l.toml", COURSE), write("old.toml", "")
-    slow = write("slow.toml", "move.speed = 3.5")
+    slow = write("slow.toml", "move.speed = 2")
     out = command("playtest", level, "--config", slow, "--against", old, "--out", tmp_path, *QUICK)[1]
     assert "change: the verdict was finished, and is now blocked" in out
     assert "change: collectible 1 at (0, 14, 1) can no longer be reached" in out
@@ -68,7 +59,7 @@ def test_what_an_edit_changed_since_a_report_is_listed(command, write, tmp_path)
     level = write("l.toml", COURSE + slab((20, 24), (0, 4)))
     command("playtest", level, "--out", tmp_path, *QUICK)
     assert "nothing has changed" in command("playtest", level, "--against", tmp_path, "--out", tmp_path, *QUICK)[1]
-    write("l.toml", SPAWN + START + far_side(6) + slab((2, 24), (-2, 0)) + slab((20, 24), (0, 4)))
+    write("l.toml", START + far_side(6) + slab((2, 24), (-2, 0)) + slab((20, 24), (0, 4)))
     command("playtest", level, "--against", tmp_path / "report.json", "--out", tmp_path, *QUICK)
     changes = {change["kind"]: change for change in reversed(entry_in(tmp_path)["changes"])}
     assert changes["gained"]["area"] > 40
@@ -86,40 +77,9 @@ def test_the_last_report_is_found_wherever_it_was_put(command, write, tmp_path):
     assert last_report(read_level(level)) is None
     command("playtest", level, "--out", tmp_path / "elsewhere", *QUICK)
     assert last_report(read_level(level)).floor.reached_area == pytest.approx(48, abs=0.5)
-    (tmp_path / "elsewhere" / "some level-map.json").write_text('{"format": 1}')
+    (tmp_path / "elsewhere" / entry_in(tmp_path / "elsewhere")["map"]).write_text('{"format": 1}')
     with pytest.raises(BadInput, match="damaged"):
         last_report(read_level(level))
-
-
-def test_peoples_falls_and_finishes_are_mapped(command, write, tmp_path):
-    level, sprint = write("l.toml", COURSE), FORWARD._replace(sprint=True)
-    write("plays/fell.toml", recording((FORWARD, 60), (Intent(), 240)))
-    write("plays/won.toml", recording((sprint, 26), (sprint._replace(jump=True), 80)))
-    write("plays/notes.toml", "seconds = ")
-    out = command("playtest", level, "--recordings", tmp_path / "plays", "--out", tmp_path / "report", *QUICK)[1]
-    plays = entry_in(tmp_path / "report")["plays"]
-    assert (plays["attempts"], len(plays["finishes"]), "a recording was left out" in out) == (2, 1, True)
-    places = {place["kind"]: place["position"][1] for place in plays["places"]}
-    assert places == {"fell": pytest.approx(4, abs=0.3), "gave up": pytest.approx(0, abs=0.3)}
-    assert command("playtest", level, "--recordings", tmp_path / "none")[0] == 2
-
-
-@pytest.mark.parametrize("name", ["platforms", "climbing"])
-def test_a_recording_becomes_a_route_that_the_bot_follows(command, write, name):
-    level = read_level(ROOT / "levels" / f"{name}.toml")
-    run = write("run.toml", recording_text(Feel(), map(Order, follow_route(level, Feel(), detours=False).intents)))
-    status, out, err = command("route", name, "--input", run)
-    assert (status, len(tomllib.loads(out)["route"]) > 20) == (0, True), err
-
-
-def test_a_route_leaves_out_the_attempts_that_failed(command, write):
-    sprint = FORWARD._replace(sprint=True)
-    run = write(
-        "run.toml", recording((Intent((1.0, 0.0)), 40), (Intent(), 240), (sprint, 26), (sprint._replace(jump=True), 80))
-    )
-    route = command("route", write("l.toml", COURSE), "--input", run)[1]
-    assert max(abs(waypoint["to"][0]) for waypoint in tomllib.loads(route)["route"]) < 0.1
-    assert follow_route(read_level(write("routed.toml", COURSE + route)), Feel(), detours=False).end.progress.finished
 
 
 def test_the_game_shows_the_report_steps_through_it_and_plays_its_ghost(command, write, tmp_path, start_game):
