@@ -11,7 +11,8 @@ from panda3d.core import TransparencyAttrib
 from controller import Cylinder, Pose
 from controller.vec import Vec, X, Y, Z, along, cross, sub, unit
 
-from ..level.model import Color, Waypoint, color_of
+from ..level.finish import Color, color_of
+from ..level.model import Waypoint
 from ..level.tessellate import rounded, skin_of
 from ..sim.simulation import Simulation
 from .geometry import Batch, Node, matrix_of

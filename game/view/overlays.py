@@ -12,7 +12,7 @@ from controller import InterpolatedBody, Mode, Pose, Sensor
 from controller.vec import ZERO, Vec, X, Y, Z, add, along
 
 from ..config.schema import Feel
-from ..level.model import Color, color_of
+from ..level.finish import Color, color_of
 from ..level.tessellate import rounded
 from ..sim.reach import distance_flown, jump_arc
 from ..sim.simulation import Simulation

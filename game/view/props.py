@@ -10,11 +10,13 @@ from panda3d.core import TransparencyAttrib
 
 from controller import Box, Cylinder, Pose
 from controller.easing import clamp
-from controller.vec import ZERO, Vec, add, along, direction, lerp
+from controller.vec import Vec, add, along, direction, lerp
 
-from ..level.model import Color, Gate, Sign, Spot, color_of
+from ..level.finish import Color, color_of
+from ..level.model import Gate, Sign, Spot
 from ..level.tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
 from ..sim.simulation import Progress
+from .beams import make_beam
 from .fonts import font, lettering
 from .geometry import Batch, Node, as_bytes
 from .palette import GOLD, INK, SECRET, WHITE, flat_paint
@@ -25,9 +27,9 @@ from .trophies import FOUND, Cheer, Course, Trophies
 _PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
 _BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
-_LIGHT = color_of("#fff7a8")
+_LIGHT = color_of("#ffd95e")
 _POLE = 2.6
-_ANIMATED_WITHIN = 90.0
+_ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 90.0, 11.0  # metres from the eye
 
 
 def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
@@ -74,13 +76,14 @@ class Props:
         self._flags = [self._shape(cloth, WHITE, flag_place(spot)) for spot in level.checkpoints]
         self._raised = [0.0] * len(self._flags)
         self._gems: list[Node] = []
+        self.nearest_gem: Vec | None = None
+        """Where it is, if one is close enough for the goat to look at."""
         self._found: Collection[int] | None = None
         self.mark_found(())
         for gate in level.gates:
             self._add_portal(gate)
         self.trophies = Trophies(level, self._solid)
-        self._beam = self._tube(ZERO, 0.9, 0.5 * level.wrap[2] or 70.0, _LIGHT)
-        self._beam.set_shader_input("visible", (5.0, 1e6))
+        self._beam = make_beam(stage, self._clear, scene.repeats, 0.8, 0.5 * level.wrap[2] or 70.0, _LIGHT)
 
     def mark_found(self, found: Collection[int]) -> None:
         """The gems that an earlier run collected are pale and see-through."""
@@ -151,7 +154,7 @@ class Props:
         self._written = [boards.attach_to(self._solid), words]
 
     def update(self, clock: float, dt: float, eye: Vec, progress: Progress, locked: bool, cheer: Cheer | None) -> None:
-        level = self._level
+        level, nearest, self.nearest_gem = self._level, _GEM_NOTICED_WITHIN, None
 
         def in_sight(point: Vec) -> bool:
             return level.distance(point, eye) < _ANIMATED_WITHIN
@@ -159,7 +162,9 @@ class Props:
         for number, (node, gem) in enumerate(zip(self._gems, level.collectibles, strict=True)):
             if number in progress.collected:
                 node.hide()
-            elif in_sight(gem.position) or node.is_hidden():
+            elif (away := level.distance(gem.position, eye)) < _ANIMATED_WITHIN or node.is_hidden():
+                if away < nearest:
+                    nearest, self.nearest_gem = away, level.nearest_copy(gem.position, eye)
                 x, y, z = gem.position
                 node.show()
                 node.set_pos_hpr(x, y, z + 0.09 * sin(2.4 * clock + number), 100 * clock % 360, 0, 0)
@@ -180,7 +185,7 @@ class Props:
             waiting = (
                 flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited
             )
-            self._beam.set_pos(*next(waiting, add(level.goal.position, (0.0, 0.0, 2.4))))
+            self._beam.set_pos(*next(waiting, add(level.goal.position, (0.0, 0.0, 0.6))))
 
 
 def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) -> None:

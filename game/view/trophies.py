@@ -11,7 +11,8 @@ import numpy as np
 from controller.easing import smooth
 from controller.vec import Vec, Z, add, along, lerp
 
-from ..level.model import Gate, Level, color_of
+from ..level.finish import color_of
+from ..level.model import Gate, Level
 from ..level.tessellate import mesh_skin
 from .geometry import Batch, Node
 from .palette import GOLD, WHITE, flat_paint
@@ -47,7 +48,7 @@ class Cheer(NamedTuple):
     heading: float  # toward the camera
 
 
-def _star(parent: Node) -> Node:
+def star(parent: Node) -> Node:
     rim = [((0.8, 0.4)[i % 2] * sin(tau * i / 10), 0.0, (0.8, 0.4)[i % 2] * cos(tau * i / 10)) for i in range(11)]
     front = [((0.0, -0.25, 0.0), rim[i + 1], rim[i]) for i in range(10)]
     back = [((0.0, 0.25, 0.0), rim[i], rim[i + 1]) for i in range(10)]
@@ -59,8 +60,8 @@ def _star(parent: Node) -> Node:
 class Trophies:
     def __init__(self, level: Level, parent: Node) -> None:
         self._level = level
-        self._goal = _star(parent) if level.goal else None
-        self._gates = {gate: _star(parent) for gate in level.gates}
+        self._goal = star(parent) if level.goal else None
+        self._gates = {gate: star(parent) for gate in level.gates}
         self._won: list[Node] = []
 
     def show_courses(self, courses: Mapping[Gate, Course]) -> None:

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Iterable
 from math import atan, cos, degrees, hypot, radians, tan
 from typing import TYPE_CHECKING
 
 from panda3d.core import PTA_float, PTA_LVecBase3f, PTA_LVecBase4f
 
 from controller import Camera, InterpolatedBody, Mode, Pose, Sensor
-from controller.easing import clamp, ease, smooth
-from controller.vec import Vec, Z, along, direction, scale, sub
+from controller.easing import ease, smooth
+from controller.vec import ZERO, Vec, Z, along, sub
 
 from ..sim.simulation import Simulation
+from .creatures.wildlife import Wildlife
+from .effects import Effects
+from .ending import CROWNED_AT, DANCE_AT, Ending
 from .geometry import matrix_of
-from .goat.animator import FLOURISHES
+from .goat.acts import DANCE, SHOW_OFF, WONDER
 from .goat.avatar import Avatar
+from .goat.hooves import Hooves
 from .landing_mark import LandingMark
 from .overlays import DebugView, JumpArc
-from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, SWITCH, WHITE, WIND
 from .particles import Particles
-from .props import Props, flag_place
+from .props import Props
 from .scene import Scene
 from .stage import Stage
 from .trophies import CATCH_TIME, Cheer
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
 _BLOB_SEARCH = 10.0  # Past this, the blob is drawn on everything below.
 _CORNERED_OPACITY = 0.5
 _NARROWEST = 4 / 3
+_GHOST = (0.4, 0.78, 0.86)
 
 
 class View:
@@ -39,17 +44,32 @@ class View:
         self.stage = Stage(base, quality)
         # What changes in every frame is written in place: setting an input would make new render states.
         self._eye, self._blob = PTA_LVecBase3f.empty_array(1), PTA_LVecBase4f.empty_array(1)
+        self._aim = PTA_LVecBase3f.empty_array(1)
         self._clock, self._depth, self._footing = (PTA_float.empty_array(1) for _ in range(3))
         self.stage.root.set_shader_inputs(
             eye=self._eye, blob=self._blob, clock=self._clock, blob_depth=self._depth, least_footing=self._footing
         )
-        self.avatar, self._ghost = Avatar(self.stage), Avatar(self.stage, ghost=True)
+        self.stage.root.set_shader_inputs(aim=self._aim, wash=(0.0, 0.0, 0.0, 0.0))
+        self.avatar, self._ghost = Avatar(self.stage), Avatar(self.stage, ghost=_GHOST)
+        self.hooves = Hooves(self.stage)
         self._particles = Particles(self.stage)
+        self._effects = Effects(sim, self._particles)
+        self.calls: list[tuple[str, Vec]] = []
+        """The sounds that the goat and the creatures made in this frame, and where."""
+        self.submerged = False
+        """Whether the eye is under water."""
+        self.posing = False
+        """While this is set, the goat faces the camera and shows off its clothes."""
+        self.ending: float | None = None
+        """The seconds since the ending began, while it is to be shown."""
+        self._ending: Ending | None = None
+        self._worn: tuple[str, ...] = ()
+        self._dressed_in: tuple[str, ...] | None = None
         self.arc, self.debug = JumpArc(self.stage), DebugView(self.stage)
         self.eye = Pose()
         """Where the picture is seen from, in free flight too."""
         self._landing = LandingMark(self.stage)
-        self._puff_due, self._ghost_presence = 0.0, 1.0
+        self._ghost_presence = 1.0
         self._follow_world()
         self._build_scenery()
 
@@ -60,11 +80,13 @@ class View:
     def _follow_world(self) -> None:
         self._world = self._sim.world
         self.sensor = self.avatar.animator.sensor = Sensor(self._world, self._sim.hero.solid)
+        self._wildlife = Wildlife(self.stage, self._sim.level, self.sensor)
 
     def follow_level(self) -> bool:
         """Catch up with a change of level, and say whether that took new scenery."""
         if self._sim.world is self._world:
             return False
+        self._wildlife.remove()
         self._follow_world()
         rebuild = self._sim.level is not self.scene.level
         if rebuild:
@@ -76,65 +98,33 @@ class View:
         return rebuild
 
     def react(self) -> None:
-        """Show dust and sparks for the last tick's events."""
-        if self._sim.world is not self._world:
-            return
-        hero = self._sim.hero
-        # The frame is still on the near side of a wrap, and will carry the particles over with it.
-        feet = sub(hero.position, hero.wrap_shift)
-        chest = along(feet, Z, hero.height / 2)
-        for event in self._sim.events:
-            self._react_to_move(event, feet, chest)
-            self._react_to_level(event, feet, chest)
+        """Show the last tick's events."""
+        if self._sim.world is self._world:
+            self._effects.react()
+            for event in self._sim.events:
+                self.avatar.react(event, self._sim.hero.impact)
 
-    def _react_to_move(self, event: str, feet: Vec, chest: Vec) -> None:
-        sim, dust, squash = self._sim, self._particles, self.avatar.animator.squash
-        if event == "land" and (impact := sim.hero.impact) > 2:
-            count, speed = round(clamp(0.7 * impact, 4, 20)), clamp(0.35 * impact, 2, 14)
-            dust.ring(feet, count, speed, clamp(0.02 * impact, 0.16, 0.5))
-            squash.speed -= clamp(0.55 * impact, 0, 13)
-        elif event in ("jump", "pad", "bounce"):
-            dust.ring(feet, 6, 2.5, 0.17)
-            squash.speed += 4.5
-        elif event in FLOURISHES:
-            self.avatar.animator.flourish(event)
-            dust.burst(feet, 5, 1.6, WHITE, WIND)
-        elif event == "dash":
-            dust.ring(along(feet, Z, 0.3), 8, 4.0, 0.16)
-        elif event == "bonk":
-            dust.burst(along(chest, direction(sim.hero.facing), 0.4), 8, 2.4, GOLD, WHITE)
-            squash.speed -= 6
-        elif event == "grab":
-            dust.burst(along(chest, sim.hero.wall_normal or Z, -0.35), 3, 0.8, WHITE, CLIMBABLE)
+    def bleat(self) -> None:
+        self.avatar.bleat()
 
-    def _react_to_level(self, event: str, feet: Vec, chest: Vec) -> None:
-        sim, dust, level = self._sim, self._particles, self._sim.level
-        if event == "collect":
-            gem = level.collectibles[sim.progress.collected[-1]]
-            dust.burst(level.nearest_copy(gem.position, feet), 18, 4, SECRET if gem.secret else GOLD, WHITE)
-        elif event == "checkpoint":
-            pole = level.nearest_copy(flag_place(level.checkpoints[sim.progress.checkpoint]), feet)
-            dust.burst(along(pole, Z, 2.2), 14, 3, DANGER, GOLD, WHITE)
-        elif event in ("crack", "crumble", "restore", "switch"):
-            count, color = 20 if event == "crumble" else 8, SWITCH if event == "switch" else CRUMBLY
-            dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, color, color, WHITE)
-        elif event == "goal":
-            dust.burst(chest, 18, 5, GOLD, WHITE)
-        elif event in ("crush", "burn"):
-            dust.burst(chest, 44, 7, WHITE)
+    def wear(self, names: Iterable[str]) -> None:
+        """Dress the goat in these things from the wardrobe."""
+        self._worn = tuple(names)
 
     def update(self, body: InterpolatedBody, flight: Pose | None, dt: float, cheering: float | None = None) -> None:
         """Call it after the camera has moved. `dt` is the time for which things move.
 
         `flight` is the free camera, if it is in use. `cheering` is the time since the goal, during a celebration.
         """
-        sim, camera, size = self._sim, self.camera, self._sim.feel.body
+        sim, camera, size, avatar = self._sim, self.camera, self._sim.feel.body, self.avatar
         self.sensor.look_at(body.time)
-        self._particles.shift(body.shift)
-        self._particles.clock = self._clock[0] = (self._particles.clock + dt) % 3600
+        self._particles.advance(dt, body.shift)
+        self._clock[0] = self._particles.clock
         pose = self.eye = flight or camera.pose
-        self._show_figure(body, bool(flight), cheering, dt)
-        self._trail_dust(body, dt)
+        self.calls = self._wildlife.update(body, pose.origin, "bleat" in avatar.calls, dt)
+        self._direct_figure(cheering, dt)
+        self._show_figure(body, bool(flight), dt)
+        self._effects.trail(body, avatar.animator.stepped, dt)
         self._cast_blob(body)
         self._look_from(pose)
         self._landing.update(None if flight else camera.landing, pose.origin, dt)
@@ -142,30 +132,57 @@ class View:
         self._footing[0] = cos(radians(sim.feel.slope.limit + 0.001))
         self.stage.follow(along(pose.origin, pose.y, 18.0))
         self.scene.update(body.time, pose.origin, sim)
-        cheer = None if cheering is None else Cheer(cheering, self.avatar.feet, size.height, camera.heading)
+        cheer = None if cheering is None else Cheer(cheering, avatar.feet, size.height, camera.heading)
         if cheer:
-            self._throw_confetti(cheer, dt)
+            self._effects.throw_confetti(cheer, dt)
+        self._show_ending(body)
         self.props.update(
             self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked, cheer
         )
+        self._particles.show()
 
-    def _show_figure(self, body: InterpolatedBody, flying: bool, cheering: float | None, dt: float) -> None:
-        camera, height = self.camera, self._sim.feel.body.height
-        inside = not (flying or camera.outside)
-        self.avatar.look_through(inside)
-        self.avatar.animator.cheering = cheering
-        self.avatar.update(body, height, dt, camera.heading + camera.aside)
+    def _direct_figure(self, cheering: float | None, dt: float) -> None:
+        """Say what it wears, looks at and acts out. It leaps for its crown as it does for a star."""
+        avatar, ending, worn = self.avatar, self.ending, self._worn
+        act = SHOW_OFF if self.posing else None
+        if ending is not None:
+            leap = ending - CROWNED_AT + CATCH_TIME
+            act, cheering = (WONDER, None) if leap < 0 else (None, leap) if ending < DANCE_AT else (DANCE, None)
+            worn = (*worn, "crown") if ending >= CROWNED_AT else tuple(name for name in worn if name != "crown")
+        if cheering is not None and cheering - dt < CATCH_TIME <= cheering:
+            avatar.bleat("bleat happy")
+        if worn != self._dressed_in:
+            self._dressed_in = worn
+            avatar.wear(worn)
+            self.hooves.wear(avatar.garments)
+        avatar.actor.asked, avatar.animator.cheering = act, cheering
+        avatar.interest = self._wildlife.nearest or self.props.nearest_gem
+
+    def _show_figure(self, body: InterpolatedBody, flying: bool, dt: float) -> None:
+        avatar, camera, height = self.avatar, self.camera, self._sim.feel.body.height
+        inside, dying = not (flying or camera.outside), self._sim.progress.dying
+        avatar.update(body, height, dt, camera.heading + camera.aside, first_person=inside)
         # The figure fades as the camera glides into it. When the camera is only cornered, it stays to be seen.
         opacity = smooth((camera.distance / height - 0.2) / 0.25)
         opacity = max(opacity, _CORNERED_OPACITY) if camera.outside == 1 else opacity
-        self.avatar.set_opacity(0.0 if self._sim.progress.dying else 1.0 if flying or inside else opacity)
+        avatar.set_opacity(0.0 if dying or inside else 1.0 if flying else opacity)
+        self._aim[0] = self.eye.y if inside else ZERO
+        self.hooves.update(body, self.eye if inside and not dying else None, self.sensor, avatar.animator.size, dt)
+        if inside and body.mode == Mode.CLIMB:
+            avatar.animator.stepped = self.hooves.gripped
+        while avatar.calls:
+            self.calls.append((avatar.calls.pop(), avatar.head))
+            self._effects.voice(*self.calls[-1], avatar.facing)
 
-    def _throw_confetti(self, cheer: Cheer, dt: float) -> None:
-        above = along(cheer.feet, Z, 1.4 * cheer.height)
-        if cheer.seconds - dt < CATCH_TIME + 0.3 <= cheer.seconds:
-            self._particles.burst(above, 44, 4.5, GOLD, SECRET, CLIMBABLE, WHITE)
-        elif cheer.seconds > 2 * CATCH_TIME and cheer.seconds % 0.22 < dt:
-            self._particles.burst(above, 3, 2.2, GOLD, WHITE, GOLD)
+    def _show_ending(self, body: InterpolatedBody) -> None:
+        if self.ending is not None:
+            self._ending = self._ending or Ending(self.stage, self._particles)
+            self.calls += self._ending.update(
+                self.ending, body.position, self._sim.feel.body.height, self.camera.heading
+            )
+        elif self._ending:
+            self._ending.root.remove_node()
+            self._ending = None
 
     def show_ghost(self, ghost: InterpolatedBody | None, watcher: Vec, dt: float, *, grounded: bool = True) -> None:
         """It fades out right beside the point that it is watched from, far from it, and where it isn't `grounded`."""
@@ -195,22 +212,3 @@ class View:
             hit = self.sensor.sweep(along(body.position, Z, 0.3), (0.0, 0.0, -_BLOB_SEARCH), 0.05)
             depth = hit.distance if hit else 1e6
         self._depth[0] = depth + self._sim.feel.body.step_height + 0.5
-
-    def _trail_dust(self, body: InterpolatedBody, dt: float) -> None:
-        dust, speed = self._particles, hypot(*body.velocity)
-        self._puff_due -= dt
-        if body.mode == Mode.GROUND and self.avatar.animator.stepped and speed > 4:
-            dust.ring(along(body.position, body.velocity, -0.03), 2, 1.3, 0.02 * min(speed, 10))
-        elif self._puff_due < 0 and body.mode == Mode.DASH:
-            self._puff_due = 0.015
-            # Two low, thin trails. Larger puffs would hide the goat from a camera that follows through them.
-            for side in (-0.35, 0.35):
-                place = along(along(body.position, Z, 0.3), direction(body.facing + 90), side)
-                dust.emit(along(place, body.velocity, -0.02), (0.0, 0.0, 0.3), 0.07, WIND)
-        elif self._puff_due < 0 and body.mode in (Mode.SLIDE, Mode.SKID, Mode.CROUCH_SLIDE):
-            self._puff_due = 0.035
-            dust.burst(along(body.position, body.normal, -0.1), 2, 0.7, WHITE)
-            dust.emit(body.position, scale(body.normal, 2.0), clamp(0.03 * speed, 0.1, 0.26))
-        elif self._puff_due < 0 and body.velocity[2] < -24:
-            self._puff_due = 0.02
-            dust.streak(along(body.position, body.velocity, 0.2))

@@ -23,8 +23,8 @@ Carrier = Callable[[Part], Node]
 """Gives the node that moves as a part does."""
 
 _DANGER_OPACITY, _UNSEEN_OPACITY = 0.36, 0.1
-_STREAKS_PER_SQUARE_METRE = 2.6  # of the side of a cube that has the zone's volume
-_FEWEST_STREAKS, _MOST_STREAKS, _STREAKS_IN_ALL = 10, 700, 20_000
+_STREAKS_PER_SQUARE_METRE = 0.8  # of the side of a cube that has the zone's volume
+_FEWEST_STREAKS, _MOST_STREAKS, _STREAKS_IN_ALL = 8, 250, 8_000
 _LONGEST_TRIP = 4.0
 _INSIDE = 0.45  # the share of a streak's way that must be in the zone. It fades in and out at the ends.
 _MOST_FACES_TESTED = 500
@@ -89,7 +89,7 @@ def _streaks(part: Part, most: int, rng: np.random.Generator) -> Skin:
     if len(getattr(part.shape, "triangles", ())) <= _MOST_FACES_TESTED:
         middles = middles[[contains(part.shape, vec(middle)) for middle in middles]]
     speeds = clamp(2 * sqrt(strength), 1.5, 16) * rng.uniform(0.7, 1.3, len(middles))
-    columns = np.stack([rng.random(len(middles)), speeds / trip, 0 * speeds + trip, (0.14 * speeds).clip(0.4, trip)], 1)
+    columns = np.stack([rng.random(len(middles)), speeds / trip, 0 * speeds + trip, (0.3 * speeds).clip(0.8, trip)], 1)
     points = np.repeat(middles, 6, 0).reshape(-1, 3, 3)
     uvs = np.tile(QUAD, (len(middles), 1, 1))
     return Skin(points, np.broadcast_to(way, points.shape), uvs, np.repeat(columns, 6, 0).reshape(-1, 3, 4))

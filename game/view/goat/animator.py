@@ -10,8 +10,9 @@ from controller.easing import Spring, clamp, ease, fade, smooth
 from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, unit, wrap_angle
 
 from . import postures
-from .figure import ANKLE, HIPS, SIDES, Posture
+from .figure import ANKLE, HIPS, Posture
 from .limbs import LimbPair
+from .parts import SIDES
 
 PUSH, CHEER = "push", "cheer"
 """The stances that aren't named after a mode of the controller."""
@@ -22,13 +23,11 @@ _SUDDEN = (Mode.DASH, *FLOURISHES)  # These are so brief that they blend in twic
 _BLEND_TIME = 0.07
 _QUICKEST = 9.0  # the top speed of a foot or a hand, in m/s, on a body at rest
 _LIMBS = slice(3, 7)  # the feet and hands of a posture
-_STANDING_PACE = 1.5  # m/s
+_STANDING_PACE, _RESTING_PACE = 1.5, 0.1  # m/s
 _PUSH_AFTER = 0.15  # seconds of walking into a wall
-_FIRST_PERSON_LEAN = 14.0
 _HIPS_RADIUS = 0.2
 _CHEST = 1.1
 _HANDS, _FEET = (0.41, 0.2), (0.19, -0.85)  # on a wall: how far apart, and how far over the chest
-_HANDS_IN_VIEW = (0.27, 0.28)  # the same in first person
 
 
 class Animator:
@@ -42,8 +41,6 @@ class Animator:
         self.size = 1.0
         self.stepped = False
         """Whether a foot or a hand came down in the last frame."""
-        self.first_person = False
-        """Whether it is seen through the figure's own eyes."""
         self.cheering: float | None = None
         """The seconds since the goal was reached, while the figure should celebrate."""
         self.stance = ""
@@ -63,7 +60,7 @@ class Animator:
             Mode.SLIDE: self._slide,
             Mode.CLIMB: self._climb,
             Mode.MANTLE: self._mantle,
-            Mode.DASH: lambda dt: postures.butting(self._clock, first_person=self.first_person),
+            Mode.DASH: lambda dt: postures.butting(self._clock),
             Mode.SKID: lambda dt: postures.skidding(self._frame.unrotate(unit(flat(self._body.velocity))), self._clock),
             Mode.CROUCH_SLIDE: lambda dt: postures.sliding_low(self._frame.unrotate(self._body.normal), self._clock),
             Event.WALL_KICK: lambda dt: postures.kicking_off(),
@@ -90,6 +87,11 @@ class Animator:
             self._offsets = list(map(sub, before, posture)) if before else []
         self._posture = self._eased_from(before, posture, dt) if before else posture
         return self._posture
+
+    @property
+    def standing(self) -> bool:
+        """Whether it is upright and at rest, with nothing to do."""
+        return self.stance == Mode.GROUND and self._pace < _RESTING_PACE and not self._body.crouched
 
     def flourish(self, event: str) -> None:
         """Show one of the `FLOURISHES`."""
@@ -152,7 +154,7 @@ class Animator:
             self._feet = LimbPair(self._homes(0.125, 0.0, 0.0), self._on_ground, 0.05)
         elif mode == Mode.CLIMB:
             self._feet = LimbPair(self._wall_homes(*_FEET), self._on_wall, 0.52)
-            self._hands = LimbPair(self._hand_homes(), self._on_wall, 0.02)
+            self._hands = LimbPair(self._wall_homes(*_HANDS), self._on_wall, 0.02)
         elif mode == Mode.MANTLE:
             self._hands = LimbPair(self._homes(0.3, 0.52, _CHEST + 0.25), self._on_ground)
 
@@ -169,9 +171,6 @@ class Animator:
     def _wall_homes(self, apart: float, up: float) -> list[Vec]:
         wall = self._wall_frame()
         return [wall.apply((side * apart, 0.4, up)) for side in SIDES]
-
-    def _hand_homes(self) -> list[Vec]:
-        return self._wall_homes(*(_HANDS_IN_VIEW if self.first_person else _HANDS))
 
     def _on_ground(self, place: Vec) -> Vec:
         start = along(self._body.position, along(place, Z, 0.45), self.size)
@@ -203,12 +202,10 @@ class Animator:
             HIPS - 0.04 * run - 0.35 * crouch + bob + 0.008 * breath + self._sink + 0.55 * min(0.0, self.squash.value)
         )
         lean = -2.1 * min(self._pace, 11) * (1 - crouch) - 58 * crouch
-        if self.first_person:  # Leaning back keeps the chest from hiding the legs.
-            lean = _FIRST_PERSON_LEAN
         gaze = 28 * sin(0.6 * self._clock) ** 5 * (1 - moving)
         hands = [
             (
-                side * (0.29 - 0.02 * run),
+                side * (0.33 - 0.02 * run),
                 0.05 + 0.3 * crouch + 0.08 * run + side * stride * (0.14 + 0.2 * run),
                 hips + 0.2 * run - 0.03 + 0.1 * side * stride * run,
             )
@@ -217,7 +214,7 @@ class Animator:
         ahead = -degrees(atan2(dot(flat(body.normal), self._frame.y), body.normal[2]))
         toes = [ahead - (15 + 40 * run) * sin(pi * swing) * (1.3 - 1.6 * swing) for swing in feet.swings]
         return Posture(
-            (0.004 * self._bank, -0.2 * crouch - 0.14 * self.first_person, hips),
+            (0.004 * self._bank, -0.2 * crouch, hips),
             (9 * stride * (1 - crouch), lean, self._bank),
             (gaze - 7 * stride, -0.75 * lean + 1.5 * breath, -0.4 * self._bank),
             left,
@@ -235,9 +232,7 @@ class Animator:
 
     def _push(self, dt: float) -> Posture:
         self._wall = self._body.pushing or self._wall
-        return postures.pushing(
-            self._frame.unrotate(unit(flat(self._wall))), self._clock, first_person=self.first_person
-        )
+        return postures.pushing(self._frame.unrotate(unit(flat(self._wall))), self._clock)
 
     def _cheer(self, dt: float) -> Posture:
         return postures.cheering(self.cheering or 0.0)
@@ -246,12 +241,12 @@ class Animator:
         body, wall = self._body, self._wall_frame()
         gait = (0.55 + 0.17 * length(body.velocity), 0.52, scale(body.normal, 0.1))
         self._feet.update(self._wall_homes(*_FEET), body.velocity, body.moved, body.turned, gait, dt)
-        self._hands.update(self._hand_homes(), body.velocity, body.moved, body.turned, gait, dt)
+        self._hands.update(self._wall_homes(*_HANDS), body.velocity, body.moved, body.turned, gait, dt)
         self.stepped = self._hands.landed
         feet = [self._frame.unrotate(along(place, body.normal, 0.09)) for place in self._feet.places]
         hands = list(map(self._frame.unrotate, self._hands.places))
         sway = sin(tau * self._hands.phase) * clamp(length(body.velocity))
-        hips = self._frame.unrotate(wall.apply((0.04 * sway, -0.04 if self.first_person else 0.06, HIPS - _CHEST)))
+        hips = self._frame.unrotate(wall.apply((0.04 * sway, 0.06, HIPS - _CHEST)))
         across = clamp(dot(body.velocity, self._frame.x) / 2, -1, 1)
         self._glance = ease(self._glance, across, 0.12, dt)
         head = (-45 * self._glance, 22 + 4 * clamp(self._rise, -4, 3), 0.0)
@@ -267,9 +262,9 @@ class Animator:
         ]
         left = lerp((-0.14, 0.22, 0.2 + 0.35 * over), (-0.13, 0.12, 0.03), done)
         right = lerp((0.14, 0.1 - 0.3 * over, 0.1), (0.13, -0.12, 0.1), done)
-        lean = _FIRST_PERSON_LEAN if self.first_person else -42 * over + 16 * done
+        lean = -42 * over + 16 * done
         return Posture(
-            (0.0, 0.0, HIPS - (0.16 if self.first_person else 0.16 * over)),
+            (0.0, 0.0, HIPS - 0.16 * over),
             (0.0, lean, 0.0),
             (0.0, -0.6 * lean, 0.0),
             left,

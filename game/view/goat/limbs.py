@@ -9,6 +9,7 @@ from controller import Pose
 from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, Z, add, along, length, lerp, sub, unit
 
+_ASTRAY = 0.08  # A limb that is further than this from its resting place takes a step.
 _IDLE_CYCLES = 2.2  # per second, while the limbs catch up with a body that has stopped or turned
 
 
@@ -40,7 +41,7 @@ class LimbPair:
         speed = length(velocity)
         ahead = along(ZERO, unit(velocity), 0.5 * cycle * planted * clamp(speed / 0.8))
         astray = any(self.swings) or any(
-            dist(p, add(h, f)) > 0.16 for p, h, f in zip(self.places, homes, self._fixes, strict=True)
+            dist(p, add(h, f)) > _ASTRAY for p, h, f in zip(self.places, homes, self._fixes, strict=True)
         )
         self.phase = (self.phase + max(speed / cycle, _IDLE_CYCLES if astray and speed < 1 else 0.0) * dt) % 1
         self.landed = False

@@ -8,7 +8,8 @@ from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, X, Y, Z, along, cross, flat, lerp, unit
 
 from ..trophies import CATCH_TIME
-from .figure import HIPS, SIDES, Posture
+from .figure import HIPS, Posture
+from .parts import SIDES
 
 _BASE_RADIUS = 0.35  # of the capsule's round base, which is what touches a slope
 _LEAP_TIME, _LEAP_HEIGHT = 0.62, 0.75
@@ -54,12 +55,12 @@ def sliding(normal: Vec, clock: float) -> Posture:
     )
 
 
-def butting(clock: float, *, first_person: bool) -> Posture:
+def butting(clock: float) -> Posture:
     """A dash: horns first, with the arms swept back and the legs trailing."""
     shiver = 0.02 * sin(40 * clock)
     return Posture(
         (0.0, -0.3, HIPS + 0.02),
-        (0.0, 14.0 if first_person else -68.0, 0.0),
+        (0.0, -68.0, 0.0),
         (0.0, -8.0, 0.0),
         (-0.13, -0.72, 0.28 + shiver),
         (0.13, -0.45, 0.14 - shiver),
@@ -139,11 +140,10 @@ def springing() -> Posture:
     )
 
 
-def pushing(wall: Vec, clock: float, *, first_person: bool) -> Posture:
+def pushing(wall: Vec, clock: float) -> Posture:
     """Leaning into a wall with this normal, with both hands on it and the feet scuffing behind."""
     heave, stride = sin(5.5 * clock), [sin(5.5 * clock + phase) for phase in (0, pi)]
-    apart, high = (0.18, 1.3) if first_person else (0.36, 1.2)
-    left_hand, right_hand = (along((side * apart, 0.0, high), wall, -0.29) for side in SIDES)
+    left_hand, right_hand = (along((side * 0.36, 0.0, 1.2), wall, -0.29) for side in SIDES)
     left_foot, right_foot = (
         (side * 0.15, -0.42 + 0.16 * swing, 0.07 * max(0.0, side * sin(5.5 * clock - pi / 2)))
         for side, swing in zip(SIDES, stride, strict=True)
