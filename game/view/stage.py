@@ -36,7 +36,7 @@ _SHADOW_SPAN = {"low": 1.0, "medium": 64.0, "high": 96.0}
 _SHADOW_DEPTH = 240.0
 _LUMA = (0.3, 0.59, 0.11)
 _FIRST_STARS, _ALL_STARS = 0.4, 0.15  # the sky's brightness
-_SHADOWED = ("surface", "decor")  # the shaders on which the sun's shadows fall
+_SHADOWED = ("surface", "decor", "figure")  # the shaders on which the sun's shadows fall
 
 
 def is_software(base: ShowBase) -> bool:

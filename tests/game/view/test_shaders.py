@@ -10,11 +10,12 @@ from itertools import product
 
 import numpy as np
 import pytest
-from panda3d.core import GeomVertexReader, Shader, ShaderAttrib
+from panda3d.core import Shader, ShaderAttrib
 from PIL import Image
 
 from game.level.reader import find_level, read_level
 from game.paths import ASSETS
+from game.view.particles import SHAPE_DEFINES
 from game.view.shaders import load_shader
 from tests.kit import FLOOR, ROOT, level_of
 
@@ -24,7 +25,8 @@ def every_shader():
     names = {path.stem for path in (ASSETS / "shaders").glob("*.vert")} - {"panel", "particle"}
     for high in (0, 1):
         common = {"TONE_MAPPED": high, "REPEATS": high}
-        yield load_shader("particle", "sky", PARTICLES=8, **common)
+        yield load_shader("particle", **SHAPE_DEFINES, **common)
+        yield load_shader("figure", FACE=1, AIM_CLEAR=1, SHADOWS=2 * high, **common)
         for vertex, fragment in [*zip(names, names, strict=True), ("glow", "portal"), ("glow", "words")]:
             yield load_shader(vertex, fragment, **common)
     for shadows in range(3):
@@ -62,22 +64,6 @@ def test_every_uniform_that_is_declared_has_been_set(start_game, quality):
                 names = re.findall(r"(?m)^uniform \w+ (?!p3d_|osg_)(\w+)[;\[]", unconditional)
                 missing |= {(path.name, name) for name in names if not attrib.has_shader_input(name)}
     assert not missing
-
-
-def test_the_figure_has_tangents_where_simplepbr_draws_it(start_game, write):
-    game = start_game(level_of(write, FLOOR), "medium")
-    geoms = [
-        geom
-        for path in game.base.render.find_all_matches("**/avatar/skin/**/+GeomNode")
-        if path.get_net_state().get_attrib(ShaderAttrib).get_shader() == game.view.stage.root.get_shader()
-        for geom in path.node().get_geoms()
-    ]
-    assert geoms
-    for geom in geoms:
-        normals, tangents = (GeomVertexReader(geom.get_vertex_data(), name) for name in ("normal", "tangent"))
-        assert tangents.has_column()
-        while not normals.is_at_end():
-            assert normals.get_data3().cross(tangents.get_data4().xyz).length() > 0.5
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
