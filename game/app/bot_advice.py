@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ..config.schema import Feel
 from ..level.model import Level
-from ..level.reader import find_level, shipped_levels
+from ..level.reader import find_level
 from ..paths import STANDALONE
+from ..ui.canvas import ACCENT, AHEAD, WARNING
+from ..ui.panel import Note
 
 if TYPE_CHECKING:
     from ..playtest.inquiry import Answer, Inquiry
 
-_DWELL = 1.5  # The seconds for which a preset must stay chosen, so that leafing through them starts no work.
+_DWELL = 1.5  # The seconds for which a preset must stay chosen, so that a quick look at one starts no work.
 
 
 class BotAdvice:
     """Runs the bots for the panel. Their modules are slow to import, so that is left until they are first asked."""
 
-    def __init__(self) -> None:
+    def __init__(self, courses: Callable[[], Sequence[str]]) -> None:
+        """`courses` names the shipped levels that have a goal."""
+        self._courses = courses
         self._level: Level | None = None
         self._feel = Feel()
         self._asked: tuple[Level, Feel] | None = None
@@ -40,7 +45,7 @@ class BotAdvice:
         if preset and preset not in self._of_presets and self._chosen_for > _DWELL:
             from ..playtest.inquiry import Inquiry, Question
 
-            courses = [Question(find_level(name)) for name in shipped_levels() if name != "hub"]
+            courses = [Question(find_level(name)) for name in self._courses()]
             self._of_presets[preset], news = Inquiry(courses, preset), True
         for inquiry in (self._of_level, preset and self._of_presets.get(preset)):
             news |= bool(inquiry and not inquiry.done and inquiry.poll())
@@ -61,22 +66,29 @@ class BotAdvice:
             question, self._asked = Question(self._level.path, self._level.corrections), (self._level, self._feel)
             self._of_level = None if STANDALONE else Inquiry([question], self._feel)
 
-    def notes(self) -> list[str]:
-        return [note for note in (self._preset_note(), self._level_note()) if note]
-
-    def _level_note(self) -> str:
-        if not self._asked or self._asked[0] is not self._level:
-            return ""
-        if not self._of_level:
-            return "The bots run only where the game is started with Python."
-        which = "this feel" if self._asked[1] == self._feel else "the feel as it was when you asked"
-        if self.busy:
-            return f"The bots are trying this level with {which}…"
-        return f"This level, with {which}: {self._of_level.answers[0].text}."
-
-    def _preset_note(self) -> str:
+    def notes(self) -> list[Note]:
         inquiry = self._preset and self._of_presets.get(self._preset)
-        return summary(inquiry.answers, inquiry.count) if inquiry else ""
+        notes = [Note("This preset", summary(inquiry.answers, inquiry.count))] if inquiry else []
+        if self._asked and self._asked[0] is self._level:
+            notes.append(
+                self._level_note("this feel" if self._asked[1] == self._feel else "the feel that you asked about")
+            )
+        return notes
+
+    def _level_note(self, feel: str) -> Note:
+        from ..playtest.finish import BLOCKED, FINISHED, UNDECIDED
+
+        if not self._of_level:
+            return Note("No bots here", "The bots run only where the game is started with Python.")
+        if self.busy:
+            return Note("Trying…", f"The bots are trying this level with {feel}.")
+        answer = self._of_level.answers[0]
+        heading, tint = {
+            FINISHED: ("It can be finished", AHEAD),
+            BLOCKED: ("It can't be finished", WARNING),
+            UNDECIDED: ("Undecided: there may be a way", ACCENT),
+        }.get(answer.verdict, ("Nothing to finish", ACCENT))
+        return Note(heading, f"With {feel}, {answer.text.rstrip('.')}.", tint)
 
 
 def summary(answers: list[Answer], count: int) -> str:
@@ -84,14 +96,13 @@ def summary(answers: list[Answer], count: int) -> str:
     from ..playtest.finish import BLOCKED, FINISHED, UNDECIDED
 
     if not answers:
-        return f"The bots are trying the {count} courses with this preset…"
+        return f"The bots are trying the {count} courses…"
     names = {
         verdict: list(dict.fromkeys(answer.level for answer in answers if answer.verdict == verdict))
         for verdict in (FINISHED, BLOCKED, UNDECIDED)
     }
-    text = f"With this preset the bots finish {len(names[FINISHED])} of the {count} courses"
+    text = f"The bots finish {len(names[FINISHED])} of the {count} courses"
     text += "." if len(answers) == count else f" so far, with {count - len(answers)} to go."
-    text += f" They can't finish {', '.join(names[BLOCKED])}." if names[BLOCKED] else ""
-    return text + (
-        f" They found no way through {', '.join(names[UNDECIDED])}, but there may be one." if names[UNDECIDED] else ""
-    )
+    text += f" Blocked: {', '.join(names[BLOCKED])}." if names[BLOCKED] else ""
+    undecided = ", ".join(names[UNDECIDED])
+    return text + (f" Undecided, so there may be a way: {undecided}." if undecided else "")

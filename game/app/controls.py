@@ -81,6 +81,10 @@ class Controls:
         self._down, self._ignored, self._ignoring_stick = self._down - held, self._ignored | held, True
         self._latch.clear()
 
+    @property
+    def moving(self) -> bool:
+        return any(self.move_stick) or any(map(self.held, _STARTS_THE_CLOCK))
+
     def held(self, action: str) -> bool:
         return action in self._switched if action in self._toggles else not self._down.isdisjoint(self._buttons[action])
 

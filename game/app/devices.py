@@ -22,7 +22,8 @@ Listener = Callable[[str, bool], None]
 class WindowInput:
     """The window, the keyboard and the mouse. Keys are reported by their place, whatever the layout."""
 
-    def __init__(self, base: ShowBase, listener: Listener) -> None:
+    def __init__(self, base: ShowBase, listener: Listener, typed: Callable[[str], object]) -> None:
+        """`typed` also gets each character, as the layout, Shift and any dead keys make it."""
         self.window, self.captured = cast("GraphicsWindow", base.win), False
         self._last: Stick | None = None
         base.mouseWatcherNode.set_modifier_buttons(ModifierButtons())
@@ -30,6 +31,8 @@ class WindowInput:
         thrower.set_modifier_buttons(ModifierButtons())
         thrower.set_raw_button_down_event("key-down")
         thrower.set_raw_button_up_event("key-up")
+        thrower.set_keystroke_event("typed")
+        base.accept("typed", typed)
         for event, down in (("key-down", True), ("key-up", False)):
             base.accept(event, lambda name, down=down: listener(name, down))
         for name in ("mouse1", "mouse2", "mouse3", "mouse4", "mouse5", "wheel_up", "wheel_down"):

@@ -30,9 +30,21 @@ class Finale:
         """The goal was reached in the last tick. The record is saved at once, so that quitting now loses nothing."""
         sim, race = self._play.sim, self._play.race
         seconds, progress = round(sim.progress.clock, 2), sim.progress
-        self._result = Result(sim.level, seconds, progress.collected, progress.respawns, race.finish(), not race.void)
+        first = race.first_finish and not race.void
+        verdict = "Assisted. " * race.assist.on + race.finish()
+        self._result = Result(
+            sim.level,
+            seconds,
+            race.found,
+            race.newly_found,
+            progress.respawns,
+            verdict,
+            not race.void,
+            race.assist.on,
+            first,
+        )
         medal = medal_name(self._result.medal)
-        beaten = race.split is not None and (race.split.behind or 0) < 0
+        beaten = (race.split or 0) < 0
         self._headline = "New record!" if beaten else f"{medal} medal!" if medal else "You made it!"
 
     def update(self, passed: float, dt: float) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from math import hypot
+from math import inf
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -19,7 +19,8 @@ from ..level.model import GAME_SWITCH, Level
 from ..level.reader import find_level, read_level
 from ..paths import user_folder
 from ..sim.timeline import Timeline
-from ..ui.hud import Hud, HudStatus
+from ..ui.canvas import Screen
+from ..ui.loading import LoadingCard
 from ..view.stage import is_software, usable_quality
 from ..view.view import View
 from . import status
@@ -28,14 +29,17 @@ from .controls import Controls
 from .finale import Finale
 from .ghost import has_footing
 from .input_router import InputHooks, InputRouter
+from .interface import Interface
+from .journey import Journey
 from .library import LevelLibrary
 from .menus import MenuHooks, Menus
 from .placing import Placing, PlainLook
 from .play import Play
-from .prompts import Prompts
+from .prompts import TOOLS, Prompts
 from .records import Records
 from .report_viewer import ReportViewer
-from .tools import Tool, ToolDisplay, ToolFrame
+from .tools import Tool, ToolFrame
+from .trail import Trail
 from .tuner import Tuner
 from .window import sound_device
 
@@ -43,6 +47,7 @@ if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
 
 _WATCH_TIME = 0.08
+_SETTLING_TIME = 0.5  # The gates show the records of a new feel once it has stayed so long, and not during a drag.
 _MOST_NOTES = 3  # of a level's notes or a config's warnings, on screen
 
 
@@ -50,24 +55,31 @@ class Game:
     def __init__(self, base: ShowBase, tuner: Tuner, timeline: Timeline, view: str | None = None) -> None:
         self.base, self.tuner, self.running, self.debugging = base, tuner, True, False
         self._config, self._offscreen = tuner.config, base.mouseWatcherNode is None
+        self._loading = LoadingCard(base.render2d)
+        self._show_loading(timeline.sim.level.name)
+        self.tools_on = self._told_of_tools = False
         self.records = Records(user_folder())
         self.library = LevelLibrary(timeline.sim.level, self.records)
+        self.journey = Journey(self.library)
         self.controls = Controls(tuner.config)
         self.sounds = Sounds(sound_device(base))
         self.play = Play(timeline, self.controls, self.records, self._after_tick)
         self.camera = self.play.viewpoint.camera
         self.camera.first_person = (view or tuner.config.camera.view) == "first"
         self.view = View(base, self._quality(), timeline.sim, self.camera)
-        self.hud = Hud(base.render2d)
-        self.menus = Menus(base.render2d, tuner, self.controls, self._menu_hooks())
+        self.trail = Trail(timeline, base.camLens)
+        self.interface = Interface(base.render2d, self)
+        self.hud = self.interface.hud
+        self.menus = Menus(base.render2d, tuner, self.controls, self.trail, self._menu_hooks())
         self.hud.notices.root.reparent_to(base.render2d)  # to draw them last
         self.finale = Finale(self.play, self.menus, self.sounds)
         self.tools = self._make_tools()
         self.actions = self._actions()
-        hooks = InputHooks(self.actions, self.quit, self.tell, self.relabel)
+        hooks = InputHooks(self.press, self.quit, self.tell, self.relabel)
         self.input = None if self._offscreen else InputRouter(base, self.controls, self.menus, hooks)
         self._watch_in = self._frame_time = self._work_time = 0.0
-        self.hint, self._gate = "", -1
+        self._relabel_in, self._gate = inf, -1
+        self.play.use_feel(tuner.config.assisted_feel)
         self._told_void = ""
         self._scenery_changed()
         self._announce()
@@ -88,6 +100,7 @@ class Game:
             play_sound=self.sounds.play,
             course=lambda name: self.library.course(name, Path(), self._config.feel),
             prompts=lambda: self.prompts,
+            level=lambda: self.play.sim.level,
         )
 
     def _actions(self) -> dict[str, Callable[[], object]]:
@@ -97,7 +110,12 @@ class Game:
         def switch(owner: object, flag: str) -> Callable[[], None]:
             return lambda: setattr(owner, flag, not getattr(owner, flag))
 
+        def retune(act: Callable[[], str]) -> None:
+            self.tell(act())
+            self.menus.stale = True
+
         return {
+            "bleat": lambda: self.view.bleat(),
             "view": switch(camera, "first_person"),
             "recenter": lambda: play.viewpoint.steering.recentre(play.sim.hero.facing),
             "zoom_in": partial(camera.zoom, 1),
@@ -108,9 +126,9 @@ class Game:
             "help": self.menus.controls,
             "tune": self.menus.toggle_tuning,
             "debug": switch(self, "debugging"),
-            "compare": self._compare,
-            "undo": self.tuner.undo,
-            "redo": self.tuner.redo,
+            "compare": partial(retune, self.tuner.flip),
+            "undo": partial(retune, self.tuner.undo),
+            "redo": partial(retune, self.tuner.redo),
             "fly": lambda: play.fly_from(camera.pose.origin),
             "drop": play.drop,
             "freeze": switch(play, "frozen"),
@@ -120,11 +138,25 @@ class Game:
             **{name: action for tool in self.tools for name, action in tool.actions().items()},
         }
 
+    def press(self, action: str) -> None:
+        """A slip onto a tool's key mustn't spoil a run, so those do nothing until the tools are on."""
+        self.interface.coach.note([action])
+        if action in TOOLS and not self._may_use_tools():
+            if not self._told_of_tools:
+                self.tell(self.prompts.fill_in(f"{{{action}}} is a designer's tool. {{debug}} turns the tools on."))
+            self._told_of_tools = True
+        elif action in self.actions:
+            self.actions[action]()
+
+    def _may_use_tools(self) -> bool:
+        self.tools_on |= self.debugging or self.menus.tuning
+        return self.tools_on or self.tuner.config.controls.tools
+
     def frame(self, dt: float) -> None:
         """Everything but the drawing."""
         began, play = perf_counter(), self.play
         self._frame_time += 0.1 * (dt - self._frame_time)
-        self._watch_in -= dt
+        self._watch_in, self._relabel_in = self._watch_in - dt, self._relabel_in - dt
         if self._watch_in <= 0:
             self._watch_in = _WATCH_TIME
             self._poll_files()
@@ -135,63 +167,65 @@ class Game:
             play.viewpoint.steering.look(
                 play.aim, left, up, Aim.STEEPEST_PITCH if play.flying else self.camera.highest_pitch
             )
-        passed = 0.0 if self.menus.pages else play.advance(dt)
+            self.interface.coach.note(["look"] * bool(left or up) + ["move"] * any(self.controls.move_stick))
+        if self.trail.moment is not None and (self.controls.moving or self.controls.held("rewind") or play.flying):
+            self.trail.release()
+            self.menus.stale = True
+        play.can_rewind = self._may_use_tools()
+        passed = 0.0 if self.menus.pages or self.trail.moment is not None else play.advance(dt)
         self._enter_gate()
         self._tell_if_void()
         self.show(play.interpolated(), passed, dt)
         self._work_time += 0.1 * (perf_counter() - began - self._work_time)
 
-    def show(self, body: InterpolatedBody, passed: float, dt: float) -> None:
+    def show(self, player: InterpolatedBody, passed: float, dt: float) -> None:
         """Update the picture and the sound, after `passed` seconds of game time and `dt` of real time."""
-        play, sim, view, config = self.play, self.play.sim, self.view, self._config
+        play, sim, view, config, menus = self.play, self.play.sim, self.view, self._config, self.menus
         if view.follow_level():
             self._scenery_changed()
+        self._loading.hide()
+        feels = (self.tuner.active, self.tuner.other) if menus.tuning else ()
+        menus.stale |= self.trail.update(
+            {f.name: self.tuner.config_of(f).assisted_feel for f in feels}, self._frame_time
+        )
+        body = self.trail.subject(player)
         animated = self.finale.update(passed, dt)
         self._move_camera(body, passed, dt)
-        view.props.mark_found(play.race.best.collected)
+        view.props.mark_found(play.race.found_before)
         flight = Pose.at(play.flying, (play.aim.heading, play.aim.pitch, 0.0)) if play.flying else None
+        flight = flight or self.trail.side_view(menus.panel.free[1])
         view.update(body, flight, animated, play.celebration.seconds if play.celebration else None)
+        self.trail.show(dt)
         displays = [tool.update(ToolFrame(body, view.eye, passed, dt, self.debugging)) for tool in self.tools]
         if ghost := next((display.ghost for display in displays if display.ghost), None):
             view.show_ghost(ghost, view.eye.origin, dt)
         else:
             self._show_best_run(body, passed)
-        view.arc.update(body, sim.feel if self.menus.tuning else None)
         view.debug.update(body, sim, view.sensor, self.debugging)
         stepped, ambience = view.avatar.animator.stepped, sim.level.look.ambience
         self.sounds.update(body if passed else None, stepped, ambience, config, dt, sim)
-        self._show_interface(body, displays, dt)
+        menus.consult_bots(sim.level, dt)
+        menus.update(self.screen, self.input.pointer if self.input else None, dt)
+        readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
+        self.interface.update(body, displays, readout, dt)
+
+    @property
+    def screen(self) -> Screen:
+        window = self.base.win
+        return Screen(max(1, window.get_x_size()), max(1, window.get_y_size()), self._config.interface.text_size)
+
+    def _show_loading(self, title: str) -> None:
+        """The card is drawn now, since building a level takes the whole of a long frame."""
+        if not self._offscreen:
+            self._loading.draw(self.screen, title)
+            self.base.graphicsEngine.render_frame()
+            self.base.graphicsEngine.flip_frame()
 
     def _show_best_run(self, body: InterpolatedBody, passed: float) -> None:
         sim, ghost = self.play.sim, None
-        if self._config.graphics.ghost and not sim.progress.finished:
+        if self._config.graphics.ghost and not (sim.progress.finished or self.menus.tuning):
             ghost = self.play.race.ghost(sim.progress.clock - (sim.world.time - body.time))
         self.view.show_ghost(ghost, body.position, passed, grounded=not ghost or has_footing(ghost, self.view.sensor))
-
-    def _show_interface(self, body: InterpolatedBody, displays: list[ToolDisplay], dt: float) -> None:
-        play, sim, menus = self.play, self.play.sim, self.menus
-        size = (max(1, self.base.win.get_x_size()), max(1, self.base.win.get_y_size()))
-        menus.consult_bots(sim.level, dt)
-        menus.update(size, self.input.pointer if self.input else None, dt)
-        if menus.tuning and not menus.pages:
-            menus.panel.plot(size, body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
-        readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
-        shown = HudStatus(
-            size=size,
-            run=status.run_status(play, self._courses.values()),
-            prompts=self.prompts.strip(sim.feel),
-            hint=self.hint,
-            modes=status.modes(play, self.tuner.slot, (display.mode for display in displays)),
-            error=self.tuner.error or self.library.error,
-            crosshair=not self.camera.outside or any(display.crosshair for display in displays),
-            crowded=menus.tuning,
-            covered=bool(menus.pages),
-            celebrating=bool(play.celebration),
-            headline=self.finale.headline,
-        )
-        self.hud.update(shown, sim.progress, readout, dt)
-        notes = "\n\n".join(display.text for display in displays if display.text)
-        self.hud.show_notes("" if menus.pages or menus.tuning else self.prompts.fill_in(notes), size)
 
     def _move_camera(self, body: InterpolatedBody, passed: float, dt: float) -> None:
         """The camera goes on moving while game time stands still."""
@@ -204,25 +238,27 @@ class Game:
         play.viewpoint.update(body, settings, passed or dt)
 
     def _scenery_changed(self) -> None:
-        self.menus.panel.overrides, self.menus.stale = self.play.sim.level.settings, True
+        self.menus.rows.overrides, self.menus.stale = self.play.sim.level.settings, True
         self.relabel()
+        self.trail.attach(self.view)
         for tool in self.tools:
             tool.attach(self.view)
 
     def _poll_files(self) -> None:
         """Take up edited files and refresh the hint. A few times a second is often enough for this."""
-        if self.tuner.reload_if_saved():
-            self.tell(f"{self.tuner.path.name} applied.")
+        self.tell(self.tuner.reload_if_saved())
         if level := self.library.reloaded():
             self.play.reload(level)
             self.tell("\n".join([f"{level.path.name} reloaded.", *level.notes[:_MOST_NOTES]]))
         if self.records.problems:
             self.tell(self.records.problems.pop())
             self.records.problems.clear()
+        if self._relabel_in <= 0:
+            self.relabel()
         self.refresh_hint()
 
     def refresh_hint(self) -> None:
-        self.hint = status.hint(self.play, self.prompts, self._courses)
+        self.interface.refresh_hint()
 
     def _keep_settings_in_step(self) -> None:
         if feel := self.play.scripted_feel:
@@ -235,8 +271,9 @@ class Game:
         edited, self._config = changes(self._config, config).keys(), config
         felt = not edited.isdisjoint(FEEL_KEYS)
         if felt:
-            self.play.use_feel(config.feel)
-        self.controls.configure(config)
+            self.play.use_feel(config.assisted_feel)
+        if any(key.startswith(("keys.", "gamepad.", "controls.")) for key in edited):
+            self.controls.configure(config)
         self.menus.stale = True
         if "camera.view" in edited:
             self.camera.first_person = config.camera.view == "first"
@@ -247,9 +284,10 @@ class Game:
             self.view = View(self.base, self._quality(), self.play.sim, self.camera)
             self._scenery_changed()
         rebound = any(key.startswith(("keys.", "gamepad.", "controls.swap_sticks")) for key in edited)
-        if rebound or (felt and self.play.sim.level.gates):
-            self.relabel()
+        if felt and self.play.sim.level.gates:
+            self._relabel_in = _SETTLING_TIME
         if rebound:
+            self.relabel()
             self._warn_of_clashes()
 
     def _quality(self) -> str:
@@ -260,17 +298,16 @@ class Game:
 
     def relabel(self) -> None:
         """Name the bindings and the records anew, on screen and on the signs."""
-        router = self.input
+        router, self._relabel_in = self.input, inf
         self.prompts = Prompts(
             self._config, router.window_input.label if router else str, gamepad=bool(router and router.on_gamepad)
         )
         self._read_courses()
         if self.view.scene.level is self.play.sim.level:
-            self.view.props.write(self.prompts.fill_in, self._courses)
+            self.view.props.write(self.prompts.fill_in, self.journey.gates)
 
     def _read_courses(self) -> None:
-        level, feel = self.play.sim.level, self._config.feel
-        self._courses = {gate: self.library.course(gate.level, level.path.parent, feel) for gate in level.gates}
+        self.journey.read(self.play.sim.level, self._config.feel)
 
     def _warn_of_clashes(self) -> None:
         if not self.menus.pages:  # The page for rebinding shows them itself.
@@ -284,8 +321,9 @@ class Game:
         self.sounds.react(sim)
         if "respawn" in sim.events:
             self.hud.wipe()
-        if play.race.split:
-            self.hud.show_split(*play.race.split)
+        self.interface.coach.note(sim.events)
+        if play.race.split is not None:
+            self.hud.show_split(play.race.split)
         if "goal" in sim.events:
             self.finale.begin()
         if "checkpoint" in sim.events and sim.level.goal_locked and not sim.goal_locked and not sim.progress.finished:
@@ -303,19 +341,19 @@ class Game:
         race, sim = self.play.race, self.play.sim
         if race.void != self._told_void:
             self._told_void = race.void
-            if race.void and sim.level.goal and not (sim.progress.finished or self.play.script):
+            if race.void and sim.level.goal and not (sim.progress.finished or self.play.script or self.menus.tuning):
                 self.tell(self.prompts.fill_in(f"This run doesn't count: {race.void}. {{restart}} starts a new one."))
 
     def _open_the_reward(self) -> None:
         """Throw the game's own switch, in a level that waits for it, once each course behind its gates is finished."""
-        courses = [course for course in self._courses.values() if course.has_goal]
         motions = (layer for part in self.play.sim.level.parts if part.motion for layer in part.motion.layers())
-        if courses and all(course.finished for course in courses) and any(m.switch == GAME_SWITCH for m in motions):
+        if self.journey.complete and any(m.switch == GAME_SWITCH for m in motions):
             self.play.throw_switch(GAME_SWITCH)
             self.tell("Every star is yours, and the lid by the gates has opened!")
             self.sounds.play("unlock", 0.5)
 
     def go_to(self, name: str, folder: Path = Path()) -> bool:
+        self._show_loading(self.library.title(name, folder))
         try:
             level = read_level(find_level(name, folder))
         except BadInput as error:
@@ -345,12 +383,3 @@ class Game:
     def tell(self, message: str) -> None:
         if message:
             self.hud.toast(message)
-
-    def _compare(self) -> None:
-        before = self.tuner.config
-        self.tuner.flip()
-        self.menus.stale = True
-        same = self.tuner.config == before
-        self.tell(
-            f"Feel {self.tuner.slot}" + (". It is the same as the other until you change one of them." if same else "")
-        )

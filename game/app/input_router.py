@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from math import hypot
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,7 +21,7 @@ _PITCH_SPEED = 0.7  # Keys and sticks turn the view up and down at this share of
 class InputHooks(NamedTuple):
     """All that the player's input can ask of the rest of the game."""
 
-    actions: Mapping[str, Callable[[], object]]  # what a press does, apart from steering
+    press: Callable[[str], object]  # It gets the name of each action that starts.
     quit: Callable[[], object]
     tell: Callable[[str], None]
     device_changed: Callable[[], object]  # between the keyboard and a gamepad
@@ -30,7 +30,7 @@ class InputHooks(NamedTuple):
 class InputRouter:
     def __init__(self, base: ShowBase, controls: Controls, menus: Menus, hooks: InputHooks) -> None:
         self._base, self._controls, self._menus, self._hooks = base, controls, menus, hooks
-        self.window_input = WindowInput(base, self._button)
+        self.window_input = WindowInput(base, self._button, menus.type)
         self.gamepads = Gamepads(base, self._button, hooks.tell)
         self.on_gamepad = False
         self._focused = self._dragging = False
@@ -70,8 +70,7 @@ class InputRouter:
             self._controls.release(button)
         elif not taken:
             for action in self._controls.press(button):
-                if action in self._hooks.actions:
-                    self._hooks.actions[action]()
+                self._hooks.press(action)
 
     def poll(self, settings: ControlSettings, dt: float, *, replaying: bool) -> tuple[float, float]:
         """Read the sticks and the mouse. Returns how many degrees left and up the player turns the view."""

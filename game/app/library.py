@@ -8,7 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from ..config.reader import overridden
+from ..config.reader import in_force
 from ..config.schema import Feel
 from ..errors import BadInput
 from ..level import limits
@@ -19,7 +19,7 @@ from ..table import Table
 from ..ui.canvas import clock_text, medal_name, medal_within
 from ..view.trophies import Course
 from .file_watcher import FileWatcher
-from .records import Record, Records
+from .records import Records
 
 
 class _LevelFacts(NamedTuple):
@@ -56,6 +56,12 @@ class LevelLibrary:
         self._watcher.also_watch(level.files)
         return level
 
+    def title(self, name: str, folder: Path) -> str:
+        try:
+            return self._facts_of(find_level(name, folder), whole=False).title
+        except BadInput:
+            return name
+
     def course(self, name: str, folder: Path, feel: Feel) -> Course:
         """What the player has done in a level. The level is read in full only where it has records."""
         try:
@@ -64,19 +70,18 @@ class LevelLibrary:
             return Course(name, "Missing")
         reference = reference_to(path)
         facts = self._facts_of(path, whole=self._records.has_any(reference))
-        feel = overridden(feel, facts.settings)
+        feel = in_force(feel, facts.settings)
         record, note = self._records.load(reference, feel, facts.version), ""
         if record.seconds is None and (other := self._records.best_other(reference, feel, facts.version)):
-            gems = max(record.collected, other.record.collected, key=len)
-            record, note = Record(other.record.seconds, gems), other.why
-        found = min(facts.gems, len(record.collected))
+            record, note = other
+        found = sum(number < facts.gems for number in self._records.collected(reference))
         words = [f"{found}/{facts.gems} gems"] if found else []
         medal = ""
         if record.seconds is not None:
             medal = "" if note else medal_name(medal_within(facts.medals, record.seconds))
             words = [clock_text(record.seconds), *filter(None, [medal or note]), *words]
         finished = record.seconds is not None
-        caption = " · ".join(words) or "No record yet"
+        caption = " · ".join(words) or ("No record yet" if facts.has_goal else "No clock")
         return Course(facts.title, caption, facts.has_goal or finished, finished, medal, found, facts.gems)
 
     def _facts_of(self, path: Path, *, whole: bool) -> _LevelFacts:

@@ -33,6 +33,7 @@ class Play:
         self.scripted_feel: Feel | None = None
         """Where the script has changed the settings, for whoever shows them to take."""
         self.frozen = self.slow = self.rewinding = False
+        self.can_rewind = True
         self.flying: Vec | None = None
         """The free camera's place."""
         self._next = Order()  # what is to be done in the next tick, besides the controls
@@ -83,7 +84,7 @@ class Play:
 
     def advance(self, seconds: float) -> float:
         """Let real time pass. Returns how much game time did."""
-        self.rewinding = self._controls.held("rewind") and not self.script
+        self.rewinding = self.can_rewind and self._controls.held("rewind") and not self.script
         if self.flying:
             self._fly(self.flying, seconds)
         if (self.frozen or self.flying) and not self.rewinding:
@@ -91,7 +92,7 @@ class Play:
             return 0.0
         if self.slow or self.rewinding:
             self.race.spoil("time was rewound" if self.rewinding else "slow motion was used")
-        seconds *= _SLOW_MOTION if self.slow else 1.0
+        seconds *= self.sim.feel.assist.game_speed * (_SLOW_MOTION if self.slow else 1.0)
         for _ in self.pacer.ticks(seconds, self.sim.feel.simulation.tick_rate):
             (self._rewind if self.rewinding else self.tick)()
         return seconds

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ..config.bindings import bindings_in_force
-from ..config.schema import Config, Feel
+from ..config.schema import Config
 
 _NAMES = {
     "lshift": "Shift", "rshift": "Right Shift", "lcontrol": "Ctrl", "rcontrol": "Right Ctrl", "lalt": "Alt",
@@ -16,17 +16,27 @@ _NAMES = {
     "ltrigger": "LT", "rtrigger": "RT", "lstick": "L3", "rstick": "R3", "dpad_up": "Pad ↑", "dpad_down": "Pad ↓",
     "dpad_left": "Pad ←", "dpad_right": "Pad →",
 }  # fmt: skip
-_ACTIONS = {
+_PLAYING = {
     "move": "Move", "look": "Look", "jump": "Jump", "sprint": "Sprint", "crouch": "Crouch", "climb": "Climb",
-    "dash": "Dash", "recenter": "Camera behind me", "bleat": "Bleat",
-    "view": "Switch view", "zoom_in": "Zoom in", "zoom_out": "Zoom out", "respawn": "Respawn", "restart": "Restart",
-    "menu": "Pause", "help": "This list", "tune": "Tuning panel", "compare": "Flip feel A and B", "undo": "Undo tuning",
-    "redo": "Redo tuning", "debug": "Debug view",
-    "fly": "Free flight", "drop": "Drop me here", "freeze": "Stop time", "step": "Single step", "slow": "Slow motion",
-    "rewind": "Rewind (hold)", "report": "Save a bug report", "playtest": "Playtest report",
-    "playtest_next": "Next finding", "playtest_run": "Play the bot's run", "plain": "Plain grid look",
-    "mark": "Mark a point", "copy_point": "Copy a point",
+    "dash": "Dash", "bleat": "Bleat", "recenter": "Camera behind me", "view": "Switch view", "zoom_in": "Zoom in",
+    "zoom_out": "Zoom out", "respawn": "Respawn", "restart": "Restart", "menu": "Pause", "help": "This list",
+    "report": "Save a bug report",
 }  # fmt: skip
+_OPENING_THE_TOOLS = {"tune": "Tuning panel", "debug": "Debug view"}
+TOOLS = {
+    "compare": "Flip feel A and B", "undo": "Undo tuning", "redo": "Redo tuning", "fly": "Free flight",
+    "drop": "Drop me here", "freeze": "Stop time", "step": "Single step", "slow": "Slow motion",
+    "rewind": "Rewind (hold)", "playtest": "Playtest report", "playtest_next": "Next finding",
+    "playtest_run": "Play the bot's run", "plain": "Plain grid look", "mark": "Mark a point",
+    "copy_point": "Copy a point",
+}  # fmt: skip
+"""The actions that do nothing until the tools are on."""
+_ACTIONS = _PLAYING | _OPENING_THE_TOOLS | TOOLS
+_NAMED_ACTION = re.compile(r"\{(\w+)}")
+
+
+def actions_in(text: str) -> list[str]:
+    return _NAMED_ACTION.findall(text)
 
 
 def action_title(action: str) -> str:
@@ -52,18 +62,12 @@ class Prompts:
             " ".join(k for way in ("up", "left", "down", "right") for k in keys[f"look_{way}"][:1]),
         ]
         pad["move"], pad["look"] = [["Left stick"], ["Right stick"]][:: -1 if config.controls.swap_sticks else 1]
+        self._own = pad if gamepad else keys
         self._labels = keys | ({action: names for action, names in pad.items() if names} if gamepad else {})
 
-    def strip(self, feel: Feel) -> list[tuple[str, str]]:
-        """The main controls, with the moves that this feel grants."""
-        jump = f"Jump ×{1 + feel.jump.air_jumps}" if feel.jump.air_jumps else "Jump"
-        shown = {"move": "Move", "jump": f"{jump}, kick" if feel.jump.wall_kick else jump}
-        if feel.dash.distance:
-            shown["dash"] = "Dash"
-        shown |= {"sprint": "Sprint", "crouch": "Slide" if feel.crouch_slide.start_speed else "Crouch"}
-        shown |= {"climb": "Climb", "view": "View", "respawn": "Respawn", "menu": "Menu"}
-        shown |= {} if self.gamepad else {"help": "More"}
-        return [(self.key(action), what) for action, what in shown.items() if self._labels[action]]
+    def has(self, action: str) -> bool:
+        """Whether it is bound on the device in use."""
+        return any(self._own.get(action, ()))
 
     def name_of(self, button: str) -> str:
         label = self._printed_on(button) if len(button) == 1 else ""
@@ -74,7 +78,8 @@ class Prompts:
 
     def fill_in(self, text: str) -> str:
         """Put the binding in place of each {action}."""
-        return re.sub(r"\{(\w+)}", lambda m: f"[{self.key(m[1])}]" if m[1] in self._labels else m[0], text)
+        return _NAMED_ACTION.sub(lambda m: f"[{self.key(m[1])}]" if m[1] in self._labels else m[0], text)
 
-    def listing(self) -> list[tuple[str, list[str]]]:
-        return [(what, self._labels[action]) for action, what in _ACTIONS.items()]
+    def listing(self) -> dict[str, list[tuple[str, list[str]]]]:
+        sheets = {"Playing": _PLAYING, "Tools": _OPENING_THE_TOOLS | TOOLS}
+        return {name: [(what, self._labels[action]) for action, what in of.items()] for name, of in sheets.items()}

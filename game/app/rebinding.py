@@ -8,8 +8,9 @@ from typing import Any
 
 from controller import About
 
-from ..config.bindings import clashes
+from ..config.bindings import Clash, bindings_in_force, clashes
 from ..config.schema import BUTTON_NAMES, ENTRIES, KEY_NAMES, Config
+from ..config.wording import listed
 from ..ui.canvas import DIM, WARNING, Canvas
 from ..ui.menu import Item, Menu
 from ..ui.screens import Page
@@ -17,7 +18,7 @@ from .controls import PAD
 from .prompts import Prompts, action_title
 
 _ROWS = 10
-_WIDTH = 620
+_WIDTH, _NOTE_HEIGHT = 620, 56
 _HELP = "Choose an action to give it a new first key. The others that it has stay."
 
 
@@ -46,7 +47,7 @@ class Rebinding:
         self._sheet = next(name for name in self._sheets if name.startswith("Gamepad") == prompts().gamepad)
         self.waiting = ""
         """The setting that the next press goes to."""
-        self.page = Page("Rebind", Menu(self._items), _WIDTH, 36, self._draw_note, 56)
+        self.page = Page("Rebind", Menu(self._items), _WIDTH, 36, self._draw_note, _NOTE_HEIGHT)
 
     def _bound(self, key: str) -> tuple[str, ...]:
         entry = ENTRIES[key]
@@ -60,10 +61,13 @@ class Rebinding:
                 partial(setattr, self, "_sheet"),
                 value=self._sheet,
                 about=About("", choices=tuple(self._sheets)),
+                pinned=True,
             )
         ]
-        for key in self._sheets[self._sheet]:
-            names = ",  ".join(map(self._prompts().name_of, self._bound(key))) or "(unbound)"
+        keys = self._sheets[self._sheet]
+        working = bindings_in_force(self._config(), ENTRIES[keys[0]].group)
+        for key in keys:
+            names = ",  ".join(map(self._prompts().name_of, working[ENTRIES[key].name])) or "(unbound)"
             detail = "Press now…" if key == self.waiting else names
             items.append(
                 Item(
@@ -73,7 +77,11 @@ class Rebinding:
                     warns=key in troubled,
                 )
             )
-        return [*items, Item("Reset these to the defaults", self._reset), Item("Back", self._back)]
+        return [
+            *items,
+            Item("Reset these to the defaults", self._reset, pinned=True),
+            Item("Back", self._back, pinned=True, beside=True),
+        ]
 
     def _reset(self) -> None:
         for key in self._sheets[self._sheet]:
@@ -87,9 +95,15 @@ class Rebinding:
                 f"Press a {'button' if on_pad else 'key or a mouse button'}. Esc or Start cancels, and Delete unbinds."
             )
         elif found := clashes(self._config()):
-            buttons = [(self._prompts().name_of(clash.button), map(action_title, clash.actions)) for clash in found[:3]]
-            note, tint = "  ".join(f"{name} is on {' and '.join(titles)}." for name, titles in buttons), WARNING
-        canvas.text(left + _WIDTH / 2, top + 12, note, 17, tint, "center", wrap=_WIDTH)
+            note, tint = "  ".join(map(self._clash_text, found[:3])), WARNING
+        canvas.paragraph(left, top, _WIDTH, _NOTE_HEIGHT, note, 17, tint, "center")
+
+    def _clash_text(self, clash: Clash) -> str:
+        name = self._prompts().name_of(clash.button)
+        kept = listed(action_title(action) for action in clash.actions if action not in clash.silenced)
+        if not clash.silenced:
+            return f"{name} does {'both ' * (len(clash.actions) == 2)}{kept}."
+        return f"{name} now does {kept}, and no longer {listed(map(action_title, clash.silenced))}."
 
     def take(self, button: str) -> None:
         """The press that it was waiting for. One from the wrong device is passed over."""

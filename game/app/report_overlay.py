@@ -12,7 +12,7 @@ from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexData, GeomVert
 from controller import Pose
 from controller.vec import Vec, Z, along
 
-from ..level.model import Color, color_of
+from ..level.finish import Color, color_of
 from ..playtest.floor_map import RIM_UNITS, FloorMap
 from ..playtest.survey.arrays import Array
 from ..sim.simulation import Simulation

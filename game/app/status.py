@@ -12,25 +12,23 @@ from ..sim.simulation import Simulation
 from ..ui.canvas import medal_within
 from ..ui.hud import RunStatus
 from ..view.trophies import Course
+from .journey import Journey
 from .play import Play
 from .prompts import Prompts
 
 _READING_DISTANCE = 6.0
 
 
-def run_status(play: Play, courses: Iterable[Course]) -> RunStatus:
+def run_status(play: Play, journey: Journey) -> RunStatus:
     level, progress, race = play.sim.level, play.sim.progress, play.race
-    courses = [course for course in courses if course.has_goal]
-    stars = f"Stars {sum(course.finished for course in courses)} of {len(courses)}"
-    gems = f"Gems {sum(course.found for course in courses)} of {sum(course.gems for course in courses)}"
     return RunStatus(
         level,
         progress.collected,
-        race.best.collected,
+        race.found,
         len(progress.visited),
         medal_within(level.medals, round(progress.clock, 2)),
-        counts=not race.void,
-        totals=f"{stars}  ·  {gems}" if courses else "",
+        mark="Doesn't count" if race.void else "Assisted" if race.assist.on else "",
+        totals=journey.totals(len(race.found), len(level.collectibles)),
     )
 
 
@@ -47,14 +45,14 @@ def hint(play: Play, prompts: Prompts, courses: Mapping[Gate, Course]) -> str:
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
 
 
-def modes(play: Play, slot: str, others: Iterable[str]) -> str:
+def modes(play: Play, feel: str, others: Iterable[str]) -> str:
     states = {
         "REPLAY": play.script,
         "REWIND": play.rewinding,
         "FREE FLIGHT": play.flying,
         "TIME STOPPED": play.frozen,
         "SLOW MOTION": play.slow,
-        "FEEL B": slot == "B",
+        "FEEL B": feel == "B",
     }
     return "  ·  ".join([*(name for name, on in states.items() if on), *filter(None, others)])
 

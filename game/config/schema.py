@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from string import ascii_lowercase, digits
 from typing import Any, NamedTuple, TypeVar
@@ -229,27 +229,37 @@ ENTRIES = {
 FEEL_KEYS = tuple(key for key, entry in ENTRIES.items() if hasattr(Feel, entry.group))
 MOVEMENT_KEYS = tuple(key for key in FEEL_KEYS if ENTRIES[key].group != "assist")
 """Those that a level or a preset can set."""
+TUNING_KEYS = (*MOVEMENT_KEYS, *(f"camera.{field.name}" for field in fields(CommonCameraSettings)))
+"""Those that feel A and feel B each have values of their own for. The rest are the player's options."""
 RIVALS = ("jump.duration", "jump.distance", "jump.gravity")
 """Three ways to time the jump, of which one is in force: the last that is set."""
 
 F = TypeVar("F", bound=Feel)
 
 
+def with_rivals(keys: Iterable[str]) -> set[str]:
+    """The keys whose values are replaced when these are set."""
+    found = set(keys)
+    return found if found.isdisjoint(RIVALS) else found.union(RIVALS)
+
+
 def values_of(config: Feel) -> dict[str, Any]:
     """By dotted key. Of the jump's duration, distance and gravity, only the one in force is there."""
-    values = {
-        key: getattr(getattr(config, entry.group), entry.name)
-        for key, entry in ENTRIES.items()
-        if hasattr(config, entry.group)
-    }
-    in_force = next(key for key in reversed(RIVALS) if values[key] is not None)
-    return {key: value for key, value in values.items() if key == in_force or key not in RIVALS}
+    return _values_in(config, (group.name for group in fields(config)))
+
+
+def _values_in(config: Feel, groups: Iterable[str]) -> dict[str, Any]:
+    values = {f"{group}.{name}": value for group in groups for name, value in vars(getattr(config, group)).items()}
+    for key in [key for key in RIVALS if values.get(key) is not None][:-1]:
+        values[key] = None
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def changes(old: Feel, new: Feel) -> dict[str, Any]:
     """What `changed` needs to get from one to the other."""
-    before = values_of(old)
-    return {key: value for key, value in values_of(new).items() if before.get(key) != value}
+    groups = [group.name for group in fields(new) if getattr(old, group.name) is not getattr(new, group.name)]
+    before = _values_in(old, groups)
+    return {key: value for key, value in _values_in(new, groups).items() if before.get(key) != value}
 
 
 def changed(config: F, values: Mapping[str, Any]) -> F:

@@ -10,7 +10,7 @@ from .. import files
 from ..errors import BadInput
 from ..table import Table
 from .reader import FORMAT, LARGEST_FILE, config_from
-from .schema import BUTTON_NAMES, ENTRIES, RIVALS, Config, Entry, values_of
+from .schema import BUTTON_NAMES, ENTRIES, Config, Entry, with_rivals
 
 _PREAMBLE = f"""# Surefoot's settings. Save this file and the running game follows at once.
 # A key that is left out has its default. docs/tuning.md goes from a symptom to its settings.
@@ -53,43 +53,50 @@ def default_text() -> str:
     return text
 
 
-def save_changes(path: Path, known: Config, values: Mapping[str, Any]) -> tuple[Config, list[str]]:
-    """Write values into the file as it is now, keeping its comments, order, encoding and line ends.
+def save_changes(path: Path, known: Config, values: Mapping[str, Any]) -> Config:
+    """Write values into a file that holds `known`, and keep its comments, order, encoding and line ends.
 
-    `known` is what the file held when it was last read. A value that has been edited there since is left alone.
-    Returns what the file now holds, and the keys that were left alone.
+    Returns what the file now holds.
     """
     import tomlkit
 
     data = files.read_bytes(path, LARGEST_FILE)
     text = files.decode(data, path)
-    before, now = values_of(known), values_of(config_from(Table.parse(text, path)))
-    rivals = {key: [other for other in RIVALS if other != key] for key in RIVALS}
-    kept = [key for key in values if any(before.get(k) != now.get(k) for k in (key, *rivals.get(key, ())))]
+    too_late = BadInput(f"{path}: it was edited just now, so nothing was changed. Save again.")
+    if config_from(Table.parse(text, path)) != known:
+        raise too_late
     try:
         document = tomlkit.parse(text)
         for key, value in values.items():
-            if key in kept or now.get(key) == value:
-                continue
-            name = _spelt(document, ENTRIES[key].group)
-            if name not in document:
-                document[name] = tomlkit.table()
-            group: Any = document[name]
-            group[_spelt(group, ENTRIES[key].name)] = list(value) if isinstance(value, tuple) else value
-            for rival in rivals.get(key, ()):
-                group = document[name]
-                group.pop(_spelt(group, ENTRIES[rival].name), None)
+            _put(document, key, list(value) if isinstance(value, tuple) else value)
     except tomlkit.exceptions.TOMLKitError as error:
         raise BadInput(f"{path}: it can't be updated ({error}). Nothing was changed.") from None
     text = tomlkit.dumps(document)
     config = config_from(Table.parse(text, path))
-    encoding = files.encoding_of(data)
-    if "\r\n" in data.decode(encoding):
-        text = text.replace("\n", "\r\n")
     if files.read_bytes(path, LARGEST_FILE) != data:
-        raise BadInput(f"{path}: it was edited just now, so nothing was changed. Save again.")
-    files.save(path, text.encode(encoding))
-    return config, kept
+        raise too_late
+    files.save(path, files.encode_like(text, data))
+    return config
+
+
+def renamed_preset(path: Path, name: str) -> str:
+    """The text of a preset's file, with a new name in it."""
+    import tomlkit
+
+    text = files.decode(files.read_bytes(path, LARGEST_FILE), path)
+    config_from(Table.parse(text, path))
+    document = tomlkit.parse(text)
+    _put(document, "preset.name", name)
+    return tomlkit.dumps(document)
+
+
+def _put(document: MutableMapping[str, Any], key: str, value: Any) -> None:
+    group, name = key.split(".")
+    group = _spelt(document, group)
+    document.setdefault(group, {})
+    document[group][_spelt(document[group], name)] = value
+    for rival in with_rivals([key]) - {key}:
+        document[group].pop(_spelt(document[group], ENTRIES[rival].name), None)
 
 
 def _spelt(table: MutableMapping[str, Any], name: str) -> str:

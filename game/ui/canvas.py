@@ -1,10 +1,13 @@
-"""Drawing in layout units: the window is always at least 960 by 720 of them, with Y down."""
+"""Drawing in layout units, with Y down. At the usual text size, a unit is a pixel of a window that is 720 high."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
 
-from panda3d.core import CardMaker, LineSegs, TextNode, TransparencyAttrib
+from panda3d.core import CardMaker, LineSegs, NodePath, PandaNode, TextNode, TransparencyAttrib
 
 from ..view.fonts import font, lettering
 from ..view.geometry import Node
@@ -26,6 +29,21 @@ WARNING: Tint = (1.0, 0.56, 0.5)
 AHEAD: Tint = (0.5, 0.95, 0.6)
 MEDALS = MEDAL_COLORS
 
+_LEAST_ZOOM = 2 / 3  # Text that is drawn any smaller can't be read, so a small window shows less instead.
+_LEAST_SIZE = 10
+_LEAST_ROOM = (880.0, 480.0)
+
+
+class Screen(NamedTuple):
+    width: int  # in pixels
+    height: int
+    text_size: float = 1.0
+
+    def zoom(self, room: tuple[float, float]) -> float:
+        """The pixels in a layout unit, for a drawing that needs this much room."""
+        wanted = max(_LEAST_ZOOM, min(self.width / 960, self.height / 720)) * self.text_size
+        return min(wanted, self.width / room[0], self.height / room[1])
+
 
 def medal_within(medals: Sequence[float], seconds: float) -> int:
     """0 for gold, up to 3 for none."""
@@ -42,6 +60,31 @@ def clock_text(seconds: float) -> str:
     return f"{hundredths // 6000}:{hundredths // 100 % 60:02}.{hundredths % 100:02}"
 
 
+@lru_cache(1)
+def _square() -> PandaNode:
+    maker = CardMaker("box")
+    maker.set_frame(0, 1, 0, 1)
+    node = maker.generate()
+    NodePath(node).set_shader(load_shader("panel", flat=True))
+    return node
+
+
+@lru_cache(512)
+def _extent(words: str, pixels: int, heavy: bool, wrap: float) -> tuple[float, int]:
+    text = lettering(words, font(pixels, heavy=heavy), TEXT, "left", wrap)
+    return text.get_width(), max(1, text.get_num_rows())
+
+
+@lru_cache(512)
+def _lettered(words: str, pixels: int, heavy: bool, wrap: float, tint: Tint, align: str, shadow: bool) -> TextNode:
+    """A menu is drawn anew in each frame of a drag, and nearly all of its words stay the same."""
+    text = lettering(words, font(pixels, heavy=heavy), tint, align, wrap)
+    if shadow:
+        text.set_shadow(0, max(1, round(pixels / 16)) / pixels)
+        text.set_shadow_color(*INK, 0.7)
+    return text
+
+
 class Canvas:
     """One layer. Later things are drawn over earlier ones."""
 
@@ -51,22 +94,32 @@ class Canvas:
         self.root.set_bin("unsorted", 0)
         self.zoom, self.width, self.height = 1.0, 960.0, 720.0
 
-    def clear(self, size: tuple[int, int] | None = None) -> None:
-        """`size` is the window's, in pixels."""
+    def clear(self, screen: Screen | None = None, room: tuple[float, float] = _LEAST_ROOM) -> None:
+        """From now on the canvas is at least as wide and high as `room`."""
         self.root.node().remove_all_children()
-        if size:
-            self.zoom = min(size[0] / 960, size[1] / 720)
-            self.width, self.height = size[0] / self.zoom, size[1] / self.zoom
-            self.root.set_pos_hpr_scale(-1, 0, 1, 0, 0, 0, 2 / size[0], 1, 2 / size[1])
+        if screen:
+            self.zoom = screen.zoom(room)
+            self.width, self.height = screen.width / self.zoom, screen.height / self.zoom
+            self.root.set_pos_hpr_scale(-1, 0, 1, 0, 0, 0, 2 / screen.width, 1, 2 / screen.height)
+
+    def show(self, shown: bool) -> None:
+        (self.root.show if shown else self.root.hide)()
+
+    @contextmanager
+    def group(self) -> Iterator[Node]:
+        """What is drawn meanwhile goes under one node, which can be moved as a whole."""
+        outer = self.root
+        self.root = outer.attach_new_node("group")
+        try:
+            yield self.root
+        finally:
+            self.root = outer
 
     def box(self, x: float, y: float, width: float, height: float, tint: Tint, radius: float = 8) -> Node:
-        maker = CardMaker("box")
-        maker.set_frame(0, 1, 0, 1)
-        node = self.root.attach_new_node(maker.generate())
+        node = self.root.attach_new_node(_square().make_copy())
         left, top, across, down = (round(k * self.zoom) for k in (x, y, width, height))
         across, down = max(1, across), max(1, down)
         node.set_pos_hpr_scale(left, 0, -top - down, 0, 0, 0, across, 1, down)
-        node.set_shader(load_shader("panel", flat=True))
         node.set_shader_input("outline", (across, down, min(radius * self.zoom, across / 2, down / 2)))
         node.set_color_scale(rgba(tint))
         return node
@@ -77,6 +130,9 @@ class Canvas:
         pivot.set_pos(x * self.zoom, 0, -y * self.zoom)
         self.box(x - size / 2, y - size / 2, size, size, tint, size / 5).wrt_reparent_to(pivot)
         pivot.set_r(45)
+
+    def _pixels(self, size: float) -> int:
+        return max(6, round(size * self.zoom))
 
     def text(
         self,
@@ -90,23 +146,46 @@ class Canvas:
         heavy: bool = False,
         wrap: float = 0,
         shadow: bool = False,
-    ) -> TextNode:
+    ) -> Node:
         """`y` is the middle of the first line."""
-        pixels = max(6, round(size * self.zoom))
-        text = lettering(words, font(pixels, heavy=heavy), tint, align, wrap / size)
-        if shadow:
-            text.set_shadow(0, max(1, round(pixels / 16)) / pixels)
-            text.set_shadow_color(*INK, 0.7)
-        node = self.root.attach_new_node(text)
+        pixels = self._pixels(size)
+        node = self.root.attach_new_node("words")
+        node.attach_new_node(_lettered(words, pixels, heavy, wrap / size, tint, align, shadow))
         node.set_pos_hpr_scale(
             round(x * self.zoom), 0, -round((y + 0.33 * size) * self.zoom), 0, 0, 0, pixels, 1, pixels
         )
+        return node
+
+    def paragraph(
+        self,
+        x: float,
+        top: float,
+        width: float,
+        height: float,
+        words: str,
+        size: float,
+        tint: Tint,
+        align: str = "left",
+    ) -> None:
+        """Text that is wrapped to a box, and made smaller where it would still not fit."""
+        while size > _LEAST_SIZE and self.measure(words, size, width)[1] > height:
+            size -= 1
+        self.text(x + width / 2 * (align == "center"), top + 0.6 * size, words, size, tint, align, wrap=width)
+
+    def changing_text(
+        self, x: float, y: float, size: float, tint: Tint = TEXT, align: str = "left", *, heavy: bool = False
+    ) -> TextNode:
+        """For words that change too often to draw all round them anew. Set them with `set_wtext`."""
+        holder = self.text(x, y, "", size, tint, align, heavy=heavy)
+        text = lettering("", font(self._pixels(size), heavy=heavy), tint, align)
+        holder.node().remove_all_children()
+        holder.attach_new_node(text)
         return text
 
     def measure(self, words: str, size: float, wrap: float = 0, *, heavy: bool = False) -> tuple[float, float]:
-        pixels = max(6, round(size * self.zoom))
-        text = lettering(words, font(pixels, heavy=heavy), TEXT, "left", wrap / size)
-        return text.get_width() * pixels / self.zoom, 1.2 * max(1, text.get_num_rows()) * pixels / self.zoom
+        pixels = self._pixels(size)
+        width, rows = _extent(words, pixels, heavy, wrap / size)
+        return width * pixels / self.zoom, 1.2 * rows * pixels / self.zoom
 
     def fitted(self, words: str, size: float, room: float, *, heavy: bool = False) -> str:
         """One line, cut short where it is wider than `room`."""

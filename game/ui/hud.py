@@ -14,12 +14,34 @@ from ..sim.simulation import Progress
 from ..view.geometry import Node
 from ..view.palette import SECRET
 from ..view.trophies import FOUND
-from .canvas import ACCENT, AHEAD, DARK, DIM, ERROR, GLASS, MEDALS, PANEL, TEXT, WARNING, Canvas, clock_text
+from .canvas import (
+    ACCENT,
+    AHEAD,
+    DARK,
+    DIM,
+    ERROR,
+    GLASS,
+    MEDALS,
+    PANEL,
+    TEXT,
+    WARNING,
+    Canvas,
+    Screen,
+    Tint,
+    clock_text,
+)
 
 _TITLE_TIME, _TITLE_FADE, _TOAST_TIME, _WIPE_TIME = 3.2, 0.6, 3.5, 0.32
-_SPLIT_TIME = 3.5
+_SPLIT_TIME = 2.5
 _NOTES_WIDTH, _NOTES_TOP = 400, 150
+_MOST_GEMS = 8  # More than these are shown as a count.
 _UNFOUND = (1.0, 1.0, 1.0, 0.3)
+
+
+class Prompt(NamedTuple):
+    key: str
+    what: str
+    done: bool = False
 
 
 class RunStatus(NamedTuple):
@@ -27,37 +49,41 @@ class RunStatus(NamedTuple):
 
     level: Level
     collected: tuple[int, ...]
-    found: tuple[int, ...]  # gems, in earlier runs
+    found: tuple[int, ...]  # gems, in this run and all earlier ones
     flags: int
     medal: int  # the best one that can still be had
-    counts: bool
+    mark: str  # why it can win no medal, in a word or two
     totals: str  # of the courses that its gates lead to
 
 
 class HudStatus(NamedTuple):
     """All that the steady part of the HUD shows. It is redrawn only when this changes."""
 
-    size: tuple[int, int]
+    screen: Screen
     run: RunStatus
-    prompts: Sequence[tuple[str, str]]  # key, and what it does
+    prompts: Sequence[Prompt]
     hint: str
     modes: str
     error: str
     crosshair: bool
-    crowded: bool  # the tuning panel is open
+    timer: bool
+    free: tuple[float, float]  # the shares of the width between which the tuning panel leaves the picture clear
     covered: bool  # a menu is open
-    celebrating: bool
     headline: str
+
+    @property
+    def crowded(self) -> bool:
+        return self.free != (0, 1)
 
 
 class Hud:
     def __init__(self, parent: Node) -> None:
         self._steady, self._title, self._wipe, self._readout = (Canvas(parent) for _ in range(4))
-        self._notes, self._notes_shown = Canvas(parent), ("", (0, 0))
+        self._notes, self._notes_shown = Canvas(parent), ("", Screen(0, 0))
         self.notices = Canvas(parent)
         """Errors and messages, which stay over the menus."""
         self._status: HudStatus | None = None
-        self._split: tuple[float, float | None] | None = None
+        self._split: float | None = None
         self._split_left = 0.0
         self._timer: TextNode | None = None
         self._figures: TextNode | None = None
@@ -66,9 +92,9 @@ class Hud:
     def toast(self, message: str) -> None:
         self._toast, self._toast_left, self._status = message, _TOAST_TIME + len(message) / 40, None
 
-    def show_split(self, seconds: float, behind: float | None) -> None:
-        """`behind` is the time lost to the best run, if there is one."""
-        self._split, self._split_left, self._status = (seconds, behind), _SPLIT_TIME, None
+    def show_split(self, behind: float) -> None:
+        """The seconds lost to the best run."""
+        self._split, self._split_left, self._status = behind, _SPLIT_TIME, None
 
     def announce(self) -> None:
         self._title_left, self._status = _TITLE_TIME, None
@@ -81,28 +107,28 @@ class Hud:
         self._toast_left, self._title_left, self._wipe_left = (
             t - dt for t in (self._toast_left, self._title_left, self._wipe_left)
         )
-        if (status.run.level.gates and progress.clock) or status.celebrating:  # It would cover what matters now.
+        if (status.run.level.gates and progress.clock) or progress.finished:  # It would cover what matters now.
             self._title_left = min(self._title_left, _TITLE_FADE)
         if self._toast and self._toast_left < 0:
             self._toast, self._status = "", None
         self._split_left -= dt
-        if self._split and self._split_left < 0:
+        if self._split is not None and self._split_left < 0:
             self._split, self._status = None, None
         if status != self._status:
             self._status = status
             self._draw(status)
         if self._timer and progress.clock != self._shown_clock:
             self._shown_clock = progress.clock
-            self._timer.set_text(clock_text(progress.clock))
+            self._timer.set_wtext(clock_text(progress.clock))
         if self._figures and readout:
-            self._figures.set_text(readout)
+            self._figures.set_wtext(readout)
         for canvas, shown in (
             (self._steady, not covered),
             (self._readout, bool(readout) and not covered),
             (self._title, self._title_left > 0 and not covered and not status.crowded),
             (self._wipe, self._wipe_left > 0 or progress.dying > 0),
         ):
-            (canvas.root.show if shown else canvas.root.hide)()
+            canvas.show(shown)
         if self._title_left > 0:
             self._title.root.set_alpha_scale(smooth(self._title_left / _TITLE_FADE))
         # The wipe is a slanted curtain that comes in from the left and leaves to the right.
@@ -111,12 +137,12 @@ class Hud:
         elif self._wipe_left > 0:
             self._wipe.root.set_x(-1 + 3 * smooth(1 - self._wipe_left / _WIPE_TIME))
 
-    def show_notes(self, text: str, size: tuple[int, int]) -> None:
+    def show_notes(self, text: str, screen: Screen) -> None:
         """The tools' text, on a plate at the right. It has a layer of its own, since it may change in every frame."""
-        if (text, size) == self._notes_shown:
+        if (text, screen) == self._notes_shown:
             return
-        self._notes_shown, canvas, text = (text, size), self._notes, text[:1200]
-        canvas.clear(size)
+        self._notes_shown, canvas, text = (text, screen), self._notes, text[:1200]
+        canvas.clear(screen)
         if text:
             width, height = canvas.measure(text, 16, _NOTES_WIDTH)
             canvas.box(canvas.width - width - 44, _NOTES_TOP, width + 28, height + 20, PANEL, 12)
@@ -124,9 +150,11 @@ class Hud:
 
     def _draw(self, status: HudStatus) -> None:
         for canvas in (self._steady, self._title, self._wipe, self._readout, self.notices):
-            canvas.clear(status.size)
-        self._draw_progress(status)
-        self._draw_timer(status)
+            canvas.clear(status.screen)
+        self._timer, self._shown_clock = None, -1.0
+        if not status.crowded:
+            self._draw_progress(status)
+            self._draw_timer(status)
         self._draw_middle(status)
         if self._title_left > 0:
             self._draw_title(status.run.level)
@@ -134,12 +162,12 @@ class Hud:
         wipe = self._wipe
         wipe.box(-0.2 * wipe.width, -20, 1.4 * wipe.width, wipe.height + 40, DARK, 0).set_shear(0, 0.25, 0)
         self._readout.box(16, 76, 270, 172, PANEL)
-        self._figures = self._readout.text(28, 94, "", 15)
+        self._figures = self._readout.changing_text(28, 94, 15)
 
     def _draw_middle(self, status: HudStatus) -> None:
         """The crosshair, and the lines of text along the bottom."""
         canvas = self._steady
-        if not status.celebrating:
+        if status.prompts and not status.crowded:
             self._draw_prompts(status.prompts)
         if status.headline:
             width, y = canvas.measure(status.headline.upper(), 52, heavy=True)[0] + 80, canvas.height - 62
@@ -150,13 +178,16 @@ class Hud:
             canvas.box(canvas.width / 2 - 2, canvas.height / 2 - 2, 4, 4, TEXT)
         if status.hint and not status.crowded:
             _banner(canvas, canvas.height - 62, status.hint, 21, GLASS, upward=True)
-        if status.modes and not status.headline:
+        if status.modes and not status.headline and not status.crowded:
             _banner(canvas, canvas.height - (120 if status.hint else 58), status.modes, 15, PANEL, upward=True)
+        elif status.modes:
+            _banner(canvas, 20, status.modes, 15, PANEL, between=status.free)
 
     def _draw_title(self, level: Level) -> None:
         canvas = self._title
-        name = canvas.fitted(level.name.upper(), 56, canvas.width - 540, heavy=True)
-        canvas.text(canvas.width / 2, 46, name, 56, TEXT, "center", heavy=True, shadow=True)
+        size = 56 if canvas.width > 1100 else 40
+        name = canvas.fitted(level.name.upper(), size, canvas.width - 540, heavy=True)
+        canvas.text(canvas.width / 2, 46, name, size, TEXT, "center", heavy=True, shadow=True)
         if level.blurb:
             _banner(canvas, 84, level.blurb, 19, GLASS)
 
@@ -165,68 +196,87 @@ class Hud:
         if self._toast and status.covered:
             _banner(self.notices, self.notices.height - 6, self._toast, 18, PANEL, upward=True)
         elif self._toast:
-            _banner(self.notices, max(y + 8, 136), self._toast, 18, PANEL)
+            _banner(
+                self.notices, max(y + 8, 68 if status.crowded else 136), self._toast, 18, PANEL, between=status.free
+            )
 
     def _draw_progress(self, status: HudStatus) -> None:
         canvas, run, level = self._steady, status.run, status.run.level
         name = canvas.fitted(level.name, 22, 200, heavy=True)
-        known = {*run.collected, *run.found}
-        gems = [n for n, gem in enumerate(level.collectibles) if not gem.secret or n in known]
-        counts = f"{len(run.collected)} of {len(gems)}" if len(gems) > 6 else ""
+        gems = range(len(level.collectibles))
+        counts = f"{len(run.found)} of {len(gems)}" if len(gems) > _MOST_GEMS else ""
         flags = f"Flags {run.flags} of {len(level.checkpoints)}" if level.goal_locked else ""
         x = 32 + canvas.measure(name, 22, heavy=True)[0] + 8
         marks = 100 if counts else 24 * len(gems)
         canvas.box(16, 16, x - 8 + marks + (canvas.measure(flags, 16)[0] + 10 if flags else 0), 44, GLASS, 22)
         canvas.text(32, 38, name, 22, heavy=True)
-        for place, number in enumerate(gems[: 1 if counts else 6]):
+        for number in gems[: 1 if counts else None]:
             held = SECRET if level.collectibles[number].secret else ACCENT
-            tint = held if counts or number in run.collected else FOUND if number in known else _UNFOUND
-            canvas.diamond(x + 14 + 24 * place, 38, 13, tint)
+            tint = held if counts or number in run.collected else FOUND if number in run.found else _UNFOUND
+            canvas.diamond(x + 14 + 24 * number, 38, 13, tint)
         canvas.text(x + 30, 38, counts, 16)
         canvas.text(x + marks + 8, 38, flags, 16)
-        if run.totals and not level.goal and not status.crowded:
+        if run.totals and not level.goal:
             width = canvas.measure(run.totals, 18)[0] + 36
             canvas.box(canvas.width - 16 - width, 16, width, 44, GLASS, 22)
             canvas.text(canvas.width - 34, 38, run.totals, 18, TEXT, "right")
 
     def _draw_timer(self, status: HudStatus) -> None:
         canvas, run, medals = self._steady, status.run, status.run.level.medals
-        self._timer, self._shown_clock = None, -1.0
-        if not run.level.goal or status.crowded:
+        if not run.level.goal:
             return
-        medal = list(MEDALS.items())[run.medal] if run.counts and run.medal < len(medals) else None
-        left, height = canvas.width - 166, 66 if medal or not run.counts else 44
+        left = canvas.width - 166
+        if not status.timer:
+            if run.mark:
+                canvas.box(left, 16, 150, 32, GLASS, 16)
+                canvas.text(left + 75, 32, run.mark, 15, WARNING, "center")
+            return
+        medal = list(MEDALS.items())[run.medal] if not run.mark and run.medal < len(medals) else None
+        height = 66 if medal or run.mark else 44
         canvas.box(left, 16, 150, height, GLASS, 22)
-        self._timer = canvas.text(left + 24, 38, "", 29, TEXT if run.counts else DIM, heavy=True)
+        self._timer = canvas.changing_text(left + 24, 38, 29, DIM if run.mark else TEXT, heavy=True)
         if medal:
             canvas.box(left + 26, 58, 12, 12, medal[1])
             canvas.text(left + 44, 64, f"{medal[0]} {clock_text(medals[run.medal])[:-3]}", 15, medal[1])
-        elif not run.counts:
-            canvas.text(left + 75, 64, "Doesn't count", 15, WARNING, "center")
-        if self._split:
-            seconds, behind = self._split
-            words = clock_text(seconds) if behind is None else f"{behind:+.2f}".replace("-", "−")
-            canvas.box(left, 22 + height, 150, 44, PANEL, 22)
-            tint = TEXT if behind is None else WARNING if behind > 0 else AHEAD
-            canvas.text(left + 75, 44 + height, words, 27, tint, "center", heavy=True)
+        elif run.mark:
+            canvas.text(left + 75, 64, run.mark, 15, WARNING, "center")
+        if (behind := self._split) is not None:
+            words = f"{abs(behind):.2f} s {'behind' if behind > 0 else 'ahead'}"
+            canvas.box(left, 22 + height, 150, 32, PANEL, 16)
+            canvas.text(left + 75, 38 + height, words, 18, WARNING if behind > 0 else AHEAD, "center", heavy=True)
 
-    def _draw_prompts(self, prompts: Sequence[tuple[str, str]]) -> None:
+    def _draw_prompts(self, prompts: Sequence[Prompt]) -> None:
         canvas = self._steady
-        widths = [canvas.key_width(key, 13) + canvas.measure(what, 15)[0] + 20 for key, what in prompts]
-        x, y = (canvas.width - sum(widths)) / 2 + 7, canvas.height - 30
-        canvas.box(x - 12, y - 17, sum(widths) + 12, 34, GLASS, 12)
-        for (key, what), width in zip(prompts, widths, strict=True):
-            canvas.text(x + canvas.key(x, y, key, 13) + 5, y, what, 15, TEXT)
+        for size in (19, 15, 12, 10):
+            widths = [
+                canvas.key_width(key, size - 2) + canvas.measure(what, size)[0] + 1.4 * size for key, what, _ in prompts
+            ]
+            if sum(widths) < canvas.width - 40:
+                break
+        x, y = (canvas.width - sum(widths)) / 2 + 0.5 * size, canvas.height - 32
+        canvas.box(x - 12, y - size - 2, sum(widths) + 24 - size, 2 * size + 4, GLASS, 12)
+        for (key, what, done), width in zip(prompts, widths, strict=True):
+            with canvas.group() as prompt:
+                canvas.text(x + canvas.key(x, y, key, size - 2) + 0.35 * size, y, what, size, TEXT)
+            prompt.set_alpha_scale(0.35 if done else 1.0)
             x += width
 
 
 def _banner(
-    canvas: Canvas, y: float, words: str, size: float, tint: tuple[float, ...], *, upward: bool = False
+    canvas: Canvas,
+    y: float,
+    words: str,
+    size: float,
+    tint: Tint,
+    *,
+    upward: bool = False,
+    between: tuple[float, float] = (0, 1),
 ) -> float:
     """Centred text on a plate that starts at `y`, or ends there. Returns where the plate ends."""
-    words, room = words[:700], canvas.width - 120
+    words, middle = words[:700], canvas.width * sum(between) / 2
+    room = 0.92 * canvas.width * (between[1] - between[0]) - 32
     width, height = canvas.measure(words, size, room)
     y -= (height + 16) * upward
-    canvas.box((canvas.width - width) / 2 - 16, y, width + 32, height + 16, tint, 12)
-    canvas.text(canvas.width / 2, y + 8 + 0.6 * size, words, size, TEXT, "center", wrap=room)
+    canvas.box(middle - width / 2 - 16, y, width + 32, height + 16, tint, 12)
+    canvas.text(middle, y + 8 + 0.6 * size, words, size, TEXT, "center", wrap=room)
     return y + height + 16

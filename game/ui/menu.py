@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from controller import About
 from controller.easing import clamp
 
-from .canvas import ACCENT, DARK, DIM, ERROR, FAINT, TEXT, WARNING, Canvas
+from ..config.wording import value_text
+from .canvas import ACCENT, DARK, DIM, ERROR, FAINT, TEXT, WARNING, Canvas, Tint
 
 _STEP = 0.04
+_WHEEL_STEP = 0.008  # One notch of the wheel moves a slider by this share of its length.
+_RESET_WIDTH, _SCROLL_BAR, _COLUMN = 26, 20, 118
 
 
 @dataclass
@@ -23,10 +26,18 @@ class Item:
     detail: str = ""
     value: Any = None
     about: About | None = None
-    usual: Any = None  # what a reset goes back to, and what a long slider is centred on
-    resettable: bool = False
-    warns: bool = False  # Its detail or value is drawn as a warning.
+    usual: Any = None  # what a long slider is centred on
+    reset: Callable[[], object] | None = None  # for a value that has been changed: what its small button does
     type_in: Callable[[], object] | None = None  # asks for a slider's exact value
+    help: str = ""  # in place of `about`'s
+    text: str = ""  # in place of the value
+    tag: str = ""  # a word or two after the label
+    columns: Sequence[tuple[str, Tint]] = ()  # of a table, at the right
+    warns: bool = False  # Its detail or value is drawn as a warning.
+    dim: bool = False  # It has nothing to do, or its value only follows from another.
+    tabs: bool = False  # for a choice: all of them are shown side by side
+    beside: bool = False  # for a button: it shares the line of the one before it
+    pinned: bool = False  # It stays in view while the rest scroll.
 
     @property
     def slides(self) -> bool:
@@ -59,6 +70,7 @@ class Item:
         if self._is_whole:
             value = round(value)
         if value != self.value:
+            self.value = value
             self.act(value)
 
     def slide_to(self, share: float) -> None:
@@ -76,13 +88,37 @@ class Item:
 
     @property
     def shown(self) -> str:
-        if isinstance(self.value, bool):
-            return "On" if self.value else "Off"
-        return (
-            f"{self.value:g} {self.about.unit}".strip().replace(" °", "°")
-            if self.about and self.slides
-            else str(self.value).replace("_", " ").capitalize()
-        )
+        return self.text or value_text(self.value, self.about.unit if self.about else "")
+
+    @property
+    def explanation(self) -> str:
+        return self.help or (self.about.help if self.about else "")
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
+
+    @property
+    def track(self) -> tuple[float, float]:
+        """Where a slider in this box starts, and its length."""
+        return self.left + 0.45 * self.width, 0.26 * self.width
+
+
+def lines_of(items: Sequence[Item]) -> list[list[int]]:
+    """The indices of the items on each line."""
+    lines: list[list[int]] = []
+    for index, item in enumerate(items):
+        if item.beside:
+            lines[-1].append(index)
+        else:
+            lines.append([index])
+    return lines
 
 
 @dataclass
@@ -91,58 +127,72 @@ class Menu:
 
     make_items: Callable[[], Sequence[Item]]
     focus: int = 0
+    boxes: dict[int, Box] = field(default_factory=dict)  # of the items in view, by index
     _items: Sequence[Item] = ()
-    frame: tuple[float, float, float, float] = (0, 0, 0, 1)  # left, top, width and a row's height
-    _dragged: int | None = None
+    _dragged: Callable[[float, float], object] | None = None
+    _scrolling: Sequence[int] = ()  # the items that scroll
+    _first: int = 0  # the first of those that is in view
+    _count: int = 0  # how many of them are
+    _bar: Box | None = None
 
     @property
     def focused(self) -> Item:
-        self._items = self.make_items()
+        """The focus stays on its item when rows come or go above it."""
+        label = self._items[self.focus].label if self.focus < len(self._items) else None
+        count, self._items = len(self._items), self.make_items()
+        if len(self._items) != count:
+            self.focus = next((index for index, item in enumerate(self._items) if item.label == label), self.focus)
         self.focus = min(self.focus, len(self._items) - 1)
         return self._items[self.focus]
 
     def navigate(self, command: str) -> None:
-        item = self.focused
+        item, way = self.focused, 1 if command in ("down", "right", "accept") else -1
         if command in ("up", "down"):
-            self.focus = (self.focus + (1 if command == "down" else -1)) % len(self._items)
+            self.focus = (self.focus + way) % len(self._items)
+        elif command == "reset":
+            if item.reset:
+                item.reset()
         elif item.about is None:
             if command == "accept":
                 item.act()
-        elif command in ("left", "right") or (command == "accept" and not item.slides):
-            item.nudge(-1 if command == "left" else 1)
-        elif command == "accept" and item.type_in:
+            elif any({self.focus, self.focus + way} <= set(line) for line in lines_of(self._items)):
+                self.focus += way
+        elif command != "accept" or not item.slides:
+            item.nudge(way)
+        elif item.type_in:
             item.type_in()
 
-    def _track(self) -> tuple[float, float]:
-        left, _, width, _ = self.frame
-        return left + 0.43 * width, 0.29 * width
-
-    def row_at(self, x: float, y: float) -> int | None:
-        left, top, width, row = self.frame
-        return int((y - top) // row) if left <= x < left + width and top <= y < top + row * len(self._items) else None
+    def item_at(self, x: float, y: float) -> int | None:
+        return next((index for index, box in self.boxes.items() if box.holds(x, y)), None)
 
     def point(self, x: float, y: float) -> bool:
         """The mouse has moved. Returns whether that changed anything."""
-        if self._dragged is not None:
-            start, span = self._track()
-            self.focused.slide_to((x - start) / span)
+        if self._dragged:
+            self._dragged(x, y)
             return True
-        row, before = self.row_at(x, y), self.focus
-        self.focus = before if row is None else row
+        index, before = self.item_at(x, y), self.focus
+        self.focus = before if index is None else index
         return self.focus != before
 
     def press(self, x: float, y: float) -> bool:
-        """Returns whether it hit an item."""
-        if (row := self.row_at(x, y)) is None:
+        """Returns whether it hit anything."""
+        if (bar := self._bar) and bar.holds(x, y):
+            self._dragged = lambda _, y: self._scroll_to(
+                round((y - bar.top) / bar.height * len(self._scrolling) - self._count / 2)
+            )
+            return self.point(x, y)
+        if (index := self.item_at(x, y)) is None:
             return False
-        self.focus, (start, span), (left, _, width, _) = row, self._track(), self.frame
-        item = self.focused
-        if item.resettable and x > left + width - 26:
-            item.act(item.usual)
+        self.focus, box = index, self.boxes[index]
+        item, (start, span) = self.focused, box.track
+        if item.reset and x > box.left + box.width - _RESET_WIDTH:
+            item.reset()
+        elif item.tabs and item.about:
+            item.act(item.about.choices[int((x - box.left) / box.width * len(item.about.choices))])
         elif not item.slides:
             self.navigate("left" if item.about and start - 12 < x < start + 30 else "accept")
         elif start - 12 < x < start + span + 12:
-            self._dragged = row
+            self._dragged = lambda x, _: self._items[self.focus].slide_to((x - start) / span)
             self.point(x, y)
         elif x > start:
             self.navigate("accept")
@@ -151,37 +201,97 @@ class Menu:
     def release(self) -> None:
         self._dragged = None
 
-    def draw(self, canvas: Canvas, left: float, top: float, width: float, row: float) -> float:
-        """Returns where it ends."""
-        self.frame = (left, top, width, row)
-        self._items = self.make_items()
-        self.focus = min(self.focus, len(self._items) - 1)
-        for index, item in enumerate(self._items):
-            self._draw_row(canvas, item, top + (index + 0.5) * row, focused=index == self.focus)
-        return top + row * len(self._items)
-
-    def _draw_row(self, canvas: Canvas, item: Item, y: float, *, focused: bool) -> None:
-        (left, _, width, row), (start, span) = self.frame, self._track()
-        size, right = max(16.5, 0.5 * row), left + width - (28 if item.resettable else 14)
-        lit = focused and item.about is None  # A focused button is filled, so its text is dark.
-        if lit:
-            ink, detail_ink = DARK, ERROR if item.warns else DARK
+    def wheel(self, x: float, y: float, way: int) -> bool:
+        """Over a slider or a choice the wheel changes it, and elsewhere it scrolls. Returns whether it is over one."""
+        if (index := self.item_at(x, y)) is None:
+            return False
+        self.focus = index
+        if self._bar and (x < self.boxes[index].track[0] - 12 or not self.focused.about):
+            self._scroll_to(self._first - way)
         else:
-            ink, detail_ink = (WARNING, WARNING) if item.warns else (TEXT, DIM)
-        if focused:
-            canvas.box(left, y - row / 2 + 1, width, row - 2, ACCENT if lit else FAINT)
-        canvas.text(left + 14, y, canvas.fitted(item.label, size, (0.5 if item.detail else 0.9) * width), size, ink)
-        if item.detail:
-            canvas.text(right, y, item.detail, 0.8 * size, detail_ink, "right")
-        if item.slides:
-            canvas.box(start, y - 2, span, 4, FAINT)
+            self.focused.nudge(way, _WHEEL_STEP)
+        return True
+
+    def _scroll_to(self, first: int) -> None:
+        self._first = max(0, min(first, len(self._scrolling) - self._count))
+        if self.focus in self._scrolling:
+            shown = self._scrolling[self._first : self._first + self._count]
+            self.focus = max(shown[0], min(self.focus, shown[-1]))
+
+    def draw(self, canvas: Canvas, area: Box, row: float) -> Item:
+        """Pinned lines after the ones that scroll stay at the bottom of the area. Returns the focused item."""
+        focused, lines = self.focused, lines_of(self._items)
+        scrolling = self._scrolling = [line[0] for line in lines if not self._items[line[0]].pinned]
+        room = self._count = max(1, int(area.height / row + 1e-6) - (len(lines) - len(scrolling)))
+        if self.focus in scrolling:
+            at = scrolling.index(self.focus)
+            self._first = max(at - room + 1, min(self._first, at))
+        self._scroll_to(self._first)
+        shown = scrolling[self._first : self._first + room]
+        lines = [line for line in lines if line[0] in shown or line[0] not in scrolling]
+        self.boxes, self._bar = {}, None
+        for number, line in enumerate(lines):
+            below = bool(shown) and line[0] > shown[-1]
+            top = area.top + (area.height - row * (len(lines) - number) if below else row * number)
+            for place, index in enumerate(line):
+                width = area.width / len(line)
+                box = self.boxes[index] = Box(area.left + place * width, top, width, row)
+                _draw_item(canvas, self._items[index], box, focused=index == self.focus, shares=len(line) > 1)
+        if len(shown) < len(scrolling):
+            bar = self._bar = Box(area.left + area.width, self.boxes[shown[0]].top, _SCROLL_BAR, row * room)
+            step = bar.height / len(scrolling)
+            canvas.box(bar.left + 3, bar.top, 5, bar.height, FAINT)
+            canvas.box(bar.left + 3, bar.top + step * self._first, 5, step * room, DIM)
+        return focused
+
+
+def _draw_item(canvas: Canvas, item: Item, box: Box, *, focused: bool, shares: bool) -> None:
+    size, y = max(16.5, 0.5 * box.height), box.top + box.height / 2
+    if item.tabs and item.about:
+        width = box.width / len(item.about.choices)
+        for place, choice in enumerate(item.about.choices):
+            plate, ink = (ACCENT if focused else TEXT, DARK) if choice == item.value else (FAINT, TEXT)
+            canvas.box(box.left + place * width + 2, box.top + 2, width - 4, box.height - 8, plate)
+            canvas.text(box.left + (place + 0.5) * width, y - 2, choice, 0.9 * size, ink, "center")
+        return
+    lit = focused and item.about is None and not item.columns  # A focused button is filled, so its text is dark.
+    ink = DARK if lit else WARNING if item.warns else DIM if item.dim else TEXT
+    if focused or shares:
+        canvas.box(box.left + 2 * shares, box.top + 2, box.width - 4 * shares, box.height - 4, ACCENT if lit else FAINT)
+    if shares:
+        canvas.text(box.left + box.width / 2, y, canvas.fitted(item.label, size, box.width - 10), size, ink, "center")
+        return
+    right = box.left + box.width - 14
+    taken = canvas.measure(item.detail, 0.8 * size)[0] + _COLUMN * len(item.columns)
+    label = canvas.fitted(item.label, size, box.width - 40 - taken)
+    canvas.text(box.left + 14, y, label, size, ink)
+    if item.tag:
+        x = box.left + 22 + canvas.measure(label, size)[0]
+        canvas.box(x, y - 9, canvas.measure(item.tag, 13)[0] + 12, 18, DARK if lit else FAINT, 9)
+        canvas.text(x + 6, y, item.tag, 13, ACCENT)
+    if item.detail:
+        canvas.text(
+            right, y, item.detail, 0.8 * size, ERROR if lit and item.warns else DIM if ink == TEXT else ink, "right"
+        )
+    for place, (words, tint) in enumerate(reversed(item.columns)):
+        canvas.text(right - _COLUMN * place, y, canvas.fitted(words, size, _COLUMN - 8), size, tint, "right")
+    if item.about:
+        _draw_value(canvas, item, box, size, focused=focused)
+
+
+def _draw_value(canvas: Canvas, item: Item, box: Box, size: float, *, focused: bool) -> None:
+    (start, span), y, right = box.track, box.top + box.height / 2, box.left + box.width - _RESET_WIDTH
+    ink = DIM if item.dim else TEXT
+    if item.slides:
+        canvas.box(start, y - 2, span, 4, FAINT)
+        if not item.dim:
             canvas.box(start, y - 2, span * item.share, 4, ACCENT)
-            canvas.box(start + span * item.share - 7, y - 7, 14, 14, ACCENT if focused else TEXT)
-            canvas.text(right, y, item.shown, 0.86 * size, ink, "right")
-        elif item.about:
-            canvas.text((start + right) / 2, y, item.shown, size, ACCENT if focused else TEXT, "center")
-            canvas.text(start, y - 1, "‹", 1.3 * size, DIM)
-            canvas.text(right, y - 1, "›", 1.3 * size, DIM, "right")
-        if item.resettable and item.value != item.usual:
-            canvas.box(right + 6, y - 9, 18, 18, ACCENT, 9)
-            canvas.text(right + 15, y - 0.5, "×", 17, DARK, "center")
+        canvas.box(start + span * item.share - 7, y - 7, 14, 14, ACCENT if focused else ink)
+        canvas.text(right, y, item.shown, 0.86 * size, ink, "right")
+    else:
+        canvas.text((start + right) / 2, y, item.shown, size, ACCENT if focused else ink, "center")
+        canvas.text(start, y - 1, "‹", 1.3 * size, DIM)
+        canvas.text(right, y - 1, "›", 1.3 * size, DIM, "right")
+    if item.reset:
+        canvas.box(right + 5, y - 9, 18, 18, ACCENT, 9)
+        canvas.text(right + 14, y - 0.5, "×", 17, DARK, "center")

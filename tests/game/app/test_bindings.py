@@ -47,7 +47,7 @@ def test_a_key_is_rebound_in_the_menu_and_saved(start_game, write):
     choose(game, "Jump")
     press(game, "pad-face_x", "f")
     words = [path.node().get_wtext() for path in game.menus.canvas.root.find_all_matches("**/+TextNode")]
-    assert "F is on Jump and Free flight." in words
+    assert {"F now does Jump, and no longer Free flight.", "F"} <= set(words)
     for label, button in (("Jump", "j"), ("Crouch", "x"), ("Sprint", "delete"), ("Climb", "escape")):
         choose(game, label)
         press(game, button)

@@ -101,8 +101,8 @@ def test_a_checkpoint_shows_the_split_against_the_best_run(start_game, write, ho
     frames(game, 1)
     game.controls.press("w")
     run_until(game, lambda: game.play.sim.progress.visited)
-    (split,) = (words for words in on_screen(game).split(" | ") if words.startswith("+"))
-    assert float(split) == pytest.approx(1, abs=0.06)
+    (split,) = (words for words in on_screen(game).split(" | ") if words.endswith(" s behind"))
+    assert float(split.split()[0]) == pytest.approx(1, abs=0.06)
 
 
 def test_a_key_held_through_a_gate_does_not_start_the_clock(start_game, write):
@@ -198,7 +198,7 @@ def test_a_ghost_that_stands_on_nothing_is_not_drawn(start_game, write):
 @pytest.mark.parametrize("missing", [0, 1])
 def test_the_hub_counts_the_stars_and_opens_its_reward_for_all_of_them(start_game, missing):
     game = start_game(read_level(find_level("hub")))
-    names = [gate.level for gate in game.play.sim.level.gates]
+    names = [gate.level for gate, course in game.journey.gates.items() if course.has_goal]
     for name in names[missing:]:
         game.records.submit(name, Feel(), Record(70.0, (0,)))
     game.go_to("hub")

@@ -22,7 +22,15 @@ def test_a_play_in_the_real_window(display, write, play):
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGHUP"])
 def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, write, tmp_path, stop):
     recording, trace = tmp_path / "play.toml", tmp_path / "trace"
-    words = ["ramps", "--config", write("c.toml", SMALL + "[move]\nspeed = 5"), "--record", recording, "--trace", trace]
+    words = [
+        "ramps",
+        "--config",
+        write("c.toml", SMALL + "[move]\nspeed = 5\n[controls]\ntools = true"),
+        "--record",
+        recording,
+        "--trace",
+        trace,
+    ]
     silent = display | {"ALSOFT_DRIVERS": "none"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=silent, **pipes) as game:

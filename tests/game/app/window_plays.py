@@ -34,10 +34,13 @@ class Window:
             assert time.monotonic() < deadline, f"nothing came of: {words}"
             self.frames(1)
 
-    def point_at(self, menu, row, share):
-        left, top, width, height = menu.frame
-        origin, zoom = self.game.base.win.get_properties().get_origin(), self.menus.canvas.zoom
-        x, y = (left + share * width) * zoom, (top + (row + 0.5) * height) * zoom
+    def point_at(self, menu, label, share):
+        left, top, width, height = menu.boxes[
+            next(n for n, item in enumerate(menu.make_items()) if item.label.startswith(label))
+        ]
+        canvas = self.menus.canvas if self.menus.pages else self.menus.panel.canvas
+        origin, zoom = self.game.base.win.get_properties().get_origin(), canvas.zoom
+        x, y = (left + share * width) * zoom, (top + height / 2) * zoom
         return f"mousemove {origin.x + x:.0f} {origin.y + y:.0f}"
 
 
@@ -58,24 +61,24 @@ def controls(config):
 
     w.xdo("key Escape", lambda: w.menus.pages and not mouse.captured)
     stopped = w.sim.world.time
-    w.xdo(w.point_at(w.menus.pages[0].menu, 3, 0.5) + " click 1", lambda: w.menus.pages[-1].title == "Options")
-    w.xdo("key Down key Right key Escape", lambda: len(w.menus.pages) == 1)
+    w.xdo(w.point_at(w.menus.pages[0].menu, "Options", 0.5) + " click 1", lambda: w.menus.pages[-1].title == "Options")
+    w.xdo("key Down key Down key Down key Right key Escape", lambda: len(w.menus.pages) == 1)
     assert read_config(config).controls.invert_look
     assert w.sim.world.time == stopped
 
-    w.xdo("key Down key Return", lambda: w.menus.pages[-1].title == "Controls")
+    w.xdo("key Down key Down key Return", lambda: w.menus.pages[-1].title == "Controls")
     w.xdo("key Down key Return key Down key Return key i key Escape key Escape", lambda: len(w.menus.pages) == 1)
     assert read_config(config).keys.forward == ("i",)
     w.game.tuner.change("keys.forward", ("w",))
 
     w.xdo("key Escape key F2", lambda: w.menus.tuning and not w.menus.pages)
     panel = w.menus.panel.menu
-    w.xdo(w.point_at(panel, 2, 0.6) + " mousedown 1", lambda: w.sim.feel.jump.height > 1.5)
-    w.xdo(w.point_at(panel, 2, 0.5), lambda: w.sim.feel.jump.height < 1)
+    w.xdo(w.point_at(panel, "Height", 0.62) + " mousedown 1", lambda: w.sim.feel.jump.height > 1.5)
+    w.xdo(w.point_at(panel, "Height", 0.5), lambda: w.sim.feel.jump.height < 1)
     w.xdo("mouseup 1 keydown w", lambda: hero.velocity[1] > 6)
-    w.xdo(w.point_at(panel, len(panel.make_items()) - 1, 0.2) + " click 1", lambda: read_config(config).jump.height < 1)
+    w.xdo(w.point_at(panel, "Save to config", 0.2) + " click 1", lambda: read_config(config).jump.height < 1)
 
-    w.xdo(w.point_at(panel, 2, 0.85) + " click 1", lambda: w.menus.pages)
+    w.xdo(w.point_at(panel, "Height", 0.85) + " click 1", lambda: w.menus.pages)
     w.xdo("key 2 key period key 2 key 5 key Return", lambda: w.sim.feel.jump.height == 2.25)
     w.xdo("key u keydown w", lambda: w.sim.feel.jump.height < 1)
 

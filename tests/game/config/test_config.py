@@ -1,10 +1,8 @@
 import codecs
-import os
 
 import pytest
 
 from controller import Flight
-from game.app.tuner import Tuner, is_tuning
 from game.config.reader import read_config, read_presets
 from game.config.schema import ENTRIES, Config
 from game.config.writer import comment_for, default_text, save_changes
@@ -111,59 +109,3 @@ def test_saving_adds_missing_keys_and_swaps_duration_for_distance(write, text):
     save_changes(path, read_config(path), {"jump.distance": 5.0, "climb.speed": 4.0, "jump.height": 3.0})
     config = read_config(path)
     assert (config.jump.distance, config.climb.speed, config.jump.height) == (5, 4, 3)
-
-
-@pytest.fixture
-def tuner(write):
-    path = write("c.toml", CLEAN)
-    return Tuner(path, read_config(path))
-
-
-def settle(tuner):
-    return any([tuner.reload_if_saved(), tuner.reload_if_saved()])
-
-
-def test_saving_never_overwrites_an_edit_made_meanwhile(tuner):
-    tuner.change("move.speed", 9.0)
-    tuner.change("jump.height", 3.0)
-    tuner.path.write_text(CLEAN.replace("7.5", "4") + "coyote_time = 0.3 # mine\n", "utf-8")
-    assert "move.speed" in tuner.save(is_tuning)
-    assert read_config(tuner.path) == tuner.config == tuned(move__speed=4, jump__height=3, jump__coyote_time=0.3)
-    assert "# mine" in tuner.path.read_text("utf-8")
-
-
-def test_saving_leaves_a_file_that_is_being_edited_and_broken(tuner):
-    tuner.change("move.speed", 9.0)
-    tuner.path.write_text("[mo")
-    assert tuner.save(is_tuning).startswith("Not saved")
-    assert (tuner.path.read_text(), tuner.config.move.speed) == ("[mo", 9)
-
-
-def test_a_save_by_renaming_applies_and_keeps_other_live_changes(tuner, write):
-    tuner.change("climb.speed", 5.0)
-    os.replace(write("c.toml~", CLEAN.replace("7.5", "8.5")), tuner.path)
-    assert settle(tuner)
-    assert (tuner.config.move.speed, tuner.config.climb.speed, tuner.unsaved) == (8.5, 5, 1)
-
-
-def test_a_bad_edit_keeps_the_last_good_settings_until_it_is_mended(tuner):
-    tuner.path.write_text("move.speed = -1")
-    assert not settle(tuner)
-    assert "move.speed" in tuner.error
-    assert tuner.config.move.speed == 7.5
-    tuner.path.write_text("move.speed = 2.25")
-    assert settle(tuner)
-    assert (tuner.error, tuner.config.move.speed) == ("", 2.25)
-
-
-def test_flipping_compares_a_change_with_the_file(tuner):
-    tuner.use_preset("Moon")
-    speeds = [tuner.flip() or tuner.config.move.speed for _ in range(3)]
-    assert speeds == [7.5, 4.5, 7.5]
-
-
-def test_the_body_stays_a_capsule_whichever_size_is_changed(tuner):
-    tuner.change("body.radius", 1.5)
-    assert tuner.config.body.height == 3
-    tuner.change("body.height", 1.0)
-    assert tuner.config.body.radius == 0.5
