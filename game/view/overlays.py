@@ -1,4 +1,4 @@
-"""Drawings in the world for tuners and designers: the jump's arc, and the debug view."""
+"""The debug view's drawings in the world."""
 
 from __future__ import annotations
 
@@ -8,16 +8,13 @@ from math import cos, sin, tau
 
 from panda3d.core import LineSegs, TransparencyAttrib
 
-from controller import InterpolatedBody, Mode, Pose, Sensor
+from controller import InterpolatedBody, Mode, Sensor
 from controller.vec import ZERO, Vec, X, Y, Z, add, along
 
-from ..config.schema import Feel
 from ..level.finish import Color, color_of
-from ..level.tessellate import rounded
-from ..sim.reach import distance_flown, jump_arc
 from ..sim.simulation import Simulation
-from .geometry import Batch, Node
-from .palette import GOLD, WHITE, flat_paint
+from .geometry import Node
+from .palette import WHITE, WIND
 from .stage import SUN, Stage
 
 MODE_COLORS: dict[str, Color] = {
@@ -31,7 +28,6 @@ MODE_COLORS: dict[str, Color] = {
     Mode.CROUCH_SLIDE: color_of("#22d36b"),
 }
 _OTHER_MODE = color_of("#00e5ff")
-ARC_COLORS = {"tap": color_of("#52c7ff"), "run": color_of("#ff5fa2"), "sprint": GOLD}
 _CONTACT, _PROBE = color_of("#ff00a0"), color_of("#141428")
 
 
@@ -41,40 +37,6 @@ def _unlit(stage: Stage) -> Node:
     node.set_transparency(TransparencyAttrib.M_alpha)
     node.hide(SUN)
     return node
-
-
-class JumpArc:
-    """The path of the feet in a jump from where the body last stood."""
-
-    def __init__(self, stage: Stage) -> None:
-        self._root = _unlit(stage)
-        self._feel: Feel | None = None
-
-    def update(self, body: InterpolatedBody, feel: Feel | None) -> None:
-        if feel is not self._feel:
-            self._feel = feel
-            self._root.node().remove_all_children()
-            if feel:
-                self._draw(feel)
-        if body.mode == Mode.GROUND or body.cut:
-            self._root.set_pos_hpr(*body.position, body.facing, 0, 0)
-        elif body.shift != ZERO:
-            self._root.set_pos(self._root.get_pos() + body.shift)
-
-    def _draw(self, feel: Feel) -> None:
-        batch, dot, speed = Batch(), rounded(0.045, sides=8), feel.move.speed
-        for name, pace, tap in (
-            ("tap", speed, True),
-            ("run", speed, False),
-            ("sprint", speed * feel.move.sprint_factor, False),
-        ):
-            for seconds, height in jump_arc(feel, tap=tap, speed=pace):
-                batch.add(
-                    dot,
-                    flat_paint(ARC_COLORS[name], 1.0),
-                    Pose((0.0, distance_flown(feel, min(pace, feel.move.max_speed), seconds), height + 0.04)),
-                )
-        batch.attach_to(self._root)
 
 
 class DebugView:
@@ -123,7 +85,7 @@ class DebugView:
             self._circle(_PROBE, along(feet, Z, height), along(feet, Z, height), X, Y, feel.body.radius)
         self._line(_PROBE, (along(feet, Z, -feel.body.step_height), along(feet, Z, feel.body.step_height)))
         self._circle(_PROBE, along(feet, Z, chest), along(feet, Z, chest), X, Y, feel.climb.radius + feel.climb.reach)
-        self._line(ARC_COLORS["tap"], (low, along(low, sim.hero.velocity, 0.2)))
+        self._line(WIND, (low, along(low, sim.hero.velocity, 0.2)))
         self._line(WHITE, (feet, along(feet, body.normal, 1.0)))
 
     def _line(self, color: Color, points: Iterable[Vec]) -> None:

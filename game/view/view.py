@@ -22,7 +22,7 @@ from .goat.acts import DANCE, SHOW_OFF, WONDER
 from .goat.avatar import Avatar
 from .goat.hooves import Hooves
 from .landing_mark import LandingMark
-from .overlays import DebugView, JumpArc
+from .overlays import DebugView
 from .particles import Particles
 from .props import Props
 from .scene import Scene
@@ -65,7 +65,7 @@ class View:
         self._ending: Ending | None = None
         self._worn: tuple[str, ...] = ()
         self._dressed_in: tuple[str, ...] | None = None
-        self.arc, self.debug = JumpArc(self.stage), DebugView(self.stage)
+        self.debug = DebugView(self.stage)
         self.eye = Pose()
         """Where the picture is seen from, in free flight too."""
         self._landing = LandingMark(self.stage)
