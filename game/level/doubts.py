@@ -4,16 +4,46 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from controller.vec import Z, along
+from controller import Mesh
+from controller.vec import Vec, Z, along, sub
 
-from .model import GAME_SWITCH, Level
+from .model import Level, Part
+from .switches import GAME_SWITCHES
+from .volumes import PartIndex, contains
+
+_SHALLOW = 0.3  # A target that is less than this far under the ground is only placed roughly: the body steps out.
 
 
 def doubts_about(level: Level) -> Iterator[str]:
-    awaited = {layer.switch for part in level.parts if part.motion for layer in part.motion.layers() if layer.switch}
-    for name in sorted(awaited - {*level.switches, GAME_SWITCH}):
-        yield f'Something waits for the switch "{name}", but no solid throws it.'
-    for name in sorted(set(level.switches) - awaited):
-        yield f'The switch "{name}" moves nothing. Give a solid motion.switch = "{name}".'
+    for name, (setters, followers) in sorted(level.wiring.items()):
+        if not setters and name not in GAME_SWITCHES:
+            yield f'Something waits for the switch "{name}", but nothing sets it.'
+        if not followers and name not in GAME_SWITCHES:
+            yield f'The switch "{name}" moves nothing. Give a solid motion.switch = "{name}".'
+    for number, part in buried_targets(level).items():
+        yield f"The target of teleporter {number + 1} seems to be inside {part.source}."
     if not level.in_bounds(along(level.spawn.position, Z, 0.01)):
         yield "The spawn is outside the bounds."
+
+
+def buried_targets(level: Level) -> dict[int, Part]:
+    """By a teleporter's number, a fixed solid that its target is inside.
+
+    A closed mesh may also be a hollow room, so one that holds the teleporter or the spawn too doesn't count.
+    """
+    if not level.teleporters:
+        return {}
+    fixed = [part for part in level.parts if part.finish.collide and not (part.motion or part.finish.crumble)]
+    index = PartIndex(sorted(fixed, key=lambda part: isinstance(part.shape, Mesh), reverse=True), level.wrap)
+
+    def holding(feet: Vec) -> list[Part]:
+        point = along(feet, Z, _SHALLOW)
+        return [part for part, shift in index.near(point) if contains(part.shape, part.pose.unapply(sub(point, shift)))]
+
+    buried = {}
+    rooms = holding(level.spawn.position)
+    for number, teleporter in enumerate(level.teleporters):
+        for part in holding(teleporter.target):
+            if not isinstance(part.shape, Mesh) or part not in rooms + holding(teleporter.position):
+                buried[number] = part
+    return buried

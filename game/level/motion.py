@@ -1,4 +1,4 @@
-"""How a solid moves: its pose as a pure function of the time, and of when each switch was thrown."""
+"""How a solid moves: its pose as a pure function of the time, and of the last change of its switches."""
 
 from __future__ import annotations
 
@@ -6,36 +6,38 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from itertools import accumulate, pairwise
-from math import cos, dist, pi, sin, tau
-from typing import NamedTuple
+from math import cos, dist, inf, pi, sin, tau
+from typing import Annotated, Any, NamedTuple
 
 from controller import Pose
 from controller.vec import ZERO, Vec, Z, add, length, lerp, scale, sub, unit, vec
 
 from ..table import Table
 from .animation import Clip
+from .schema import Declared, Palette, keys_of, read_keys
+from .switches import Names, Rename
 
-Thrown = Mapping[str, float]
-"""The time at which each switch was thrown, by its name. One that is missing has not been."""
-NONE_THROWN: Thrown = {}
-
-KEYS = (
-    "path",
-    "speed",
-    "ease",
-    "pause",
-    "loop",
-    "spin",
-    "axis",
-    "pivot",
-    "swing",
-    "period",
-    "upright",
-    "phase",
-    "switch",
-)
 _LEAST_SPEED = 1e-6
+_EASE_ROUNDS = 50  # Each halves the error in undoing an ease, so this many leave only rounding.
+LONG_AGO = -1e6
+"""A time since which any motion has come to its end."""
+
+
+class Run(NamedTuple):
+    """What a switched motion has been doing since its switches last changed."""
+
+    on: bool = False
+    since: float = 0.0
+    along: float = inf  # how far it then was into its trip out and back, in seconds. Past the end it is at home.
+    ran: float = 0.0  # how long its switches had by then been on, in all
+
+
+Runs = Mapping[str, Any]
+"""By `Motion.key`. A motion that is missing has not been started."""
+NO_RUNS: Runs = {}
+UNSTARTED = Run()
 
 
 class Leg(NamedTuple):
@@ -51,7 +53,7 @@ class Motion:
     anchor: Vec  # the solid's position
     pivot: Vec  # in the world
     path: tuple[Vec, ...] = ()
-    legs: tuple[Leg, ...] = ()  # one for each stretch between two stops
+    legs: tuple[Leg, ...] = ()  # one for each stretch between two stops, out and back
     loop: bool = False
     spin: float = 0.0
     axis: Vec = Z
@@ -59,21 +61,52 @@ class Motion:
     period: float = 4.0
     upright: bool = False
     phase: float = 0.0
-    switch: str = ""  # It stands still until this is thrown.
+    switch: Names = ()  # It runs while these are all on.
+    crush: bool | None = None  # By default, it crushes on its way out, and waits for the body on its way back.
     clip: Clip | None = None  # a model's animation, in place of a path, a spin and a swing
     inner: Motion | None = None  # the motion of a solid that this one carries
 
     @property
     def one_way(self) -> bool:
-        """Whether it goes out once and stays there."""
+        """Whether it goes out and stays there while its switches are on, and back while one is off."""
         return bool(self.switch) and not self.loop
+
+    @property
+    def switched(self) -> bool:
+        """Whether it follows a switch, or carries a motion that does."""
+        return any(layer.switch for layer in self.layers())
+
+    @cached_property
+    def turns(self) -> bool:
+        """Whether it may do more than shift a solid."""
+        return any(layer.spin or layer.swing or layer.clip for layer in self.layers())
+
+    @cached_property
+    def key(self) -> str:
+        """Names its run in a snapshot. An edit of its way or its timing gives it another, so no old run is misread."""
+        numbers = [k for point in (self.anchor, *self.path, *self.legs) for k in point]
+        facts = self.switch, self.loop, [round(k, 3) + 0.0 for k in (*numbers, self.phase, *self._trip)], self.crush
+        return sha256(repr(facts).encode()).hexdigest()[:12]
 
     @cached_property
     def _stops(self) -> tuple[list[Vec], list[float]]:
         """The points of one whole cycle, and when each is reached."""
-        points = _stops_of(self.path, self.loop, self.one_way)
+        out = [ZERO, *self.path]
+        points = out if not self.path else [*out, ZERO] if self.loop else out + out[-2::-1]
         stretches = zip(pairwise(points), self.legs, strict=False)
         return points, [0.0, *accumulate(leg.pause + dist(a, b) / leg.speed for (a, b), leg in stretches)]
+
+    @cached_property
+    def _trip(self) -> tuple[float, float]:
+        """The seconds that it takes to get out, and to get out and back."""
+        if self.clip:
+            return self.clip.seconds, 2 * self.clip.seconds
+        return self._stops[1][len(self.path)], self._stops[1][-1]
+
+    @property
+    def _delay(self) -> float:
+        """A phase holds back the start of a path that goes one way."""
+        return 0.0 if self.clip else self.phase % 1 * self._trip[0]
 
     def layers(self) -> Iterator[Motion]:
         """This motion and those that it carries, from the outermost in."""
@@ -86,35 +119,91 @@ class Motion:
     def cycle(self) -> float:
         """Seconds until its slowest part repeats or, after a switch, comes to rest."""
         turn = 360 / abs(self.spin) if abs(self.spin) > 1e-6 else 0.0
-        way = self._stops[1][-1] * (1 + self.phase % 1 if self.one_way else 1)
+        way = self._trip[0] + self._delay if self.one_way else self._stops[1][-1]
         others = (self.clip.cycle if self.clip else 0.0, self.inner.cycle if self.inner else 0.0)
         return max(way, turn, self.period if self.swing else 0.0, *others)
 
-    def offset_at(self, time: float) -> Vec:
-        """`time` is counted from when the motion starts."""
+    def started(self, time: float) -> Run:
+        """The run of a motion whose switches first went on at this time."""
+        return self.reversed(UNSTARTED, time)
+
+    def reversed(self, run: Run, time: float) -> Run:
+        """The run that follows when its switches change at this time. It turns round wherever it is."""
+        along, ran = self._progress(run, time)
+        out, whole = self._trip
+        if not self.one_way or along <= 0 or along >= whole:
+            return Run(not run.on, time, inf if run.on else -self._delay, ran)
+        return Run(not run.on, time, out if along == out else whole - along if self.clip else self._mirror(along), ran)
+
+    def stalled(self, run: Run, time: float, until: float) -> Run:
+        """The run of a motion that waits, from `time` to `until`, where it is."""
+        return Run(run.on, until, *self._progress(run, time))
+
+    def rests_at(self, run: Run) -> float:
+        """The time at which it comes to rest, if its switches stay as they are."""
+        if run.on and (self.spin or self.swing or not self.one_way):
+            return inf
+        return run.since + (max(0.0, self._trip[not run.on] - run.along) if self.one_way else 0.0)
+
+    def crushes(self, run: Run) -> bool:
+        return run.on if self.crush is None else self.crush
+
+    def _progress(self, run: Run, time: float) -> tuple[float, float]:
+        """`Run.along` and `Run.ran`, as they are at a later time."""
+        on, since, along, ran = run
+        passed = max(0.0, time - since)
+        return min(along + passed, self._trip[not on]), ran + passed if on else ran
+
+    def _mirror(self, along: float) -> float:
+        """When in its trip it is at the same place, but going the other way."""
+        (leg, share), times = self._leg_at(along), self._stops[1]
+        twin = len(self.legs) - 1 - leg
+        if not share:
+            return times[twin + 1]
+        _, pause, ease = self.legs[twin]
+        low, high = 0.0, 1.0
+        for _ in range(_EASE_ROUNDS):
+            middle = (low + high) / 2
+            low, high = (middle, high) if _eased(middle, ease) < 1 - share else (low, middle)
+        return times[twin] + pause + high * (times[twin + 1] - times[twin] - pause)
+
+    def _leg_at(self, along: float) -> tuple[int, float]:
+        """The leg that it is on, this many seconds into its cycle, and the share of that which is behind it."""
+        times = self._stops[1]
+        leg = max(1, min(bisect_right(times, along), len(times) - 1)) - 1
+        _, pause, ease = self.legs[leg]
+        moving = times[leg + 1] - times[leg] - pause
+        return leg, _eased(max(0.0, min(1.0, (along - times[leg] - pause) / moving)), ease) if moving > 1e-12 else 0.0
+
+    def _offset(self, time: float, along: float) -> Vec:
         points, times = self._stops
-        whole = times[-1]
-        if not whole:
+        if not (whole := times[-1]):
             return ZERO
-        time = max(0.0, time - self.phase % 1 * whole) if self.one_way else (time + self.phase * whole) % whole
-        stop = min(bisect_right(times, time), len(times) - 1)
-        _, pause, ease = self.legs[stop - 1]
-        moving = times[stop] - times[stop - 1] - pause
-        share = max(0.0, min(1.0, (time - times[stop - 1] - pause) / moving)) if moving > 1e-12 else 0.0
-        return lerp(points[stop - 1], points[stop], share + ease * (0.5 - 0.5 * cos(pi * share) - share))
+        leg, share = self._leg_at(along if self.one_way else (time + self.phase * whole) % whole)
+        return lerp(points[leg], points[leg + 1], share)
 
-    def frame_at(self, time: float, thrown: Thrown = NONE_THROWN) -> Pose:
+    def frame_at(self, time: float, runs: Runs = NO_RUNS) -> Pose:
         """What takes a solid from where the level file puts it to where it is at a time."""
-        frame = self._own_frame(max(0.0, time - thrown.get(self.switch, time)) if self.switch else time)
-        return frame.holding(self.inner.frame_at(time, thrown)) if self.inner else frame
+        if self.switch and self.key not in runs and all(name in runs for name in self.switch):  # TRANSITION
+            runs = {**runs, self.key: self.started(max(runs[name] for name in self.switch))}
+        along, ran = self._progress(runs.get(self.key, UNSTARTED), time) if self.switch else (0.0, time)
+        frame = self._own_frame(ran, along)
+        return frame.holding(self.inner.frame_at(time, runs)) if self.inner else frame
 
-    def _own_frame(self, time: float) -> Pose:
+    def frame_after(self, seconds: float) -> Pose:
+        """The frame as if all its switches had been on since time 0."""
+        return self.frame_at(seconds, {layer.key: layer.started(0.0) for layer in self.layers() if layer.switch})
+
+    def _own_frame(self, time: float, along: float) -> Pose:
+        """`time` is how long it has run. A path or a clip that goes one way goes by `along` instead."""
+        if self.clip and self.one_way:
+            return self.clip.frame_at(min(along, self._trip[1] - along), once=True)
         if self.clip:
-            return self.clip.frame_at(time if self.one_way else time + self.phase * self.clip.cycle, once=self.one_way)
+            return self.clip.frame_at(time + self.phase * self.clip.cycle)
         angle = self.spin * time + (360 * self.phase if self.spin else 0.0)
         if self.swing:
             angle += self.swing * sin(tau * (time / self.period + self.phase))
-        offset = self.offset_at(time) if self.path else ZERO
+        offset = self._offset(time, along) if self.path else ZERO
         if not angle:
             return Pose(offset)
         turn = Pose(add(self.pivot, offset)).turned(self.axis, angle)
@@ -122,8 +211,8 @@ class Motion:
             return Pose(sub(turn.apply(sub(self.anchor, self.pivot)), self.anchor))
         return Pose(turn.apply(scale(self.pivot, -1)), *turn[1:])
 
-    def place(self, rest: Pose, time: float, thrown: Thrown = NONE_THROWN) -> Pose:
-        frame = self.frame_at(time, thrown)
+    def place(self, rest: Pose, time: float, runs: Runs = NO_RUNS) -> Pose:
+        frame = self.frame_at(time, runs)
         return frame.holding(rest) if frame.z is not Z else rest.moved(frame.origin)
 
     def travel(self, rest: Pose) -> float:
@@ -131,7 +220,7 @@ class Motion:
         if self.clip or self.inner:
             start, (low, high) = self.place(rest, 0.0).origin, self.bounds(rest, ZERO)
             return length(vec(max(k - a, b - k) for k, a, b in zip(start, low, high, strict=True)))
-        start = self.offset_at(0.0)
+        start = self._offset(0.0, 0.0)
         arm = dist(self.anchor if self.upright else rest.origin, self.pivot) if self.spin or self.swing else 0.0
         return 2 * arm + max(dist(start, point) for point in (ZERO, *self.path))
 
@@ -148,7 +237,7 @@ class Motion:
         axes = list(zip(ZERO, *self.path, strict=True))
         return add(centre, vec(min(a) - reach for a in axes)), add(centre, vec(max(a) + reach for a in axes))
 
-    def copied(self, frame: Pose, phase: float = 0.0) -> Motion:
+    def copied(self, frame: Pose, phase: float = 0.0, rename: Rename = str) -> Motion:
         """The motion of a copy that is placed by `frame`."""
         return replace(
             self,
@@ -157,8 +246,9 @@ class Motion:
             path=tuple(map(frame.rotate, self.path)),
             axis=frame.rotate(self.axis),
             phase=self.phase + phase,
+            switch=tuple(map(rename, self.switch)),
             clip=self.clip and self.clip.copied(frame),
-            inner=self.inner and self.inner.copied(frame, phase),
+            inner=self.inner and self.inner.copied(frame, phase, rename),
         )
 
 
@@ -167,53 +257,85 @@ def nested(outer: Motion | None, inner: Motion | None) -> Motion | None:
     return replace(outer, inner=nested(outer.inner, inner)) if outer and inner else outer or inner
 
 
-def _stops_of(path: tuple[Vec, ...], loop: bool, one_way: bool) -> list[Vec]:
-    out = [ZERO, *path]
-    return out if one_way or not path else [*out, ZERO] if loop else out + out[-2::-1]
+def _eased(share: float, ease: float) -> float:
+    return share + ease * (0.5 - 0.5 * cos(pi * share) - share)
+
+
+PerLeg = float | list[float]
+
+
+def _per_leg(help: str, high: float, least_in_list: float = 0.0) -> Declared:
+    def read(table: Table, key: str, palette: Palette) -> PerLeg:
+        value = table.values[key]
+        if isinstance(value, list):
+            return table.numbers(key, len(value), None, least_in_list, high)
+        return float(value) if key == "ease" and isinstance(value, bool) else table.number(key, None, 0, high)
+
+    return Declared("numbers", help, 0, high, reader=read)
+
+
+class MotionKeys(NamedTuple):
+    """A [solid.motion] as it is written."""
+
+    path: Annotated[tuple[Vec, ...], Declared("offsets", "The offsets that it visits in turn", high=1000)] = ()
+    speed: Annotated[PerLeg, _per_leg("Its speed along the path", 1000, 0.001)] = Leg().speed
+    ease: Annotated[PerLeg, _per_leg("How much the ends of each leg are smoothed", 1)] = 0.0
+    pause: Annotated[PerLeg, _per_leg("The seconds that it waits before each leg", 3600)] = 0.0
+    loop: Annotated[bool, Declared("flag", "It goes from the last offset straight back to the start")] = False
+    spin: Annotated[float, Declared("number", "How fast it turns, in degrees per second", -3600, 3600)] = 0.0
+    axis: Annotated[Vec, Declared("direction", "The axis of the spin or the swing")] = Z
+    pivot: Annotated[Vec, Declared("direction", "The offset of a point on that axis")] = ZERO
+    swing: Annotated[float, Declared("number", "It swings this many degrees each way", -360, 360)] = 0.0
+    period: Annotated[float, Declared("number", "The seconds of one swing out and back", 0.1, 3600)] = Motion.period
+    upright: Annotated[bool, Declared("flag", "It circles the pivot without turning")] = False
+    phase: Annotated[float, Declared("number", "The share of its cycle that is done at the start", -1, 1)] = 0.0
+    switch: Annotated[Names, Declared("names", "It goes out while these are all on, and back while one is off")] = ()
+    crush: Annotated[
+        bool | None, Declared("flag", "With a switch: it crushes, or else waits. By default it crushes only going out")
+    ] = None
 
 
 def read_motion(table: Table, position: Vec, clip: Clip | None = None) -> Motion | None:
-    table.allow(*KEYS)
-    axis = unit(table.vec("axis", Z))
-    if axis == ZERO:
+    keys = MotionKeys(**read_keys(table.allow(*MotionKeys._fields), keys_of(MotionKeys), {}))
+    if unit(keys.axis) == ZERO:
         table.fail("axis", "has no direction; it must be such as [0, 0, 1].")
-    path, loop, switch = table.vecs("path", 1000), table.flag("loop"), table.name("switch")
-    legs = _read_legs(table, len(_stops_of(path, loop, bool(switch) and not loop)) - 1)
-    motion = Motion(
-        anchor=position,
-        pivot=add(position, table.vec("pivot", ZERO)),
-        path=path if legs else (),
+    if keys.crush is not None and not keys.switch:
+        table.fail("crush", "is only for a motion that has a switch. Any other keeps to its timetable.")
+    legs = _legs(table, keys)
+    common = Motion(position, position, loop=keys.loop, phase=keys.phase, switch=keys.switch, crush=keys.crush)
+    motion = replace(
+        common,
+        pivot=add(position, keys.pivot),
+        path=keys.path if legs else (),
         legs=legs,
-        loop=loop,
-        spin=table.number("spin", 0, -3600, 3600),
-        axis=axis,
-        swing=table.number("swing", 0, -360, 360),
-        period=table.number("period", Motion.period, 0.1, 3600),
-        upright=table.flag("upright"),
-        phase=table.number("phase", 0, -1, 1),
-        switch=switch,
+        spin=keys.spin,
+        axis=unit(keys.axis),
+        swing=keys.swing,
+        period=keys.period,
+        upright=keys.upright,
     )
     moves = bool(motion.path or motion.spin or motion.swing)
     if clip:
-        animated = Motion(position, position, loop=loop, phase=motion.phase, switch=switch, clip=clip)
-        return nested(motion if moves else None, animated)
-    if switch and not moves:
+        return nested(motion if moves else None, replace(common, clip=clip))
+    if keys.switch and not moves:
         table.fail("switch", "is set, but there is nothing for it to start. Add a path, a spin or a swing.")
     return motion if moves else None
 
 
-def _read_legs(table: Table, count: int) -> tuple[Leg, ...]:
-    """The speed, pause and ease of each leg of a path. With a speed of 0 there are no legs."""
+def _legs(table: Table, keys: MotionKeys) -> tuple[Leg, ...]:
+    """The speed, pause and ease of each leg of a whole cycle. With a speed of 0 there are no legs."""
+    out = len(keys.path)
+    count = out + 1 if keys.loop and out else 2 * out
 
-    def each(key: str, default: float, least_in_list: float, high: float) -> list[float]:
-        value = table.values.get(key)
-        if isinstance(value, list):
-            if len(value) != count:
-                table.fail(key, f"has {len(value)} values; it needs one for each of the motion's {count} legs.")
-            return table.numbers(key, count, None, least_in_list, high)
-        if key == "ease" and isinstance(value, bool):
-            return [float(value)] * count
-        return [table.number(key, default, 0, high)] * count
+    def each(key: str, value: PerLeg) -> list[float]:
+        if not isinstance(value, list):
+            return [value] * count
+        if len(value) == out and not keys.loop:
+            return value + value[::-1]
+        if len(value) != count:
+            shorter = "" if keys.loop else f", or only for the {out} on the way out"
+            table.fail(key, f"has {len(value)} values; it needs one for each of the motion's {count} legs{shorter}.")
+        return value
 
-    legs = tuple(map(Leg, each("speed", Leg().speed, 0.001, 1000), each("pause", 0, 0, 3600), each("ease", 0, 0, 1)))
+    legs = tuple(map(Leg, each("speed", keys.speed), each("pause", keys.pause), each("ease", keys.ease)))
     return legs if all(leg.speed > _LEAST_SPEED for leg in legs) else ()

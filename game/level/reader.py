@@ -3,37 +3,35 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from controller import Mesh
 from controller.vec import ZERO, Vec
 
 from ..config.reader import apply_settings, read_settings
-from ..config.schema import Feel
+from ..config.schema import MOVEMENT_KEYS, Feel
 from ..errors import BadInput, suggestion
-from ..files import decode, read_bytes
 from ..paths import LEVELS
 from ..table import FAR, Table
 from . import limits
-from .doubts import doubts_about
+from .accepted import read_acceptances
+from .contents import Contents, ContentsReader, Origin, open_level_file
+from .doubts import buried_targets, doubts_about
 from .finish import read_color
 from .imported import import_level, with_automatic_spawn
-from .markers import MARKERS, Found, level_fields
-from .model import GAME_SWITCH, UNCORRECTED, Color, Corrections, Level, Look, Part, Spot, Waypoint
+from .markers import level_fields
+from .model import UNCORRECTED, Corrections, Level, Look, Part, Spot, Waypoint
 from .models import SUFFIXES, refuse_other_formats
+from .schema import Palette
 from .shapes import ShapeContext
-from .solids import read_solid
+from .switches import GAME_SWITCH
 
-FORMAT = 1
 ACTIONS = ("walk", "jump", "crouch", "climb", "leap", "fall")
+MUSIC = ("wander", "meadow", "canyon", "summit", "clockwork", "tide", "stairwell", "frost", "ending", "none")
 _ORDER = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft", "frostworks")
-_KEYS = ("format", "name", "blurb", "medals", "respawn_below", "wrap", "look", "palette", "solid", "route", "settings")
-_LOOKS_LIKE_LEVEL = re.compile(
-    r"""^[^\w\n#]*+(?:(?:spawn|solids?)\b[^\w\n]*[].=]|format[ \t]*=[ \t]*\d+[ \t]*(?:#|$))""", re.M | re.I
-)
 
 
 def shipped_levels() -> list[str]:
@@ -71,33 +69,20 @@ def read_level(path: Path, seen: list[Path] | None = None, corrections: Correcti
     return replace(level, notes=(*level.notes, *doubts_about(level)))
 
 
-def _open_level_file(path: Path) -> Table:
-    """A gate or a recording can name any file, so nothing is quoted from one that doesn't look like a level."""
-    text = decode(read_bytes(path, limits.LEVEL_FILE), path)
-    if not _LOOKS_LIKE_LEVEL.search(text):
-        raise BadInput(
-            f"{path}: this is not a level file: its spawn is missing, and it has no solids. "
-            "A level file has a [spawn] table with position = [x, y, z]."
-        )
-    table = Table.parse(text, path)
-    table.check_format(FORMAT)
-    return table
-
-
 def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> Level:
-    table = _open_level_file(path)
-    table.allow(*_KEYS, *MARKERS)
-    swatches = table.table("palette")
-    palette = {name: read_color(swatches, name, {}, ZERO) for name in swatches.values}
-    context = ShapeContext(files=seen)
-    solids = table.tables("solid", limits.SOLIDS)
-    parts = tuple(part for solid in solids for part in read_solid(solid, palette, context))
-    _check_switches(solids, parts)
+    table, context = open_level_file(path), ShapeContext(files=seen)
+    contents = ContentsReader(context).read(table)
+    parts = tuple(contents.parts)
+    _check_switches(contents)
+    for _, origin in contents.markers["gate"]:
+        if origin:
+            _check_gate(origin)
     wrap = _wrap(table.table("wrap"))
     limits.check_crowding(table, parts, wrap)
     named = {part.name: part for part in reversed(parts) if part.name}
-    markers = _markers(table, palette, context) | ({"spawn": [corrections.spawn]} if corrections.spawn else {})
-    if not markers["spawn"] and not any(solid.flag("markers") for solid in solids):
+    markers = {name: [marker for marker, _ in found] for name, found in contents.markers.items()}
+    markers |= {"spawn": [corrections.spawn]} if corrections.spawn else {}
+    if not markers["spawn"] and not any(solid.flag("markers") for solid in table.tables("solid", limits.SOLIDS)):
         table.fail("spawn", "is missing; add a [spawn] table with position = [x, y, z].")
     medals = _medals(table)
     level = Level(
@@ -109,14 +94,16 @@ def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> 
         wrap=wrap,
         respawn_below=table.number("respawn_below") if "respawn_below" in table else None,
         medals=medals,
-        look=_look(table.table("look"), palette),
+        look=_look(table.table("look"), contents.palette),
         route=tuple(_waypoint(waypoint, named) for waypoint in table.tables("route", limits.MARKERS)),
+        accepted=read_acceptances(table),
         settings=_settings(table.table("settings")),
         corrections=corrections,
         omissions=_omissions(context),
         notes=tuple(dict.fromkeys(context.notes)),
         **level_fields(markers | {"spawn": markers["spawn"] or [Spot(ZERO)]}),
     )
+    _check_targets(level, contents)
     return level if markers["spawn"] else with_automatic_spawn(level)
 
 
@@ -133,46 +120,39 @@ def _omissions(context: ShapeContext) -> tuple[str, ...]:
     return tuple(dict.fromkeys(texts))
 
 
-def _markers(table: Table, palette: Mapping[str, Color], context: ShapeContext) -> Found:
-    """The level file's own come first, so its spawn and its goal win over a model's."""
-    found: Found = {}
-    for name, kind in MARKERS.items():
-        tables = [table.table(name)] * (name in table) if kind.single else table.tables(name, limits.MARKERS)
-        taken = context.markers.get(name, [])
-        found[name] = [kind.read(marker, palette) for marker in tables] + taken
-        if len(found[name]) > limits.MARKERS:
-            table.fail(name, f"appears {len(found[name]):,} times with the models'; the limit is {limits.MARKERS:,}.")
-        if kind.single and len(taken) > 1 and not tables:
-            context.notes.append(f"Its models have {len(taken)} {name}s, and only the first is used.")
-    for gate in table.tables("gate", limits.MARKERS):
-        _check_gate(gate)
-    return found
-
-
-def _check_gate(table: Table) -> None:
-    name = table.text("level")
+def _check_gate(origin: Origin) -> None:
+    name = origin.table.text("level")
     try:
-        path = find_level(name, table.path.parent)
+        path = find_level(name, origin.table.path.parent)
         if not os.path.isfile(path):
             raise BadInput(f"{name}: there is no such file beside this one.")
     except BadInput as error:
-        table.fail("level", f"can't be found. {error}")
+        origin.fail("level", f"can't be found. {error}")
 
 
-def _check_switches(solids: list[Table], parts: tuple[Part, ...]) -> None:
-    known = {part.finish.switch for part in parts if part.finish.switch}
-    for table in solids:
-        name = table.table("motion").name("switch")
-        if name and name not in known and name != GAME_SWITCH:
-            hint = suggestion(name, known) if known else f'Add switch = "{name}" to the solid that is stood on.'
-            table.fail("motion.switch", f'is "{name}", but no solid throws that switch. {hint}')
+def _check_switches(contents: Contents) -> None:
+    known = contents.settable()
+    for name, (origin, key, written) in contents.awaited.items():
+        if name not in known and name != GAME_SWITCH:
+            hint = suggestion(name, sorted(known)) if known else f'Add switch = "{written}" to a solid or a key.'
+            if name != written and written in known:
+                hint = f'Each included copy has switches of its own, unless the include has shared = ["{written}"].'
+            origin.fail(key, f'names "{written}", but nothing turns that switch on. {hint}')
+
+
+def _check_targets(level: Level, contents: Contents) -> None:
+    """Being inside a mesh is only a doubt, since a mesh may be a hollow room."""
+    for number, part in buried_targets(level).items():
+        origin = contents.markers["teleporter"][number].origin
+        if origin and not isinstance(part.shape, Mesh):
+            origin.fail("target", f"is inside {part.source}. Put it where the feet should stand.")
 
 
 def _settings(table: Table) -> dict[str, Any]:
     if "simulation" in table:
         table.fail("simulation", "holds the tick rate, which a level can't set. Set it in config.toml.")
-    apply_settings(table, Feel())
-    return read_settings(table)
+    apply_settings(table, Feel(), MOVEMENT_KEYS)
+    return read_settings(table, MOVEMENT_KEYS)
 
 
 def _wrap(table: Table) -> Vec:
@@ -182,7 +162,7 @@ def _wrap(table: Table) -> Vec:
     return size
 
 
-def _look(table: Table, palette: Mapping[str, Color]) -> Look:
+def _look(table: Table, palette: Palette) -> Look:
     table.allow(*Look._fields)
     usual = Look()
     heading, elevation = table.numbers("sun", 2, usual.sun, -360, 360)
@@ -199,6 +179,7 @@ def _look(table: Table, palette: Mapping[str, Color]) -> Look:
         mist=table.number("mist") if "mist" in table else None,
         scenery=table.choice("scenery", ("peaks", "mesas", "spires", "clouds", "none"), usual.scenery),
         ambience=table.choice("ambience", ("breeze", "birds", "gale", "hum", "chimes", "none"), usual.ambience),
+        music=table.choice("music", MUSIC, usual.music),
         outline=table.number("outline", usual.outline, 0, 1),
     )
 

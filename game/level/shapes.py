@@ -16,9 +16,10 @@ from controller.vec import Vec
 
 from ..errors import BadInput
 from ..table import FAR, Table
+from .finish import Color, color_of
 from .limits import Budget
 from .markers import Found
-from .model import Color, Part, color_of
+from .model import Part
 from .models import Model, read_model
 from .terrain import read_terrain
 
@@ -42,7 +43,7 @@ class Built(NamedTuple):
 
 @dataclass
 class ShapeContext:
-    """What the shapes of one level share."""
+    """What the shapes of one level file share. An included file has a budget and markers of its own."""
 
     budget: Budget = field(default_factory=Budget)
     files: list[Path] = field(default_factory=list)
@@ -176,13 +177,13 @@ def _mesh(table: Table, context: ShapeContext) -> Built:
 
 
 SHAPES: dict[str, tuple[Callable[[Table, ShapeContext], Built], tuple[str, ...]]] = {
-    "box": (_box, ("size",)),
+    "box": (_box, ("size", "corners")),
     "sphere": (_sphere, ("radius",)),
     "capsule": (_capsule, ("radius", "height")),
     "cylinder": (_cylinder, ("radius", "height", "top_radius")),
-    "ramp": (_ramp, ("size", "angle")),
-    "stairs": (_stairs, ("size", "steps")),
-    "arch": (_arch, ("size", "thickness")),
+    "ramp": (_ramp, ("size", "corners", "angle")),
+    "stairs": (_stairs, ("size", "corners", "steps")),
+    "arch": (_arch, ("size", "corners", "thickness")),
     "island": (_island, ("radius", "height", "seed")),
     "tree": (_tree, ("height",)),
     "terrain": (

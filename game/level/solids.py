@@ -2,58 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from controller import Hull, Mesh, Pose
-from controller.vec import ZERO, Vec, Z, add, direction, heading_of, scale, sub
+from controller.vec import ZERO, Vec, lerp, sub
 
-from ..table import Table
-from . import limits
-from .finish import SCENERY, Color, Finish, color_of, read_color, read_finish
-from .markers import Found
-from .model import Part, Spot
+from ..table import FAR, Table
+from . import copies, limits
+from .copies import Copies
+from .finish import SCENERY, Finish, color_of, read_color, read_finish
+from .markers import Found, placed
+from .model import Part
 from .models.parts import without_art
 from .motion import Motion, nested, read_motion
-from .shapes import SHAPES, Piece, ShapeContext
+from .schema import Palette
+from .shapes import SHAPES, THINNEST, Piece, ShapeContext
 from .source import Source
 
-_COMMON = ("shape", "name", "position", "positions", "rotation", "anchor", *Finish._fields, "motion", "repeat")
+_COMMON = ("shape", "name", *copies.KEYS, "rotation", "anchor", *Finish._fields, "motion")
 _ANCHORS = {"center": 0.0, "base": 0.5, "top": -0.5}
 _GRASS = color_of("#8cc269")
 
 
-def read_solid(table: Table, palette: Mapping[str, Color], context: ShapeContext) -> list[Part]:
+def read_solid(table: Table, palette: Palette, context: ShapeContext) -> list[Part]:
     """A part for each piece of the shape, in each of the solid's copies."""
     if "shape" not in table:
         table.allow(*_COMMON, *(key for _, keys in SHAPES.values() for key in keys))
     kind = table.choice("shape", SHAPES)
     build, own_keys = SHAPES[kind]
     table.allow(*own_keys, *_COMMON)
+    if "corners" in table:
+        _resolve_corners(table)
     built = build(table, context)
     finishes = _finishes(table, kind, built.pieces, palette)
-    if "position" in table and "positions" in table:
-        table.fail("positions", "and position are both set; keep one of them.")
-    positions = table.vecs("positions", limits.REPEATS) or (table.vec("position", ZERO),)
     anchor = table.choice("anchor", _ANCHORS, "center")
     if anchor != "center" and not built.height:
         context.notes.append(f"{table.place}.anchor has no effect on a {kind}, whose own origin goes at its position.")
     lift = Pose((0.0, 0.0, built.height * _ANCHORS[anchor]))
     rotation, name = table.vec("rotation", ZERO), table.text("name", "", 100)
-    repeat = _Repeat.read(table)
-    copies, triangles = repeat.times * len(positions), sum(map(_triangles_in, built.pieces))
-    blamed = "repeat" if repeat.times > 1 else "shape"
-    context.budget.spend(table, blamed, copies * len(built.pieces), copies * triangles)
+    where, triangles = Copies.read(table), sum(map(_triangles_in, built.pieces))
+    blamed = "repeat" if where.times > 1 else "shape"
+    context.budget.spend(table, blamed, where.total * len(built.pieces), where.total * triangles)
 
     parts: list[Part] = []
-    placed = (
+    every_copy = (
         copy
-        for position in positions
-        for copy in _copies(table, repeat, position, Pose.at(position, rotation).holding(lift))
+        for position in where.positions
+        for copy in _copies(table, where, position, Pose.at(position, rotation).holding(lift))
     )
-    for number, (pose, motion, phase) in enumerate(placed, 1):
-        suffix = f" {number}" if copies > 1 else ""
+    for number, (pose, motion, phase) in enumerate(every_copy, 1):
+        suffix = f" {number}" if where.total > 1 else ""
         label = name and name + suffix
         key, source = f"{table.place}.{number}", Source(label or kind, table.path, table.line)
         for piece, finish in zip(built.pieces, finishes, strict=True):
@@ -66,29 +65,26 @@ def read_solid(table: Table, palette: Mapping[str, Color], context: ShapeContext
     return parts
 
 
-class _Repeat(NamedTuple):
-    """How many times a solid is repeated, and what is added from each copy to the next."""
+def _resolve_corners(table: Table) -> None:
+    """Put the size and the position that two opposite corners give into the table."""
+    for key in ("size", "position", "positions", "anchor", "angle"):
+        if key in table:
+            table.fail("corners", f"and {key} are both set. The corners give the size and the place, so remove {key}.")
+    corners = table.values["corners"]
+    if not isinstance(corners, list) or len(corners) != 2:
+        table.fail("corners", "must be two opposite corners, such as [[0, 0, 0], [4, 2, 1]].")
+    first, second = table.vecs("corners", 2)
+    size = [abs(k) for k in sub(second, first)]
+    if not THINNEST <= min(size) <= max(size) <= FAR:
+        table.fail("corners", f"must be from {THINNEST:g} to {FAR:g} m apart along each of X, Y and Z.")
+    table.values |= {"size": size, "position": list(lerp(first, second, 0.5))}
 
-    times: int
-    offset: Vec
-    turn: float
-    phase: float
 
-    @classmethod
-    def read(cls, solid: Table) -> _Repeat:
-        table = solid.table("repeat").allow("count", "offset", "turn", "about", "phase")
-        times = table.whole("count", None if "repeat" in solid else 1, 1, limits.REPEATS)
-        return cls(times, table.vec("offset", ZERO), table.number("turn", 0), table.number("phase", 0, -1, 1))
-
-
-def _copies(table: Table, repeat: _Repeat, position: Vec, pose: Pose) -> Iterator[tuple[Pose, Motion | None, float]]:
+def _copies(table: Table, where: Copies, position: Vec, pose: Pose) -> Iterator[tuple[Pose, Motion | None, float]]:
     """The pose, the motion and the added phase of each repeat of the solid at one position."""
     motion = read_motion(table.table("motion"), position)
-    about = table.table("repeat").vec("about", position)
     yield pose, motion, 0.0
-    for index in range(1, repeat.times):
-        frame, phase = Pose().turned(Z, repeat.turn * index), repeat.phase * index
-        frame = frame.moved(add(sub(about, frame.rotate(about)), scale(repeat.offset, index)))
+    for frame, phase in where.repeats(position):
         yield frame.holding(pose), motion and motion.copied(frame, phase), phase
 
 
@@ -99,7 +95,7 @@ def _triangles_in(piece: Piece) -> int:
     return len(piece.shape.triangles) if isinstance(piece.shape, Mesh | Hull) else 0
 
 
-def _with_model(part: Part, model: Part, placed: Pose, suffix: str, phase: float, *, recolored: bool) -> Part:
+def _with_model(part: Part, model: Part, pose: Pose, suffix: str, phase: float, *, recolored: bool) -> Part:
     """A part of a model has what its objects say on top of what the level file says."""
     finish = part.finish.under(model.looks_like or model.finish)
     plain = recolored and model.finish.color == Finish().color
@@ -107,26 +103,23 @@ def _with_model(part: Part, model: Part, placed: Pose, suffix: str, phase: float
         part,
         finish=SCENERY if model.looks_like else finish,
         looks_like=finish if model.looks_like else None,
-        motion=nested(part.motion, model.motion and model.motion.copied(placed, phase)),
+        motion=nested(part.motion, model.motion and model.motion.copied(pose, phase)),
         name=model.name + suffix if model.name else part.name,
         key=f"{part.key} {model.key}" if model.key and not part.finish.crumble else part.key,
         surfaces=tuple(without_art(model.surfaces)) if plain else model.surfaces,
         source=part.source if model.surfaces else model.source,
+        collision_only=model.collision_only and part.finish.visible,
     )
 
 
-def _add_markers(table: Table, markers: Found, placed: Pose, into: Found) -> None:
+def _add_markers(table: Table, markers: Found, pose: Pose, into: Found) -> None:
     for kind, found in markers.items():
-        for marker in found:
-            marker = marker._replace(position=placed.apply(marker.position))
-            if isinstance(marker, Spot):
-                marker = marker._replace(heading=heading_of(placed.rotate(direction(marker.heading))) + 0.0)
-            into.setdefault(kind, []).append(marker)
-        if len(into.get(kind, ())) > limits.MARKERS:
+        into.setdefault(kind, []).extend(placed(marker, pose) for marker in found)
+        if len(into[kind]) > limits.MARKERS:
             table.fail("markers", f"takes the level past the limit of {limits.MARKERS:,} markers of one kind.")
 
 
-def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Mapping[str, Color]) -> list[Finish]:
+def _finishes(table: Table, kind: str, pieces: list[Piece], palette: Palette) -> list[Finish]:
     """The finish of each of a solid's pieces."""
     finish = read_finish(table, palette, Finish(grid=kind != "tree"))
     if kind == "terrain" and not finish.underfoot:

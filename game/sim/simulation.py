@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple, TypeVar
 
 from controller import Character, Intent, Pose, State
 from controller.vec import ZERO, Vec, add
 
 from ..config.schema import Feel
-from ..level.model import Level, Part
-from .markers import RULES
+from ..level.model import Level, Part, Wired
+from ..level.motion import Motion
+from .markers import Markers
+from .outlook import Facts, Fate, Influence
 from .parts import KINDS, Crumbling, PartStates, Reactive, Switches, Tick
-from .parts.switches import thrown_long_ago
-from .triggers import Trigger, Triggers
+from .parts.switches import on_for_good
 
 DYING_TIME = 0.3
 _UNTOUCHED: PartStates = {}
@@ -29,6 +30,7 @@ class Progress(NamedTuple):
     respawns: int = 0
     dying: float = 0.0  # seconds until a respawn
     pad: int = -1  # the one that is being touched
+    arrived: tuple[int, ...] = ()  # the teleporters that a teleporter has put the body in, until it leaves them
 
 
 class Snapshot(NamedTuple):
@@ -38,8 +40,8 @@ class Snapshot(NamedTuple):
     parts: PartStates = _UNTOUCHED
 
     def with_switches(self, names: Iterable[str]) -> Snapshot:
-        """The same moment, with just these switches thrown, and long ago."""
-        return self._replace(parts={**self.parts, Switches.name: thrown_long_ago(names)})
+        """The same moment, with just these switches on, and since long ago."""
+        return self._replace(parts={**self.parts, Switches.name: on_for_good(names)})
 
 
 class Order(NamedTuple):
@@ -60,6 +62,10 @@ class Order(NamedTuple):
 
 
 class Simulation:
+    level: Level
+    progress: Progress
+    switches: Switches
+
     def __init__(self, level: Level, feel: Feel) -> None:
         self.base_feel = feel
         """The player's own settings."""
@@ -71,28 +77,41 @@ class Simulation:
     def _start(self, level: Level) -> None:
         self.feel = level.feel_in_force(self.base_feel)
         """The settings in force: the player's, with the level's own on top."""
-        self.thrown: dict[str, float] = {}
-        """When each switch was thrown, by its name."""
-        self.level, self.world = level, level.make_world(self.thrown)
+        self.runs: dict[str, Any] = {}
+        """What `Part.pose_at` needs to pose the solids that follow switches, at any time in the last tick."""
+        self.thrown = self.runs  # TRANSITION
+        self.level, self.world = level, level.make_world(self.runs)
         self.hero = Character(self.world, level.spawn.position, self.feel, facing=level.spawn.heading)
         self.progress = Progress()
-        self._triggers = Triggers(level, self.world)
-        self._tick = Tick(self.world, self.hero, self.thrown)
+        self._tick = Tick(self.world, self.hero, self.runs)
+        self._markers = Markers(self, self._tick)
         self._kinds = [kind(level, self._tick) for kind in KINDS]
-        self.reactive_parts = [kind for kind in self._kinds if kind.parts]
+        self.reactive_parts = [kind for kind in self._kinds if kind.present]
         """The kinds that this level has."""
+        self.switches = self.reactive(Switches)
 
     def reactive(self, kind: type[R]) -> R:
         """The level's parts of one kind."""
         return next(found for found in self._kinds if isinstance(found, kind))
 
     def pose_of(self, part: Part, time: float | None = None) -> Pose:
-        """Where a part is now, or at another time if no more switches are thrown."""
-        return part.pose_at(self.world.time if time is None else time, self.thrown)
+        """Where a part is now, or at another time if until then the player does nothing."""
+        if time is None or not part.switched_motions:
+            return part.pose_at(self.world.time if time is None else time, self.runs)
+        return part.pose_at(time, self.switches.runs_at(time))
+
+    def frame_of(self, motion: Motion, time: float | None = None) -> Pose:
+        """The same, for a motion's frame."""
+        time = self.world.time if time is None else time
+        return motion.frame_at(time, self.switches.runs_at(time) if motion.switched else self.runs)
+
+    def position_of(self, thing: Wired) -> Vec | None:
+        """Where something that sets or follows a switch is now. A relay may have no place."""
+        return self._tick.position_of(thing)
 
     def place_of(self, event: str) -> Vec:
         """Where one of the last tick's events happened: at the part that fired it, or else at the feet."""
-        return self.level.nearest_copy(self._tick.places.get(event, self.hero.position), self.hero.position)
+        return self.level.nearest_copy(self._tick.places.get(event) or self.hero.position, self.hero.position)
 
     def is_solid(self, part: Part) -> bool:
         return part.finish.collide and not (part.finish.crumble and part.key in self.reactive(Crumbling).gone)
@@ -139,16 +158,27 @@ class Simulation:
             self.progress = self.progress._replace(dying=self.progress.dying - dt)
             return
         start = hero.position
-        self.events += hero.step(intent)
-        start = self._tick.start = add(start, hero.wrap_shift)
+        self.events += self._move_body(intent)
+        self._tick.start = add(start, hero.wrap_shift)
+        passed, teleporter = self._markers.passed()
         for kind in self.reactive_parts:
             kind.after_move()
         if "crush" in self.events or "burn" in self.events:
             self.progress = self.progress._replace(dying=DYING_TIME)
-            return
-        passed = self._triggers.passed(start, hero.position, self.feel.body.radius, hero.height)
-        if passed or self.progress.pad >= 0:
-            self._fire(passed)
+        elif passed or teleporter or self.progress.pad >= 0 or self.progress.arrived:
+            self._markers.fire(passed, teleporter)
+
+    def _move_body(self, intent: Intent) -> tuple[str, ...]:
+        """Where a door that waits for the body would crush it, the tick is played again with the door held still."""
+        if not (doors := self.switches.yielding()):
+            return self.hero.step(intent)
+        before = self.hero.save()
+        events = self.hero.step(intent)
+        if "crush" not in events:
+            return events
+        self.switches.stall(doors)
+        self.hero.restore(before)
+        return self.hero.step(intent)
 
     def _run_clock(self, intent: Intent, dt: float) -> None:
         progress = self.progress
@@ -159,17 +189,10 @@ class Simulation:
         progress = self.progress
         spot = self.level.checkpoints[progress.checkpoint] if progress.checkpoint >= 0 else self.level.spawn
         self.hero.teleport(add(spot.position, self.world.shift_home(spot.position)), spot.heading)
-        self.progress = progress._replace(dying=0.0, respawns=progress.respawns + 1)
+        self.progress = progress._replace(dying=0.0, arrived=(), respawns=progress.respawns + 1)
         self.events.append("respawn")
         for kind in self.reactive_parts:
             kind.on_respawn()
-
-    def _fire(self, passed: list[Trigger]) -> None:
-        for trigger in passed:
-            if RULES[trigger.kind](self, trigger.number):
-                self.events.append(trigger.kind)
-        pad = next((trigger.number for trigger in reversed(passed) if trigger.kind == "pad"), -1)
-        self.progress = self.progress._replace(pad=pad)
 
     def save(self) -> Snapshot:
         parts = {kind.name: kind.state for kind in self.reactive_parts if kind.state}
@@ -179,11 +202,47 @@ class Simulation:
         """A snapshot of another version of the level may name markers that are gone; those are dropped."""
         self.world.time, progress = snapshot.time, snapshot.progress
         for kind in self.reactive_parts:
-            kind.restore(snapshot.parts.get(kind.name, {}))
+            kind.restore(snapshot.parts.get(kind.name))
         self.hero.restore(snapshot.body)
         self.hero.wrap_shift, self.events = ZERO, []
-        self.progress = progress._replace(
-            checkpoint=progress.checkpoint if progress.checkpoint < len(self.level.checkpoints) else -1,
-            visited=tuple(n for n in progress.visited if n < len(self.level.checkpoints)),
-            collected=tuple(n for n in progress.collected if n < len(self.level.collectibles)),
-        )
+        self.progress = _fitted(progress, self.level)
+
+    # What a search asks. Each kind of part, and the markers, give their share.
+
+    def facts(self) -> Facts:
+        """How play has changed the level, as far as that may decide where the player can go."""
+        facts = self._markers.facts()
+        for kind in self.reactive_parts:
+            facts |= kind.facts()
+        return facts
+
+    def influences(self) -> list[Influence]:
+        return [*self._markers.influences(), *(found for kind in self.reactive_parts for found in kind.influences())]
+
+    def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
+        """What may become of each part that play can change, from now on and with no respawn.
+
+        The player is taken to work these influences at will and in any order, and no others.
+        """
+        fates: dict[Part, Fate] = {}
+        for kind in self.reactive_parts:
+            for part, fate in kind.fates(touched).items():
+                fates[part] = max(fate, fates.get(part, fate))
+        return fates
+
+    def explain(self, part: Part) -> str:
+        """A clause on why a solid is as it is now, or nothing."""
+        return ", and ".join(filter(None, (kind.explain(part) for kind in self.reactive_parts)))
+
+
+def _fitted(progress: Progress, level: Level) -> Progress:
+    checkpoints, gems = len(level.checkpoints), len(level.collectibles)
+    last = max((progress.checkpoint, *progress.visited))
+    if last < checkpoints and max(progress.collected, default=-1) < gems and progress.pad < len(level.pads):
+        return progress
+    return progress._replace(
+        checkpoint=progress.checkpoint if progress.checkpoint < checkpoints else -1,
+        visited=tuple(n for n in progress.visited if n < checkpoints),
+        collected=tuple(n for n in progress.collected if n < gems),
+        pad=progress.pad if progress.pad < len(level.pads) else -1,
+    )

@@ -6,8 +6,9 @@ from .base import Keyed, PartStates, Reactive, Tick
 from .crumbling import Crumbling
 from .hazards import Hazards
 from .switches import Switches
+from .water import Waters
 from .wind import Wind
 
-KINDS: tuple[type[Reactive], ...] = (Switches, Crumbling, Wind, Hazards)
+KINDS: tuple[type[Reactive], ...] = (Switches, Crumbling, Wind, Waters, Hazards)
 
 __all__ = ["KINDS", "Crumbling", "Hazards", "Keyed", "PartStates", "Reactive", "Switches", "Tick", "Wind"]

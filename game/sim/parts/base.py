@@ -2,65 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import ClassVar
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from math import inf
+from typing import Any, ClassVar, cast
 
-from controller import Character, Sensor, World
-from controller.vec import Vec, Z, along
+from controller import Character, Sensor, Solid, World
+from controller.vec import Vec
 
-from ...level.model import Level, Part
-from ...level.motion import Thrown
+from ...config.schema import Feel
+from ...level.model import Level, Part, Wired
+from ...level.motion import Runs
+from ..outlook import Fact, Facts, Fate, Influence
 
 Keyed = Mapping[str, float]
-"""One kind's state: a number, usually a time, for each part that isn't as the level file has it."""
-PartStates = Mapping[str, Keyed]
-"""By the kind's name. A kind with nothing to keep is left out."""
-
-_UNDERFOOT_GAP = 0.03
-_UNDERFOOT_NORMAL_Z = 0.9
+"""A kind's state as an input file holds it: numbers, mostly times, by name."""
+PartStates = Mapping[str, Any]
+"""Each kind's state, by its name. A kind with nothing to keep is left out."""
 
 
 class Tick:
     """What a reactive part may read and change. The simulation keeps one, and brings it up to date in each tick."""
 
-    def __init__(self, world: World, hero: Character, thrown: dict[str, float]) -> None:
-        """`thrown` is the dictionary that the world's moving solids read."""
-        self.world, self.hero, self.thrown = world, hero, thrown
+    def __init__(self, world: World, hero: Character, runs: dict[str, Any]) -> None:
+        """`runs` is the dictionary that the world's moving solids read."""
+        self.world, self.hero, self.runs = world, hero, runs
         self.start: Vec = hero.position
         """Where the feet were before the body moved, on the same side of a wrap as they are now."""
         self.events: list[str] = []
-        self.places: dict[str, Vec] = {}
-        """Where each event of a part last happened."""
+        self.places: dict[str, Vec | None] = {}
+        """Where each event of a part or a marker last happened."""
         self._sensor = Sensor(world, hero.solid)
 
-    def report(self, event: str, part: object) -> None:
+    @property
+    def dt(self) -> float:
+        """The length of the next tick. The world knows only that of the last."""
+        return 1 / cast(Feel, self.hero.settings).simulation.tick_rate
+
+    @property
+    def sensor(self) -> Sensor:
+        """It sees the level as it is now."""
+        self._sensor.look_at(self.world.time)
+        return self._sensor
+
+    @cached_property
+    def solids(self) -> dict[Part, Solid]:
+        return {solid.owner: solid for solid in self.world.solids.values() if isinstance(solid.owner, Part)}
+
+    def position_of(self, thing: Wired) -> Vec | None:
+        return thing.pose_at(self.world.time, self.runs).origin if isinstance(thing, Part) else thing.position
+
+    def report(self, event: str, place: Vec | None) -> None:
         self.events.append(event)
-        if isinstance(part, Part):
-            self.places[event] = part.pose_at(self.world.time, self.thrown).origin
+        self.places[event] = place
 
-    def throw(self, thrown: Thrown) -> None:
-        """Replace the times at which the switches were thrown."""
-        self.thrown.clear()
-        self.thrown.update(thrown)
+    def set_runs(self, runs: Runs) -> None:
+        self.runs.clear()
+        self.runs.update(runs)
         self.world.forget_poses()
-
-    def underfoot(self) -> list[Part]:
-        """The switches and crumbling parts that are stood on. Being flush with the floor that bears the body counts."""
-        hero = self.hero
-        if not hero.motor.grounded and "bounce" not in self.events:
-            return []
-        solids = [s for s in hero.touching(_UNDERFOOT_GAP) if isinstance(s.owner, Part) and _feels_weight(s.owner)]
-        if any(solid is not hero.support for solid in solids):
-            radius = hero.settings.body.radius
-            self._sensor.look_at(self.world.time)
-            hits = self._sensor.nearby(along(hero.position, Z, radius), radius + _UNDERFOOT_GAP)
-            below = {hit.solid for hit in hits if hit.normal[2] > _UNDERFOOT_NORMAL_Z}
-            solids = [solid for solid in solids if solid is hero.support or solid in below]
-        return [solid.owner for solid in solids if isinstance(solid.owner, Part)]
-
-
-def _feels_weight(part: Part) -> bool:
-    return bool(part.finish.switch or part.finish.crumble)
 
 
 class Reactive:
@@ -71,12 +70,17 @@ class Reactive:
     def __init__(self, level: Level, tick: Tick) -> None:
         self.level, self.tick = level, tick
         self.parts = [part for part in level.parts if self.applies_to(part)]
-        self.state: Keyed = {}
-        """It is replaced and never changed in place, so that snapshots can share it."""
+        self.state: Any = {}
+        """It is replaced and never changed in place, so that snapshots can share it. It is false while untouched."""
 
     @staticmethod
     def applies_to(part: Part) -> bool:
         raise NotImplementedError
+
+    @property
+    def present(self) -> bool:
+        """Whether the level has anything of this kind."""
+        return bool(self.parts)
 
     def before_move(self) -> None:
         """The world has been stepped, and the body is about to be."""
@@ -90,5 +94,36 @@ class Reactive:
     def on_respawn(self) -> None:
         """Put back whatever the player needs to go on from the checkpoint."""
 
-    def restore(self, state: Keyed) -> None:
-        """A snapshot of another version of the level may have keys that are gone. Drop those."""
+    def restore(self, state: Any) -> None:
+        """`state` is None where it was untouched. One from another version of the level may name what is gone."""
+
+    @staticmethod
+    def to_keyed(state: Any) -> Keyed:
+        return dict(state)
+
+    @staticmethod
+    def from_keyed(keyed: Keyed) -> Any:
+        return keyed
+
+    # What a search asks. The defaults are safe for any kind: they keep states apart, and rule nothing out.
+
+    def facts(self) -> Facts:
+        return {Fact(key, f"{self.name} {key} has changed"): inf for key in self.to_keyed(self.state)}
+
+    def influences(self) -> Iterator[Influence]:
+        return (Influence(part, str(part.source), unknown=True) for part in self.parts)
+
+    def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
+        """What may become of its solids, if the player can work these influences at will and no others."""
+        return dict.fromkeys(self.parts, Fate.CHANGES)
+
+    def explain(self, part: Part) -> str:
+        """A clause on why a solid is as it is now, or nothing."""
+        return ""
+
+
+class Fixture(Reactive):
+    """A kind that acts on the player, and that play doesn't change."""
+
+    def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
+        return {}

@@ -2,57 +2,47 @@
 
 from __future__ import annotations
 
-from math import dist, hypot
+from collections.abc import Iterator
+from math import hypot
 
-from controller.vec import Z, along, lerp, sub
+from controller.vec import Z, along, sub
 
 from ...level.model import Level, Part
-from ...level.volumes import PartIndex
-from .base import Reactive, Tick
+from ..outlook import Influence
+from .base import Fixture, Tick
 from .overlap import Overlap
 
 
-class Hazards(Reactive):
+class Hazards(Fixture):
     name = "hazard"
 
     def __init__(self, level: Level, tick: Tick) -> None:
         super().__init__(level, tick)
-        self._any_solid = any(part.finish.collide for part in self.parts)
-        self._zones = PartIndex([part for part in self.parts if not part.finish.collide], level.wrap)
-        self._overlap = Overlap(tick)
+        self._overlap = Overlap(tick, self.parts)
 
     @staticmethod
     def applies_to(part: Part) -> bool:
         return part.finish.deadly
 
     def after_move(self) -> None:
-        if "crush" not in self.tick.events and (self._touched_solid() or self._entered_zone()):
+        overlap = self._overlap
+        if not (near := overlap.near()) or "crush" in self.tick.events:
+            return
+        solids = [(part, shift) for part, shift in near if part.finish.collide]
+        if overlap.touched(solids) or any(overlap.entered(p, shift) for p, shift in near if not p.finish.collide):
             self.tick.events.append("burn")
+
+    def influences(self) -> Iterator[Influence]:
+        return (Influence(part, f"the deadly {part.source}", kills=True) for part in self.parts)
 
     def distance_to_zone(self, reach: float) -> float:
         """The distance from the body's middle to the box round the nearest visible zone, up to `reach`."""
         middle = along(self.tick.hero.position, Z, self.tick.hero.height / 2)
         distances = [reach]
-        for part, shift in self._zones.near(middle, reach) if self._zones.parts else ():
-            point = part.pose_at(self.tick.world.time, self.tick.thrown).unapply(sub(middle, shift))
-            if part.finish.visible:
+        for part, shift in self._overlap.index.near(middle, reach) if self.parts else ():
+            if part.finish.visible and not part.finish.collide:
+                point = part.pose_at(self.tick.world.time, self.tick.runs).unapply(sub(middle, shift))
                 distances.append(
                     hypot(*(max(0.0, abs(k) - half) for k, half in zip(point, part.shape.extent, strict=True)))
                 )
         return min(distances)
-
-    def _touched_solid(self) -> bool:
-        solids = self.tick.hero.touching() if self._any_solid else ()
-        return any(isinstance(solid.owner, Part) and solid.owner.finish.deadly for solid in solids)
-
-    def _entered_zone(self) -> bool:
-        if not self._zones.parts:
-            return False
-        start, end, half = self.tick.start, self.tick.hero.position, self.tick.hero.height / 2
-        middle, reach = along(lerp(start, end, 0.5), Z, half), dist(start, end) / 2 + half
-        for part, shift in self._zones.near(middle, reach):
-            (low, high), centre = part.bounds, sub(middle, shift)
-            near = all(a - reach <= k <= b + reach for a, k, b in zip(low, centre, high, strict=True))
-            if near and self._overlap.during_tick(part, shift):
-                return True
-        return False

@@ -1,74 +1,327 @@
-"""Switches, which start the motions that wait for them."""
+"""Switches in play: what the body presses, and what presentation and a search ask. circuit.py has the rules."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from math import dist
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from math import dist, inf
+from typing import NamedTuple
 
-from controller.vec import Vec
+from controller.vec import Vec, Z, along
 
-from ...level.model import GAME_SWITCH, Level, Part
+from ...level.model import Key, Level, Part
+from ...level.motion import LONG_AGO, UNSTARTED, Motion, Run, Runs
+from ...level.switches import GAME_SWITCH, Relay, Switch
+from ...level.volumes import PartIndex
+from ..outlook import LONGEST_WAIT, Fact, Facts, Fate, Influence, lapse
 from .base import Keyed, Reactive, Tick
+from .circuit import HOLDING, REFUSED, Board, Circuit, key_of
+from .overlap import Overlap
 
-_THROWN, _KEPT = "thrown:", "kept:"
-_LONG = 1e6  # seconds in which any motion has come to its end
+# A press goes on until the body is clearly off the plate. Otherwise one that wavers on the edge would toggle twice.
+_RELEASE_GAP, _RELEASE_NORMAL_Z = 0.06, 0.5
+_LIFT_TRAVEL = 1.0  # A plate that moves further than this when it is pressed is taken for a lift.
+_UNTOUCHED = Board()
+_NOTHING: dict[str, Part] = {}
+
+
+class Timer(NamedTuple):
+    left: float
+    whole: float
 
 
 class Switches(Reactive):
-    """A respawn puts each switch, and what it moves, back as it was when the checkpoint was reached.
-
-    For that the state has two keys for a switch: when it was thrown, and how long before the checkpoint that was.
-    """
+    """A respawn puts each switch, and what it moves, back as it was when the checkpoint was reached."""
 
     name = "switch"
+    state: Board
 
     def __init__(self, level: Level, tick: Tick) -> None:
         super().__init__(level, tick)
-        self._keys = {prefix + name for name in (*level.switches, GAME_SWITCH) for prefix in (_THROWN, _KEPT)}
+        self.state, self._circuit = _UNTOUCHED, Circuit(level)
+        self._presses = {part: (key_of(p), p) for part in self.parts if (p := part.finish.switch)}
+        self._overlap = Overlap(tick, list(self._presses))
+        self._followers = PartIndex([part for part in self.parts if part.switched_motions], level.wrap)
+        self._posed: Runs = self.state.runs  # what the world's solids go by
+        # While the board and the presses are these, nothing changes before this time.
+        self._quiet: tuple[Board | None, Collection[str], float] = (None, (), 0.0)
+        self._forecast: tuple[Board | None, float, list[tuple[float, Board]]] = (None, 0.0, [])
 
     @staticmethod
     def applies_to(part: Part) -> bool:
-        return bool(part.finish.switch or (part.motion and any(layer.switch for layer in part.motion.layers())))
+        return bool(part.finish.switch or part.switched_motions)
+
+    @property
+    def present(self) -> bool:
+        return bool(self.level.wiring)
+
+    @property
+    def on(self) -> Mapping[str, float]:
+        """The switches that are on, each with the time at which it went on."""
+        return self.state.on
+
+    def before_move(self) -> None:
+        """A change takes effect only now, so that until now the last tick can be drawn as it was played."""
+        if self._posed is not self.state.runs:
+            self._posed = self.state.runs
+            self.tick.set_runs({**self.state.on, **self._posed})  # TRANSITION
 
     def after_move(self) -> None:
-        for part in self.tick.underfoot():
-            if part.finish.switch and part.finish.switch not in self.tick.thrown:
-                self.restore({**self.state, _THROWN + part.finish.switch: self.tick.world.time})
-                self.tick.report("switch", part)
+        board, now, touched = self.state, self.tick.world.time, self._touched()
+        quiet, presses, until = self._quiet
+        if board is quiet and now < until and touched.keys() == presses:
+            return
+        self.state = self._circuit.advanced(board, touched, now)
+        if self.state is board:
+            self._quiet = board, touched.keys(), self._circuit.next_change(board)
+        else:
+            self._report(board, touched)
+
+    def _touched(self) -> dict[str, Part]:
+        """The solids that the body pressed in this tick, by their setters' keys."""
+        overlap, board = self._overlap, self.state
+        if not (near := overlap.near()):
+            return _NOTHING
+        touched, buttons, plates = [], [], []
+        for part, shift in near:
+            key, (name, mode, seconds, touch, _) = self._presses[part]
+            if mode == "once" and not seconds and name in board.on and name not in board.until:
+                continue  # It has done its work.
+            if not part.finish.collide:
+                touched += [part] * overlap.entered(part, shift)
+            elif not touch:
+                plates.append((part, shift))
+            elif key in board.pressed:
+                touched += overlap.touched([(part, shift)], _RELEASE_GAP)
+            else:
+                buttons.append((part, shift))
+        touched += overlap.touched(buttons) + overlap.stood_on(plates)
+        if left := [part for part, _ in plates if self._presses[part][0] in board.pressed and part not in touched]:
+            below = overlap.beneath(_RELEASE_GAP, _RELEASE_NORMAL_Z)
+            touched += [part for part in left if part in below]
+        return {self._presses[part][0]: part for part in touched}
+
+    def _report(self, before: Board, touched: Mapping[str, Part]) -> None:
+        tick, board, pressed = self.tick, self.state, {self._presses[part][1].name: part for part in touched.values()}
+        for name in sorted(before.on.keys() ^ board.on.keys()):
+            setters = [pressed[name]] if name in pressed else self.level.wiring[name].setters
+            tick.report("switch" if name in board.on else "switch_off", tick.position_of(setters[0]))
+        for key, part in touched.items():
+            if board.pressed[key] == REFUSED and key not in before.pressed:
+                tick.report("locked", tick.position_of(part))
+
+    def turn_on(self, name: str) -> None:
+        self.state = self._circuit.latched(self.state, name, self.tick.world.time)
+
+    def yielding(self) -> list[Motion]:
+        """The motions near the body that are under way, and that wait rather than crush it."""
+        runs, tick = self.state.runs, self.tick
+        if not runs:
+            return []
+        near = self._followers.near(along(tick.hero.position, Z, tick.hero.height / 2), tick.hero.height)
+        start = tick.world.time - tick.world.dt
+        return [
+            motion
+            for part, _ in near
+            for motion in part.switched_motions
+            if (run := runs.get(motion.key)) and not motion.crushes(run) and motion.rests_at(run) > start
+        ]
+
+    def stall(self, motions: Iterable[Motion]) -> None:
+        """Keep these motions, for the whole of this tick, where they were at its start."""
+        runs, now, dt = self.state.runs, self.tick.world.time, self.tick.world.dt
+        stalled = {motion.key: motion.stalled(runs[motion.key], now - dt, now) for motion in motions}
+        self.state = replace(self.state, runs={**runs, **stalled})
+        self.before_move()
 
     def on_checkpoint(self, position: Vec) -> None:
-        now, thrown = self.tick.world.time, self.tick.thrown
-        missed = self.undone_at(position)
-        self.state = {_THROWN + name: time for name, time in thrown.items()} | {
-            _KEPT + name: now - time for name, time in thrown.items() if name not in missed
-        }
+        kept = self._circuit.without(self.state, self.undone_at(position))
+        self.state = replace(self.state, kept=kept.shifted(-self.tick.world.time) or None)
 
     def undone_at(self, checkpoint: Vec) -> set[str]:
-        """The switches that a respawn at a checkpoint undoes, even if they were thrown before it was reached."""
-        return {p.finish.switch for p in self.parts if p.finish.switch and self._left_without_rider(p, checkpoint)}
-
-    def _left_without_rider(self, part: Part, position: Vec) -> bool:
         """A lift that carries its own switch can't be called back, so it must wait at the checkpoint's end."""
-        start, end = (part.pose_at(_LONG, thrown).origin for thrown in ({}, {part.finish.switch: 0.0}))
-        return dist(start, end) > 1 and self.level.distance(start, position) < self.level.distance(end, position)
+        distance = self.level.distance
+        return {name for name, start, end in self._lifts if distance(start, checkpoint) < distance(end, checkpoint)}
+
+    @cached_property
+    def _lifts(self) -> list[tuple[str, Vec, Vec]]:
+        """The switch and the two ends of each lift that is sent off for good by standing on it."""
+        lifts = []
+        for part, (_, switch) in self._presses.items():
+            if part.switched_motions and part.finish.collide and not (switch.lets_go or switch.touch):
+                sent = {m.key: m.started(0.0) for m in part.switched_motions if switch.name in m.switch}
+                lifts.append((switch.name, part.pose_at(-LONG_AGO).origin, part.pose_at(-LONG_AGO, sent).origin))
+        return [lift for lift in lifts if dist(*lift[1:]) > _LIFT_TRAVEL]
 
     def on_respawn(self) -> None:
-        now, kept = self.tick.world.time, _with_prefix(self.state, _KEPT)
-        self.restore(
-            {_THROWN + name: now - age for name, age in kept.items()} | {_KEPT + n: a for n, a in kept.items()}
-        )
+        kept = self.state.kept
+        self.restore(kept and replace(kept.shifted(self.tick.world.time), kept=kept))
 
-    def restore(self, state: Keyed) -> None:
-        if state == self.state:
-            return
-        self.state = {key: value for key, value in state.items() if key in self._keys}
-        self.tick.throw(_with_prefix(self.state, _THROWN))
+    def restore(self, state: Board | None) -> None:
+        if isinstance(state, dict):  # TRANSITION
+            state = self.from_keyed(state)
+        if state is not self.state:
+            self.state = self._circuit.fitted(state, self.tick.world.time) if state else _UNTOUCHED
+        self.before_move()
+
+    # What presentation reads
+
+    def timers(self) -> dict[str, Timer]:
+        """The switches that are on for a time. One that is still pressed has all of its time left."""
+        board, setters, now = self.state, self._circuit.setters, self.tick.world.time
+        left = {name: time - now for name, time in board.until.items()}
+        for key, does in board.pressed.items():
+            if does == HOLDING and (name := setters[key].name) in left:
+                left[name] = max(left[name], setters[key].seconds)
+        return {name: Timer(rest, max(rest, self._longest[name])) for name, rest in left.items() if rest > 0}
+
+    @cached_property
+    def _longest(self) -> dict[str, float]:
+        longest: dict[str, float] = defaultdict(float)
+        for switch in self._circuit.setters.values():
+            longest[switch.name] = max(longest[switch.name], switch.seconds)
+        return longest
+
+    def keys_held(self) -> list[Key]:
+        """One for each switch, in the order in which they were picked up."""
+        held = {key.switch: key for key in reversed(self.level.keys) if key.switch in self.on}
+        return sorted(held.values(), key=lambda key: self.on[key.switch])
+
+    def moving(self) -> list[Part]:
+        """One part of each solid that follows a switch and is under way."""
+        now, motions = self.tick.world.time, self._circuit.motions
+        under_way = (key for key, run in self.state.runs.items() if run.since < now < motions[key].rests_at(run))
+        return list(dict.fromkeys(part for key in under_way for part in self._solids_of[key]))
+
+    @cached_property
+    def _solids_of(self) -> dict[str, list[Part]]:
+        """By a motion's key, the first part of each solid that it moves."""
+        solids: dict[str, dict[str, Part]] = defaultdict(dict)
+        for part in self._followers.parts:
+            for motion in part.switched_motions:
+                solids[motion.key].setdefault(part.key, part)
+        return {key: list(parts.values()) for key, parts in solids.items()}
+
+    def runs_at(self, time: float) -> Runs:
+        """The runs at a time, if until then the body goes on pressing what it presses now."""
+        if time <= self.tick.world.time:
+            return self._posed
+        return next((board for since, board in reversed(self._to_come()) if since <= time), self.state).runs
+
+    def _to_come(self) -> list[tuple[float, Board]]:
+        board, time, boards = self._forecast
+        now = self.tick.world.time
+        if board is not self.state or time > now or (boards and boards[0][0] <= now):
+            boards = self._circuit.forecast(self.state, now, self.tick.dt)
+            self._forecast = self.state, now, boards
+        return boards
+
+    # What a search asks
+
+    def facts(self) -> Facts:
+        board, now, motions = self.state, self.tick.world.time, self._circuit.motions
+        lasts = dict.fromkeys(board.on, inf)
+        for time, later in reversed(self._to_come()):
+            lasts |= dict.fromkeys(board.on.keys() - later.on.keys(), lapse(time - now))
+        facts = {Fact(f"switch:{name}", f'the switch "{name}" is on'): rest for name, rest in lasts.items()}
+        for key, time in board.due.items():
+            name = self._circuit.setters[key].name
+            facts[Fact(f"switch:{name}", f'a relay is about to press "{name}"')] = lapse(time - now)
+        for key, run in board.runs.items():
+            motion = motions[key]
+            for moved, moving in self._facts_of[key]:
+                if run.on:
+                    facts[moved] = min(lasts[name] for name in motion.switch)
+                if now < (rest := motion.rests_at(run)) < inf:
+                    facts[moving] = lapse(rest - now)
+        return facts
+
+    @cached_property
+    def _facts_of(self) -> dict[str, list[tuple[Fact, Fact]]]:
+        return {
+            key: [(Fact(p.key, f"{p.source} has moved"), Fact(p.key, f"{p.source} is moving")) for p in parts]
+            for key, parts in self._solids_of.items()
+        }
+
+    def influences(self) -> Iterator[Influence]:
+        for part, (_, switch) in self._presses.items():
+            yield Influence(part, f'the switch "{switch.name}" on {part.source}', sets=True)
+
+    def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
+        now, sources = self.tick.world.time, {influence.source for influence in touched}
+        presses = [switch for part, (_, switch) in self._presses.items() if part in sources]
+        presses += [Switch(key.switch) for key in self.level.keys if (key.position, key.radius) in sources]
+        may, stay = self._circuit.prospects(self.state, presses, now + LONGEST_WAIT)
+
+        def stays(motion: Motion) -> bool:
+            run = self.state.runs.get(motion.key, UNSTARTED)
+            fixed = stay.issuperset(motion.switch) if run.on else not may.issuperset(motion.switch)
+            return bool(motion.switch) and fixed and motion.rests_at(run) <= now
+
+        movers = ((part, part.motion) for part in self._followers.parts if part.motion)
+        return {part: Fate.STAYS if all(map(stays, motion.layers())) else Fate.CHANGES for part, motion in movers}
+
+    def explain(self, part: Part) -> str:
+        names = list(dict.fromkeys(name for motion in part.switched_motions for name in motion.switch))
+        if not names:
+            return ""
+        if off := [name for name in names if name not in self.on]:
+            return "it waits for " + " and ".join(map(self._described, off))
+        return "it has been moved by " + " and ".join(map(self._described, names))
+
+    def _described(self, name: str) -> str:
+        setter = next(iter(self.level.wiring[name].setters), None)
+        if isinstance(setter, Key):
+            return f'the key "{name}"'
+        if isinstance(setter, Relay):
+            how = "a relay sets from " + " and ".join(f'"{other}"' for other in setter.when + setter.unless)
+        else:
+            how = f"{setter.source} sets" if setter else "the game sets" if name == GAME_SWITCH else "nothing sets"
+        seconds = self._longest[name]
+        return f'the switch "{name}", which {how}' + (f" for {seconds:g} s" if seconds else "")
+
+    # As an input file holds it
+
+    @staticmethod
+    def to_keyed(state: Board) -> Keyed:
+        keyed = {
+            f"{prefix}:{key}": float(v) for prefix, field in _STORED.items() for key, v in getattr(state, field).items()
+        }
+        for key, run in state.runs.items():
+            keyed |= {f"run:{key}:{field}": float(value) for field, value in run._asdict().items() if value != inf}
+        return keyed | {
+            f"checkpoint:{key}": v for key, v in (Switches.to_keyed(state.kept) if state.kept else {}).items()
+        }
+
+    @staticmethod
+    def from_keyed(keyed: Keyed) -> Board:
+        kept = _board_of(_under(keyed, "checkpoint"))
+        # Release c72c408 kept only how long before the checkpoint each switch had gone on.
+        kept = kept or Board({name: -age for name, age in _under(keyed, "kept").items()})
+        return replace(_board_of(keyed), kept=kept or None)
 
 
-def thrown_long_ago(names: Iterable[str]) -> Keyed:
-    """The state in which these switches have done their work, and stay thrown through a respawn."""
-    return {prefix + name: time for name in names for prefix, time in ((_THROWN, -_LONG), (_KEPT, _LONG))}
+_STORED = {"thrown": "on", "until": "until", "pressed": "pressed", "due": "due"}
+"""By their prefixes in a file, the fields of a board that are plain numbers."""
 
 
-def _with_prefix(state: Keyed, prefix: str) -> dict[str, float]:
-    return {key.removeprefix(prefix): value for key, value in state.items() if key.startswith(prefix)}
+def _board_of(keyed: Keyed) -> Board:
+    on, until, pressed, due = (_under(keyed, prefix) for prefix in _STORED)
+    fields: dict[str, dict[str, float]] = defaultdict(UNSTARTED._asdict)
+    for entry, value in _under(keyed, "run").items():
+        key, _, field = entry.partition(":")
+        fields[key][field] = value
+    runs = {key: Run(bool(run["on"]), run["since"], run["along"], run["ran"]) for key, run in fields.items()}
+    return Board(on, until, {key: int(does) for key, does in pressed.items()}, due, runs)
+
+
+def _under(keyed: Keyed, prefix: str) -> dict[str, float]:
+    return {key[len(prefix) + 1 :]: value for key, value in keyed.items() if key.startswith(prefix + ":")}
+
+
+def on_for_good(names: Iterable[str]) -> Board:
+    """The state in which these switches have long done their work, and stay on through a respawn."""
+    on = dict.fromkeys(names, LONG_AGO)
+    return Board(on, kept=Board(on))

@@ -10,7 +10,7 @@ from controller import Intent
 from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.digest import digest_of
-from game.level.model import GAME_SWITCH
+from game.level.switches import GAME_SWITCH
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
 from game.soak.clutter import random_intents
@@ -214,7 +214,7 @@ def test_a_reload_keeps_the_state_of_the_parts_that_are_still_there(write, comma
         == timeline.trace()
     )
     timeline.reload(level_of(write, LOW_FLOOR, PLATE.replace("Door", "other")))
-    assert (timeline.sim.save().parts, timeline.sim.thrown) == ({}, {})
+    assert (timeline.sim.save().parts, timeline.sim.runs) == ({}, {})
 
 
 @pytest.mark.parametrize(
@@ -284,7 +284,7 @@ def test_the_digest_that_stored_records_go_by_never_changes(write):
         (solid(size=[1, 1, 1], motion={"switch": "a"}), "nothing for it to start"),
         (solid(size=[1, 1, 1], motion={"path": [[1, 0, 0]], "speed": [1, 2, 3]}), "3 values.*2 legs"),
         (solid(size=[1, 1, 1], wind=[0, 0, 9], collide=True), "wind.*collide = false"),
-        (solid(size=[1, 1, 1], switch="a", collide=False), "switch does nothing"),
+        (solid(size=[1, 1, 1], friction=2, collide=False), "friction does nothing"),
         (solid(size=[1, 1, 1], bounce=2), "bounce.*0 to 1"),
         (solid(size=[1, 1, 1], crumble={"afer": 1}), 'crumble.afer.*"after"'),
         ("[settings]\nmove.sped = 1", 'settings.move.sped.*"move.speed"'),

@@ -1,0 +1,205 @@
+"""The rules of a level's switches, as pure functions of a `Board`. Nothing here knows of the body."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from math import inf
+
+from ...level.model import Level
+from ...level.motion import UNSTARTED, Motion, Run
+from ...level.switches import GAME_SWITCHES, Relay, Switch
+
+REFUSED, SPENT, HOLDING = 0, 1, 2
+"""What a press that is going on is doing: waiting for what it needs, nothing more, or keeping its switch on."""
+
+_ROUNDING = 1e-9  # The time is a sum of ticks, so it can fall just short of a whole second.
+_MOST_FORECASTS = 64  # Relays can make a clock, which never settles.
+
+
+@dataclass(frozen=True)
+class Board:
+    """The state of all the switches. Its dictionaries are never changed, so that snapshots can share them."""
+
+    on: Mapping[str, float] = field(default_factory=dict)  # since when, by name
+    until: Mapping[str, float] = field(default_factory=dict)  # when each goes off, unless it is held. Others stay on.
+    pressed: Mapping[str, int] = field(default_factory=dict)  # by the key of a setter
+    due: Mapping[str, float] = field(default_factory=dict)  # when each delayed relay begins its press
+    runs: Mapping[str, Run] = field(default_factory=dict)
+    kept: Board | None = None  # as it was at the checkpoint, with times counted from then
+
+    def __bool__(self) -> bool:
+        return bool(self.on or self.pressed or self.due or self.runs or self.kept)
+
+    def items(self):  # type: ignore  # TRANSITION
+        from .switches import Switches
+
+        return Switches.to_keyed(self).items()
+
+    def all_on(self, names: Iterable[str]) -> bool:
+        return all(name in self.on for name in names)
+
+    def shifted(self, seconds: float) -> Board:
+        """The same state, that much later."""
+        on, until, due = ({key: time + seconds for key, time in own.items()} for own in (self.on, self.until, self.due))
+        runs = {key: run._replace(since=run.since + seconds) for key, run in self.runs.items()}
+        return Board(on, until, self.pressed, due, runs)
+
+
+def key_of(switch: Switch) -> str:
+    """Solids that work a switch in the same way share a key. So a plate can be made of tiles, and toggles once."""
+    return repr(tuple(switch))
+
+
+class Circuit:
+    def __init__(self, level: Level) -> None:
+        self.relays = {f"relay {n} {key_of(relay.switch)}": relay for n, relay in enumerate(level.relays)}
+        self.setters = {key_of(part.finish.switch): part.finish.switch for part in level.parts if part.finish.switch}
+        self.setters |= {key: relay.switch for key, relay in self.relays.items()}
+        """What each press does, by its key."""
+        self.motions = level.switched_motions
+        self._names = {*level.switches, *GAME_SWITCHES}
+        self._awaited = [(key, motion, frozenset(motion.switch)) for key, motion in self.motions.items()]
+
+    def advanced(self, board: Board, touched: Collection[str], now: float) -> Board:
+        """The board after a tick in which the body pressed these setters. It is the same object if nothing changed.
+
+        Relays and `needs` read the switches as they were before the tick, so the order of a level's tables never
+        matters, and a press of a single tick is seen by all.
+        """
+        on, until, pressed, due = dict(board.on), dict(board.until), dict(board.pressed), dict(board.due)
+        pressing = [*sorted(touched), *self._pressing_relays(board, due, now)]
+        working = {key: self.setters[key] for key in pressing if board.all_on(self.setters[key].needs)}
+        for key in [key for key in pressed if key not in working]:
+            name, seconds = self.setters[key].name, self.setters[key].seconds
+            if pressed.pop(key) == HOLDING and name in until:
+                until[name] = max(until[name], now + seconds)
+        pressed |= {key: REFUSED for key in pressing if key not in working}
+        for key, switch in working.items():
+            if pressed.get(key, REFUSED) == REFUSED:
+                pressed[key] = self._press(switch, on, until, pressed, now)
+        held = self.held(pressed)
+        for name in [name for name, time in until.items() if time <= now + _ROUNDING and name not in held]:
+            del on[name], until[name]
+        if (on, until, pressed, due) == (board.on, board.until, board.pressed, board.due):
+            return board
+        changed = Board(on, until, pressed, due, board.runs, board.kept)
+        return changed if on.keys() == board.on.keys() else self.followed(changed, now)
+
+    def _pressing_relays(self, board: Board, due: dict[str, float], now: float) -> Iterator[str]:
+        """Also keeps `due` up to date. A delayed press comes even if its condition has passed, and lasts a tick."""
+        for key, relay in self.relays.items():
+            if key in due:
+                if due[key] <= now + _ROUNDING:
+                    del due[key]
+                    yield key
+            elif _enough(relay, board.on) and not any(name in board.on for name in relay.unless):
+                if relay.delay and key not in board.pressed:
+                    due[key] = now + relay.delay
+                else:
+                    yield key
+
+    def _press(
+        self, switch: Switch, on: dict[str, float], until: dict[str, float], pressed: dict[str, int], now: float
+    ) -> int:
+        """Begin a press, and return what it goes on doing."""
+        name = switch.name
+        if switch.mode == "off" or (switch.mode == "toggle" and name in on):
+            on.pop(name, None)
+            until.pop(name, None)
+            pressed |= {key: SPENT for key, does in pressed.items() if does and self.setters[key].name == name}
+            return SPENT
+        if not switch.lets_go:
+            on.setdefault(name, now)
+            until.pop(name, None)
+            return SPENT
+        if name not in on:
+            on[name] = until[name] = now
+        return HOLDING
+
+    def held(self, pressed: Mapping[str, int]) -> set[str]:
+        return {self.setters[key].name for key, does in pressed.items() if does == HOLDING}
+
+    def latched(self, board: Board, name: str, now: float) -> Board:
+        """The board with a switch on for good."""
+        until = {other: time for other, time in board.until.items() if other != name}
+        return self.followed(replace(board, on={name: now, **board.on}, until=until), now)
+
+    def followed(self, board: Board, now: float) -> Board:
+        """The board with each motion going the way that its switches ask. One with no run starts when they did."""
+        runs, on, turned = board.runs, board.on.keys(), {}
+        for key, motion, names in self._awaited:
+            run = runs.get(key, UNSTARTED)
+            if run.on != (on >= names):
+                turned[key] = motion.reversed(run, now if key in runs else max(board.on[name] for name in names))
+        return replace(board, runs={**runs, **turned}) if turned else board
+
+    def fitted(self, board: Board, now: float) -> Board:
+        """The board without whatever this level doesn't have. It may be from another version, or from a file."""
+        setters = self.setters.keys()
+        if not (
+            board.until.keys() <= board.on.keys() <= self._names
+            and board.pressed.keys() <= setters
+            and board.due.keys() <= setters
+            and board.runs.keys() <= self.motions.keys()
+        ):
+            on = {name: time for name, time in board.on.items() if name in self._names}
+            board = Board(
+                on,
+                {name: time for name, time in board.until.items() if name in on},
+                {key: does for key, does in board.pressed.items() if key in setters},
+                {key: time for key, time in board.due.items() if key in setters},
+                {key: run for key, run in board.runs.items() if key in self.motions},
+                board.kept,
+            )
+        return self.followed(board, now)
+
+    def without(self, board: Board, names: Collection[str]) -> Board:
+        """The board as if these switches had never been on."""
+        on = {name: time for name, time in board.on.items() if name not in names}
+        runs = {key: run for key, run in board.runs.items() if not _follows(self.motions[key], names)}
+        return replace(board, on=on, until={n: time for n, time in board.until.items() if n in on}, runs=runs)
+
+    def next_change(self, board: Board) -> float:
+        """The time at which a timer or a delay next runs out."""
+        held = self.held(board.pressed)
+        timers = (time for name, time in board.until.items() if name not in held)
+        return min((*timers, *board.due.values()), default=inf) - _ROUNDING
+
+    def forecast(self, board: Board, now: float, dt: float) -> list[tuple[float, Board]]:
+        """Each change to come, with its time, if the body goes on pressing what it presses now."""
+        touched, boards = [key for key in board.pressed if key not in self.relays], []
+        for _ in range(_MOST_FORECASTS if board.until or self.relays else 0):
+            now += dt
+            after = self.advanced(board, touched, now)
+            if after is not board:
+                boards.append((now, board := after))
+            elif (change := self.next_change(board)) == inf:
+                break
+            else:
+                now += dt * max(0.0, -((now - change) // dt) - 1)  # the last tick before it
+        return boards
+
+    def prospects(self, board: Board, presses: Iterable[Switch], horizon: float) -> tuple[set[str], set[str]]:
+        """The switches that may be on, and those that must stay on until `horizon`, given these presses at will."""
+        may = set(board.on)
+        stay = {name for name in may if board.until.get(name, inf) > horizon}
+        presses = [*presses, *(self.setters[key] for key in (*board.pressed, *board.due))]
+        while True:
+            before = len(may), len(stay)
+            fired = [r.switch for r in self.relays.values() if _enough(r, may) and stay.isdisjoint(r.unless)]
+            for switch in (switch for switch in (*presses, *fired) if may.issuperset(switch.needs)):
+                if switch.mode != "off":
+                    may.add(switch.name)
+                if switch.mode in ("toggle", "off"):
+                    stay.discard(switch.name)
+            if before == (len(may), len(stay)):
+                return may, stay
+
+
+def _enough(relay: Relay, on: Collection[str]) -> bool:
+    return sum(name in on for name in relay.when) >= (relay.at_least or len(relay.when))
+
+
+def _follows(motion: Motion, names: Collection[str]) -> bool:
+    return any(name in names for name in motion.switch)
