@@ -43,7 +43,7 @@ class Reactions:
                 tiles[parent] = _Tile(parent.attach_new_node("tile"), part.pose.origin, finish.crumble)
             parent = tiles[parent].node
         if finish.switch:
-            plates = self._plates.setdefault(finish.switch, {})
+            plates = self._plates.setdefault(finish.switch.name, {})
             if parent not in plates:
                 plates[parent] = parent.attach_new_node("switch")
             parent = plates[parent]
@@ -51,7 +51,7 @@ class Reactions:
 
     def update(self, time: float, sim: Simulation) -> None:
         for name, plates in self._plates.items():
-            press = clamp((time - sim.thrown[name]) / _PRESS_TIME) if name in sim.thrown else 0.0
+            press = clamp((time - sim.switches.on[name]) / _PRESS_TIME) if name in sim.switches.on else 0.0
             if press != self._presses.get(name, 0.0):
                 self._presses[name] = press
                 for node in plates.values():
