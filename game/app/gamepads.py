@@ -18,25 +18,39 @@ _GAMEPAD: Any = InputDevice.DeviceClass.gamepad
 _AXES = ("left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger")
 _AT_REST = 0.3  # of an axis's travel
 _PRESS, _RELEASE = 0.55, 0.35  # of the travel of an axis that acts as a button
+_CENTRED = 0.1  # A stick that is taken for two triggers rests within this of their middle.
 
-_SONY = 0x054C
+_SONY, _MICROSOFT = 0x054C, 0x045E
 _DUALSENSE, _DUALSHOCK_4 = (0x0CE6, 0x0DF2), (0x05C4, 0x09CC, 0x0BA0)
-_UNMAPPED = {"win32": _DUALSENSE, "darwin": _DUALSENSE + _DUALSHOCK_4}
-"""The products for which Panda3D 1.10 falls back on an Xbox pad's layout, on each system."""
+_XBOX_OVER_BLUETOOTH = (0x02FD, 0x0B13, 0x0B20, 0x0B22)
 _SONY_BUTTONS = (
     *("face_x", "face_a", "face_b", "face_y", "lshoulder", "rshoulder", "ltrigger", "rtrigger"),
     *("back", "start", "lstick", "rstick", "guide", "none"),
 )
+_XBOX_BUTTONS = (
+    *("face_a", "face_b", "none", "face_x", "face_y", "none", "lshoulder", "rshoulder", "none", "none"),
+    *("back", "start", "guide", "lstick", "rstick"),
+)
+_UNMAPPED = (
+    ("win32", _SONY, _DUALSENSE, _SONY_BUTTONS),
+    ("darwin", _SONY, _DUALSENSE + _DUALSHOCK_4, _SONY_BUTTONS),
+    ("darwin", _MICROSOFT, _XBOX_OVER_BLUETOOTH, _XBOX_BUTTONS),
+)
+"""Where Panda3D 1.10 falls back on a wired Xbox pad's layout: the system, the vendor, the products and their buttons."""
+
+_TRIGGERS = {"left_trigger": "brake", "right_trigger": "accelerator"}  # each with its other name in a HID report
 
 
 class _Pad:
     def __init__(self, device: InputDevice) -> None:
         self.device = device
         self._trusted: set[str] = set()
-        self._corrected = device.vendor_id == _SONY and device.product_id in _UNMAPPED.get(sys.platform, ())
-        if self._corrected:
-            for index, name in enumerate(_SONY_BUTTONS[: len(device.buttons)]):
-                device.map_button(index, ButtonRegistry.ptr().find_button(name))
+        self._stick_comes_as_triggers = False
+        for system, vendor, products, buttons in _UNMAPPED:
+            if sys.platform == system and device.vendor_id == vendor and device.product_id in products:
+                self._stick_comes_as_triggers = True
+                for index, name in enumerate(buttons[: len(device.buttons)]):
+                    device.map_button(index, ButtonRegistry.ptr().find_button(name))
 
     def buttons(self) -> Iterator[tuple[str, bool]]:
         """The buttons that have gone down or up since the last call. A hat switch is the directional pad."""
@@ -46,12 +60,21 @@ class _Pad:
 
     def axes(self) -> dict[str, float]:
         """An axis counts only once it has been seen at rest: a trigger that is taken for a stick rests at one end."""
-        states = {name: self.device.find_axis(getattr(InputDevice.Axis, name)) for name in _AXES}
-        values = {name: state.value for name, state in states.items() if state.known}
-        if self._corrected:  # The right stick comes as the triggers, from 0 to 1. The triggers are buttons as well.
-            x, y = (2 * values.get(name, 0.0) - 1 for name in ("left_trigger", "right_trigger"))
+        readings: dict[str, list[float]] = {}  # A pad may have two axes of one name.
+        states: Any = self.device.axes
+        for state in states:
+            if state.known:
+                readings.setdefault(state.axis.name, []).append(state.value)
+        values = {name: readings[name][0] for name in _AXES if name in readings}
+        if "right_x" not in values and all(abs(values.get(name, 0.0) - 0.5) < _CENTRED for name in _TRIGGERS):
+            self._stick_comes_as_triggers = True  # This finds the pads that have no entry above.
+        if self._stick_comes_as_triggers:
+            x, y = (2 * values.get(name, 0.0) - 1 for name in _TRIGGERS)
             values = {name: values[name] for name in ("left_x", "left_y") if name in values}
             values |= {"right_x": x, "right_y": -y}
+            for name, other_name in _TRIGGERS.items():  # Where there is none, the trigger is a button.
+                if real := readings.get(other_name) or readings.get(name, [])[1:]:
+                    values[name] = real[0]
         self._trusted |= {name for name, value in values.items() if abs(value) < _AT_REST}
         return {name: value for name, value in values.items() if name in self._trusted}
 

@@ -16,11 +16,15 @@ class Device:
     name, device_class = "Pad", InputDevice.DeviceClass.gamepad
 
     def __init__(self, vendor=1, product=1):
-        self.vendor_id, self.product_id, self.events, self.axes = vendor, product, [], {}
+        self.vendor_id, self.product_id, self.events, self.axes = vendor, product, [], []
         self.buttons = [ButtonRegistry.ptr().find_button(name) for name in [*XBOX_ORDER, *["none"] * 4, "hat_left"]]
 
     def report(self, **axes):
-        self.axes = dict.fromkeys(("left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger"), 0) | axes
+        usual = dict.fromkeys(("left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger"), 0)
+        self.report_only(*(usual | axes).items())
+
+    def report_only(self, *axes):
+        self.axes = [SimpleNamespace(axis=InputDevice.Axis[name], value=value, known=True) for name, value in axes]
 
     def press(self, index):
         self.events.append(SimpleNamespace(button=self.buttons[index], type=ButtonEvent.T_down, T_up=ButtonEvent.T_up))
@@ -37,9 +41,6 @@ class Device:
     def get_button_events(self):
         events, self.events = self.events, []
         return SimpleNamespace(events=events)
-
-    def find_axis(self, axis):
-        return SimpleNamespace(value=self.axes.get(axis.name, 0.0), known=axis.name in self.axes)
 
 
 def plugged_in(device):
@@ -77,6 +78,26 @@ def test_a_playstation_pad_is_mapped_where_panda3d_doesnt(monkeypatch, system, p
         pad.press(index)
     assert pads.poll(0.0)[1] == pytest.approx((0.5, 0.5))
     assert [name for name, _ in heard] == ["pad-face_a", "pad-rtrigger", "pad-start", "pad-dpad_left"]
+
+
+@pytest.mark.parametrize(
+    ("system", "triggers"), [("darwin", ("brake", "accelerator")), ("linux", ("left_trigger", "right_trigger"))]
+)
+def test_an_xbox_pad_over_bluetooth_looks_round_and_holds_no_trigger(monkeypatch, system, triggers):
+    monkeypatch.setattr("game.app.gamepads.sys", SimpleNamespace(platform=system))
+    pads, heard = plugged_in(pad := Device(0x045E, 0x0B13))
+
+    def poll(x, y, left=0.0):
+        stick = ("left_trigger", x), ("right_trigger", y)
+        pad.report_only(("left_x", 0), ("left_y", 0), *stick, *zip(triggers, (left, 0.0), strict=True))
+        return pads.poll(0.0)[1]
+
+    looks = [poll(*stick) for stick in ((0.5, 0.5), (0.25, 0.25), (0.8, 0.8), (0.5, 0.5))]
+    assert (looks[1], looks[3], heard) == (pytest.approx((-0.5, 0.5)), (0, 0), [])
+    poll(0.5, 0.5, left=1.0)
+    assert heard == [("pad-ltrigger", True)]
+    if system == "darwin":
+        assert [pad.buttons[index].name for index in (3, 7, 11)] == ["face_x", "rshoulder", "start"]
 
 
 def test_switching_pads_off_lets_go_and_forgets_what_was_pressed_meanwhile():
