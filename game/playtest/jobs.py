@@ -15,7 +15,7 @@ from functools import cache, lru_cache, partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
+from threading import RLock, Thread
 from typing import Any, Self, TypeVar
 
 from tqdm import tqdm
@@ -28,6 +28,8 @@ _SECONDS_BEFORE_WORKERS = 0.5  # Workers take about this long to start, so less 
 _LOTS_PER_CORE = 8  # With fewer, cores stand idle at the end of a batch. With more, the messages cost more.
 _THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _MOST_WORKERS = 60  # Windows can wait on no more processes at once.
+
+tqdm.set_lock(RLock())  # Its own lock would start a helper process, which a standalone game can't do.
 
 
 class WorkerError(Exception):

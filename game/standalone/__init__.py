@@ -5,6 +5,7 @@ Each goes into a folder of its own, with config.toml, levels/ and assets/ beside
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ _PLATFORMS = {
     "windows": ["win_amd64"],
     "macos": ["macosx_11_0_arm64", "macosx_10_15_x86_64"],
 }
+_NEWER_LINUX = "manylinux_2_28_x86_64"  # Panda3D has only the older kind of wheel, and numpy for Python 3.14 only this.
 _DATA = ("LICENSE", "config.toml", "levels", "assets")
 _IMAGE_READERS = [f"PIL.{name}ImagePlugin" for name in ("Png", "Jpeg", "WebP", "Bmp", "Tga")]
 _OPTIONS = {
@@ -36,30 +38,40 @@ _OPTIONS = {
 
 
 def build(platforms: list[str], folder: Path) -> None:
+    games = {platform: folder / f"surefoot-{platform}" for platform in platforms}
+    if taken := [str(game) for game in games.values() if game.exists()]:
+        raise BadInput(f"{', '.join(taken)} may hold an edited config or levels. Delete or move it first.")
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         for name in ("main.py", "requirements.txt", "game", "controller"):
             _copy(ROOT / name, work / name)
-        options = {"build_apps": _OPTIONS | {"platforms": platforms}}
-        (work / "setup.py").write_text(
-            f"import setuptools\nsetuptools.setup(name='surefoot', py_modules=[], options={options!r})\n"
-        )
-        subprocess.run([sys.executable, "setup.py", "--quiet", "build_apps"], cwd=work, check=True)
-        for platform in platforms:
-            built, game = work / "build" / platform, folder / f"surefoot-{platform}"
-            if platform in _PLATFORMS["windows"]:
-                windows.add_libraries(built, next((work / "build" / "__whl_cache__").glob(f"{platform}_*")))
-            elif platform in _PLATFORMS["macos"]:
-                print(f"Signed again: {', '.join(path.name for path in macos.sign_again(built))}")
-            _copy(built, game)
+        for platform, game in games.items():
+            _copy(_freeze(platform, work), game)
             for name in _DATA:
                 _copy(ROOT / name, game / name)
             print(f"Built {game}")
 
 
+def _freeze(platform: str, work: Path) -> Path:
+    """Returns the folder with the program and its libraries."""
+    options = {"build_apps": _OPTIONS | {"platforms": [platform]}}
+    (work / "setup.py").write_text(
+        f"import setuptools\nsetuptools.setup(name='surefoot', py_modules=[], options={options!r})\n"
+    )
+    # build_apps names one platform to pip, which adds those in its environment.
+    more = {"PIP_PLATFORM": _NEWER_LINUX} if platform in _PLATFORMS["linux"] else {}
+    subprocess.run([sys.executable, "setup.py", "--quiet", "build_apps"], cwd=work, env=os.environ | more, check=True)
+    built = work / "build" / platform
+    if platform in _PLATFORMS["windows"]:
+        windows.add_libraries(built, next((work / "build" / "__whl_cache__").glob(f"{platform}_*")))
+    elif platform in _PLATFORMS["macos"]:
+        print(f"Signed again: {', '.join(path.name for path in macos.sign_again(built))}")
+    return built
+
+
 def _copy(source: Path, target: Path) -> None:
     if source.is_dir():
-        shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
+        shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__"))
     else:
         shutil.copy2(source, target)
 

@@ -8,7 +8,7 @@ from struct import pack
 import pytest
 
 from game.errors import BadInput
-from game.standalone import macos
+from game.standalone import build, macos
 from tests.kit import ROOT
 
 PAGE = 4096
@@ -42,6 +42,13 @@ def test_a_patched_file_that_was_signed_with_a_certificate_fails_the_build(write
     write("game/theirs.dylib", mach_o(b"new", signed_code=b"old", flags=0))
     with pytest.raises(BadInput, match=r"theirs\.dylib .* certificate"):
         macos.sign_again(tmp_path / "game")
+
+
+def test_a_build_never_replaces_an_earlier_games_config(write, tmp_path):
+    config = write("surefoot-win_amd64/config.toml", "mine")
+    with pytest.raises(BadInput, match="Delete or move"):
+        build(["win_amd64"], tmp_path)
+    assert config.read_text() == "mine"
 
 
 @pytest.mark.parametrize(("zoom", "size"), [(1, "400 300"), (2, "800 600"), (4, "900 675")])
