@@ -36,7 +36,7 @@ _UNMAPPED = (
     ("darwin", _SONY, _DUALSENSE + _DUALSHOCK_4, _SONY_BUTTONS),
     ("darwin", _MICROSOFT, _XBOX_OVER_BLUETOOTH, _XBOX_BUTTONS),
 )
-"""Where Panda3D 1.10 falls back on a wired Xbox pad's layout: the system, the vendor, the products and their buttons."""
+"""Where Panda3D 1.10 falls back on a wired Xbox pad's layout: the system, the vendor, the products, their buttons."""
 
 _TRIGGERS = {"left_trigger": "brake", "right_trigger": "accelerator"}  # each with its other name in a HID report
 

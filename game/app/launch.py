@@ -36,6 +36,7 @@ class Launch(NamedTuple):
     record: Path | None = None
     trace: Path | None = None
     screenshot: Path | None = None
+    tools: bool = False  # whether the designer's keys start on
 
 
 def make_game(options: Launch, *, offscreen: bool) -> Game:
@@ -45,6 +46,7 @@ def make_game(options: Launch, *, offscreen: bool) -> Game:
     sim = Simulation(options.level, tuner.config.assisted_feel)
     timeline = Timeline(sim, record=bool(options.record), trace=bool(options.trace))
     game = Game(open_window(options.config.graphics, offscreen=offscreen), tuner, timeline, options.view)
+    game.tools_on |= options.tools
 
     def tell(text: str) -> None:
         warn(f"--input: {text}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..config.bindings import binding_warnings
 from ..errors import BadInput, warn
+from ..level.reader import shipped_levels
 from ..outputs import Kind, check_outputs, head_of
 from ..sim.recording import RECORDING
 from ..sim.trace import TRACE
@@ -41,5 +42,6 @@ def run(args: Namespace) -> int:
 
     from ..app.launch import Launch, launch
 
-    launch(Launch(config_path(args), config, level, script, args.view, args.record, args.trace, args.screenshot))
+    outputs, by_path = (args.record, args.trace, args.screenshot), args.level.lower() not in shipped_levels()
+    launch(Launch(config_path(args), config, level, script, args.view, *outputs, tools=by_path))
     return 0
