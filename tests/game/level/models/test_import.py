@@ -13,6 +13,7 @@ from game.level.finish import Crumble
 from game.level.model import Corrections
 from game.level.models.hulls import convex_hull
 from game.level.reader import read_level
+from game.level.switches import Switch
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
 from tests.gltf_kit import GROUND, WALL, Gltf, cuboid, extent, image_bytes, placed, turn
@@ -121,7 +122,7 @@ def test_an_unreal_collision_mesh_does_the_work_of_the_mesh_that_it_names(write,
         ({"crumble.after": 2, "crumble_back": 5}, "crumble", Crumble(2, 5)),
         ({"crumble": "{ after = 2 }"}, "crumble", Crumble(2, 3)),
         ({"crumble": 0.5}, "crumble", Crumble(0.5, 3)),
-        ({"switch": "Gate"}, "switch", "gate"),
+        ({"switch": "Gate"}, "switch", Switch("gate")),
         ({"bounds": 1}, "bounds", True),
         ({"color": "#ff0000"}, "color", (1, 0, 0)),
         ({"top_color": [0, 1, 0, 1]}, "top_color", (0, 1, 0)),
