@@ -90,7 +90,7 @@ class _LevelTest:
             other = self._examine(options.earlier_feel, proofs, lambda verdict, summary: None, is_first_of_two=True)
             before = self._entry(other, {}), other.floor
         result = self._examine(feel, proofs, lambda verdict, summary: self._say_summary(summary))
-        names, _ = self._record(result, feel)
+        names, paths = self._record(result, feel)
         entry, extras = self._entry(result, names), dict[str, Any]()
         entry["notes"] += self._comparison_notes(stored)
         if before:
@@ -103,7 +103,7 @@ class _LevelTest:
         self._say_summary(entry["summary"])
         for line in lines_of(entry, self._report.command):
             self._say(line)
-        drawing = drawing_of(pool.context, result, entry) | extras
+        drawing = drawing_of(level, feel, result.floor, entry, paths) | extras
         for_the_game = {"run": list(map(point, result.path)), "route": list(map(point, result.route_path))}
         self._report.add_level(entry, drawing, {"patches": result.floor.stored(), **for_the_game})
 

@@ -85,9 +85,7 @@ class ReportFolder:
                 for drawing in self._drawings
             ]
             text = json.dumps({"format": FORMAT, **heading, "levels": self.entries}, indent=1) + "\n"
-            files.save_all(
-                {**self._files, report: text, self.path / PAGE_NAME: page(drawings, self.path.as_posix()), **others}
-            )
+            files.save_all({**self._files, report: text, self.path / PAGE_NAME: page(drawings), **others})
             for path in stale:
                 with suppress(OSError):
                     path.unlink()

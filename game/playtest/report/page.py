@@ -1,86 +1,168 @@
-"""The report's page: one file, with its script and all of its data inside."""
+"""The report's page: one file, with its script and all of its data inside. assets/report/ has its sources."""
 
 from __future__ import annotations
 
 import json
+import zlib
+from base64 import b64decode
+from collections.abc import Iterator, Mapping, Sequence
+from math import cos, radians
+from string import Template
 from typing import Any
 
 import numpy as np
 
-from ...level.model import Level
+from controller import Hull, Mesh
+
+from ...config.schema import Feel
+from ...level.arrays import Array, face_normals, facing_outward, posed
+from ...level.model import Level, Part
+from ...level.tessellate import triangles_of
 from ...paths import ASSETS
-from ..context import Context
-from ..floor_map import packed
-from ..results import Result
-from ..survey.arrays import Array, folded, norms
-from ..survey.patches import floor_triangles
+from ...sim.steps import Step
+from ..floor_map import NO_WAY_FOUND, PREDICTED, FloorMap, packed
+from ..survey.arrays import folded
 from .entry import Entry, point
 
-_MOST_FACES = 60_000
-_UPRIGHT = 0.2  # A face whose normal has less Z than this is drawn as a line.
-_TRACK_POINTS = 48
+Drawing = dict[str, Any]
+
+_SCRIPTS = ("level.js", "entries.js", "ground.js", "map.js", "player.js", "page.js")
+_PLAIN, _DEADLY, _WATER, _MOVING, _CLIMBABLE = range(5)  # What a face belongs to, as in level.js.
+_MOST_FACES = 120_000  # The smallest are left out past this, or the map would take seconds to paint.
+_GRAIN = 64  # Coordinates are rounded to this many in a metre, so that they deflate well.
+_POINTS_A_SECOND = 20  # of a run's path
+_LEAPS = {"wrap", "respawn", "teleport"}  # A line is broken at these events.
+_TRACK_POINTS, _MOST_TRACKS, _SHORTEST_TRACK = 48, 500, 0.5
 
 
-def drawing_of(context: Context, result: Result, entry: Entry) -> dict[str, Any]:
-    """All that the page shows of one level."""
-    level = context.level
+def drawing_of(
+    level: Level, feel: Feel, floor: FloorMap, entry: Entry, paths: Mapping[str, tuple[float, Sequence[Step]]]
+) -> Drawing:
+    """All that the page shows of one level. `paths` has each recording's tick rate and steps, by its file's name."""
+    feel = level.feel_in_force(feel)
     return entry | {
-        "patches": result.floor.stored(),
-        "runPath": list(map(point, result.path)),
-        "routePath": list(map(point, result.route_path)),
+        "patches": floor.stored(),
+        "faces": _faces(level),
+        "runs": {name: _run(steps, tick_rate) for name, (tick_rate, steps) in paths.items() if steps},
         "spawn": point(level.spawn.position),
         "goal": level.goal and point(level.goal.position),
-        "pads": [point(pad.position) for pad in level.pads],
-        "wrap": level.wrap,
-        "body": context.feel.body.height,
-        "tracks": _tracks(context),
-        **_faces(context, level),
+        "parts": list(_parts(level)),
+        "tracks": list(_tracks(level)),
+        "body": feel.body.height,
+        "step": feel.body.step_height,
+        "footing": cos(radians(feel.slope.limit)),
     }
 
 
-def _faces(context: Context, level: Level) -> dict[str, str]:
-    """Walls as lines, and slopes that are too steep or deadly as triangles: the largest of each."""
-    scenery = context.scenery()
-    triangles, up = scenery.triangles, np.where(scenery.two_sided, abs(scenery.normals[:, 2]), scenery.normals[:, 2])
-    middles = triangles.mean(1, keepdims=True)
-    triangles = triangles + (folded(middles, level.wrap) - middles)
-
-    def largest(rows: Array) -> Array:
-        return np.asarray(np.flatnonzero(rows)[np.argsort(-scenery.areas[rows], kind="stable")[:_MOST_FACES]])
-
-    heights = np.ptp(triangles[:, :, 2], axis=1)
-    walls = triangles[largest((abs(up) < _UPRIGHT) & (heights > scenery.step))]
-    sides = norms((np.roll(walls, -1, 1) - walls)[:, :, :2]).argmax(1)
-    ends = [walls[np.arange(len(walls)), (sides + step) % 3, :2] for step in (0, 1)]
-    lines = np.concatenate([*ends, walls[:, :, 2].min(1, keepdims=True), walls[:, :, 2].max(1, keepdims=True)], 1)
-    rows = largest((up >= _UPRIGHT) & ~floor_triangles(scenery))
-    rows = rows[np.argsort(triangles[rows, :, 2].mean(1), kind="stable")]
-    shades = np.where(
-        scenery.deadly[rows],
-        -1,
-        0.5 + 0.5 * (scenery.normals[rows] * np.sign(scenery.normals[rows, 2:])) @ (-0.6, 0.6, 0.2),
-    )
-    slopes = np.concatenate(
-        [triangles[rows, :, :2].reshape(-1, 6), triangles[rows, :, 2].min(1, keepdims=True), shades[:, None]], 1
-    )
-    return {"walls": packed(lines, "<f4"), "slopes": packed(slopes, "<f4")}
+def _run(steps: Sequence[Step], tick_rate: float) -> dict[str, Any]:
+    """A run is timed as the game times it: from its first move until it touches the goal."""
+    waited = next((tick for tick, step in enumerate(steps) if step.clock), 0)
+    last = next((tick for tick, step in enumerate(steps) if "goal" in step.events), len(steps) - 1)
+    leaps = {tick for tick in range(waited, last + 1) if not _LEAPS.isdisjoint(steps[tick].events)}
+    ticks = {
+        *range(waited, last, max(1, round(tick_rate / _POINTS_A_SECOND))),
+        last,
+        *leaps,
+        *(tick - 1 for tick in leaps),
+    }
+    rows = [(0.0, *steps[max(0, waited - 1)].position, False)]
+    rows += [((n + 1 - waited) / tick_rate, *steps[n].position, n in leaps) for n in sorted(ticks) if n >= waited]
+    return _packed_run(np.array(rows), steps[last].clock or rows[-1][0], waited / tick_rate)
 
 
-def _tracks(context: Context) -> list[list[list[float]]]:
-    """The path of each moving solid that goes somewhere."""
-    tracks = []
-    for frame in context.frames.all[1:500]:
-        part = context.level.parts[frame.parts[0]]
-        thrown = dict.fromkeys(context.level.switches, 0.0)
-        times = np.linspace(0, frame.motion.cycle if frame.motion else 0.0, _TRACK_POINTS).tolist()
+def _packed_run(rows: Array, seconds: float, waited: float = 0.0) -> dict[str, Any]:
+    """The time is written here, since the script would round it another way than the summary does."""
+    rows[:, 1:4] = _rounded(rows[:, 1:4])
+    return {"path": packed(rows, "<f4"), "time": f"{seconds:.1f}", "waited": waited}
+
+
+def _rounded(points: Array) -> Array:
+    return np.round(points * _GRAIN) / _GRAIN
+
+
+def _faces(level: Level) -> dict[str, str]:
+    parts = [part for part in level.parts if part.finish.collide or part.finish.deadly]
+    meshes = [_triangles(part) for part in parts]
+    corners = np.concatenate([np.zeros((0, 3, 3)), *meshes])
+    kinds = np.repeat([_kind(part) for part in parts], np.array([len(mesh) for mesh in meshes], int))
+    middles = corners.mean(1, keepdims=True)
+    corners += folded(middles, level.wrap) - middles
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    largest = np.sort(np.argsort(-areas, kind="stable")[:_MOST_FACES])
+    return _packed_faces(corners[largest], kinds[largest])
+
+
+def _packed_faces(corners: Array, kinds: Array) -> dict[str, str]:
+    return {"corners": packed(_rounded(corners), "<f4"), "kinds": packed(kinds, "u1")}
+
+
+def _triangles(part: Part) -> Array:
+    """They face outward. A mesh is solid from both sides, so its faces are turned upward."""
+    triangles = posed(triangles_of(part.shape), part.pose)
+    if isinstance(part.shape, Mesh):
+        return np.where(face_normals(triangles)[:, 2, None, None] < 0, triangles[:, ::-1], triangles)
+    return facing_outward(triangles) if isinstance(part.shape, Hull) else triangles
+
+
+def _kind(part: Part) -> int:
+    finish = part.finish
+    kinds = {_DEADLY: finish.deadly, _CLIMBABLE: finish.climbable, _MOVING: part.motion}
+    return next((kind for kind, holds in kinds.items() if holds), _PLAIN)
+
+
+def _parts(level: Level) -> Iterator[dict[str, Any]]:
+    """Keys, switches, teleporters and pads. Each has the places that it works or leads `to`."""
+
+    def pin(kind: str, text: str, position: Sequence[float], to: Sequence[Sequence[float]]) -> dict[str, Any]:
+        return {"kind": kind, "text": text, "position": point(position), "to": list(map(point, to))}
+
+    for number, pad in enumerate(level.pads, 1):
+        yield pin("pad", f"pad {number}", pad.position, [pad.target] if pad.target else [])
+
+
+def _tracks(level: Level) -> Iterator[list[list[float]]]:
+    """The path of each set of solids that move together, if it goes somewhere."""
+    movers = {part.motion: part for part in reversed(level.parts) if part.motion and part.finish.collide}
+    thrown = dict.fromkeys(level.switches, 0.0)
+    for motion, part in list(movers.items())[:_MOST_TRACKS]:
+        times = np.linspace(0, motion.cycle, _TRACK_POINTS).tolist()
         points = np.array([part.pose_at(time, thrown).origin for time in times])
-        if np.ptp(points, axis=0).max() > 0.5:
-            tracks.append(list(map(point, folded(points, context.level.wrap))))
-    return tracks
+        if np.ptp(points, axis=0).max() > _SHORTEST_TRACK:
+            yield list(map(point, points + folded(points[0], level.wrap) - points[0]))
 
 
-def page(drawings: list[dict[str, Any]], folder: str) -> str:
+def _migrated(old: Drawing) -> Drawing:
+    """A drawing from the first release's page, which had outlines for faces and paths with no times."""
+
+    def unpacked(text: str, kind: str, width: int) -> Array:
+        return np.frombuffer(zlib.decompress(b64decode(text)), kind).reshape(-1, width)
+
+    def run(points: list[list[float]], seconds: float) -> dict[str, Any]:
+        steps = np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1)
+        leaps = steps > min([size / 2 for size in old["wrap"] if size], default=np.inf)
+        return _packed_run(np.column_stack([np.linspace(0, seconds, len(points)), points, leaps]), seconds)
+
+    walls, slopes = unpacked(old["walls"], "<f4", 6), unpacked(old["slopes"], "<f4", 8)
+    halves = [walls[:, [0, 1, 4, 2, 3, 4, 2, 3, 5]], walls[:, [0, 1, 4, 2, 3, 5, 0, 1, 5]]]
+    corners = np.concatenate([*halves, slopes[:, [0, 1, 6, 2, 3, 6, 4, 5, 6]]])
+    kinds = np.concatenate([np.zeros(2 * len(walls)), np.where(slopes[:, 7] < 0, _DEADLY, _PLAIN)])
+    reasons = np.where(unpacked(old["patches"]["state"], "u1", 1), PREDICTED, NO_WAY_FOUND)
+    paths = [(old["run"], old["runPath"], old["seconds"]), (old["route"], old["routePath"], old["route_seconds"])]
+    return old | {
+        "patches": old["patches"] | {"reason": packed(reasons, "u1")},
+        "faces": _packed_faces(corners, kinds),
+        "runs": {name: run(points, seconds) for name, points, seconds in paths if name and points and seconds},
+        "parts": [{"kind": "pad", "text": "pad", "position": position, "to": []} for position in old["pads"]],
+        "step": 0.0,
+        "footing": 2.0,  # Only the faces that give none were kept.
+    }
+
+
+def page(drawings: list[Drawing]) -> str:
     """The script puts text on the page only as text, and no "<" is left in the data to end its element."""
-    data = json.dumps({"folder": folder, "levels": drawings}, separators=(",", ":")).replace("<", "\\u003c")
-    template, script = ((ASSETS / name).read_text("utf-8") for name in ("report.html", "report.js"))
-    return f'{template}<script id="data" type="application/json">{data}</script>\n<script>\n{script}</script>\n'
+    levels = [drawing if "faces" in drawing else _migrated(drawing) for drawing in drawings]
+    data = json.dumps({"levels": levels}, separators=(",", ":")).replace("<", "\\u003c")
+    template, style, *scripts = (
+        (ASSETS / "report" / name).read_text("utf-8") for name in ("page.html", "style.css", *_SCRIPTS)
+    )
+    return Template(template).substitute(style=style, data=data, script="\n".join(scripts))
