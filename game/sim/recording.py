@@ -13,13 +13,12 @@ from ..config.reader import apply_settings, read_settings
 from ..config.schema import Feel, changes, values_of
 from ..errors import BadInput, printable
 from ..files import MEGABYTE, toml_value
-from ..level.limits import SOLIDS
 from ..level.model import Corrections, Level
 from ..level.reader import find_level, read_level, reference_to
 from ..outputs import Kind, NewerFormat
 from ..release import FIRST_MOVEMENT_RULES, MOVEMENT_RULES, RELEASE
 from ..table import Table
-from .parts import KINDS, Keyed
+from .parts.stored import parts_data, read_parts
 from .saved_body import read_body, read_like
 from .simulation import Order, Progress, Simulation, Snapshot
 from .steps import Step, correction_values, path_text, read_corrections, read_path, stamp_of, step_of
@@ -181,14 +180,8 @@ def _snapshot(table: Table) -> Snapshot:
         _indices(progress, key) if usual == () else read_like(progress, key, usual)
         for key, usual in Progress()._asdict().items()
     ]
-    parts = table.table("parts").allow(*(kind.name for kind in KINDS))
-    states = {name: _keyed(parts, name) for name in parts.values}
+    states = read_parts(table.table("parts"))
     return Snapshot(table.number("time", 0, 0, _HUGE), read_body(table.table("body")), Progress._make(done), states)
-
-
-def _keyed(parts: Table, name: str) -> Keyed:
-    entries = [entry.allow("key", "value") for entry in parts.tables(name, 2 * SOLIDS)]
-    return {entry.text("key"): entry.number("value", None, -_HUGE, _HUGE) for entry in entries}
 
 
 def _indices(table: Table, key: str) -> tuple[int, ...]:
@@ -246,8 +239,7 @@ def inputs_text(feel: Feel, orders: Iterable[Order]) -> str:
 def _snapshot_values(snapshot: Snapshot) -> dict[str, Any]:
     time, body, progress, parts = snapshot
     values = {"time": time, "body": body.to_data(), "progress": progress._asdict()}
-    states = {name: [{"key": key, "value": value} for key, value in state.items()] for name, state in parts.items()}
-    return values | ({"parts": states} if states else {})
+    return values | ({"parts": parts_data(parts)} if parts else {})
 
 
 def _block(header: str, values: dict[str, Any]) -> str:
