@@ -22,6 +22,7 @@ from .examine import examine
 from .floor_map import FloorMap
 from .jobs import Pool, above_the_bar, progress_bar
 from .plays import study_plays
+from .report.acceptance import accept_findings
 from .report.changes import changes_between, reached_only_in
 from .report.entry import Entry, entry_of, open_questions, point, runs_of
 from .report.folder import PAGE_NAME, ReportFolder
@@ -148,12 +149,14 @@ class _LevelTest:
 
     def _entry(self, result: Result, names: dict[str, str]) -> Entry:
         options = self._options
-        return entry_of(result, names) | {
+        entry = entry_of(result, names) | {
             "arguments": level_arguments(self._level, options.config),
             "seed": options.seed,
             "effort": options.effort,
             "only": "goal" if options.only_goal else None,
         }
+        accept_findings(entry, self._level)
+        return entry
 
     def _comparison_notes(self, stored: StoredLevel | None) -> list[str]:
         against = self._options.earlier_report
