@@ -37,6 +37,7 @@ class Course(NamedTuple):
     medal: str = ""
     found: int = 0
     gems: int = 0
+    seconds: float = 0.0  # the best time
 
 
 class Cheer(NamedTuple):
