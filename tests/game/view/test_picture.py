@@ -154,4 +154,4 @@ def test_near_a_gate_its_level_and_record_are_named_on_screen(start_game):
     game = start_game(read_level(find_level("hub")), "low")
     game.play.script = iter([Order(teleport=(0, 8, 0.3))] + [Order()] * 30)
     frames(game, 20)
-    assert game.hint == "Ramps  ·  No record yet"
+    assert game.interface.hint == "Ramps  ·  No record yet"
