@@ -1,6 +1,6 @@
 uniform vec4 blob;        // the feet, seen from the eye, and 1 over the blob's radius squared
 uniform float blob_depth; // how far under the feet it is drawn
-uniform float outline_depth;
+uniform float outline_depth;  // A darker outline is also thinner.
 
 in vec3 v_from_eye;
 in vec3 v_lit;
@@ -76,7 +76,7 @@ void main() {
     vec2 nearer = min(v_edges.xy, v_edges.zw);
     float edge = min(nearer.x, nearer.y);
     float pixel = fwidth(edge) + 1e-5;
-    float outline = 1.0 - outline_depth * clamp((0.018 - edge) / pixel + 1.1, 0.0, 1.0);
+    float outline = 1.0 - outline_depth * clamp((0.026 - 0.033 * outline_depth - edge) / pixel + 1.1, 0.0, 1.0);
 
     float opacity = 1.0;
 #ifdef DETAILED

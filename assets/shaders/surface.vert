@@ -85,7 +85,8 @@ void main() {
     v_grain = vec3(grained ? grain.xy * layer.y : uv, footing || plain + debug_tint > 0.0 ? NO_SPILL : grain.z);
     v_spill = 0.95 * top_color.rgb / max(p3d_Color.rgb, 0.02);
 #else
-    vec3 facing = pow(abs(p3d_Normal) + 1e-3, vec3(6.0));
+    // A wall's picture is kept level, so it is cast from above only where the surface is nearly flat.
+    vec3 facing = pow(abs(p3d_Normal) * vec3(1.0, 1.0, footing ? 1.0 : 0.55) + 1e-3, vec3(6.0));
     v_blend = grained ? 2.0 * facing / (facing.x + facing.y + facing.z) : vec3(0.0, 0.0, 2.0);
     v_grain = grained ? p3d_Vertex.xyz * layer.y : vec3(uv, 0.0);
 #endif

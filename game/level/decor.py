@@ -13,8 +13,8 @@ from .finish import MATERIALS, Color, read_color
 
 STANDING = (
     *("grass", "flowers", "reeds", "bush", "foliage", "cactus", "pebbles"),
-    *("flag", "banner", "lamp", "lantern", "fire", "window", "beacon", "smoke", "gear"),
-    *("windmill", "balloon", "boat", "birds", "sea"),
+    *("flag", "banner", "lamp", "lantern", "fire", "window", "orb", "beacon", "smoke", "gear"),
+    *("cloud", "windmill", "balloon", "boat", "birds", "sea"),
 )
 SPANNING = ("bunting", "lanterns", "vines", "icicles", "waterfall", "aurora")
 """These reach from `position` to `to`."""

@@ -47,8 +47,11 @@ def skin_of(shape: Shape, *, outlined: bool = True, tolerance: float = TOLERANCE
 
 @lru_cache(256)
 def shared_skin(shape: Sphere | Capsule, tolerance: float) -> tuple[Skin, NDArray[np.uint32]]:
-    """Each corner of a smooth shape once, which takes a quarter of the memory, and the indices of its triangles."""
-    skin = _primitive(shape, _sides(shape, tolerance))
+    return shared_corners(_primitive(shape, _sides(shape, tolerance)))
+
+
+def shared_corners(skin: Skin) -> tuple[Skin, NDArray[np.uint32]]:
+    """Each corner of a lathed skin once, which takes a quarter of the memory, and the indices of its triangles."""
     # A lathed corner is known by its texture coordinates, which differ on the two sides of the seam.
     _, first, indices = np.unique(skin.uvs.reshape(-1, 2) @ (1, 1j), return_index=True, return_inverse=True)
     return Skin(*(array.reshape(-1, 1, array.shape[2])[first] for array in skin)), indices.astype(np.uint32)

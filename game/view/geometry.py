@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -159,21 +159,6 @@ class Batch:
             found.append((np.arange(len(rows), dtype=np.uint32) if indices is None else indices) + np.uint32(start))
             start += len(rows)
         return np.concatenate(found)
-
-
-def add_tangents(root: Node) -> None:
-    """simplepbr normalises a tangent even with no normal map, so a mesh that it draws would be black without them."""
-    column = GeomVertexArrayFormat("tangent", 4, Geom.NT_float32, Geom.C_other)
-    for path in root.find_all_matches("**/+GeomNode"):
-        for geom in cast("GeomNode", path.node()).modify_geoms():
-            data = geom.modify_vertex_data()
-            normals = np.frombuffer(data.get_array(0).get_handle().get_data(), row_type(_COLUMNS))["normal"]
-            tangents = np.ones((len(normals), 4), np.float32)
-            tangents[:, :3] = np.cross(normals, np.eye(3)[abs(normals).argmin(1)])
-            wider = GeomVertexFormat(data.get_format())
-            index = wider.add_array(column)
-            data.set_format(GeomVertexFormat.register_format(wider))
-            data.modify_array_handle(index).copy_data_from(tangents.view(np.uint8).data)
 
 
 def as_bytes(shares: ArrayLike) -> NDArray[np.uint8]:

@@ -120,8 +120,8 @@ def _strata() -> Field:
     beds, slabs = _blocks(1, 12, 3, y=height), _blocks(4, 12, 4, 0.37, _X + 0.014 * _noise(9, 36, 5), height)
     below_top, worn = 0.5 / 12 - beds.y, np.clip(0.75 + _noise(7, 20, 6), 0, 1)
     cracks = _within(0.5 / 4 - abs(slabs.x), 0.0014) * (slabs.luck[1] * slabs.x > 0.02)
-    relief = 0.08 * _within(below_top, 0.007) - 0.15 * _within(1 / 12 - below_top, 0.0045)
-    tone = 0.07 * beds.luck[0] + 0.025 * slabs.luck[0] + worn * relief - 0.13 * cracks + 0.014 * _noise(10, 90, 7)
+    relief = 0.1 * _within(below_top, 0.007) - 0.19 * _within(1 / 12 - below_top, 0.0045)
+    tone = 0.1 * beds.luck[0] + 0.035 * slabs.luck[0] + worn * relief - 0.13 * cracks + 0.014 * _noise(10, 90, 7)
     return _tinted(tone, (1.0, 1.05, 0.9)) + _tinted(0.02 * beds.luck[1], (1.0, 0.0, -1.0))
 
 
@@ -140,8 +140,8 @@ def _sand() -> Field:
 
 
 def _snow() -> Field:
-    drifts = _noise(4, 7, 1) + 0.3 * _noise(12, 18, 2)
-    hollows = 0.06 * _patches(drifts, 0.15) * np.clip(1.3 - drifts, 0, 1) + 0.025 * (1 + _noise(8, 8, 3))
+    drifts = _noise(5, 12, 1) + 0.3 * _noise(12, 18, 2)
+    hollows = 0.04 * _patches(drifts, 0.15) * np.clip(1.3 - 2.2 * drifts, 0, 1) + 0.025 * (1 + _noise(8, 8, 3))
     return _tinted(0.12 * _specks(26, 4, 0.002, 0.45)) - _tinted(hollows, (1.3, 0.9, 0.15))
 
 

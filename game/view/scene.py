@@ -40,7 +40,7 @@ class Scene:
         self.sky = make_sky(stage, level.look._replace(scenery="none") if self.copies else level.look, self.root)
         dressing = dress(level)
         if not (self.copies or dressing.seas or level.look.scenery == "none"):
-            make_cloud_bank(level, mist, self.cell)
+            make_cloud_bank(stage, level, mist, self.cell)
 
         self._movers: dict[Motion, tuple[Node, Vec, float]] = {}
         self._unseen: list[Node] | None = None
@@ -81,5 +81,5 @@ class Scene:
         self._time[0] = time % TIME_WRAP
         for motion, (node, middle, reach) in self._movers.items():
             if self.copies or dist(eye, middle) < reach:
-                node.set_mat(matrix_of(motion.frame_at(time, sim.thrown)))
+                node.set_mat(matrix_of(sim.frame_of(motion, time)))
         self._reactions.update(time, sim)

@@ -8,7 +8,8 @@ face at each pixel, and darkens the pixel by how far the solid reaches into that
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from math import cos, sin, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -25,18 +26,22 @@ from ..level.tessellate import TOLERANCE, skin_of, tolerance_for
 from .geometry import AttachNear, Columns, Node, Rows, as_bytes, row_type
 from .stage import SUN, Stage
 
-SEEN_WITHIN = 70.0
-_SHADE = (0.44, 0.42, 0.3, 0.0)  # what is taken off red, green and blue deep in a corner
+_SEEN_WITHIN, _REPEATED_SEEN_WITHIN = 55.0, 22.0  # A repeating level draws all of it for each copy that is this near.
+_SHADE = (0.38, 0.37, 0.26, 0.0)  # what is taken off red, green and blue deep in a corner
 _WIDEST = 1.15  # of the shade beside a tall wall
 _NARROWEST = 0.07  # A lip lower than this, such as a path's, casts none.
 _WIDTH_PER_THICKNESS = 1.4  # A pole's shade is narrow, however tall it is.
-_MANY_PIECES = 5  # The steps of a staircase lie so close that wide shades would pile up.
-_SHALLOWS, _SHALLOWS_WIDER = (1.0, 0.6, 0.25, 1.0), 3.0
+_MANY_PIECES, _WIDEST_ON_STEPS = 5, 0.22  # The steps of a staircase lie so close that wide shades would pile up.
+_SHALLOWS, _SHALLOWS_WIDER = (1.0, 0.6, 0.25, 1.0), 2.0
 _LAMP = 0.5  # the alpha that marks a lamp's light
+_SCENERY_TOLERANCE = 0.012  # over the radius. It gives 24 sides.
+_STOUT = 0.6  # a radius
+_FLAT = 0.7  # the Z of a normal
 _PLANES = 6
 _MOST_CASTERS = 3_000  # In a larger level only the largest solids cast shade, so that it still loads quickly.
 _MOST_FACES = 300_000  # The same for the faces that take it.
-_MOST_DECALS = 60_000
+_MOST_PAIRS, _MOST_DECALS = 300_000, 60_000
+_PAIRS_AT_ONCE = 1_000_000  # It bounds the memory.
 _TOUCHING = 0.005
 _COLUMNS: Columns = (
     ("vertex", "f4", 3),
@@ -47,6 +52,7 @@ _COLUMNS: Columns = (
 )
 """shading.vert says what they mean."""
 _NO_PLANE = (0.0, 0.0, 0.0, 1e3)
+_OCTAGON = np.array([(cos(angle), sin(angle), 0, -1) for angle in (np.arange(8) + 0.5) * tau / 8])
 _BOX_CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -73,9 +79,10 @@ class _Casters(NamedTuple):
 
 def draw_shading(stage: Stage, rows: Rows, parent: Node, attach_near: AttachNear, repeats: int) -> None:
     """`rows` come from `decals`."""
-    node = attach_near(parent, rows, SEEN_WITHIN)
+    reach = _REPEATED_SEEN_WITHIN if repeats else _SEEN_WITHIN
+    node = attach_near(parent, rows, reach)
     node.set_shader(stage.shader("shading", REPEATS=repeats))
-    node.set_shader_input("seen_within", SEEN_WITHIN)
+    node.set_shader_input("seen_within", reach)
     blend = ColorBlendAttrib
     node.set_attrib(
         blend.make(blend.M_add, blend.O_fbuffer_color, blend.O_incoming_color, blend.M_add, blend.O_zero, blend.O_one)
@@ -94,15 +101,17 @@ def decals(parts: Sequence[Part], glows: Sequence[Glow] = (), seas: Sequence[Arr
     """Only solids that stay as they are cast shade or take it. On the triangles of `seas` it is pale, as shallows."""
     tolerance = tolerance_for([part.shape for part in parts])
     parts = sorted(filter(is_steady, parts), key=lambda part: -sorted(part.shape.extent)[1])[:_MOST_CASTERS]
-    faces = [posed(faces_of(part, tolerance), part.pose) for part in parts]
+    faces = [posed(_taking_shade(part, tolerance), part.pose) for part in parts]
     faces = faces[: np.searchsorted(np.cumsum([len(some) for some in faces]), _MOST_FACES, "right")]
     found = [np.empty(0, row_type(_COLUMNS))]
     pieces = Counter(part.key for part in parts)
-    if faces and (solids := [caster for part in parts if (caster := _solid_caster(part, pieces[part.key]))]):
+    crowded = [pieces[part.key] >= _MANY_PIECES for part in parts]
+    if faces and (solids := [caster for caster in map(_solid_caster, parts, crowded) if caster]):
         casters = _Casters(*map(np.array, zip(*solids, strict=True)))
-        found.append(_shade(faces, casters, _SHADE))
+        found.append(_shade(faces, np.where(crowded, _WIDEST_ON_STEPS, _WIDEST), casters, _SHADE))
         if seas:
-            found.append(_shade(seas, casters._replace(widest=_SHALLOWS_WIDER * casters.widest), _SHALLOWS))
+            wider = casters._replace(widest=_SHALLOWS_WIDER * casters.widest)
+            found.append(_shade(seas, np.full(len(seas), np.inf), wider, _SHALLOWS))
     if faces and glows:
         found.append(_patches(faces, glows))
     return np.concatenate(found)
@@ -114,10 +123,26 @@ def faces_of(part: Part, tolerance: float = TOLERANCE) -> Array:
         return part.shape.triangles
     if isinstance(part.shape, Hull):
         return facing_outward(part.shape.triangles)
-    return skin_of(part.shape, tolerance=tolerance).points
+    return skin_of(part.shape, tolerance=drawn_tolerance(part, tolerance)).points
 
 
-def _solid_caster(part: Part, pieces: int) -> _Casters | None:
+def drawn_tolerance(part: Part, tolerance: float) -> float:
+    """A round solid must look as it feels, but scenery can have far fewer sides."""
+    is_scenery = not (part.finish.collide or part.looks_like)
+    return max(tolerance, _SCENERY_TOLERANCE * part.shape.extent[0]) if is_scenery else tolerance
+
+
+def _taking_shade(part: Part, tolerance: float) -> Array:
+    """A curved side needs a decal for each facet, so only those of stout, solid things take shade."""
+    faces, shape = faces_of(part, tolerance), part.shape
+    pointed = isinstance(shape, Cylinder) and shape.top_radius == 0
+    stout = (part.finish.collide or part.looks_like) and shape.extent[0] >= _STOUT and not pointed
+    if stout or isinstance(shape, Box | Hull | Mesh):
+        return faces
+    return faces[face_normals(faces)[:, 2] > _FLAT]
+
+
+def _solid_caster(part: Part, crowded: bool) -> _Casters | None:
     """A mesh, or a hull with more faces than a box, takes shade but casts none."""
     shape, origin, axes = part.shape, np.array(part.pose.origin), np.array(part.pose[1:])
     extent, curve, radius, flat_axis = np.array(shape.extent), np.zeros((4, 4)), 0.0, np.zeros(3)
@@ -141,47 +166,49 @@ def _solid_caster(part: Part, pieces: int) -> _Casters | None:
         corners, flat_axis = corners * (0, 0, not ball), axes[2] * (not ball)
     planes = np.tile(_NO_PLANE, (_PLANES, 1))
     planes[: len(normals)] = np.c_[normals @ axes, levels + normals @ axes @ origin]
-    thinnest, middling, _ = sorted(2 * extent)
-    widest = min(_WIDEST, thinnest if pieces >= _MANY_PIECES else _WIDTH_PER_THICKNESS * middling)
+    widest = min(_WIDEST_ON_STEPS if crowded else _WIDEST, _WIDTH_PER_THICKNESS * 2 * sorted(extent)[1])
     return _Casters(planes, curve, corners @ axes + origin, *map(np.array, (radius, flat_axis, widest, *part.bounds)))
 
 
-def _pairs(faces: Sequence[Array], low: Array, high: Array) -> Iterator[tuple[Array, NDArray[np.intp]]]:
-    """Triangles, and for each the number of a box that its bounds meet."""
-    for triangles in faces:
+def _near(faces: Sequence[Array], low: Array, high: Array) -> tuple[Array, NDArray[np.intp], NDArray[np.intp]]:
+    """Each pair of a triangle and a box that its bounds meet: the triangle, its place in `faces`, and the box."""
+    found, room = [(np.empty((0, 3, 3)), np.empty(0, np.intp), np.empty(0, np.intp))], _MOST_PAIRS
+    for owner, triangles in enumerate(faces):
+        if not len(triangles):
+            continue
         least, most = triangles.min(1), triangles.max(1)
         boxes = np.flatnonzero(((low <= most.max(0)) & (high >= least.min(0))).all(1))
-        for some in np.array_split(boxes, 1 + len(boxes) * len(triangles) // 1_000_000):
+        for some in np.array_split(boxes, 1 + len(boxes) * len(triangles) // _PAIRS_AT_ONCE):
             meets = np.ones((len(triangles), len(some)), bool)
             for axis in range(3):
                 meets &= (least[:, axis, None] <= high[some, axis]) & (most[:, axis, None] >= low[some, axis])
             rows, columns = np.nonzero(meets)
-            yield triangles[rows], some[columns]
+            found.append((triangles[rows], np.full(len(rows), owner), some[columns]))
+            room -= len(rows)
+        if room < 0:
+            break
+    triangles, owners, numbers = map(np.concatenate, zip(*found, strict=True))
+    return triangles, owners, numbers
 
 
-def _near(faces: Sequence[Array], low: Array, high: Array) -> tuple[Array, Array, NDArray[np.intp]]:
-    triangles, numbers = map(np.concatenate, zip(*_pairs(faces, low, high), strict=True))
-    return triangles, face_normals(triangles), numbers
-
-
-def _shade(faces: Sequence[Array], casters: _Casters, color: tuple[float, ...]) -> Rows:
+def _shade(faces: Sequence[Array], widest: Array, casters: _Casters, color: tuple[float, ...]) -> Rows:
+    """`widest` is the widest shade that each of `faces` takes."""
     margins = casters.widest[:, None]
-    triangles, normals, numbers = _near(faces, casters.low - margins, casters.high + margins)
+    triangles, owners, numbers = _near(faces, casters.low - margins, casters.high + margins)
+    normals = face_normals(triangles)
     sideways = np.sqrt((1 - np.einsum("nj,nj->n", normals, casters.flat_axis[numbers]) ** 2).clip(0))
     rises = np.einsum("nkj,nj->nk", casters.corners[numbers] - triangles[:, :1], normals).max(1)
-    rises += casters.radius[numbers] * sideways
-    kept = np.flatnonzero(rises > _NARROWEST)[: 4 * _MOST_DECALS]
-    triangles, normals, numbers = triangles[kept], normals[kept], numbers[kept]
-    widths = np.minimum(rises[kept], casters.widest[numbers])
-    return _decals(
-        triangles, normals, casters.planes[numbers], casters.curve[numbers], widths, widths, np.array([color])
-    )
+    widths = np.minimum.reduce([rises + casters.radius[numbers] * sideways, casters.widest[numbers], widest[owners]])
+    kept = np.flatnonzero(widths > _NARROWEST)
+    planes, curves = casters.planes[numbers[kept]], casters.curve[numbers[kept]]
+    return _decals(triangles[kept], normals[kept], planes, curves, widths[kept], widths[kept], np.array([color]))
 
 
 def _patches(faces: Sequence[Array], glows: Sequence[Glow]) -> Rows:
     centres, reaches = np.array([glow.position for glow in glows]), np.array([glow.reach for glow in glows])
     colors = np.array([(*glow.color, _LAMP) if glow.color else _SHADE for glow in glows])
-    triangles, normals, numbers = _near(faces, centres - reaches[:, None], centres + reaches[:, None])
+    triangles, _, numbers = _near(faces, centres - reaches[:, None], centres + reaches[:, None])
+    normals = face_normals(triangles)
     facing = np.einsum("nj,nj->n", centres[numbers] - triangles[:, 0], normals) > 0
     triangles, normals, numbers = triangles[facing], normals[facing], numbers[facing]
     ways = np.concatenate([np.eye(3), -np.eye(3)])
@@ -205,15 +232,20 @@ def _decals(
     """The part of each triangle that, once it is lifted along its normal, is within reach of its caster."""
 
     def outside(points: Array, which: NDArray[np.intp]) -> Array:
-        return np.asarray(np.einsum("nkj,npj->nkp", points, planes[which, :, :3]) - planes[which, None, :, 3])
+        return np.asarray(points @ planes[which, :, :3].swapaxes(1, 2) - planes[which, None, :, 3])
 
     def curved(points: Array, which: NDArray[np.intp]) -> Array:
-        return np.asarray(np.einsum("nkj,npj->nkp", points, curves[which, :, :3]) + curves[which, None, :, 3])
+        return np.asarray(points @ curves[which, :, :3].swapaxes(1, 2) + curves[which, None, :, 3])
 
     offsets = (normals * lifts[:, None])[:, None]
-    polygons, which = triangles + offsets, np.arange(len(triangles))
-    for plane in range(_PLANES):
-        polygons, kept = _clipped(polygons, outside(polygons, which)[..., plane] - reaches[which, None] + _TOUCHING)
+    polygons = triangles + offsets
+    fences = np.concatenate([planes * (1, 1, 1, -1), _OCTAGON @ curves], 1)
+    fences[..., 3] -= reaches[:, None] - _TOUCHING
+    beyond = fences[..., :3] @ polygons.swapaxes(1, 2) + fences[..., 3:]
+    which = np.flatnonzero((beyond < 0).any(2).all(1))
+    polygons = polygons[which]
+    for fence in fences.swapaxes(0, 1):
+        polygons, kept = _clipped(polygons, np.einsum("nkj,nj->nk", polygons, fence[which, :3]) + fence[which, 3:])
         which = which[kept]
     fans = np.stack([np.repeat(polygons[:, :1], polygons.shape[1] - 2, 1), polygons[:, 1:-1], polygons[:, 2:]], 2)
     fans, which = fans.reshape(-1, 3, 3), np.repeat(which, polygons.shape[1] - 2)

@@ -14,7 +14,7 @@ from controller.vec import ZERO, Vec, lerp, scale
 
 from ..level.finish import Color, color_of
 from ..level.model import Level, Look
-from ..level.tessellate import Array, lathe, mesh_skin
+from ..level.tessellate import Array, lathe, mesh_skin, shared_corners
 from .geometry import Batch, Node, as_bytes, never_cull
 from .palette import WHITE, flat_paint
 from .stage import SUN, Stage
@@ -27,6 +27,7 @@ _OUTLINES = {
 }
 _FOOT = -0.07
 _STARS = 260
+_CLOUD_CELL = 64.0
 _DUSK = {"sky": "#161a4a", "horizon": "#c9739a", "depths": "#3a3272", "sunlight": "#d9b3c4", "shade": "#6a68ab"}
 
 
@@ -114,18 +115,20 @@ def _add_shape(
         colors[:, 3] = as_bytes(strength * 1.5 * (points[:, 2] - _FOOT) / (size - _FOOT))
 
 
-def make_cloud_bank(level: Level, mist: float, parent: Node) -> None:
+def make_cloud_bank(stage: Stage, level: Level, mist: float, parent: Node) -> None:
     """Heaps of cloud that rise out of the mist."""
     (x0, y0, _), (x1, y1, _) = level.bounds
     batch, rng, reach = Batch(), Random(3), hypot(x1 - x0, y1 - y0) / 2 + 40
-    puff = lathe([(cos(tau * i / 16), sin(tau * i / 16)) for i in range(5)], 12)
+    puff, indices = shared_corners(lathe([(cos(tau * i / 16), sin(tau * i / 16)) for i in range(5)], 10))
     paint = flat_paint(lerp(WHITE, level.look.horizon, 0.35), 0.55)
     for _ in range(44):
         angle, away = rng.uniform(0, tau), reach * rng.random() ** 0.5
         x, y, size = (x0 + x1) / 2 + away * cos(angle), (y0 + y1) / 2 + away * sin(angle), rng.uniform(8, 15)
         for share in (1.0, 0.75, 0.6):
             place = (x + rng.uniform(-size, size), y + rng.uniform(-size, size), mist - 14)
-            batch.add(puff, paint, Pose(place), (1.3 * size * share, 1.3 * size * share, 6 + 0.62 * size * share))
-    bank = batch.attach_to(parent)
+            batch.add(
+                puff, paint, Pose(place), (1.3 * size * share, 1.3 * size * share, 6 + 0.62 * size * share), indices
+            )
+    bank = batch.attach_to(parent, _CLOUD_CELL)
     bank.hide(SUN)
-    bank.set_shader_input("debug_tint", 0.0)
+    bank.set_shader(stage.shader("cloud", "sky"))

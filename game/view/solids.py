@@ -18,6 +18,7 @@ from ..level.tessellate import Skin, mesh_skin, shared_skin, skin_of, tolerance_
 from .geometry import Batch, Columns, Node, Rows, as_bytes
 from .materials import Materials
 from .palette import Mark, Paint, paint_of
+from .shading import drawn_tolerance
 from .stage import Stage
 from .wrapping import GRAIN_COLUMNS, Grains, Wrapping, wrapping_of
 
@@ -52,7 +53,7 @@ def draw_solids(stage: Stage, parts: Sequence[Part], parent_of: Callable[[Part],
             key = _BatchKey(parent, isinstance(part.shape, Mesh), material, wrapping, patterned)
             if key not in batches:
                 batches[key] = Batch(_DETAIL_COLUMNS * (material is not None) + GRAIN_COLUMNS * bool(wrapping))
-            rows = _add(batches[key], part, paint, surface, tolerance)
+            rows = _add(batches[key], part, paint, surface, drawn_tolerance(part, tolerance))
             if wrapping:
                 grains.wrap(rows, part, patterned=patterned)
     materials = Materials(stage, [key.material for key in batches if key.material])

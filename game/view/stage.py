@@ -10,8 +10,6 @@ from panda3d.core import (
     CullBinManager,
     DirectionalLight,
     LVecBase3f,
-    LVecBase4f,
-    PTA_LVecBase3f,
     SamplerState,
     Texture,
 )
@@ -65,7 +63,7 @@ class Stage:
         _order_the_drawing()
         self.quality, self._base = quality, base
         self.root: Node = base.render.attach_new_node("stage")
-        self._light, self._sky_light = DirectionalLight("sun"), PTA_LVecBase3f([LVecBase3f(0)] * 9)
+        self._light = DirectionalLight("sun")
         self._sun = self.root.attach_new_node(self._light)
         self._frame, self._span, self._follows = Pose(), 1.0, True
         self._pipeline: Any = None
@@ -107,7 +105,6 @@ class Stage:
             use_emission_maps=False,
             use_hardware_skinning=False,
         )
-        self.root.set_shader_input("sh_coeffs", self._sky_light)
 
     def shader(self, vertex: str, fragment: str = "", /, **defines: int) -> Any:
         shadows = ("low", "medium", "high").index(self.quality) if vertex in _SHADOWED else 0
@@ -135,10 +132,6 @@ class Stage:
 
     def color(self, look: Look, dusk: float = 0.0) -> None:
         """Take the look's colours. `dusk` dims the clouds and the far scenery, which have theirs built in."""
-        self._light.set_color(LVecBase4f(vec(2.1 * k**2.2 for k in look.sunlight), 1))
-        # simplepbr's sky light is nine spherical harmonics. The first is even, and the third comes from above.
-        sky = LVecBase3f(*(0.2 + 0.6 * k**2.2 for k in look.shade))
-        self._sky_light[0], self._sky_light[2] = sky * 11.0, sky * 4.6
         self.root.set_shader_inputs(
             sky_color=look.sky,
             horizon_color=look.horizon,

@@ -29,7 +29,8 @@ from .scatter import Ground
 KINDS = plants.KINDS | cloth.KINDS | lights.KINDS | landmarks.KINDS
 MOST_TRIANGLES = 300_000
 """Decor past this is left out, from the last table back."""
-_SMALL_SEEN_WITHIN = 38.0
+_SMALL_SEEN_WITHIN = 32.0
+_REPEATED_SEEN_WITHIN = 55.0  # Each triangle of a repeating level is drawn for every copy in view.
 _LIT = (Layer.SOLID, Layer.SMALL, Layer.AIRY)  # The others have uses of their own for the normal and the root.
 _CELL = 48.0
 _VARIANTS = 3  # of a wild kind
@@ -111,8 +112,11 @@ class _Copies(NamedTuple):
 
 def draw_dressing(stage: Stage, dressing: Dressing, parent: Node, attach_near: AttachNear, repeats: int) -> None:
     for layer, rows in dressing.pieces.items():
-        if layer is Layer.SMALL:
-            node = attach_near(parent, rows, _SMALL_SEEN_WITHIN)
+        reach = (
+            _SMALL_SEEN_WITHIN if layer is Layer.SMALL else _REPEATED_SEEN_WITHIN if repeats and layer in _LIT else 0
+        )
+        if reach:
+            node = attach_near(parent, rows, reach)
         else:
             node = parent.attach_new_node(node_of(rows, cell=0.0 if repeats else _CELL))
         node.set_two_sided(layer not in (Layer.SOLID, Layer.AIRY))
@@ -125,7 +129,7 @@ def draw_dressing(stage: Stage, dressing: Dressing, parent: Node, attach_near: A
             )
         else:
             node.set_shader(stage.shader("decor", REPEATS=repeats, LIGHT=layer is Layer.LIGHT))
-            node.set_shader_input("seen_within", _SMALL_SEEN_WITHIN if layer is Layer.SMALL else 1e9)
+            node.set_shader_input("seen_within", reach or 1e9)
         if layer is Layer.SEA:
             node.set_bin("sea", 0)
         if layer is Layer.LIGHT:

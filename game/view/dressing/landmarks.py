@@ -9,7 +9,8 @@ import numpy as np
 
 from controller.vec import ZERO, Z, direction
 
-from .kit import IRON, PALE, WOOD, Kind, Kit, Layer, circle, puff, quads, spin, sway
+from ...level.tessellate import lathe
+from .kit import IRON, PALE, WOOD, Kind, Kit, Layer, circle, puff, quads, shade, spin, sway
 
 _FACING = (0.0, 1.0, 0.0)
 _SEA_RADIUS = 1500.0
@@ -44,6 +45,14 @@ def _smoke(kit: Kit) -> None:
         puff(
             kit.lump(ZERO, (radius,) * 3, kit.color, 0.75, fine=True), kit.jitter(0.5) + (2.0, 1.2, 6.5), 7, number / 6
         )
+
+
+def _cloud(kit: Kit) -> None:
+    for out, radius in ((0.0, 3.6), (3.6, 2.6), (-3.8, 2.3)):
+        ball = lathe([(0, -0.3), (0.85, -0.25), (1, 0.05), (0.8, 0.45), (0.42, 0.72), (0, 0.8)], 8)
+        rows = kit.add(ball.points * radius + (out, kit.random.uniform(-1, 1), 0), kit.color, 0.65)
+        rows["normal"] = (rows["vertex"] - (out, 0, -radius)) / radius  # It is smooth, and lit mostly from above.
+        sway(shade(rows, 0.94 + 0.03 * rows["vertex"][:, 2]), np.ones(len(rows)), (0.7, 0.4, 0.2), 17, out / 20)
 
 
 def _gear(kit: Kit) -> None:
@@ -121,6 +130,7 @@ KINDS = {
     "waterfall": Kind(_waterfall, "#7fd0f0", Layer.AIRY),
     "sea": Kind(_sea, "#2f9fd0", Layer.SEA),
     "smoke": Kind(_smoke, "#f2eef5", Layer.AIRY),
+    "cloud": Kind(_cloud, "#fffdfa", Layer.AIRY, wild=True),
     "gear": Kind(_gear, "#b98a68", Layer.AIRY),
     "windmill": Kind(_windmill, "#e2574c", Layer.AIRY),
     "balloon": Kind(_balloon, "#f0705a", Layer.AIRY),

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from controller.vec import ZERO, Z
 
 from ...level.finish import color_of
+from ...level.tessellate import rounded
 from ..geometry import as_bytes
 from .cloth import line
 from .kit import IRON, PALE, Kind, Kit, Layer, puff, quads, shade, spin, sway
@@ -65,6 +66,12 @@ def _window(kit: Kit) -> None:
         kit.add(quads([[(side * x, -0.1, z) for z in (low, high)] for side in (-1, 1)]), IRON)
 
 
+def _orb(kit: Kit) -> None:
+    rows = kit.add(rounded(1.0, 0.0, 16).points, kit.color, 1.0)
+    shade(rows, 0.95 + 0.07 * rows["vertex"][:, 2])
+    kit.shine(ZERO, 3.0)
+
+
 def _beacon(kit: Kit) -> None:
     """A lighthouse's two beams."""
     for side in (-1, 1):
@@ -101,6 +108,7 @@ KINDS = {
     "lanterns": Kind(_lanterns, "#ffb866", Layer.AIRY),
     "fire": Kind(_fire, "#ff9440", Layer.AIRY),
     "window": Kind(_window, "#ffd98a", Layer.AIRY),
+    "orb": Kind(_orb, "#ffe58a", Layer.AIRY),
     "beacon": Kind(_beacon, "#fff2b8", Layer.LIGHT),
     "aurora": Kind(_aurora, "#5cf0b8", Layer.LIGHT),
 }

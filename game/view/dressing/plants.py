@@ -61,10 +61,10 @@ def _clump(kit: Kit, lumps: list[tuple[float, float, float]], give: float) -> No
     turn = kit.random.uniform(0, 360)
     for number, (out, up, radius) in enumerate(lumps):
         at = np.multiply(direction(turn + 137 * number), out) + (0, 0, up)
-        rows = kit.lump(at, (radius, radius, 0.82 * radius), kit.color, 0.14, fine=radius > 0.9)
+        rows = kit.lump(at, (radius, radius, 0.82 * radius), kit.color, 0.38, fine=radius > 0.9)
         rise = (rows["vertex"][:, 2] - up) / radius
         sway(
-            shade(rows, 0.95 + 0.13 * rise + kit.random.uniform(-0.04, 0.04)),
+            shade(rows, 0.93 + 0.12 * rise + kit.random.uniform(-0.04, 0.04)),
             give * (1.3 + rise),
             _BREEZE,
             3.4,

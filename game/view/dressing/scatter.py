@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from controller import Mesh
 from controller.vec import ZERO, vec
@@ -18,14 +19,16 @@ from ..palette import paint_of
 from ..shading import faces_of, is_steady
 
 _FLATTEST_BANK = 0.82  # the Z of the normal of the steepest ground that is scattered over
-_TRIES_FOR_EACH, _MOST_TRIES = 3, 200_000  # Some places turn out to be covered.
+_TRIES_FOR_EACH, _MOST_TRIES = 2, 200_000  # Some places turn out to be covered.
+_HEADROOM = 1.5
+_MOST_TRIANGLES_IN_A_COVER = 2_000  # A larger mesh would take long to test, and is usually the ground itself.
 _CLEARANCE = 0.015  # A path laid this little over the ground covers it.
 
 
 class Ground:
     def __init__(self, parts: Sequence[Part]) -> None:
         steady = [part for part in parts if is_steady(part) and part.finish.visible]
-        self._covers = [part for part in steady if not isinstance(part.shape, Mesh) and part.finish.wind == ZERO]
+        self._covers = [part for part in steady if part.finish.wind == ZERO and not _is_landscape(part)]
         self._bare = [part for part in steady if not part.finish.is_zone and not paint_of(part).mark]
         self._floors = cache(self._find_floors)
 
@@ -44,8 +47,9 @@ class Ground:
         found = [np.empty((0, 3))]
         if not radius:
             found.append(_on(triangles, areas, _TRIES_FOR_EACH * count, rng))
+        low, high = triangles.min(1) - radius, triangles.max(1) + radius
         for centre in centres[:count] if radius else ():
-            near = ((triangles.min(1) < centre + radius) & (triangles.max(1) > centre - radius)).all(1)
+            near = ((low < centre) & (high > centre)).all(1)
             wanted = _TRIES_FOR_EACH * -(-count // len(centres))
             tries = wanted * max(1.0, areas[near].sum() / radius**2)
             points = _on(triangles[near], areas[near], int(min(tries, _MOST_TRIES / len(centres))), rng)
@@ -54,11 +58,38 @@ class Ground:
 
     def _open(self, points: Array) -> Array:
         raised, is_open = points + (0, 0, _CLEARANCE), np.ones(len(points), bool)
+        order = np.argsort(raised[:, 0])
+        xs = raised[order, 0]
         for part in self._covers:
             low, high = part.bounds
-            for number in np.flatnonzero(is_open & ((raised > low) & (raised < high)).all(1)):
-                is_open[number] = not contains(part.shape, part.pose.unapply(vec(raised[number])))
+            near = order[np.searchsorted(xs, low[0]) : np.searchsorted(xs, high[0])]
+            near = near[is_open[near] & ((raised[near] > low) & (raised[near] < high)).all(1)]
+            if not len(near):
+                continue
+            if isinstance(part.shape, Mesh):
+                is_open[near] = ~_just_under(posed(part.shape.triangles, part.pose), raised[near])
+            else:
+                is_open[near] = [not contains(part.shape, part.pose.unapply(vec(point))) for point in raised[near]]
         return points[is_open]
+
+
+def _is_landscape(part: Part) -> bool:
+    return isinstance(part.shape, Mesh) and len(part.shape.triangles) > _MOST_TRIANGLES_IN_A_COVER
+
+
+def _just_under(triangles: Array, points: Array) -> NDArray[np.bool_]:
+    """A mesh may be open, so it covers what it is close above."""
+    low, high = triangles.min(1) - (0, 0, _HEADROOM), triangles.max(1)
+    which, near = np.nonzero(
+        np.logical_and.reduce(
+            [(k[:, None] > a) & (k[:, None] < b) for k, a, b in zip(points.T, low.T, high.T, strict=True)]
+        )
+    )
+    offsets = triangles[near] - points[which, None]
+    weights = np.cross(np.roll(offsets, -1, 1), np.roll(offsets, -2, 1))[..., 2]
+    over = (weights > 0).all(1) | (weights < 0).all(1)
+    gaps = (weights * offsets[..., 2])[over].sum(1) / weights[over].sum(1)
+    return np.isin(np.arange(len(points)), which[over][(gaps > 0) & (gaps < _HEADROOM)])
 
 
 def _on(triangles: Array, areas: Array, count: int, rng: np.random.Generator) -> Array:

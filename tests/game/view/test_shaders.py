@@ -22,12 +22,17 @@ from tests.kit import FLOOR, ROOT, level_of
 
 def every_shader():
     yield load_shader("panel", flat=True)
-    names = {path.stem for path in (ASSETS / "shaders").glob("*.vert")} - {"panel", "particle"}
+    names = {path.stem for path in (ASSETS / "shaders").glob("*.vert")} - {"panel", "particle", "cloud"}
     for high in (0, 1):
         common = {"TONE_MAPPED": high, "REPEATS": high}
         yield load_shader("particle", **SHAPE_DEFINES, **common)
         yield load_shader("figure", FACE=1, AIM_CLEAR=1, SHADOWS=2 * high, **common)
-        for vertex, fragment in [*zip(names, names, strict=True), ("glow", "portal"), ("glow", "words")]:
+        for vertex, fragment in [
+            *zip(names, names, strict=True),
+            ("glow", "portal"),
+            ("glow", "words"),
+            ("cloud", "sky"),
+        ]:
             yield load_shader(vertex, fragment, **common)
     for shadows in range(3):
         for detailed, cutout in ((0, 0), (1, 0), (1, 1)):

@@ -1,0 +1,43 @@
+"""No miss in a shipped course costs more than a few seconds."""
+
+from math import dist
+
+import pytest
+
+from controller import Intent
+from game.config.schema import Feel
+from game.level.reader import find_level, read_level
+from game.playtest.route import follow_route
+from game.sim.simulation import Order, Simulation
+
+MOST_SECONDS = 9.5  # from a miss until the player is back where it happened, with no sprint that the route lacks
+LONGEST_FALL = 4.0
+
+
+def fall_from(sim, place):
+    """How long a body that is let go there takes to respawn or to come to rest, and where it then is."""
+    sim.play(Order(teleport=place))
+    for tick in range(round(LONGEST_FALL / sim.dt)):
+        sim.step(Intent())
+        if "respawn" in sim.events or (sim.hero.motor.grounded and tick):
+            break
+    return tick * sim.dt, sim.hero.position
+
+
+@pytest.mark.parametrize("name", ["ramps", "mountain", "platforms", "climbing", "frostworks"])
+def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
+    level = read_level(find_level(name))
+    sim, probe, path, costs, takeoff = Simulation(level, Feel()), Simulation(level, Feel()), [], {}, None
+    for tick, intent in enumerate(follow_route(level, Feel(), detours=False).intents):
+        sim.step(intent)
+        path.append(sim.hero.position)
+        if "jump" in sim.events:
+            takeoff, before = tick, sim.save()
+        elif takeoff and sim.hero.motor.grounded:
+            probe.restore(before)
+            seconds, end = fall_from(probe, path[(takeoff + tick) // 2])
+            passed = [earlier for earlier, point in enumerate(path) if dist(point, end) < 2.5]
+            costs[path[takeoff]] = seconds + (takeoff - passed[-1]) * sim.dt if passed else float("inf")
+            takeoff = None
+    assert costs
+    assert {place: cost for place, cost in costs.items() if cost > MOST_SECONDS} == {}
