@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from math import asin, degrees
+from pathlib import Path
 from textwrap import fill
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from controller.vec import Vec, Z, along, direction, heading_of, scale, sub, uni
 
 from ..errors import BadInput, printable, say
 from ..level.digest import digest_of
+from ..paths import default_config
 from ..playtest.report.stored import StoredLevel, last_report
 from ..shell import command, level_arguments
 from ..sim.recording import read_recording
@@ -64,8 +66,8 @@ class _Ghost:
 
 
 class ReportViewer:
-    def __init__(self, play: Play, tell: Callable[[str], object]) -> None:
-        self._play, self._tell = play, tell
+    def __init__(self, play: Play, tell: Callable[[str], object], config: Path | None = None) -> None:
+        self._play, self._tell, self._config = play, tell, config
         self._view: View | None = None
         self._report: StoredLevel | None = None
         self._overlay: ReportOverlay | None = None
@@ -102,7 +104,8 @@ class ReportViewer:
             self._tell(str(error))
             return False
         if not report:
-            text = f"There is no playtest of this level yet. Run: {command('playtest', *level_arguments(level))}"
+            arguments = level_arguments(level, None if self._config == default_config() else self._config)
+            text = f"There is no playtest of this level yet. Run: {command('playtest', *arguments)}"
             say(text)  # The terminal is where it can be copied.
             self._tell(text)
             return False
