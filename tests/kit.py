@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from controller import Intent
-from game.config.schema import Config, changed
+from game.config.schema import Config, Feel, changed
 from game.files import toml_value
 from game.level.reader import read_level
+from game.sim.simulation import Simulation
 
 ROOT = Path(__file__).parent.parent
 FORWARD = Intent((0.0, 1.0))
@@ -33,6 +34,11 @@ SPAWN = block("[spawn]", position=[0, 0, 0.01])
 FLOOR = slab((-20, 20), (-20, 20))
 
 
+def between(first, second, **more):
+    """A box by two opposite corners."""
+    return solid(corners=[list(first), list(second)], **more)
+
+
 def level_of(write, *blocks, spawn=SPAWN, name="level.toml"):
     return read_level(write(name, "\n".join([spawn, *blocks])))
 
@@ -49,6 +55,18 @@ def run(sim, seconds, intent=Intent()):  # noqa: B008
         sim.step(intent)
         events += sim.events
     return events
+
+
+def start(write, *blocks, feel=None, **more):
+    return Simulation(level_of(write, *blocks, **more), feel or Feel())
+
+
+def event_times(sim, seconds, intent=Intent()):  # noqa: B008
+    """When each kind of event first happened."""
+    times = {}
+    for _ in range(round(seconds / sim.dt)):
+        times = dict.fromkeys(run(sim, sim.dt, intent), sim.world.time) | times
+    return times
 
 
 def glb(nodes, meshes, roots=(0,), **more):

@@ -205,7 +205,10 @@ def _add_copies(include: Table, room: Contents, into: Contents, numbers: dict[st
                 points += [value for _, about, value in values_of(marker) if about == "point"]
                 into.markers[kind].append(Written(marker, origin and origin.within(include)))
         if any(map(is_too_far, points)):
-            include.fail("position", f"puts some of the file past the limit of {FAR:,.0f} m on coordinates.")
+            include.fail(
+                "repeat" if where.times > 1 else "position",
+                f"puts some of the file past the limit of {FAR:,.0f} m on coordinates.",
+            )
         for name, awaited in room.awaited.items():
             if name not in settable:
                 into.awaited.setdefault(rename(name), awaited._replace(origin=awaited.origin.within(include)))

@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from math import hypot
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from controller import Hull, Mesh, Pose, Shape, World
 from controller.vec import ZERO, Vec, add, length, sub, vec
 
 from ..config.reader import in_force
 from ..config.schema import Feel
-from .accepted import Acceptance
 from .arrays import box_round, posed
 from .art import Surface
 from .creatures import Creature
@@ -30,6 +29,9 @@ from .source import Source
 from .switches import GAME_SWITCH as GAME_SWITCH
 from .switches import Names, Relay
 from .volumes import PartIndex, contains
+
+if TYPE_CHECKING:
+    from .accepted import Acceptance
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +154,11 @@ class Key(NamedTuple):
     color: Annotated[Color | None, color_key("Its colour, in place of its switch's")] = None
     label: Annotated[str, Declared("text", "What the HUD calls it. By default, its switch's name", high=100)] = ""
     radius: float = 0.6
+
+    @property
+    def title(self) -> str:
+        """What the player is told that it is called. The player knows nothing of includes."""
+        return self.label or self.switch.rpartition("/")[2]
 
 
 class Teleporter(NamedTuple):

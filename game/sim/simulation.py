@@ -14,7 +14,7 @@ from ..level.motion import Motion
 from .markers import Markers
 from .outlook import Facts, Fate, Influence
 from .parts import KINDS, Crumbling, PartStates, Reactive, Switches, Tick
-from .parts.switches import on_for_good
+from .parts.board import on_for_good
 
 DYING_TIME = 0.3
 _UNTOUCHED: PartStates = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .base import Keyed, PartStates, Reactive, Tick
+from .base import PartStates, Reactive, Tick
 from .crumbling import Crumbling
 from .hazards import Hazards
 from .switches import Switches
@@ -11,4 +11,4 @@ from .wind import Wind
 
 KINDS: tuple[type[Reactive], ...] = (Switches, Crumbling, Wind, Waters, Hazards)
 
-__all__ = ["KINDS", "Crumbling", "Hazards", "Keyed", "PartStates", "Reactive", "Switches", "Tick", "Wind"]
+__all__ = ["KINDS", "Crumbling", "Hazards", "PartStates", "Reactive", "Switches", "Tick", "Wind"]

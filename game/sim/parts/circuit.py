@@ -3,47 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from math import inf
 
 from ...level.model import Level
-from ...level.motion import UNSTARTED, Motion, Run
+from ...level.motion import UNSTARTED, Motion
 from ...level.switches import GAME_SWITCHES, Relay, Switch
-
-REFUSED, SPENT, HOLDING = 0, 1, 2
-"""What a press that is going on is doing: waiting for what it needs, nothing more, or keeping its switch on."""
+from .board import HOLDING, REFUSED, SPENT, Board
 
 _ROUNDING = 1e-9  # The time is a sum of ticks, so it can fall just short of a whole second.
 _MOST_FORECASTS = 64  # Relays can make a clock, which never settles.
-
-
-@dataclass(frozen=True)
-class Board:
-    """The state of all the switches. Its dictionaries are never changed, so that snapshots can share them."""
-
-    on: Mapping[str, float] = field(default_factory=dict)  # since when, by name
-    until: Mapping[str, float] = field(default_factory=dict)  # when each goes off, unless it is held. Others stay on.
-    pressed: Mapping[str, int] = field(default_factory=dict)  # by the key of a setter
-    due: Mapping[str, float] = field(default_factory=dict)  # when each delayed relay begins its press
-    runs: Mapping[str, Run] = field(default_factory=dict)
-    kept: Board | None = None  # as it was at the checkpoint, with times counted from then
-
-    def __bool__(self) -> bool:
-        return bool(self.on or self.pressed or self.due or self.runs or self.kept)
-
-    def items(self):  # type: ignore  # TRANSITION
-        from .switches import Switches
-
-        return Switches.to_keyed(self).items()
-
-    def all_on(self, names: Iterable[str]) -> bool:
-        return all(name in self.on for name in names)
-
-    def shifted(self, seconds: float) -> Board:
-        """The same state, that much later."""
-        on, until, due = ({key: time + seconds for key, time in own.items()} for own in (self.on, self.until, self.due))
-        runs = {key: run._replace(since=run.since + seconds) for key, run in self.runs.items()}
-        return Board(on, until, self.pressed, due, runs)
 
 
 def key_of(switch: Switch) -> str:

@@ -12,12 +12,13 @@ from typing import NamedTuple
 from controller.vec import Vec, Z, along
 
 from ...level.model import Key, Level, Part
-from ...level.motion import LONG_AGO, UNSTARTED, Motion, Run, Runs
+from ...level.motion import LONG_AGO, UNSTARTED, Motion, Runs
 from ...level.switches import GAME_SWITCH, Relay, Switch
 from ...level.volumes import PartIndex
 from ..outlook import LONGEST_WAIT, Fact, Facts, Fate, Influence, lapse
 from .base import Keyed, Reactive, Tick
-from .circuit import HOLDING, REFUSED, Board, Circuit, key_of
+from .board import HOLDING, REFUSED, Board, keyed_board, read_board
+from .circuit import Circuit, key_of
 from .overlap import Overlap
 
 # A press goes on until the body is clearly off the plate. Otherwise one that wavers on the edge would toggle twice.
@@ -106,11 +107,15 @@ class Switches(Reactive):
     def _report(self, before: Board, touched: Mapping[str, Part]) -> None:
         tick, board, pressed = self.tick, self.state, {self._presses[part][1].name: part for part in touched.values()}
         for name in sorted(before.on.keys() ^ board.on.keys()):
-            setters = [pressed[name]] if name in pressed else self.level.wiring[name].setters
-            tick.report("switch" if name in board.on else "switch_off", tick.position_of(setters[0]))
+            setter = pressed.get(name) or self._setter_of(name)
+            tick.report("switch" if name in board.on else "switch_off", setter and tick.position_of(setter))
         for key, part in touched.items():
             if board.pressed[key] == REFUSED and key not in before.pressed:
                 tick.report("locked", tick.position_of(part))
+
+    def _setter_of(self, name: str) -> Part | Key | Relay | None:
+        wires = self.level.wiring.get(name)
+        return wires.setters[0] if wires and wires.setters else None
 
     def turn_on(self, name: str) -> None:
         self.state = self._circuit.latched(self.state, name, self.tick.world.time)
@@ -120,7 +125,8 @@ class Switches(Reactive):
         runs, tick = self.state.runs, self.tick
         if not runs:
             return []
-        near = self._followers.near(along(tick.hero.position, Z, tick.hero.height / 2), tick.hero.height)
+        half = tick.hero.height / 2
+        near = self._followers.near(along(tick.hero.position, Z, half), half + tick.hero.settings.body.radius)
         start = tick.world.time - tick.world.dt
         return [
             motion
@@ -160,11 +166,17 @@ class Switches(Reactive):
         self.restore(kept and replace(kept.shifted(self.tick.world.time), kept=kept))
 
     def restore(self, state: Board | None) -> None:
-        if isinstance(state, dict):  # TRANSITION
-            state = self.from_keyed(state)
         if state is not self.state:
             self.state = self._circuit.fitted(state, self.tick.world.time) if state else _UNTOUCHED
         self.before_move()
+
+    @staticmethod
+    def to_keyed(state: Board) -> Keyed:
+        return keyed_board(state)
+
+    @staticmethod
+    def from_keyed(keyed: Keyed) -> Board:
+        return read_board(keyed)
 
     # What presentation reads
 
@@ -272,7 +284,7 @@ class Switches(Reactive):
         return "it has been moved by " + " and ".join(map(self._described, names))
 
     def _described(self, name: str) -> str:
-        setter = next(iter(self.level.wiring[name].setters), None)
+        setter = self._setter_of(name)
         if isinstance(setter, Key):
             return f'the key "{name}"'
         if isinstance(setter, Relay):
@@ -281,47 +293,3 @@ class Switches(Reactive):
             how = f"{setter.source} sets" if setter else "the game sets" if name == GAME_SWITCH else "nothing sets"
         seconds = self._longest[name]
         return f'the switch "{name}", which {how}' + (f" for {seconds:g} s" if seconds else "")
-
-    # As an input file holds it
-
-    @staticmethod
-    def to_keyed(state: Board) -> Keyed:
-        keyed = {
-            f"{prefix}:{key}": float(v) for prefix, field in _STORED.items() for key, v in getattr(state, field).items()
-        }
-        for key, run in state.runs.items():
-            keyed |= {f"run:{key}:{field}": float(value) for field, value in run._asdict().items() if value != inf}
-        return keyed | {
-            f"checkpoint:{key}": v for key, v in (Switches.to_keyed(state.kept) if state.kept else {}).items()
-        }
-
-    @staticmethod
-    def from_keyed(keyed: Keyed) -> Board:
-        kept = _board_of(_under(keyed, "checkpoint"))
-        # Release c72c408 kept only how long before the checkpoint each switch had gone on.
-        kept = kept or Board({name: -age for name, age in _under(keyed, "kept").items()})
-        return replace(_board_of(keyed), kept=kept or None)
-
-
-_STORED = {"thrown": "on", "until": "until", "pressed": "pressed", "due": "due"}
-"""By their prefixes in a file, the fields of a board that are plain numbers."""
-
-
-def _board_of(keyed: Keyed) -> Board:
-    on, until, pressed, due = (_under(keyed, prefix) for prefix in _STORED)
-    fields: dict[str, dict[str, float]] = defaultdict(UNSTARTED._asdict)
-    for entry, value in _under(keyed, "run").items():
-        key, _, field = entry.partition(":")
-        fields[key][field] = value
-    runs = {key: Run(bool(run["on"]), run["since"], run["along"], run["ran"]) for key, run in fields.items()}
-    return Board(on, until, {key: int(does) for key, does in pressed.items()}, due, runs)
-
-
-def _under(keyed: Keyed, prefix: str) -> dict[str, float]:
-    return {key[len(prefix) + 1 :]: value for key, value in keyed.items() if key.startswith(prefix + ":")}
-
-
-def on_for_good(names: Iterable[str]) -> Board:
-    """The state in which these switches have long done their work, and stay on through a respawn."""
-    on = dict.fromkeys(names, LONG_AGO)
-    return Board(on, kept=Board(on))

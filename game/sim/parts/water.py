@@ -19,7 +19,11 @@ class Waters(Fixture):
 
     def influences(self) -> Iterator[Influence]:
         hero = self.tick.hero
-        leap = sqrt(2 * hero.flight.rise_gravity * (1.0 + hero.settings.body.height))
+        swim = hero.settings.swim
+        # Pulling out onto a bank is counted as a jump to that height.
+        leap = sqrt(2 * hero.flight.rise_gravity * max(swim.jump_height, swim.bank_height))
+        leap += max(swim.speed, swim.rise_speed)
         for part in self.parts:
             across, up = part.most_of(part.finish.current)
-            yield Influence(part, f"the water of {part.source}", carries=True, upward=leap + up, speed=across + 3.5)
+            name = f"the water of {part.source}"
+            yield Influence(part, name, carries=True, upward=leap + up, speed=across + swim.speed)

@@ -14,23 +14,12 @@ from game.level.switches import GAME_SWITCH
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
 from game.soak.clutter import random_intents
-from tests.kit import FLOOR, FORWARD, SPAWN, block, level_of, run, slab, solid, tuned
+from tests.kit import FLOOR, FORWARD, SPAWN, block, event_times, level_of, run, slab, solid, start, tuned
 
 LOW_FLOOR = slab((-20, 20), (-20, 20), -5)
 TILE = slab((-1, 1), (-1, 1), 0, 0.2, crumble={"after": 1, "back": 3})
 PLATE = slab((-1, 1), (1, 2), 0.1, 0.1, switch="Door")
 DOOR = slab((-9, 9), (8, 8.3), 3, 3, motion={"path": [[0, 0, 4]], "speed": 4, "switch": "door"})
-
-
-def start(write, *blocks, feel=None, **more):
-    return Simulation(level_of(write, *blocks, **more), feel or Feel())
-
-
-def event_times(sim, seconds, intent=Intent()):  # noqa: B008
-    times = {}
-    for _ in range(round(seconds / sim.dt)):
-        times = dict.fromkeys(run(sim, sim.dt, intent), sim.world.time) | times
-    return times
 
 
 def test_ice_lengthens_the_stop_in_proportion(write):
