@@ -10,8 +10,7 @@ from .celebration import RESULTS_AFTER
 from .menus import Menus
 from .play import Play
 
-_ROOM_FOR_RESULTS = 17.0  # degrees by which the figure moves to the left of the picture
-_MAKE_ROOM_AT, _HEADLINE_AT = RESULTS_AFTER - 0.3, 0.85  # seconds
+_HEADLINE_AT = 0.85  # seconds
 
 
 class Finale:
@@ -52,7 +51,6 @@ class Finale:
         play, camera, celebration = self._play, self._play.viewpoint.camera, self._play.celebration
         # A script keeps the camera, so that the window shows what `simulate --view` traces.
         camera.close_up = bool(celebration) and not play.script
-        camera.aside = _ROOM_FOR_RESULTS * bool(camera.close_up and celebration and celebration.seconds > _MAKE_ROOM_AT)
         if not celebration:
             self._result = None
             return passed

@@ -15,8 +15,9 @@ from ..audio.sounds import Sounds
 from ..config.bindings import binding_warnings
 from ..config.schema import FEEL_KEYS, Config, changes
 from ..errors import BadInput
-from ..level.model import GAME_SWITCH, Level
+from ..level.model import Level
 from ..level.reader import find_level, read_level
+from ..level.switches import ENDING_SWITCH, GAME_SWITCH
 from ..paths import user_folder
 from ..sim.timeline import Timeline
 from ..ui.canvas import Screen
@@ -25,7 +26,9 @@ from ..view.stage import is_software, usable_quality
 from ..view.view import View
 from . import status
 from .bug_report import save_bug_report
+from .closet import Closet
 from .controls import Controls
+from .ending import CROWN, Ending
 from .finale import Finale
 from .ghost import has_footing
 from .input_router import InputHooks, InputRouter
@@ -38,6 +41,7 @@ from .play import Play
 from .prompts import TOOLS, Prompts
 from .records import Records
 from .report_viewer import ReportViewer
+from .shop import STALL_SWITCH
 from .tools import Tool, ToolFrame
 from .trail import Trail
 from .tuner import Tuner
@@ -48,6 +52,7 @@ if TYPE_CHECKING:
 
 _WATCH_TIME = 0.08
 _SETTLING_TIME = 0.5  # The gates show the records of a new feel once it has stayed so long, and not during a drag.
+_ROOM_FOR_A_PAGE = 17.0  # degrees by which the figure moves to the left, for a page that stands beside it
 _MOST_NOTES = 3  # of a level's notes or a config's warnings, on screen
 
 
@@ -70,6 +75,8 @@ class Game:
         self.trail = Trail(timeline, base.camLens)
         self.interface = Interface(base.render2d, self)
         self.hud = self.interface.hud
+        self.closet, self._told_of_shop = Closet(user_folder(), self.library.gems_found, self.tell), False
+        self.ending = Ending(base.render2d, self.play, self.journey, self.closet, self._sum_up)
         self.menus = Menus(base.render2d, tuner, self.controls, self.trail, self._menu_hooks())
         self.hud.notices.root.reparent_to(base.render2d)  # to draw them last
         self.finale = Finale(self.play, self.menus, self.sounds)
@@ -89,7 +96,7 @@ class Game:
             self.input.window_input.fit(tuner.config.graphics)
 
     def _make_tools(self) -> list[Tool]:
-        return [PlainLook(), Placing(self.play, self.tell), ReportViewer(self.play, self.tell)]
+        return [PlainLook(), Placing(self.play, self.tell), ReportViewer(self.play, self.tell, self.tuner.path)]
 
     def _menu_hooks(self) -> MenuHooks:
         return MenuHooks(
@@ -101,6 +108,7 @@ class Game:
             course=lambda name: self.library.course(name, Path(), self._config.feel),
             prompts=lambda: self.prompts,
             level=lambda: self.play.sim.level,
+            closet=self.closet,
         )
 
     def _actions(self) -> dict[str, Callable[[], object]]:
@@ -120,6 +128,7 @@ class Game:
             "recenter": lambda: play.viewpoint.steering.recentre(play.sim.hero.facing),
             "zoom_in": partial(camera.zoom, 1),
             "zoom_out": partial(camera.zoom, -1),
+            "jump": self.ending.skip,
             "respawn": play.respawn,
             "restart": self.restart,
             "menu": self.menus.pause,
@@ -189,11 +198,11 @@ class Game:
             {f.name: self.tuner.config_of(f).assisted_feel for f in feels}, self._frame_time
         )
         body = self.trail.subject(player)
-        animated = self.finale.update(passed, dt)
+        animated = self._stage_the_goat(passed, dt)
         self._move_camera(body, passed, dt)
         view.props.mark_found(play.race.found_before)
         flight = Pose.at(play.flying, (play.aim.heading, play.aim.pitch, 0.0)) if play.flying else None
-        flight = flight or self.trail.side_view(menus.panel.free[1])
+        flight = flight or self.ending.eye(view) or self.trail.side_view(menus.panel.free[1])
         view.update(body, flight, animated, play.celebration.seconds if play.celebration else None)
         self.trail.show(dt)
         displays = [tool.update(ToolFrame(body, view.eye, passed, dt, self.debugging)) for tool in self.tools]
@@ -208,6 +217,19 @@ class Game:
         menus.update(self.screen, self.input.pointer if self.input else None, dt)
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
         self.interface.update(body, displays, readout, dt)
+
+    def _stage_the_goat(self, passed: float, dt: float) -> float:
+        """The finish, the ending and the wardrobe show it close up. Returns the time for which the picture moves."""
+        view, camera, shop, pages = self.view, self.camera, self.menus.shop, self.menus.pages
+        animated = max(self.finale.update(passed, dt), self.ending.update(view, self.screen, passed, dt))
+        view.posing = bool(shop)
+        view.wear(shop.outfit if shop else self.closet.worn)
+        camera.close_up |= view.posing
+        camera.aside = _ROOM_FOR_A_PAGE * (camera.close_up and any(page.aside for page in pages))
+        return dt if shop else animated
+
+    def _sum_up(self) -> None:
+        self.menus.ending(self.journey.courses, status.run_status(self.play, self.journey).totals, self.ending.end)
 
     @property
     def screen(self) -> Screen:
@@ -328,8 +350,21 @@ class Game:
             self.finale.begin()
         if "checkpoint" in sim.events and sim.level.goal_locked and not sim.goal_locked and not sim.progress.finished:
             self.tell("Every flag is up. The goal is open!")
+        if not play.script:
+            self._follow_the_journey()
         if sim.gate >= 0 and not play.script:  # A recording says itself where the level changes.
             self._gate = sim.gate
+
+    def _follow_the_journey(self) -> None:
+        sim = self.play.sim
+        pressed = {name for name, since in sim.switches.on.items() if since > sim.world.time - sim.dt / 2}
+        if ENDING_SWITCH in pressed and self.journey.complete:
+            self.ending.begin()
+        elif STALL_SWITCH in pressed and sim.level.gates:
+            self.menus.wardrobe()
+        elif "collect" in sim.events and not self._told_of_shop and self.closet.for_sale():
+            self._told_of_shop = True
+            self.tell(self.prompts.fill_in("Gems buy things to wear. The wardrobe is in the {menu} menu."))
 
     def _enter_gate(self) -> None:
         level = self.play.sim.level
@@ -346,11 +381,11 @@ class Game:
 
     def _open_the_reward(self) -> None:
         """Throw the game's own switch, in a level that waits for it, once each course behind its gates is finished."""
-        motions = (layer for part in self.play.sim.level.parts if part.motion for layer in part.motion.layers())
-        if self.journey.complete and any(m.switch == GAME_SWITCH for m in motions):
+        if self.journey.complete and GAME_SWITCH in self.play.sim.level.wiring:
             self.play.throw_switch(GAME_SWITCH)
-            self.tell("Every star is yours, and the lid by the gates has opened!")
-            self.sounds.play("unlock", 0.5)
+            if not self.closet.owns(CROWN):
+                self.tell("Every star is yours, and the lid by the gates has opened!")
+                self.sounds.play("unlock", 0.5)
 
     def go_to(self, name: str, folder: Path = Path()) -> bool:
         self._show_loading(self.library.title(name, folder))

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from controller import InterpolatedBody
 
+from ..ui.gauges import Gauges
 from ..ui.hud import Hud, HudStatus
 from ..ui.pointer import Pointer, Sighting
 from ..view.geometry import Node
 from ..view.trail import slopes_of
 from . import status
 from .coach import Coach
+from .ending import CROWN
 from .prompts import actions_in
 from .tools import ToolDisplay
 
@@ -25,6 +27,7 @@ class Interface:
     def __init__(self, parent: Node, game: Game) -> None:
         self._game, self._pointer = game, Pointer(parent)
         self.hud, self.coach = Hud(parent), Coach()
+        self._gauges = Gauges(parent)
         self.hint = ""
         self._on_signs: set[str] = set()
 
@@ -38,7 +41,10 @@ class Interface:
     def update(self, body: InterpolatedBody, displays: Sequence[ToolDisplay], readout: str, dt: float) -> None:
         game = self._game
         play, sim, menus, options = game.play, game.play.sim, game.menus, game.tuner.config.interface
-        screen, playing = game.screen, not (menus.pages or menus.tuning or play.celebration or play.flying)
+        screen, playing = (
+            game.screen,
+            not (menus.pages or menus.tuning or play.celebration or play.escort or play.flying),
+        )
         if menus.tuning and not menus.pages and game.trail.moment is None:
             menus.panel.plot(body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
         prompts = self.coach.strip(options.prompts, game.prompts, sim.feel, self._on_signs, dt) if playing else []
@@ -53,13 +59,14 @@ class Interface:
             crosshair=not (game.camera.outside or held) or any(display.crosshair for display in displays),
             timer=options.timer,
             free=menus.panel.free if menus.tuning else (0, 1),
-            covered=bool(menus.pages),
+            covered=bool(menus.pages or play.escort),
             headline=game.finale.headline,
         )
         self.hud.update(shown, sim.progress, readout, dt)
+        self._gauges.update(screen, *(status.gauges(sim) if playing else ([], [])))
         notes = "\n\n".join(display.text for display in displays if display.text)
         self.hud.show_notes("" if menus.pages or menus.tuning else game.prompts.fill_in(notes), screen)
-        target = game.journey.target(sim) if playing and options.pointer else None
+        target = game.journey.target(sim, crowned=game.closet.owns(CROWN)) if playing and options.pointer else None
         sighting = target and Sighting(
             target.label, game.view.eye.unapply(target.position), slopes_of(game.base.camLens)
         )

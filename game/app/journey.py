@@ -7,7 +7,8 @@ from typing import NamedTuple
 from controller.vec import Vec, Z, along
 
 from ..config.schema import Feel
-from ..level.model import Gate, Level
+from ..level.model import Gate, Level, Part
+from ..level.switches import ENDING_SWITCH, GAME_SWITCH
 from ..sim.simulation import Simulation
 from ..view.props import flag_place
 from ..view.trophies import Course
@@ -45,8 +46,13 @@ class Journey:
         gems += sum(course.gems for course in self.gates.values())
         return f"Stars {stars} of {len(self.courses)}  ·  Gems {found} of {gems}"
 
-    def target(self, sim: Simulation) -> Target | None:
-        """The next flag where the goal is locked, or else the first course that is still to be finished."""
+    def summit(self, sim: Simulation) -> Vec | None:
+        """Where the ending starts, in a level that has one."""
+        wiring = sim.level.wiring.get(ENDING_SWITCH)
+        return sim.position_of(wiring.setters[0]) if wiring and wiring.setters else None
+
+    def target(self, sim: Simulation, *, crowned: bool) -> Target | None:
+        """The next flag where the goal is locked, or else the first course still to be finished, or else the ending."""
         level, progress = sim.level, sim.progress
         if level.goal and level.goal_locked and not progress.finished:
             flags = (flag_place(spot) for n, spot in enumerate(level.checkpoints) if n not in progress.visited)
@@ -56,4 +62,10 @@ class Journey:
             if course.has_goal and not course.finished and not level.goal:
                 label = "Next" if any(course.finished for course in self.courses) else "Start here"
                 return Target(label, along(gate.position, Z, _GATE_HEIGHT))
-        return None
+        if crowned or not self.complete or not (summit := self.summit(sim)):
+            return None
+        # The way to the summit starts at what the last star has opened.
+        opened = level.wiring[GAME_SWITCH].followers if GAME_SWITCH in level.wiring else []
+        places = [summit, *(part.pose.origin for part in opened if isinstance(part, Part))]
+        place = min(places, key=lambda place: level.distance(place, sim.hero.position))
+        return Target("Your reward", along(place, Z, _GATE_HEIGHT))

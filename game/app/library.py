@@ -14,7 +14,7 @@ from ..errors import BadInput
 from ..level import limits
 from ..level.digest import digest_of
 from ..level.model import Level
-from ..level.reader import find_level, read_level, reference_to
+from ..level.reader import find_level, read_level, reference_to, shipped_levels
 from ..table import Table
 from ..ui.canvas import clock_text, medal_name, medal_within
 from ..view.trophies import Course
@@ -56,6 +56,10 @@ class LevelLibrary:
         self._watcher.also_watch(level.files)
         return level
 
+    def gems_found(self) -> int:
+        """In all the shipped levels."""
+        return sum(len(self._records.collected(name)) for name in shipped_levels())
+
     def title(self, name: str, folder: Path) -> str:
         try:
             return self._facts_of(find_level(name, folder), whole=False).title
@@ -82,7 +86,9 @@ class LevelLibrary:
             words = [clock_text(record.seconds), *filter(None, [medal or note]), *words]
         finished = record.seconds is not None
         caption = " · ".join(words) or ("No record yet" if facts.has_goal else "No clock")
-        return Course(facts.title, caption, facts.has_goal or finished, finished, medal, found, facts.gems)
+        return Course(
+            facts.title, caption, facts.has_goal or finished, finished, medal, found, facts.gems, record.seconds or 0.0
+        )
 
     def _facts_of(self, path: Path, *, whole: bool) -> _LevelFacts:
         watcher, facts = self._facts.get(path, (None, None))

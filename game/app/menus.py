@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -13,17 +13,20 @@ from ..config.schema import Feel
 from ..level.model import Level
 from ..level.reader import reference_to, shipped_levels
 from ..ui.canvas import Canvas, Screen
+from ..ui.credits import ending_page
 from ..ui.menu import Item, Menu
 from ..ui.panel import TuningPanel
 from ..ui.screens import Page, Result, controls_page, options_page, results_page
 from ..view.geometry import Node
 from ..view.trophies import Course
 from .bot_advice import BotAdvice
+from .closet import Closet
 from .controls import PAD, Controls, Stick
 from .panel_dialogs import PanelDialogs
 from .panel_rows import PanelRows
 from .prompts import Prompts
 from .rebinding import Rebinding
+from .shop import Shop
 from .trail import Trail
 from .tuner import Tuner
 
@@ -54,6 +57,7 @@ class MenuHooks(NamedTuple):
     course: Callable[[str], Course]  # what has been done in a shipped level
     prompts: Callable[[], Prompts]
     level: Callable[[], Level]
+    closet: Closet
 
 
 class Menus:
@@ -71,6 +75,8 @@ class Menus:
         self._screen = Screen(0, 0)
         self._pointer: Stick | None = None
         self._rebinding: Rebinding | None = None
+        self.shop: Shop | None = None
+        """While the wardrobe is open."""
         self._guard = 0.0  # seconds for which the keys of play still do nothing on the page
 
     def open(self, page: Page) -> None:
@@ -102,6 +108,7 @@ class Menus:
             Item("Restart", hooks.restart),
             *[Item("Back to the hub", partial(hooks.go_to, _HUB))] * (not in_hub),
             Item("Levels", self._levels),
+            Item("Wardrobe", self.wardrobe, "Something new!" * bool(hooks.closet.for_sale())),
             Item("Options", self._options),
             Item("Assist mode", partial(self._options, "Assist")),
             Item("Controls", self.controls),
@@ -117,6 +124,15 @@ class Menus:
             title, record = ("Hub", "") if name == _HUB else hooks.course(name)[:2]
             items.append(Item(title, partial(hooks.go_to, name), record))
         self.open(Page("Levels", Menu(lambda: [*items, self._back]), 580))
+
+    def wardrobe(self) -> None:
+        self.shop = Shop(self._hooks.closet, self._hooks.play_sound, self._back)
+        self.open(replace(self.shop.page, on_close=partial(setattr, self, "shop", None)))
+
+    def ending(self, courses: Sequence[Course], totals: str, on_close: Callable[[], object]) -> None:
+        items = [Item("Keep exploring", self.close), Item("Quit", self.quit, beside=True)]
+        self.open(replace(ending_page(courses, totals, items), on_close=on_close))
+        self._guard = _RESULTS_GUARD
 
     def _open_settings(self, make_page: Callable[[Callable[[str, object], None]], Page]) -> None:
         """A page that changes settings, through the function that it is given. They are saved when it closes."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from controller import Camera, InterpolatedBody, Pose, TickPacer
-from controller.vec import ZERO, Vec, Z, along
+from controller.vec import ZERO, Vec, Z, along, length
 
 from ..config.schema import Feel
 from ..level.model import Level
@@ -18,6 +18,7 @@ from .race import Race
 from .records import Records
 
 _SLOW_MOTION = 0.2
+_LONGEST_STRIDE = 1.0  # A body that a rewound tick moves this much further than its speed says has been teleported.
 _FLIGHT_SPEED = 14.0
 
 
@@ -44,6 +45,8 @@ class Play:
         self.viewpoint.start()
         self.flying, self.frozen = None, False
         self.celebration: Celebration | None = None
+        self.escort: Celebration | None = None
+        """It has the controls during the ending."""
 
     def start(self, level: Level) -> None:
         self.script, self._next = None, Order(feel=self._next.feel)
@@ -59,7 +62,7 @@ class Play:
         self._next = self._next._replace(feel=feel if feel != self.sim.base_feel else None)
 
     def respawn(self) -> None:
-        if not self.celebration:
+        if not (self.celebration or self.escort):
             self._next, self.flying = self._next._replace(respawn=True), None
 
     def throw_switch(self, name: str) -> None:
@@ -118,21 +121,23 @@ class Play:
         self.viewpoint.note_tick(order, scripted=bool(self.script))
         self.race.note_tick()
         if "goal" in self.sim.events:
-            self.celebration = Celebration()
+            self.celebration = Celebration(self.sim.level.goal and self.sim.level.goal.position)
         self._after_tick()
 
     def _rewind(self) -> None:
-        respawns, order = self.sim.progress.respawns, self.timeline.rewind()
+        sim = self.sim
+        place, speed, order = sim.hero.position, length(sim.hero.velocity), self.timeline.rewind()
         if order:
             self.viewpoint.look_as(order)
         if not self.sim.progress.finished:
             self.celebration = None
-        self.interpolator.note_tick(cut=self.sim.progress.respawns != respawns or bool(order and order.teleport))
+        reach = _LONGEST_STRIDE + 2 * sim.dt * max(speed, length(sim.hero.velocity))
+        self.interpolator.note_tick(cut=sim.level.distance(place, sim.hero.position) > reach)
 
     def _players_order(self) -> Order:
         intent, impulse = self._controls.intent(self.aim.heading), None
-        if self.celebration:
-            intent, impulse = self.celebration.moves(self.sim, intent.heading)
+        if guide := self.celebration or self.escort:
+            intent, impulse = guide.moves(self.sim, intent.heading)
         else:
             intent = intent._replace(move=self.viewpoint.steering.held_course(intent.move))
         return self._next._replace(intent=intent, impulse=impulse, pitch=round(self.aim.pitch))

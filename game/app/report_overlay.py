@@ -101,4 +101,4 @@ class ReportOverlay:
     def update(self, time: float) -> None:
         for part, node in self._moving:
             motion = self._sim.level.parts[part].motion
-            node.set_mat(matrix_of(motion.frame_at(time, self._sim.thrown) if motion else Pose()))
+            node.set_mat(matrix_of(self._sim.frame_of(motion, time) if motion else Pose()))

@@ -10,7 +10,9 @@ from controller.easing import clamp
 from ..level.model import Gate, Part
 from ..sim.simulation import Simulation
 from ..ui.canvas import medal_within
+from ..ui.gauges import Countdown, HeldKey
 from ..ui.hud import RunStatus
+from ..view.palette import GOLD, SWITCH
 from ..view.trophies import Course
 from .journey import Journey
 from .play import Play
@@ -32,6 +34,16 @@ def run_status(play: Play, journey: Journey) -> RunStatus:
     )
 
 
+def gauges(sim: Simulation) -> tuple[list[HeldKey], list[Countdown]]:
+    if not sim.switches.on:
+        return [], []
+    keys = [
+        HeldKey(key.label or key.switch.rpartition("/")[2].capitalize(), key.color or GOLD)
+        for key in sim.switches.keys_held()
+    ]
+    return keys, [Countdown(SWITCH, *timer) for timer in sim.switches.timers().values()]
+
+
 def hint(play: Play, prompts: Prompts, courses: Mapping[Gate, Course]) -> str:
     """The nearest sign or gate's words. Signs are hard to read at a run, and a gate's is overhead."""
     if play.flying:
@@ -39,7 +51,8 @@ def hint(play: Play, prompts: Prompts, courses: Mapping[Gate, Course]) -> str:
     if play.celebration:
         return ""
     level, here = play.sim.level, play.sim.hero.position
-    signs = [(sign.position, sign.text) for sign in level.signs if "{" in sign.text or len(sign.text) > 34]
+    standing = (sign for sign in level.signs if sign.until not in play.sim.switches.on)
+    signs = [(sign.position, sign.text) for sign in standing if "{" in sign.text or len(sign.text) > 34]
     signs += [(gate.position, f"{course.title}  ·  {course.caption}") for gate, course in courses.items()]
     distance, text = min(((level.distance(place, here), text) for place, text in signs), default=(0.0, ""))
     return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""

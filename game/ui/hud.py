@@ -161,8 +161,8 @@ class Hud:
         self._draw_notices(status)
         wipe = self._wipe
         wipe.box(-0.2 * wipe.width, -20, 1.4 * wipe.width, wipe.height + 40, DARK, 0).set_shear(0, 0.25, 0)
-        self._readout.box(16, 76, 270, 172, PANEL)
-        self._figures = self._readout.changing_text(28, 94, 15)
+        self._readout.box(16, 112, 270, 172, PANEL)
+        self._figures = self._readout.changing_text(28, 130, 15)
 
     def _draw_middle(self, status: HudStatus) -> None:
         """The crosshair, and the lines of text along the bottom."""
