@@ -10,6 +10,7 @@ from controller.vec import ZERO, Vec, length
 
 from ..table import Table
 from .finish import MATERIALS, Color, read_color
+from .schema import Declared
 
 STANDING = (
     *("grass", "flowers", "reeds", "bush", "foliage", "cactus", "pebbles"),
@@ -18,7 +19,18 @@ STANDING = (
 )
 SPANNING = ("bunting", "lanterns", "vines", "icicles", "waterfall", "aurora")
 """These reach from `position` to `to`."""
-KEYS = ("kind", "position", "positions", "heading", "size", "color", "to", "on", "count", "radius")
+KEYS = {
+    "kind": Declared("choice", "What it is", choices=STANDING + SPANNING),
+    "position": Declared("point", "Where it is"),
+    "positions": Declared("offsets", "In place of the position: where each copy is"),
+    "heading": Declared("heading", "The way that it faces"),
+    "size": Declared("number", "Times its kind's usual size", default=1),
+    "color": Declared("color", "In place of its kind's usual colour"),
+    "to": Declared("point", "The other end of a kind that spans"),
+    "on": Declared("choice", "The material over which it is scattered", choices=MATERIALS),
+    "count": Declared("whole", "How many are scattered"),
+    "radius": Declared("number", "How near to the position they are scattered"),
+}
 MOST_COPIES = 5_000
 _SHORTEST_SPAN, _LONGEST_SPAN = 0.1, 1000.0
 
