@@ -7,8 +7,8 @@ from typing import NamedTuple
 from controller.vec import Vec
 
 from ..table import Table
-from . import limits
 
+_MOST = 1000  # Each is compared with every finding.
 _USUAL_RADIUS = 3.0  # With less, another seed moves a finding out of it. With more, it hides a new one nearby.
 
 
@@ -23,7 +23,7 @@ class Acceptance(NamedTuple):
 
 
 def read_acceptances(level: Table) -> tuple[Acceptance, ...]:
-    return tuple(map(_acceptance, level.tables("accept", limits.MARKERS)))
+    return tuple(map(_acceptance, level.tables("accept", _MOST)))
 
 
 def _acceptance(table: Table) -> Acceptance:
