@@ -34,6 +34,7 @@ def buried_targets(level: Level) -> dict[int, Part]:
     if not level.teleporters:
         return {}
     fixed = [part for part in level.parts if part.finish.collide and not (part.motion or part.finish.crumble)]
+    fixed = [part for part in fixed if not part.filled]  # A map's reader has moved its targets out of its brushes.
     index = PartIndex(sorted(fixed, key=lambda part: isinstance(part.shape, Mesh), reverse=True), level.wrap)
 
     def holding(feet: Vec) -> list[Part]:

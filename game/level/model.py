@@ -48,6 +48,7 @@ class Part:
     surfaces: tuple[Surface, ...] = ()  # a model's materials, which are drawn in place of the shape
     looks_like: Finish | None = None  # for a part that is only drawn, since a collision mesh does its work
     collision_only: bool = False  # It is a model's collision mesh, so it stands for something that is seen.
+    filled: bool = False  # Its faces are those of a map's brushes, so what is behind them is solid.
 
     def pose_at(self, time: float, runs: Runs = NO_RUNS) -> Pose:
         return self.motion.place(self.pose, time, runs) if self.motion else self.pose
@@ -242,6 +243,7 @@ class Level:
     spawn_is_automatic: bool = False
     corrections: Corrections = UNCORRECTED
     notes: tuple[str, ...] = ()  # warnings for its designer
+    stand_ins: tuple[str, ...] = ()  # what of its maps is played differently from the game that they were made for
     omissions: tuple[str, ...] = ()  # what was left out of its models on purpose, or without harm to the play
 
     @property

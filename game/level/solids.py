@@ -108,6 +108,7 @@ def _with_model(part: Part, model: Part, pose: Pose, suffix: str, phase: float, 
         key=f"{part.key} {model.key}" if model.key and not part.finish.crumble else part.key,
         surfaces=tuple(without_art(model.surfaces)) if plain else model.surfaces,
         source=part.source if model.surfaces else model.source,
+        filled=model.filled,
         collision_only=model.collision_only and part.finish.visible,
     )
 
