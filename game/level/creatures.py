@@ -7,9 +7,17 @@ from typing import NamedTuple
 from controller.vec import Vec
 
 from ..table import Table
+from .schema import Declared
 
 KINDS = ("bird", "butterfly", "marmot", "penguin", "fish")
 _LARGEST_GROUP = 12  # Python moves each one in every frame, so a crowd would slow the game.
+KEYS = {
+    "kind": Declared("choice", "What they are", choices=KINDS),
+    "position": Declared("point", "Where they live"),
+    "heading": Declared("heading", "The way that they face at first"),
+    "count": Declared("whole", "How many there are", default=1),
+    "radius": Declared("number", "How far they stray", default=2),
+}
 
 
 class Creature(NamedTuple):
