@@ -9,5 +9,9 @@ void main() {
     float width = 0.17 * sqrt(v_uv.y) * min(1.0, 8.0 * (1.0 - v_uv.y));
     float inside = width - abs(2.0 * v_uv.x - 1.0 - 0.7 * sin(v_wave));
     vec3 color = mix(vec3(0.5, 0.72, 0.88), vec3(0.93), smoothstep(0.02, 0.08, inside));
-    o_color = vec4(finished(color), 0.8 * v_opacity * smoothstep(0.0, 0.04, inside));
+    float opacity = 0.7 * v_opacity * smoothstep(0.0, 0.04, inside);
+#ifdef TONE_MAPPED
+    opacity *= opacity;  // Blending comes before tone mapping, where white would swamp what is behind it.
+#endif
+    o_color = vec4(finished(color), opacity);
 }

@@ -16,6 +16,7 @@ from ..sim.simulation import Simulation
 from .geometry import Node
 from .palette import WHITE, WIND
 from .stage import SUN, Stage
+from .switches.wires import draw_wires
 
 MODE_COLORS: dict[str, Color] = {
     Mode.GROUND: color_of("#ffffff"),
@@ -23,6 +24,7 @@ MODE_COLORS: dict[str, Color] = {
     Mode.SLIDE: color_of("#ff2d2d"),
     Mode.CLIMB: color_of("#ffe600"),
     Mode.MANTLE: color_of("#ff40ff"),
+    Mode.SWIM: color_of("#00a98f"),
     Mode.DASH: color_of("#ff8a00"),
     Mode.SKID: color_of("#9468e8"),
     Mode.CROUCH_SLIDE: color_of("#22d36b"),
@@ -65,6 +67,7 @@ class DebugView:
             self._lines.set_color(*MODE_COLORS.get(mode, _OTHER_MODE))
             self._lines.draw_to(*point)
         self._draw_body(body, sim, sensor)
+        draw_wires(self._root, sim, body.position, body.time)
         self._root.attach_new_node(self._lines.create())
 
     def _draw_body(self, body: InterpolatedBody, sim: Simulation, sensor: Sensor) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from math import sin
 
@@ -53,13 +54,14 @@ class Props:
         self._clear.hide(SUN)
         self._portal_shader = stage.shader("glow", "portal", REPEATS=scene.repeats)
         self._words_shader = stage.shader("glow", "words", REPEATS=scene.repeats)
-        self._written: list[Node] = []
+        self._written: list[tuple[str, Node]] = []  # each with its signs' `until`
 
         fixed = Batch()
         for spot in level.checkpoints:
             pole = [(0.22, 0.0), (0.22, 0.1), (0.05, 0.16), (0.04, _POLE), (0.1, _POLE + 0.1), (0.0, _POLE + 0.22)]
             fixed.add(_faceted(pole, 5), flat_paint(WHITE), Pose(flag_place(spot)))
-        for pad in level.pads:
+        self._pads = [pad for pad in level.pads if not pad.size]  # The others are zones.
+        for pad in self._pads:
             for share, height, color in (
                 (1.0, 0.05, WHITE),
                 (0.85, 0.09, _PINK),
@@ -69,7 +71,7 @@ class Props:
                 disc = [(pad.radius * share, -0.05), (pad.radius * share, height), (0.0, height)]
                 fixed.add(_faceted(disc, 24), flat_paint(color, 0.5), Pose(pad.position))
         fixed.attach_to(self._solid)
-        self._rings = [self._tube(pad.position, 0.8 * pad.radius, 0.35, _PINK) for pad in level.pads]
+        self._rings = [self._tube(pad.position, 0.8 * pad.radius, 0.35, _PINK) for pad in self._pads]
         cloth = mesh_skin(
             np.array([[(0, 0, 0), (0, 0, -0.7), (1.1, 0, -0.35)], [(0, 0, 0), (1.1, 0, -0.35), (0, 0, -0.7)]], float)
         )
@@ -136,22 +138,33 @@ class Props:
 
     def write(self, fill_in: Callable[[str], str], courses: Mapping[Gate, Course]) -> None:
         """Letter the signs and the gates, with the controls and the records as they are now."""
-        for node in self._written:
+        for _, node in self._written:
             node.remove_node()
-        boards, words = Batch(), self._clear.attach_new_node("words")
-        words.set_shader(self._words_shader)
-        words.set_shader_input("visible", (1e-6, 70.0))
+        signs: dict[str, list[tuple[Sign, bool]]] = defaultdict(list)
         for sign in self._level.signs:
-            _add_sign(boards, words, sign._replace(text=fill_in(sign.text)))
+            signs[sign.until].append((sign._replace(text=fill_in(sign.text)), False))
         for gate in self._level.gates:
             title, record = courses[gate][:2]
             fitting = min(0.42, 10 / len(record))  # A long caption mustn't run into the next gate's.
             for text, size, height, heavy in ((title, 0.72, 5.25, True), (record, fitting, 4.56, False)):
                 place = add(gate.position, (0.0, 0.0, height))
-                _add_sign(boards, words, Sign(place, gate.heading, text, size, post=False), heavy=heavy)
-        words.flatten_strong()
+                signs[""].append((Sign(place, gate.heading, text, size, post=False), heavy))
+        self._written = []
+        for until, group in signs.items():
+            boards, words = Batch(), self._clear.attach_new_node("words")
+            words.set_shader(self._words_shader)
+            words.set_shader_input("visible", (1e-6, 70.0))
+            for sign, heavy in group:
+                _add_sign(boards, words, sign, heavy=heavy)
+            words.flatten_strong()
+            self._written += [(until, boards.attach_to(self._solid)), (until, words)]
         self.trophies.show_courses(courses)
-        self._written = [boards.attach_to(self._solid), words]
+
+    def follow_switches(self, on: Collection[str]) -> None:
+        """Take down the signs that stand only until a switch is on."""
+        for until, node in self._written:
+            if until:
+                (node.hide if until in on else node.show)()
 
     def update(self, clock: float, dt: float, eye: Vec, progress: Progress, locked: bool, cheer: Cheer | None) -> None:
         level, nearest, self.nearest_gem = self._level, _GEM_NOTICED_WITHIN, None
@@ -176,7 +189,7 @@ class Props:
                 node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
                 node.set_color_scale(*lerp(WHITE, _BANNER, up), 1)
         rise = 1.4 * clock % 1
-        for node, pad in zip(self._rings, level.pads, strict=True):
+        for node, pad in zip(self._rings, self._pads, strict=True):
             node.set_z(pad.position[2] + 1.1 * rise)
             node.set_alpha_scale(min(1.0, 8 * rise) * (1 - rise))
         self.trophies.update(clock, locked=locked, taken=progress.finished, cheer=cheer)

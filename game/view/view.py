@@ -13,6 +13,7 @@ from controller import Camera, InterpolatedBody, Mode, Pose, Sensor
 from controller.easing import ease, smooth
 from controller.vec import ZERO, Vec, Z, along, sub
 
+from ..level.model import Part
 from ..sim.simulation import Simulation
 from .creatures.wildlife import Wildlife
 from .effects import Effects
@@ -27,7 +28,10 @@ from .particles import Particles
 from .props import Props
 from .scene import Scene
 from .stage import Stage
+from .switches.keys import Keys
 from .trophies import CATCH_TIME, Cheer
+from .water.depths import Depths
+from .water.surface import color_of_water
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
@@ -51,7 +55,7 @@ class View:
         )
         self.stage.root.set_shader_inputs(aim=self._aim, wash=(0.0, 0.0, 0.0, 0.0))
         self.avatar, self._ghost = Avatar(self.stage), Avatar(self.stage, ghost=_GHOST)
-        self.hooves = Hooves(self.stage)
+        self.hooves, self._depths = Hooves(self.stage), Depths(self.stage)
         self._particles = Particles(self.stage)
         self._effects = Effects(sim, self._particles)
         self.calls: list[tuple[str, Vec]] = []
@@ -76,6 +80,7 @@ class View:
     def _build_scenery(self) -> None:
         self.scene = Scene(self.stage, self._sim.level)
         self.props = Props(self.stage, self.scene)
+        self._keys = Keys(self.stage, self._sim.level, self.scene.root)
 
     def _follow_world(self) -> None:
         self._world = self._sim.world
@@ -91,7 +96,7 @@ class View:
         rebuild = self._sim.level is not self.scene.level
         if rebuild:
             self.scene.root.remove_node()
-            del self.scene, self.props
+            del self.scene, self.props, self._keys
         gc.collect()  # The old world holds much memory in a cycle of few objects, which Python would collect late.
         if rebuild:
             self._build_scenery()
@@ -121,10 +126,13 @@ class View:
         self._particles.advance(dt, body.shift)
         self._clock[0] = self._particles.clock
         pose = self.eye = flight or camera.pose
+        water = sim.world.water_at(body.position)
+        avatar.animator.water = water.depth / avatar.animator.size if water else 0.0
+        self._light_the_depths(bool(flight))
         self.calls = self._wildlife.update(body, pose.origin, "bleat" in avatar.calls, dt)
         self._direct_figure(cheering, dt)
         self._show_figure(body, bool(flight), dt)
-        self._effects.trail(body, avatar.animator.stepped, dt)
+        self._effects.trail(body, avatar.animator.stepped, water.depth if water else 0.0, dt)
         self._cast_blob(body)
         self._look_from(pose)
         self._landing.update(None if flight else camera.landing, pose.origin, dt)
@@ -139,6 +147,8 @@ class View:
         self.props.update(
             self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked, cheer
         )
+        self._keys.update(self._particles.clock, pose.origin, sim)
+        self.props.follow_switches(sim.switches.on)
         self._particles.show()
 
     def _direct_figure(self, cheering: float | None, dt: float) -> None:
@@ -167,12 +177,18 @@ class View:
         opacity = max(opacity, _CORNERED_OPACITY) if camera.outside == 1 else opacity
         avatar.set_opacity(0.0 if dying or inside else 1.0 if flying else opacity)
         self._aim[0] = self.eye.y if inside else ZERO
-        self.hooves.update(body, self.eye if inside and not dying else None, self.sensor, avatar.animator.size, dt)
+        self.hooves.update(body, self.eye if inside and not dying else None, self.sensor, avatar.animator, dt)
         if inside and body.mode == Mode.CLIMB:
             avatar.animator.stepped = self.hooves.gripped
         while avatar.calls:
             self.calls.append((avatar.calls.pop(), avatar.head))
             self._effects.voice(*self.calls[-1], avatar.facing)
+
+    def _light_the_depths(self, flying: bool) -> None:
+        water = self._world.water_at(self.eye.origin) if flying or self.camera.underwater else None
+        part = water and water.solid.owner
+        self.submerged = bool(water)
+        self._depths.update(color_of_water(part.finish) if isinstance(part, Part) else None, self._sim.level.look)
 
     def _show_ending(self, body: InterpolatedBody) -> None:
         if self.ending is not None:
@@ -192,6 +208,8 @@ class View:
         self._ghost.set_opacity(0.62 * presence * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
             place = self._sim.level.nearest_copy(ghost.position, watcher)
+            water = self._world.water_at(place)
+            self._ghost.animator.water = water.depth / self._ghost.animator.size if water else 0.0
             self._ghost.update(ghost._replace(position=place), self._sim.feel.body.height, dt)
 
     def _look_from(self, pose: Pose) -> None:

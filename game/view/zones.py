@@ -40,7 +40,7 @@ def draw_zones(stage: Stage, parts: Sequence[Part], carrier: Carrier, repeats: i
         skin = _streaks(part, max(1, _STREAKS_IN_ALL // len(windy)), np.random.default_rng(number))
         batches[carrier(part)].add(skin, flat_paint(WHITE), part.pose)
     for parent, batch in batches.items():
-        node = _see_through(batch.attach_to(parent))
+        node = see_through(batch.attach_to(parent))
         node.set_shader(stage.shader("streak", REPEATS=repeats))
         never_cull(node)
 
@@ -61,14 +61,14 @@ def _draw_fields(stage: Stage, painted: list[tuple[Part, Paint]], carrier: Carri
     tolerance = tolerance_for([part.shape for part, _ in painted])
     for part, paint in painted:
         batches[carrier(part)].add(skin_of(part.shape, tolerance=tolerance), paint, part.pose)
-    nodes = [_see_through(batch.attach_to(parent)) for parent, batch in batches.items()]
+    nodes = [see_through(batch.attach_to(parent)) for parent, batch in batches.items()]
     for node in nodes:
         node.set_shader(stage.shader("field", REPEATS=repeats))
         node.set_depth_offset(1)  # One of its faces often lies on the floor.
     return nodes
 
 
-def _see_through(node: Node) -> Node:
+def see_through(node: Node) -> Node:
     node.set_transparency(TransparencyAttrib.M_alpha)
     node.set_depth_write(False)
     node.set_two_sided(True)

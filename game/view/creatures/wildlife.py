@@ -82,7 +82,7 @@ class Wildlife:
         return calls
 
     def _survey(self, eye: Vec) -> None:
-        self._survey_in, creatures = _SURVEY_INTERVAL, getattr(self._level, "creatures", ())
+        self._survey_in, creatures = _SURVEY_INTERVAL, self._level.creatures
         distances = sorted((self._level.distance(group.position, eye), n) for n, group in enumerate(creatures))
         numbers = [number for away, number in distances[:_MOST_GROUPS] if away < _SEEN_WITHIN]
         for number in numbers:

@@ -157,8 +157,8 @@ class Actor:
         """Since the act began."""
         self.asked: Act | None = None
         """While this is set it is played in place of the idle acts."""
-        self.wet = False
-        """It shakes itself dry when it next stands still."""
+        self.wet = 0.0
+        """If it stands still within so many seconds, it shakes itself dry."""
         self._asked_for: Act | None = None  # when the act began
         self._idle_acts, self._played = cycle(IDLE_ACTS), 0
         self._wait, self._share, self._last = _FIRST_WAIT, 0.0, WAVE
@@ -169,6 +169,7 @@ class Actor:
 
     def update(self, dt: float, *, standing: bool, level_ground: bool) -> str:
         """Returns the sound that it makes in this frame, if any."""
+        self.wet = 0.0 if self.act is SHAKE else max(0.0, self.wet - dt)
         if not standing:
             self.rouse()
         elif self.act:
@@ -189,7 +190,6 @@ class Actor:
             return ""
         self.seconds += dt
         since, until = before - act.call_at, self.seconds - act.call_at
-        self.wet &= act is not SHAKE
         return act.call if since // act.call_every < until // act.call_every >= 0 else ""
 
     def _begin(self, act: Act) -> None:

@@ -10,7 +10,7 @@ from controller.easing import Spring, clamp, ease, fade, smooth
 from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, lerp, scale, sub, toward, unit, wrap_angle
 
 from . import postures
-from .figure import ANKLE, HIPS, Posture
+from .figure import ANKLE, HEIGHT, HIPS, Posture
 from .limbs import LimbPair
 from .parts import SIDES
 
@@ -26,6 +26,8 @@ _LIMBS = slice(3, 7)  # the feet and hands of a posture
 _STANDING_PACE, _RESTING_PACE = 1.5, 0.1  # m/s
 _PUSH_AFTER = 0.15  # seconds of walking into a wall
 _HIPS_RADIUS = 0.2
+_WADING_DEPTH = 0.9
+_TREADING_TILT, _PADDLING_TILT, _PADDLING_PACE = 12.0, 66.0, 2.5  # degrees from upright, and the m/s of the second
 _CHEST = 1.1
 _HANDS, _FEET = (0.41, 0.2), (0.19, -0.85)  # on a wall: how far apart, and how far over the chest
 
@@ -43,6 +45,10 @@ class Animator:
         """Whether a foot or a hand came down in the last frame."""
         self.cheering: float | None = None
         """The seconds since the goal was reached, while the figure should celebrate."""
+        self.water = 0.0
+        """How deep the feet are under water, at the figure's size."""
+        self.stroke = 0.0
+        """How many cycles of swimming it has made."""
         self.stance = ""
         self.squash = Spring(17.0, 9.0)
         self._body = InterpolatedBody(0.0, ZERO, 0.0, Mode.AIR)
@@ -51,7 +57,7 @@ class Animator:
         self._posture: Posture | None = None
         self._offsets: list[Vec] = []
         self._clock = self._since = self._pace = self._bank = self._crouch = self._rise = self._sink = 0.0
-        self._overhang = self._glance = self._pushed = 0.0
+        self._overhang = self._glance = self._pushed = self._tilt = self._under = 0.0
         self._wall = ZERO
         self._flourish, self._flourish_ends = "", 0.0
         self._stances: dict[str, Callable[[float], Posture]] = {
@@ -60,6 +66,7 @@ class Animator:
             Mode.SLIDE: self._slide,
             Mode.CLIMB: self._climb,
             Mode.MANTLE: self._mantle,
+            Mode.SWIM: self._swim,
             Mode.DASH: lambda dt: postures.butting(self._clock),
             Mode.SKID: lambda dt: postures.skidding(self._frame.unrotate(unit(flat(self._body.velocity))), self._clock),
             Mode.CROUCH_SLIDE: lambda dt: postures.sliding_low(self._frame.unrotate(self._body.normal), self._clock),
@@ -189,7 +196,8 @@ class Animator:
         body, feet, crouch = self._body, self._feet, self._crouch
         run, moving = smooth((self._pace - 1.5) / 4), clamp(self._pace / 1.2)
         cycle = (0.8 + 0.27 * length(body.velocity)) * (1 - 0.3 * crouch)
-        gait = (cycle, min(0.58, 0.66 / cycle), (0.0, 0.0, (0.07 + 0.2 * run) * (1 - 0.6 * crouch)))
+        wade = smooth(self.water / _WADING_DEPTH)  # It lifts its knees, and holds its arms out of the water.
+        gait = (cycle, min(0.58, 0.66 / cycle), (0.0, 0.0, (0.07 + 0.2 * max(run, wade)) * (1 - 0.6 * crouch)))
         feet.update(self._homes(0.125 + 0.05 * crouch, 0.0, 0.0), body.velocity, body.moved, body.turned, gait, dt)
         self.stepped = feet.landed
         left, right = map(self._frame.unrotate, feet.places)
@@ -205,9 +213,9 @@ class Animator:
         gaze = 28 * sin(0.6 * self._clock) ** 5 * (1 - moving)
         hands = [
             (
-                side * (0.33 - 0.02 * run),
+                side * (0.33 - 0.02 * run + 0.2 * wade),
                 0.05 + 0.3 * crouch + 0.08 * run + side * stride * (0.14 + 0.2 * run),
-                hips + 0.2 * run - 0.03 + 0.1 * side * stride * run,
+                hips + max(0.2 * run, 0.52 * wade) - 0.03 + 0.1 * side * stride * run,
             )
             for side in SIDES
         ]
@@ -229,6 +237,21 @@ class Animator:
 
     def _slide(self, dt: float) -> Posture:
         return postures.sliding(self._frame.unrotate(self._body.normal), self._clock)
+
+    def _swim(self, dt: float) -> Posture:
+        """At the surface it leans into its stroke. Under water it points the way that it goes."""
+        effort, before = smooth(length(self._body.velocity) / _PADDLING_PACE), self.stroke
+        self._under = ease(self._under, self.water > HEIGHT or self._body.crouched, 0.15, dt)
+        heading_for = degrees(atan2(self._pace, self._rise))
+        wanted = (
+            _PADDLING_TILT * smooth(self._pace / _PADDLING_PACE) * (1 - self._under)
+            + heading_for * effort * self._under
+        )
+        self._tilt = ease(self._tilt, max(_TREADING_TILT, wanted), 0.16, dt)
+        self.stroke += (0.6 + 0.9 * effort) * dt
+        self.stepped = effort > 0.3 and int(2 * self.stroke) > int(2 * before)
+        surface, middle = clamp(self.water, 0.6 * HEIGHT, 0.85 * HEIGHT), HEIGHT * (0.5 - 0.2 * self._crouch)
+        return postures.swimming(self.stroke, self._tilt, effort, surface, self._under, middle)
 
     def _push(self, dt: float) -> Posture:
         self._wall = self._body.pushing or self._wall

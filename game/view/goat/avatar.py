@@ -24,7 +24,7 @@ from .wardrobe import Garment, outfit
 _TURN_TIME, _ACT_TURN_TIME = 0.1, 0.3
 _SLIDING_SPEED = 2.0  # Past this many m/s down a slope, the figure turns to face downhill.
 _HARD_LANDING, _FRIGHTENING_FALL = 20.0, 30.0  # m/s
-_BLEAT_TIME = 0.55
+_BLEAT_TIME, _DRYING_TIME = 0.55, 12.0
 _WIDEST_LOOK = 75.0  # It loses interest in a thing that is more degrees to the side than this.
 
 
@@ -106,6 +106,8 @@ class Avatar:
                 self.face.flash(face.HURT, 0.7)
         elif event in ("jump", "pad", "bounce"):
             squash.speed += 4.5
+        elif event == "teleport":
+            squash.value = 0.3
         elif event == "bonk":
             squash.speed -= 6
         elif event in FLOURISHES:
@@ -121,6 +123,8 @@ class Avatar:
         size = animator.size = height / HEIGHT
         posture = animator.update(body, dt)
         idle = animator.standing and not (self._ghost or first_person or body.cut)
+        idle &= not animator.water or bool(self.actor.asked)
+        self.actor.wet = _DRYING_TIME if body.mode == Mode.SWIM else self.actor.wet
         if call := self.actor.update(dt, standing=idle, level_ground=body.normal[2] > 0.97):
             self.calls.append(call)
         cheered = animator.cheering if animator.stance == CHEER and animator.cheering else 0.0
@@ -177,6 +181,8 @@ class Avatar:
             return face.SCARED
         if self._bleat_left:
             return face.DELIGHTED._replace(smile=0.4, mouth=0.9 + 0.25 * sin(45 * self._clock))
+        if self.animator.water > HEIGHT:
+            return face.HOLDING_BREATH
         if act:
             return act.mood(self.actor.seconds)
         usual = face.CURIOUS if self.interest else face.EAGER if self._wind > 0.9 else face.CALM
@@ -184,7 +190,9 @@ class Avatar:
 
     def _flutter(self, body: InterpolatedBody, expression: Expression, dt: float) -> None:
         clock, rising = self._clock, body.velocity[2] * (body.mode != Mode.GROUND)
-        wind = self._wind = ease(self._wind, clamp(length(body.velocity) / 6), 0.15, dt)
+        wind = self._wind = ease(
+            self._wind, clamp(length(body.velocity) / 6 + 0.5 * (body.mode == Mode.SWIM)), 0.15, dt
+        )
         self._ears.speed += 260 * wind * self.animator.stepped
         ears = self._ears.update(clamp(expression.ears + 4 * rising, -55, 60), dt)
         waves = [(3 + 17 * wind) * sin(clock * 14 - 1.7 * link) * wind + 3 * sin(2 * clock - link) for link in range(3)]

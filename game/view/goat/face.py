@@ -37,6 +37,7 @@ OF_STANCES: dict[str, Expression] = {
     Mode.SLIDE: SCARED._replace(eyes=1.1, mouth=0.5),
     Mode.CLIMB: DETERMINED,
     Mode.MANTLE: STRAINING,
+    Mode.SWIM: CALM._replace(smile=1.0, ears=0.0, wag=0.7),
     Mode.DASH: DETERMINED,
     Mode.SKID: SCARED._replace(mouth=0.3),
     Mode.CROUCH_SLIDE: EAGER,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import atan2, degrees, hypot, sqrt
+from math import atan2, cos, degrees, hypot, radians, sin, sqrt
 from typing import NamedTuple
 
 from panda3d.core import PTA_LVecBase4f, Shader
@@ -32,7 +32,7 @@ class Posture(NamedTuple):
     right_foot: Vec
     left_hand: Vec
     right_hand: Vec
-    toes: Vec  # the pitch of each foot, and a spare
+    toes: Vec  # the pitch of each foot, and of the way that the knees bend
 
 
 class Figure:
@@ -67,11 +67,12 @@ class Figure:
         wide = 1 / sqrt(tall)
         self._trunk.set_pos_hpr_scale(*posture.hips, *posture.trunk, wide, wide, tall)
         self.head.set_hpr(*posture.head)
-        on_trunk = self._trunk.get_mat().xform_point
+        on_trunk, bent = self._trunk.get_mat().xform_point, radians(posture.toes[2])
+        knees = (cos(bent), 0.2 + sin(bent))
         for i, side in enumerate(SIDES):
             x, y, z = posture[3 + i]
             hip, shoulder = on_trunk((side * 0.105, 0, 0)), on_trunk((side * 0.18, 0, 0.35))
-            ankle = _bend(self._legs[i], (hip.x, hip.y, hip.z), (x, y, z + ANKLE), (side * 0.25, 1, 0.2), THIGH)
+            ankle = _bend(self._legs[i], (hip.x, hip.y, hip.z), (x, y, z + ANKLE), (side * 0.25, *knees), THIGH)
             self._feet[i].set_pos_hpr(*ankle, -side * 7, posture.toes[i], 0)
             elbow_out = (side * 0.7, -1, -0.4)
             _bend(self._arms[i], (shoulder.x, shoulder.y, shoulder.z), posture[5 + i], elbow_out, UPPER_ARM)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import cos, dist, pi, sin
+from math import cos, dist, pi, sin, tau
 
 from panda3d.core import LPoint3f, LVector3f, TransparencyAttrib
 
@@ -18,11 +18,13 @@ from controller.vec import ZERO, Vec, Z, add, along, capped, cross, dot, flat, l
 from ..geometry import Node
 from ..modelling import Model
 from ..stage import SUN, Stage
+from .animator import Animator
 from .holds import holds_round
 from .parts import FUR, HOOF, SIDES, Knit
 from .wardrobe import Garment, knit_of
 
 # Lengths are at the figure's own size, and in axes at the eye that face the wall.
+_SWIMMING_SHOULDER = (0.42, -0.1, -0.55)
 _SHOULDER, _STOWED = (0.4, 0.22, -0.75), (0.5, 0.45, -0.95)
 _GRIP = (0.36, 0.7, 0.0)  # where a hoof would like to be
 _LEDGE_GRIP = 0.3  # how far to the side
@@ -32,7 +34,7 @@ _AHEAD = 0.42  # A moving climber reaches this far ahead of the usual grip.
 _LEFT_BEHIND, _OUT_OF_REACH = 0.2, 0.62  # It takes a new hold when its own is this far behind, or this far off.
 _REACH_TIME, _RETRY_TIME, _FADE_TIME = 0.14, 0.4, 0.08
 _LIFT = 0.12  # how far off the wall it swings
-_MOVING = 0.3  # m/s
+_MOVING, _PADDLING = 0.3, 1.0  # m/s
 _STAND_OFF = 0.2  # The wall is searched for from this far in front of it, or a hoof would find a thin one's far side.
 _ON_THE_WALL = 0.04  # A hold that is further from the solid than this is past its edge.
 _LOOKING_AWAY, _LOOKING_AT = 0.42, 0.58  # They fade between these cosines, before a sleeve's loose end comes into view.
@@ -92,7 +94,7 @@ class Hooves:
         self._hooves = [_Hoof(self.root.attach_new_node("hoof"), side) for side in SIDES]
         self._knit: Knit | None = None
         self._mode, self._opacity, self._out = "", 0.0, Z
-        self._frame, self._size = Pose(), 1.0
+        self._frame, self._size, self._shoulder = Pose(), 1.0, _SHOULDER
         self.gripped = False
         """Whether a hoof came down on a hold in the last frame."""
 
@@ -103,9 +105,10 @@ class Hooves:
                 hoof.node.node().remove_all_children()
                 model.on(hoof.node)
 
-    def update(self, body: InterpolatedBody, eye: Pose | None, sensor: Sensor, size: float, dt: float) -> None:
-        """`eye` is None outside first person. `size` is the body's over the figure's."""
-        mode = body.mode if eye and body.climbing else ""
+    def update(self, body: InterpolatedBody, eye: Pose | None, sensor: Sensor, animator: Animator, dt: float) -> None:
+        """`eye` is None outside first person."""
+        paddling = body.mode == Mode.SWIM and length(body.velocity) > _PADDLING
+        mode, self._size = body.mode if eye and (body.climbing or paddling) else "", animator.size
         was_shown, self.gripped = self._opacity > 0, False
         self._opacity = clamp(self._opacity + (dt if mode else -dt) / _FADE_TIME) if eye and not body.cut else 0.0
         if was_shown != (self._opacity > 0):
@@ -113,10 +116,7 @@ class Hooves:
         if not (eye and self._opacity):
             self._mode = ""
             return
-        self._out, self._size = body.normal if mode == Mode.CLIMB else Z if mode else self._out, size
-        ahead = scale(body.normal if mode == Mode.CLIMB else unit(flat(body.normal)), -1) if mode else self._frame.y
-        right = unit(cross(ahead, Z)) if unit(flat(ahead)) != ZERO else self._frame.x
-        self._frame = Pose(sub(eye.origin, body.position), right, ahead, cross(right, ahead))
+        self._face(mode, body, eye)
         turn = Pose().turned(Z, body.turned).rotate
         for hoof in self._hooves:
             hoof.start, hoof.goal = (turn(sub(place, body.moved)) for place in (hoof.start, hoof.goal))
@@ -126,11 +126,25 @@ class Hooves:
             hoof.seconds += dt
         if mode == Mode.CLIMB:
             self._climb(body, sensor)
+        elif mode == Mode.SWIM:
+            self._paddle(animator.stroke)
         elif mode != self._mode:
             for hoof in self._hooves:
                 hoof.reach_for((self._on_ledge(hoof, body, sensor) if mode else None) or self._at(hoof, _STOWED))
         self._mode = mode
         self._show(body.position, eye.y)
+
+    def _face(self, mode: str, body: InterpolatedBody, eye: Pose) -> None:
+        """Set the axes at the eye. They face the wall, or in a swim the way that the player looks."""
+        axes = self._frame[1:]
+        if mode == Mode.SWIM:
+            axes, self._out, self._shoulder = eye[1:], eye.z, _SWIMMING_SHOULDER
+        elif mode and flat(body.normal) != ZERO:
+            ahead = scale(body.normal if mode == Mode.CLIMB else unit(flat(body.normal)), -1)
+            right = unit(cross(ahead, Z))
+            axes, self._shoulder = (right, ahead, cross(right, ahead)), _SHOULDER
+            self._out = body.normal if mode == Mode.CLIMB else Z
+        self._frame = Pose(sub(eye.origin, body.position), *axes)
 
     def _at(self, hoof: _Hoof, place: Vec) -> Vec:
         """A place that is given for the right side, on a hoof's own."""
@@ -150,6 +164,14 @@ class Hooves:
                 travel = capped(scale(body.velocity, _REACH_TIME), _OUT_OF_REACH * self._size)
                 wanted = along(add(grip, travel), way, _AHEAD * self._size * (not starting or hoof.side > 0))
                 hoof.reach_for(self._on_hold(hoof, wanted, travel, body, sensor) or self._at(hoof, _STOWED))
+
+    def _paddle(self, stroke: float) -> None:
+        """Each reaches out in turn, low in the view, and pulls back under it."""
+        for hoof in self._hooves:
+            if self._mode != Mode.SWIM:
+                hoof.reach_for(hoof.goal)
+            out, down = hoof.side * sin(tau * stroke), hoof.side * cos(tau * stroke)
+            hoof.goal = self._at(hoof, (0.29 - 0.04 * out, 0.62 + 0.17 * out, -0.33 + 0.07 * down + 0.02 * out))
 
     def _on_hold(self, hoof: _Hoof, wanted: Vec, travel: Vec, body: InterpolatedBody, sensor: Sensor) -> Vec | None:
         """The hold nearest to a place, on the hoof's own side. Where there is none, the bare wall."""
@@ -190,5 +212,5 @@ class Hooves:
             swing = sin(pi * clamp(hoof.seconds / _REACH_TIME))
             place = along(hoof.place, self._out, (0.012 + _LIFT * swing) * self._size)
             hoof.node.set_pos_hpr_scale(*place, 0, 0, 0, self._size, self._size, self._size)
-            onward = add(place, sub(place, self._at(hoof, _SHOULDER)))
+            onward = add(place, sub(place, self._at(hoof, self._shoulder)))
             hoof.node.look_at(LPoint3f(*onward), LVector3f(*self._out))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from math import acos, degrees, pi, sin
+from math import acos, asin, cos, degrees, pi, radians, sin, tau
 
 from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, X, Y, Z, along, cross, flat, lerp, unit
 
 from ..trophies import CATCH_TIME
-from .figure import HIPS, Posture
+from .figure import ANKLE, HIPS, NECK, Posture
 from .parts import SIDES
 
 _BASE_RADIUS = 0.35  # of the capsule's round base, which is what touches a slope
@@ -189,4 +189,57 @@ def cheering(seconds: float) -> Posture:
         left_hand,
         right_hand,
         (-50 * lift, -50 * lift, 0),
+    )
+
+
+def swimming(stroke: float, tilt: float, effort: float, surface: float, under: float, middle: float) -> Posture:
+    """A doggy paddle, `tilt` degrees from upright and `stroke` cycles in.
+
+    Afloat, its chin is over the water's height, `surface`. As `under` goes to 1 its hips go to the body's `middle`.
+    """
+    c, s, beat = cos(radians(tilt)), sin(radians(tilt)), tau * stroke
+    up, chest = (0.0, s, c), (0.0, c, -s)
+    afloat = along((0.0, 0.3 * s, surface + 0.04 + 0.02 * sin(2 * beat)), up, -NECK)
+    hips = lerp(afloat, along((0.0, 0.0, middle), up, -0.15), under)
+
+    def on_trunk(x: float, ahead: float, height: float) -> Vec:
+        return along(along(along(hips, X, x), chest, ahead), up, height)
+
+    kick, pull = 0.1 + 0.12 * effort, 0.08 + 0.1 * effort
+    left_foot, right_foot = (
+        along(on_trunk(side * 0.14, side * kick * sin(beat), -0.5 - side * 0.06 * cos(beat)), Z, -ANKLE)
+        for side in SIDES
+    )
+    left_hand, right_hand = (
+        on_trunk(
+            side * (0.46 - 0.2 * effort), 0.28 - side * pull * cos(beat), 0.3 + 0.22 * effort - side * pull * sin(beat)
+        )
+        for side in SIDES
+    )
+    pointed = -tilt - 35
+    return Posture(
+        hips,
+        (0.0, -tilt, 5 * sin(beat)),
+        (0.0, min(0.95 * tilt, 58.0) + 4, -3 * sin(beat)),
+        left_foot,
+        right_foot,
+        left_hand,
+        right_hand,
+        (pointed, pointed, -tilt),
+    )
+
+
+def surfing(normal: Vec, clock: float) -> Posture:
+    """Side on and low, with both hooves on the ramp and the arms out."""
+    contact, wobble = along((0.0, 0.0, _BASE_RADIUS), normal, -_BASE_RADIUS), sin(7 * clock)
+    way, up = unit(along(Y, normal, -normal[1])), unit(lerp(Z, normal, 0.4))
+    hips, side = along(contact, up, HIPS - 0.16 + 0.015 * wobble), 1.0 if normal[0] < 0 else -1.0
+    lead, trail = along(contact, way, 0.27), along(contact, way, -0.27)
+    ahead, behind = (along(along(hips, up, 0.4 + 0.06 * k * wobble), Y, 0.58 * k) for k in (1, -1))
+    return Posture(
+        hips,
+        (48 * side, -12 + side * 0.6 * degrees(asin(up[0])), 0.6 * degrees(asin(up[0]))),
+        (-44 * side, 8.0, -0.5 * degrees(asin(up[0]))),
+        *((trail, lead, behind, ahead) if side > 0 else (lead, trail, ahead, behind)),
+        ZERO,
     )

@@ -1,0 +1,1 @@
+"""Water: its surface, its shores, and the light under it."""
