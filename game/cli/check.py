@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..config.bindings import binding_warnings
 from ..config.reader import read_config
-from ..errors import BadInput, printable
+from ..errors import BadInput, say, warn
 from ..level.reader import read_level
 from ..level.summary import check_gates, heading_of, summary_of, warnings_of
 from .arguments import add_levels, config_path, corrections_of, level_paths
@@ -26,11 +26,11 @@ def run(args: Namespace) -> int:
                 level = read_level(file, corrections=corrections_of(args))
                 check_gates(level)
                 lines = [*summary_of(level), *(f"warning: {warning}" for warning in warnings_of(level))]
-                print(printable("\n  ".join([f"{file}: {heading_of(level)}", *lines])))
+                say("\n  ".join([f"{file}: {heading_of(level)}", *lines]))
             else:
                 for warning in binding_warnings(read_config(file)):
-                    print(printable(f"warning: {file}: {warning}"), file=sys.stderr)
-                print(printable(f"{file}: ok"))
+                    warn(f"{file}: {warning}")
+                say(f"{file}: ok")
         except BadInput as error:
             print(f"error: {error}", file=sys.stderr)
             status = 2

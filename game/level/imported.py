@@ -14,9 +14,9 @@ from ..errors import printable
 from ..table import Table
 from . import limits
 from .arrays import Array, box_round
+from .formats import read_model
 from .markers import level_fields
 from .model import Corrections, Level, Look, Part, Spot, color_of
-from .models import read_model
 from .models.spawn import Detail, find_detail, find_spawn, triangles_at_start
 
 _LEAST_WIDTH = 4.0
@@ -27,18 +27,20 @@ _SHADE = color_of("#b2b6cd")  # It is paler than the usual one, since textures a
 
 
 def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Level:
-    model = read_model(path, scale=corrections.scale, seen=seen)
+    starts = [corrections.spawn.position] if corrections.spawn else []
+    model = read_model(path, scale=corrections.scale, seen=seen, starts=starts)
     limits.check_crowding(Table({}, path), model.parts, ZERO)
     spawns = [corrections.spawn] if corrections.spawn else model.markers["spawn"]
     triangles = _scenery(model.parts)
     detail = find_detail(triangles)
     level = Level(
-        name=printable(path.stem)[:100],
+        name=(model.title or printable(path.stem))[:100],
         path=path,
         parts=tuple(model.parts),
         files=tuple(dict.fromkeys(seen)),
         corrections=corrections,
         omissions=tuple(model.omissions),
+        stand_ins=model.stand_ins,
         notes=(*model.notes, *_scale_hint(triangles, corrections.scale)),
         **level_fields(model.markers | {"spawn": spawns or [Spot(ZERO)]}),
     )

@@ -45,6 +45,7 @@ def summary_of(level: Level) -> Iterator[str]:
     if level.settings:
         yield "settings: " + ", ".join(f"{key} = {str(value).lower()}" for key, value in level.settings.items())
     yield from (f"left out: {omission}" for omission in level.omissions)
+    yield from (f"stood in for: {stand_in}" for stand_in in level.stand_ins)
 
 
 def _point(point: Vec) -> str:

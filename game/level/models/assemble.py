@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +10,15 @@ from controller.vec import heading_of, vec
 
 from ...errors import printable
 from ...table import FAR
-from .. import limits
 from ..art import Array
-from ..markers import IN_MODELS, MARKERS, Found
+from ..markers import MARKERS, Found
 from ..model import Part
 from ..motion import nested
 from ..source import Source
 from .loops import clip_of, shears
 from .names import Role, role_of
 from .parts import PlacedObject, box_of, make_parts, pair_collision_meshes
-from .properties import Properties
+from .properties import Place, Properties
 from .scene import Node, Scene
 
 _Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -32,6 +31,8 @@ class Model(NamedTuple):
     notes: list[str]
     omissions: list[str]
     pixels: int
+    stand_ins: tuple[str, ...] = ()
+    title: str = ""
 
 
 def assemble(scene: Scene, up: str, scale: float) -> Model:
@@ -39,18 +40,19 @@ def assemble(scene: Scene, up: str, scale: float) -> Model:
     root = PlacedObject(Source(), np.diag([scale, scale, scale, 1.0]) @ turn)
     scene.check_size(sum(len(surface.points) for node in scene.nodes for surface in node.surfaces))
     placed: dict[Node | None, PlacedObject] = {None: root}
-    markers: Found = {kind: [] for kind in IN_MODELS}
+    described: list[tuple[PlacedObject, Properties]] = []
     for number, node in enumerate(scene.nodes):
         role = role_of(node.name)
         if role.skipped or node.parent not in placed:
             if role.skipped:
                 scene.omit("objects whose names ask for that", node.name)
             continue
-        properties = Properties(node, scene)
+        properties = Properties(node.properties, node.name, scene)
         placed[node] = thing = _place(scene, node, placed[node.parent], role, properties, turn, scale)
         if "crumble" in properties.values:
             thing.crumbles_with = number
-        _add_markers(scene, thing, properties, markers)
+        described.append((thing, properties))
+    markers = _markers(scene, described, scale)
     objects = [thing for thing in placed.values() if thing.surfaces]
     pair_collision_meshes(scene, objects)
     parts = make_parts(scene, objects)
@@ -106,29 +108,27 @@ def _add_motion(
             scene.note("These animations don't end where they begin, so they play forward and then back", node.name)
 
 
-def _add_markers(scene: Scene, thing: PlacedObject, properties: Properties, markers: Found) -> None:
-    kinds = [kind for kind in IN_MODELS if properties.values.get(kind) is True]
-    if not kinds:
-        return
+def _markers(scene: Scene, described: list[tuple[PlacedObject, Properties]], scale: float) -> Found:
+    markers: Found = {kind: [] for kind in MARKERS}
+    named = {thing.source.name.strip().lower(): thing for thing, _ in reversed(described)}
+
+    def find(name: str) -> Place | None:
+        return _place_of(scene, named[key]) if (key := name.strip().lower()) in named else None
+
+    for thing, properties in described:
+        if properties.markers:
+            properties.add_markers(markers, _place_of(scene, thing), find, scale)
+    return markers
+
+
+def _place_of(scene: Scene, thing: PlacedObject) -> Place:
+    """A marked mesh stays solid, with the marker on its top."""
     place = thing.matrix[:3, 3]
-    if thing.surfaces:  # A marked mesh stays solid, with the marker on its top.
+    if thing.surfaces:
         low, high = box_of(thing.surfaces)
         place = np.array([*(low + high)[:2] / 2, high[2]])
-    for kind in kinds:
-        if not (abs(place) <= FAR).all() or not np.isfinite(thing.matrix).all():
-            scene.fail(f"the {kind} is more than {FAR:g} m from the origin.")
-        if thing.motion:
-            scene.note("Markers don't move, so these stay where they are at the start", thing.source.name)
-        # Blender's +Y is glTF's -Z.
-        where = {"position": place.tolist(), "heading": heading_of(vec(-thing.matrix[:3, 2])) + 0.0}
-        marker = MARKERS[kind]
-        given: dict[str, Any] = {key: value for key, value in (properties.values | where).items() if key in marker.keys}
-        found = properties.read(marker.from_model, given, None)
-        markers[kind].append(
-            found or properties.read(marker.from_model, {k: given[k] for k in where if k in given}, None)
-        )
-        if len(markers[kind]) > limits.MARKERS:
-            scene.fail(f"it is past the limit of {limits.MARKERS:,} markers of one kind, with its {kind}s.")
-        if marker.single and len(markers[kind]) > 1:
-            scene.note(f"There is more than one {kind}, so these are left out", thing.source.name)
-            markers[kind].pop()
+    if not (abs(place) <= FAR).all() or not np.isfinite(thing.matrix).all():
+        scene.fail(f"{thing.source.name} is more than {FAR:g} m from the origin.")
+    if thing.motion:
+        scene.note("Markers don't move, so these stay where they are at the start", thing.source.name)
+    return Place(vec(place), heading_of(vec(-thing.matrix[:3, 2])) + 0.0)  # Blender's +Y is glTF's -Z.

@@ -18,6 +18,7 @@ from .gltf_animations import held_values, name_of, read_animations
 from .gltf_file import Damaged, GltfFile, Json, numbers, whole
 from .gltf_materials import KTX2_ADVICE
 from .gltf_meshes import Meshes
+from .properties import group_of
 from .scene import Keyframes, Node, Scene
 
 _INSTANCING = "EXT_mesh_gpu_instancing"
@@ -180,7 +181,7 @@ def _instances(file: GltfFile, entry: Json, node: Node) -> Iterator[Node]:
         for name, usual in (("TRANSLATION", (0, 0, 0)), ("ROTATION", (0, 0, 0, 1)), ("SCALE", (1, 1, 1)))
     ]
     surfaces, properties, node.surfaces = node.surfaces, node.properties, []
-    node.properties = {key: value for key, value in properties.items() if key.strip().lower() not in MARKERS}
+    node.properties = {key: value for key, value in properties.items() if group_of(key)[0] not in MARKERS}
     yield (twin := replace(node, properties={}))
     for row in zip(*columns, strict=True):
         yield Node(node.name, twin, _composed(*row), surfaces, properties)

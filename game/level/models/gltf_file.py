@@ -34,12 +34,12 @@ class GltfFile:
     def __init__(self, data: bytes, scene: Scene) -> None:
         self.scene = scene
         self._binary: memoryview | None = None
-        self.doc: Json = json.loads(self._unpack(data) if data.startswith(b"glTF") else decode(data, scene.path))
+        self.doc: Json = json.loads(decode(self._unpack(data) if data.startswith(b"glTF") else data, scene.path))
         self._buffers: dict[int, memoryview] = {}
         self._accessors: dict[int, Array] = {}
         self._numbers = self._bytes = 0
 
-    def _unpack(self, data: bytes) -> str:
+    def _unpack(self, data: bytes) -> bytes:
         """Returns the JSON chunk, and keeps the binary one."""
         if len(data) < 20 or unpack_from("<I", data, 8)[0] > len(data):
             self.scene.fail("the file is cut short. Export it again.")
@@ -53,7 +53,7 @@ class GltfFile:
             chunks[kind] = memoryview(data)[at + 8 : at + 8 + size]
             at += 8 + size
         self._binary = chunks.get(b"BIN\0")
-        return bytes(chunks[b"JSON"]).rstrip(b"\0").decode("utf-8-sig", "replace")
+        return bytes(chunks[b"JSON"]).rstrip(b"\0")
 
     def item(self, kind: str, index: object) -> Json:
         """An entry of one of the top-level lists."""

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 DAMAGED = "These images are damaged or are not PNG, JPEG, WebP, TGA or BMP, so their materials are plain"
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
-_ENCODINGS = ("utf-8", "cp1252", "cp932", "gbk", "cp1251", "big5", "cp949", "cp1250")
 _DEEPEST_PATH = 8
 _PNG = b"\x89PNG\r\n\x1a\n"
 _PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND")
@@ -34,21 +33,12 @@ def find_beside(folder: Path, name: str) -> Path:
 
     Where the whole path leads nowhere, its folders are dropped one by one from the front.
     """
-    raw = name.encode("utf-8", "surrogateescape" if _has_raw_bytes(name) else "replace")
-    spellings = dict.fromkeys(raw.decode(encoding, "replace") for encoding in _ENCODINGS)
-    tries = []
-    for spelling in [*spellings, name] if _has_raw_bytes(name) else [raw.decode()]:
-        parts = spelling.replace("\0", "").replace("\\", "/").strip('"').split("/")
-        tries += ["/".join(parts[start:]) for start in (0, *range(max(1, len(parts) - _DEEPEST_PATH), len(parts)))]
-        tries.append(f"textures/{parts[-1]}")
+    parts = name.replace("\0", "").replace("\\", "/").strip('"').split("/")
+    tries = ["/".join(parts[start:]) for start in (0, *range(max(1, len(parts) - _DEEPEST_PATH), len(parts)))]
+    tries.append(f"textures/{parts[-1]}")
     # A path to another computer is never followed, since Windows would connect to it.
     paths = [find_file(folder, attempt) for attempt in tries if not attempt.startswith("//")]
     return next((path for path in paths if os.path.isfile(path)), paths[0])
-
-
-def _has_raw_bytes(name: str) -> bool:
-    surrogates = [letter for letter in name if "\ud800" <= letter <= "\udfff"]
-    return bool(surrogates) and all("\udc80" <= letter <= "\udcff" for letter in surrogates)
 
 
 def count_image(scene: Scene) -> None:

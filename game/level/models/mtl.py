@@ -14,7 +14,7 @@ import numpy as np
 from controller.vec import vec
 
 from ...errors import BadInput
-from ...files import MEGABYTE, decode, encoding_of, read_bytes
+from ...files import MEGABYTE, decode, read_bytes
 from ..art import Image, Mask, Material, screen_colors
 from .images import count_image, find_beside, image_file, masked
 from .scene import Scene
@@ -32,23 +32,6 @@ class Mapped(NamedTuple):
     material: Material = Material()
     stretch: tuple[float, ...] = (1.0, 1.0)
     shift: tuple[float, ...] = (0.0, 0.0)
-
-
-def text_of(data: bytes, path: Path) -> str:
-    """Names may be in any encoding. Bytes that aren't UTF-8 are kept as they are, so that names still match."""
-    if encoding_of(data).startswith("utf") or b"\0" in data:
-        return decode(data, path)
-    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def readable(name: str) -> str:
-    """A guess at how a name was meant. Accents stand alone among plain letters, where other scripts come in runs."""
-    raw = name.encode("utf-8", "surrogateescape")
-    runs = re.search(rb"[\x80-\xff]{2}|[\x81-\x9f].", raw)
-    for encoding in ("utf-8", "cp932", "gbk") if runs else ("utf-8",):
-        with suppress(UnicodeDecodeError):
-            return raw.decode(encoding)
-    return raw.decode("cp1252", "replace")
 
 
 def without_comment(name: str) -> str:
@@ -83,7 +66,7 @@ class MaterialLibrary:
         try:
             if not os.path.isfile(path):
                 raise BadInput
-            text = text_of(read_bytes(path, _LARGEST_FILE), path)
+            text = decode(read_bytes(path, _LARGEST_FILE), path)
         except BadInput:
             self._scene.note(
                 "These material files are missing or can't be read, so their materials are plain", path.name
@@ -94,7 +77,7 @@ class MaterialLibrary:
         for line in text.split("\n"):
             key, rest = [*line.split(None, 1), "", ""][:2]
             if key.lower() == "newmtl":
-                name = readable(rest.strip())
+                name = rest.strip()
                 current = self._statements[name] = {}
                 self._folders[name] = path.parent
                 self._uncommented.setdefault(without_comment(name), name)
@@ -103,7 +86,6 @@ class MaterialLibrary:
 
     def get(self, name: str) -> Mapped:
         """A hash is part of a name where the material file has the same one. Otherwise it begins a comment."""
-        name = readable(name)
         if name not in self._statements:
             name = without_comment(name)
             name = name if name in self._statements else self._uncommented.get(name, name)

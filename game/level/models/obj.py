@@ -9,17 +9,20 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from ..art import Array, Surface
+from ...files import decode
+from ..art import Array, Material, Surface
 from ..source import Source
-from .mtl import MaterialLibrary, readable, text_of, without_comment
+from .mtl import MaterialLibrary, without_comment
 from .names import Role, role_of
 from .polygons import triangulate
 from .scene import Node, Scene
+from .tool_textures import FINISHES, LIQUIDS, UNSEEN, Tool, tool_of
 
 Row = tuple[str, ...]
 """The words of a line. The garbage collector would keep going over them if they were in lists."""
 
 _MOST_CORNERS = 1000
+_BRUSH = re.compile(r"entity\d+_brush\d+")  # as TrenchBroom names an object
 _CONTINUED = re.compile(r"^[ \t]*(?:v[tn]?|f)[ \t](?:[^\n#\\]*+\\[ \t]*\n)+[^\n]*", re.M)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.A)
 _CORNER = re.compile(r"-?0*[1-9]\d{0,8}(?:/(?:-?\d{1,9})?){0,2}", re.A)
@@ -66,7 +69,7 @@ class _Statements:
         if kind == "usemtl":
             self.runs.append(run._replace(material=rest))
         elif kind in ("o", "g"):
-            source = Source(readable(without_comment(rest))[:100] or "unnamed", line=number)
+            source = Source(without_comment(rest)[:100] or "unnamed", line=number)
             self.runs.append(run._replace(groups=source) if kind == "g" else run._replace(object=source, groups=None))
         elif kind == "mtllib":
             self.libraries.append(without_comment(rest))
@@ -99,7 +102,7 @@ def _joined(statement: re.Match[str]) -> str:
 
 
 def read_obj(data: bytes, scene: Scene) -> None:
-    text = text_of(data, scene.path)
+    text = decode(data, scene.path)
     scene.check_size(max(text.count("\nf"), text.count("\nv") // 9, text.count("\nv ") // 3))
     file = _Statements(text, scene)
     points = _numbers(file.rows["v"], 1, 3)
@@ -161,6 +164,7 @@ def _add_objects(
     colors = _vertex_colors(file.rows["v"])
     groups: dict[tuple[str, str], list[NDArray[np.intp]]] = {}
     nodes: dict[str, Node] = {}
+    textures: dict[str, list[str]] = {}
     ends = [*(run.first_face for run in file.runs[1:]), len(file.faces)]
     runs = [(run, end) for run, end in zip(file.runs, ends, strict=True) if end > run.first_face]
     scene.check_size(objects=len({_names_of(run) for run, _ in runs}))
@@ -179,7 +183,25 @@ def _add_objects(
             mapped = (mapped * stretch + shift) * (1, -1) + (0, 1)  # OBJ counts from the image's bottom.
         own_colors, own_normals = _looked_up(colors, corners[..., 0]), _looked_up(normals, corners[..., 2])
         nodes[name].surfaces.append(Surface(material, points[corners[..., 0]], mapped, own_colors, own_normals))
-    scene.nodes += nodes.values()
+        textures.setdefault(name, []).append(material_name)
+    for name, node in nodes.items():
+        scene.nodes += _as_brush(scene, node, textures[name]) if _BRUSH.fullmatch(name) else [node]
+
+
+def _as_brush(scene: Scene, node: Node, textures: list[str]) -> list[Node]:
+    """One of TrenchBroom's brushes, with what its tool textures mean. It has a surface for each of `textures`."""
+    tools = list(map(tool_of, textures))
+    if max(tools) >= Tool.NOTHING:
+        scene.omit("brushes with a trigger or hint texture, or the like", node.name)
+        return []
+    node.properties = FINISHES.get(max(tools), {})
+    if max(tools) in LIQUIDS:  # A zone needs all its faces, and has a look of its own.
+        return [node]
+    faces = list(zip(tools, node.surfaces, strict=True))
+    unseen = [surface for tool, surface in faces if tool in UNSEEN]
+    node.surfaces = [surface for tool, surface in faces if tool not in (*UNSEEN, Tool.SKY)]
+    node.surfaces += [Surface(Material(sky=True), surface.points) for tool, surface in faces if tool is Tool.SKY]
+    return [node, Node(node.name, node, surfaces=unseen, properties={"visible": False}, line=node.line)]
 
 
 def _names_of(run: _Run) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import dist
 from typing import NamedTuple
@@ -20,11 +20,11 @@ from ..finish import SCENERY
 from ..model import Finish, Part
 from ..motion import Motion
 from ..source import Source
-from .hulls import convex_hull, islands
+from .islands import islands
 from .names import Role
 from .scene import Scene
 
-_MOST_HULL_FACES = 24  # A `Hull` tests all its faces in each query, so a rounder one is kept as a `Mesh`.
+_MOST_HULL_CORNERS = 260  # The points that stick out furthest come first, so a round shape loses little.
 _MOST_NAMESAKES = 1000  # Objects may share a name, and then the nearest of so many is taken to be meant.
 _MOST_HULL_TRIANGLES = 100_000
 
@@ -82,6 +82,7 @@ class _Group(NamedTuple):
     name: str
     key: str
     stood_in_for: bool
+    collision_only: bool  # It is hidden by its name, and so stands for something that is seen.
 
 
 def make_parts(scene: Scene, objects: list[PlacedObject]) -> list[Part]:
@@ -95,7 +96,8 @@ def make_parts(scene: Scene, objects: list[PlacedObject]) -> list[Part]:
             scene.omit("objects that are neither drawn nor solid", thing.source.name)
             continue
         key = f"object {thing.crumbles_with}" if finish.crumble else f"zone {number}" if finish.is_zone else ""
-        group = _Group(finish, thing.motion, thing.mover, key, thing.replaced or thing.role.convex)
+        collider = (thing.role.hidden or thing.role.convex) and thing.finish.visible
+        group = _Group(finish, thing.motion, thing.mover, key, thing.replaced or thing.role.convex, collider)
         if thing.role.convex and not thing.replaced:
             parts += _hulls(thing, group._replace(finish=finish._replace(visible=False), stood_in_for=False))
         if finish.visible or not group.stood_in_for:
@@ -125,13 +127,14 @@ def _hulls(thing: PlacedObject, group: _Group) -> list[Part]:
     pieces = islands(triangles) if thing.role.stands_in_for else [triangles]
     parts = []
     for piece in pieces if len(pieces) <= limits.OVERLAPPING else [triangles]:
-        hull, origin = convex_hull(piece), vec((piece.min((0, 1)) + piece.max((0, 1))) / 2)
-        kind = Mesh if hull is None or len(hull) > _MOST_HULL_FACES else Hull
+        origin = vec((piece.min((0, 1)) + piece.max((0, 1))) / 2)
         with suppress(ValueError):
-            parts.append(_part(kind((piece if hull is None else hull) - origin), origin, group, thing.source, ()))
+            hull = Hull.around(piece, _MOST_HULL_CORNERS)
+            parts.append(_part(type(hull)(hull.triangles - origin), origin, group, thing.source, ()))
     return parts
 
 
 def _part(shape: Mesh | Hull, origin: Vec, group: _Group, source: Source, surfaces: tuple[Surface, ...]) -> Part:
     finish, looks_like = (SCENERY, group.finish) if group.stood_in_for else (group.finish, None)
-    return Part(shape, Pose(origin), finish, group.motion, group.name, group.key, source, surfaces, looks_like)
+    part = Part(shape, Pose(origin), finish, group.motion, group.name, group.key, source, surfaces, looks_like)
+    return replace(part, collision_only=group.collision_only)

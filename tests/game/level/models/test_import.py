@@ -11,7 +11,6 @@ from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.finish import Crumble
 from game.level.model import Corrections
-from game.level.models.hulls import convex_hull
 from game.level.reader import read_level
 from game.level.switches import Switch
 from game.sim.simulation import Order, Simulation
@@ -81,11 +80,10 @@ def test_a_convex_name_fills_the_gaps_but_unreal_keeps_pieces_apart(write, name,
 @pytest.mark.parametrize("count", [4, 9, 200, 5000])
 def test_a_convex_hull_is_closed_and_holds_its_points(count):
     points = np.random.default_rng(count).normal(size=(count, 3)).round(1)
-    hull = convex_hull(points)
+    hull = Hull.around(points).triangles
     normals = np.cross(hull[:, 1] - hull[:, 0], hull[:, 2] - hull[:, 0])
     assert np.allclose(normals.sum(0), 0)
     assert (points @ normals.T - (normals * hull[:, 0]).sum(1)).max() < 1e-3
-    assert convex_hull(points * (1, 1, 0)) is None
 
 
 @pytest.mark.parametrize(
@@ -133,7 +131,7 @@ def test_a_solids_keys_work_as_properties_in_its_own_axes_and_reach_its_children
     file = with_ground()
     file.node("Group", children=[file.thing("Wall", WALL)], rotation=turn(90), scale=[2, 2, 2], extras=extras)
     finishes = {part.surfaces[0].source.name: getattr(part.finish, key) for part in file.level(write).parts}
-    assert finishes["Wall"] == pytest.approx(value) != finishes["Ground"]
+    assert finishes["Wall"] == (value if key == "switch" else pytest.approx(value)) != finishes["Ground"]
 
 
 @pytest.mark.parametrize(
@@ -290,7 +288,7 @@ def test_scale_and_spawn_correct_a_model_also_in_a_recording_that_restarts_it(wr
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), [("a.map", "TrenchBroom"), ("a.FBX", "Import it into Blender"), ("a.blend", "Export")]
+    ("name", "said"), [("a.bsp", ".map file"), ("a.FBX", "Import it into Blender"), ("a.blend", "Export")]
 )
 def test_another_format_is_told_how_to_export(write, name, said):
     path = write(name, "{")
@@ -346,13 +344,20 @@ def materials(level):
     return [surface.material for part in level.parts for surface in part.surfaces]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "gbk", "cp1251", "utf-16"])
-def test_obj_names_and_file_names_may_be_in_any_encoding(write, encoding):
-    name = "Пол" if encoding == "cp1251" else "床表"  # In Shift JIS, its last byte is a backslash.
-    write(f"{name}.png", image_bytes([[(1, 2, 3)]]))
-    write(f"{name}.mtl", f"newmtl {name}\nKd 1 0 0\nmap_Kd {name}.png\n".encode(encoding))
-    level = read_level(write("l.obj", f"mtllib {name}.mtl\no {name}\n{QUAD}usemtl {name}\n{FACE}".encode(encoding)))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_obj_names_and_file_names_may_have_accents(write, encoding):
+    write("Chêne.png", image_bytes([[(1, 2, 3)]]))
+    write("Chêne.mtl", "newmtl Chêne\nKd 1 0 0\nmap_Kd Chêne.png\n".encode(encoding))
+    level = read_level(write("l.obj", f"mtllib Chêne.mtl\n{QUAD}usemtl Chêne\n{FACE}".encode(encoding)))
     assert ([(m.color, m.image.size) for m in materials(level)], level.notes) == ([((1, 0, 0), (1, 1))], ())
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "gbk", "cp1251"])
+def test_an_obj_in_another_encoding_keeps_its_materials_and_gets_a_warning(write, capsys, encoding):
+    name = "Пол" if encoding == "cp1251" else "床表"  # In Shift JIS, its last byte is a backslash.
+    write("m.mtl", f"newmtl {name}\nKd 1 0 0\n".encode(encoding))
+    level = read_level(write("l.obj", f"mtllib m.mtl\no {name}\n{QUAD}usemtl {name}\n{FACE}".encode(encoding)))
+    assert ([m.color for m in materials(level)], "UTF-8" in capsys.readouterr().err) == ([(1, 0, 0)], True)
 
 
 def test_obj_materials_as_they_are_really_saved(write):

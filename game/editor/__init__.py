@@ -1,0 +1,1 @@
+"""What TrenchBroom needs to edit Surefoot's levels: a game configuration, entity definitions and textures."""

@@ -1,0 +1,242 @@
+"""Quake's doors, buttons, lifts and trains, as solids with a motion. The numbers are Quake's own defaults."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Array
+from .plan import Bounds, Keys, Plan, Solid
+from .signals import Cause, Sender, Signal, Signals
+from .syntax import Entity
+
+SILVER, GOLD = "silver key", "gold key"
+KEYS = {"item_key1": SILVER, "item_key2": GOLD}
+SLACK = 4.0
+"""Triggers grow by this many units, since Quake's player is a box, whose corners reach what a capsule doesn't."""
+NEAR = "what only combat sets off, which goes off when the player comes near"
+
+_SIGHT = 500.0  # what Quake's monsters count as near
+_AT_HAND = 64.0  # how near the player comes to a door that would be shot open
+_DOOR_FIELD = (60.0, 60.0, 8.0)
+_START_OPEN, _UNLINKED, _TOGGLE = 1, 4, 32
+_LOCKS = {8: GOLD, 16: SILVER}
+_OPEN_ONCE, _FIRST_LEFT, _FIRST_DOWN, _ALWAYS_SHOT = 1, 2, 4, 16
+_LOW_TRIGGER = 1
+_LIFT_INSET, _LIFT_LIP, _LIFT_WAIT = 25.0, 8.0, 3.0
+_CRUSHING = 50  # A solid that does this much damage kills. A gentler one waits for the player.
+_FASTEST, _SLOWEST, _LONGEST_WAIT, _MOST_CORNERS = 1000.0, 0.001, 3600.0, 490
+_SINKING_SPEED = 400.0
+
+
+def in_sight(plan: Plan, point: Array) -> Cause:
+    """In place of a shot or a kill: being about where the point can be seen from."""
+    return Cause(Bounds(*plan.walls.room_round(point, _SIGHT)).grown(SLACK), stand_in=NEAR)
+
+
+class Movers:
+    def __init__(self, plan: Plan, signals: Signals) -> None:
+        self._plan, self._signals = plan, signals
+
+    @cached_property
+    def _linked(self) -> dict[Entity, tuple[Entity, ...]]:
+        """Doors that touch open as one."""
+        plan = self._plan
+        doors = [e for e in plan.entities if e.kind == "func_door" and e.brushes and not plan.flagged(e, _UNLINKED)]
+        low, high = np.array([plan.bounds(door) for door in doors]).reshape(-1, 2, 3).swapaxes(0, 1)
+        groups: dict[Entity, tuple[Entity, ...]] = {}
+        free = np.ones(len(doors), bool)
+        for first in range(len(doors)):
+            group = [first] if free[first] else []
+            free[first] = False
+            for door in group:  # The list grows while it is read.
+                touching = np.flatnonzero(free & (low <= high[door]).all(1) & (high >= low[door]).all(1))
+                free[touching] = False
+                group += touching.tolist()
+            members = tuple(doors[door] for door in group)
+            groups |= dict.fromkeys(members, members)
+        return groups
+
+    def door_sender(self, door: Entity) -> Sender:
+        plan, group = self._plan, self._linked.get(door, (door,))
+
+        def cause() -> Cause | None:
+            boxes = np.array([plan.bounds(member) for member in group])
+            bounds = Bounds(boxes[:, 0].min(0), boxes[:, 1].max(0))
+            if key := self._lock_of(group):
+                exists = any(KEYS.get(entity.kind) == key for entity in plan.entities)
+                return Cause(bounds.grown(2 * SLACK), needs=key) if exists else None
+            if any(plan.number(member, "health") for member in group):
+                return Cause(bounds.grown(_AT_HAND), stand_in=NEAR)
+            return None if any(member.keys.get("targetname") for member in group) else Cause(bounds.grown(_DOOR_FIELD))
+
+        return (
+            Sender(cause, passes_on=True, together=group[1:])
+            if door is group[0]
+            else Sender(None, True, together=group[:1])
+        )
+
+    def _lock_of(self, group: Sequence[Entity]) -> str:
+        return next((key for door in group for flag, key in _LOCKS.items() if self._plan.flagged(door, flag)), "")
+
+    def door(self, door: Entity) -> None:
+        plan, group = self._plan, self._linked.get(door, (door,))
+        move = self._stroke(door, 8.0)
+        shift = move if plan.flagged(door, _START_OPEN) else 0 * move
+        wait = -1 if self._lock_of(group) else plan.number(door, "wait", 3)
+        speed, toggles = self._speed(door, 100), plan.flagged(group[0], _TOGGLE)
+        self._follow(door, self._signals.firing(door), [move - 2 * shift], speed, wait, toggles=toggles).shift = shift
+
+    def secret_door_sender(self, door: Entity) -> Sender:
+        shot = not door.keys.get("targetname") or self._plan.flagged(door, _ALWAYS_SHOT)
+        return Sender(lambda: Cause(self._plan.bounds(door).grown(_AT_HAND), stand_in=NEAR) if shot else None, True)
+
+    def secret_door(self, door: Entity) -> None:
+        """It draws back, and then slides aside."""
+        plan = self._plan
+        size, ahead = plan.bounds(door).size, plan.direction(door) * (1, 1, 0)
+        right = np.cross(ahead, (0, 0, 1)) * (-1 if plan.flagged(door, _FIRST_LEFT) else 1)
+        back = size * (0, 0, -1) if plan.flagged(door, _FIRST_DOWN) else right * abs(right @ size)
+        wait = -1 if plan.flagged(door, _OPEN_ONCE) else plan.number(door, "wait", 5)
+        path = [back, back + ahead * abs(ahead @ size)]
+        self._follow(door, self._signals.firing(door), path, self._speed(door, 50), wait, between=1.0)
+
+    def button_sender(self, button: Entity) -> Sender:
+        plan, bounds = self._plan, self._plan.bounds(button)
+        once = plan.number(button, "wait") < 0
+
+        def cause() -> Cause:
+            if not plan.number(button, "health"):
+                return Cause(bounds.grown(SLACK), once=once)
+            way = plan.direction(button)
+            return in_sight(plan, bounds.middle - way * (abs(way) @ bounds.size / 2 + 1))
+
+        return Sender(cause, passes_on=True, once=once)
+
+    def button(self, button: Entity) -> None:
+        signal, wait = self._signals.firing(button), self._plan.number(button, "wait", 1)
+        solid = self._follow(button, signal, [self._stroke(button, 4.0)], self._speed(button, 40), wait)
+        solid.keys["switch"] = self._signals.keys[solid.motions[0]["switch"]] | {"touch": True}
+
+    def lift(self, lift: Entity) -> None:
+        """It is built at the top. It waits at the bottom, unless it has a name: then it comes down when it is fired."""
+        plan, (low, high) = self._plan, self._plan.bounds(lift)
+        rise = np.array([0.0, 0.0, abs(plan.number(lift, "height", high[2] - low[2] - _LIFT_LIP))])
+        speed, named = self._speed(lift, 150), bool(lift.keys.get("targetname"))
+        solid = self._follow(lift, self._signals.calling(lift), [-rise], speed, -1) if named else Solid(shift=-rise)
+        plan.solids[lift] = solid
+        if named and not solid.motions:
+            return
+        inset = np.minimum(_LIFT_INSET, (high - low)[:2] / 2 - 1)
+        short = named or plan.flagged(lift, _LOW_TRIGGER)
+        top = high[2] + _LIFT_LIP - short * rise[2]
+        zone = Bounds(np.append(low[:2] + inset, high[2] - rise[2]), np.append(high[:2] - inset, top))
+        signal = Signal({lift: Cause(zone, needs=solid.motions[0]["switch"] if named else "")}, 0.0, False)
+        seconds = min(_LONGEST_WAIT, _LIFT_WAIT + short * rise[2] * plan.metres / speed)
+        switch = self._signals.switch(lift, signal, seconds=seconds)
+        solid.motions.append({"path": plan.in_metres([rise]), "speed": speed, "switch": switch, "crush": False})
+
+    def train(self, train: Entity) -> None:
+        """Its lowest corner goes from each path_corner to the next. A wait of -1 at one ends the journey."""
+        plan = self._plan
+        corners, again = self._track(train)
+        solid = plan.solids[train] = Solid()
+        if not corners:
+            plan.stood_in_for[train] = "trains with no path_corner to go to, which stand still"
+            return
+        self._signals.used.update(corners)
+        if again:  # Quake would go round the loop for ever. This goes round once, and back the way it came.
+            corners += corners[again:0:-1]
+            plan.stood_in_for[train] = "trains whose loop leaves out their first corners, which come back to those too"
+        points, ends = [plan.origin(corner) for corner in corners], again is None
+        solid.shift = points[0] - plan.bounds(train).low
+        signal, named = self._signals.calling(train), bool(train.keys.get("targetname"))
+        if len(points) == 1 or (named and not signal):
+            return
+        waits = [min(_LONGEST_WAIT, max(0.0, plan.number(corner, "wait"))) for corner in corners]
+        motion: Keys = {"path": plan.in_metres(points[1:] - points[0]), "speed": self._speed(train, 100)}
+        motion |= (
+            {"pause": [min(signal.delay, _LONGEST_WAIT), *waits[1:-1]]} if ends else {"pause": waits, "loop": True}
+        )
+        if named:
+            motion |= {"switch": self._signals.switch(train, signal), "crush": self._crushes(train)}
+        elif ends:
+            plan.stood_in_for[train] = "trains that start by themselves and stop for good, which go to and fro"
+        solid.motions.append(motion)
+
+    def _track(self, train: Entity) -> tuple[list[Entity], int | None]:
+        """Its corners in order, and the number of the one that the last leads back to, if any does."""
+        plan, corners = self._plan, [train]
+        while found := plan.named(corners[-1].keys.get("target", "")):
+            if len(corners) > 1 and plan.number(found[0], "wait") < 0:
+                return [*corners[1:], found[0]], None
+            if found[0] in corners[1:]:
+                return corners[1:], corners.index(found[0], 1) - 1
+            if len(corners) > _MOST_CORNERS:
+                plan.fail(train, f"has a path that is past the limit of {_MOST_CORNERS} corners.")
+            corners.append(found[0])
+        return corners[1:], None
+
+    def wall(self, wall: Entity) -> None:
+        if signal := self._signals.calling(wall, "killtarget"):
+            self._sink(wall, signal)
+        else:
+            self._plan.solids[wall] = Solid()
+
+    def breakable_sender(self, wall: Entity) -> Sender:
+        return Sender(lambda: Cause(self._plan.bounds(wall).grown(_AT_HAND), stand_in=NEAR), passes_on=True)
+
+    def breakable(self, wall: Entity) -> None:
+        self._sink(wall, self._signals.firing(wall))
+
+    def _sink(self, wall: Entity, signal: Signal) -> None:
+        drop = self._plan.bounds(wall).size * (0, 0, -1) - (0, 0, 1)
+        self._follow(wall, signal, [drop], self._speed(wall, _SINKING_SPEED), -1)
+        self._plan.stood_in_for[wall] = "walls that would vanish, which sink by their own height"
+
+    def _stroke(self, entity: Entity, lip: float) -> Array:
+        """It moves by its own length, less the lip that still shows."""
+        way = self._plan.direction(entity)
+        return way * (abs(way @ self._plan.bounds(entity).size) - self._plan.number(entity, "lip", lip))
+
+    def _speed(self, entity: Entity, usual: float) -> float:
+        """In metres per second."""
+        return min(_FASTEST, max(_SLOWEST, abs(self._plan.number(entity, "speed", usual)) * self._plan.metres))
+
+    def _crushes(self, entity: Entity) -> bool:
+        return self._plan.number(entity, "dmg") >= _CRUSHING
+
+    def _follow(
+        self,
+        entity: Entity,
+        signal: Signal,
+        path: list[Array],
+        speed: float,
+        wait: float,
+        *,
+        between: float = 0.0,
+        toggles: bool = False,
+    ) -> Solid:
+        """A solid that goes along a path at a signal, and back after a wait, unless that is below 0."""
+        plan = self._plan
+        solid = plan.solids[entity] = Solid()
+        if not signal:
+            plan.stood_in_for[entity] = "doors and lifts that nothing sets off, which stand still"
+            return solid
+        length = sum(float(np.linalg.norm(b - a)) for a, b in pairwise([np.zeros(3), *path])) * plan.metres
+        rests, wait = [between] * (len(path) - 1), min(wait, _LONGEST_WAIT)
+        pauses = [min(signal.delay, _LONGEST_WAIT), *rests, 0.0, *rests]
+        how: Keys = {}
+        if toggles:
+            how["mode"] = "toggle"
+        elif wait >= 0 and signal.once:  # The switch stays on, so the way back is made part of the way out.
+            pauses[len(path)], path = wait, [*path, *path[-2::-1], np.zeros(3)]
+        elif wait >= 0:
+            how["seconds"] = round(min(_LONGEST_WAIT, sum(pauses[: len(path)]) + length / speed + wait), 3)
+        switch = self._signals.switch(entity, signal, **how)
+        keys = {"speed": speed, "pause": pauses, "switch": switch, "crush": self._crushes(entity)}
+        solid.motions.append({"path": plan.in_metres(path)} | keys)
+        return solid
