@@ -50,7 +50,7 @@ class Dressing(NamedTuple):
 
 
 def dress(level: Level) -> Dressing:
-    ground, room = Ground(level.parts), 3 * MOST_TRIANGLES
+    ground, room = Ground(level), 3 * MOST_TRIANGLES
     pieces: dict[Layer, list[Rows]] = defaultdict(list)
     glows: list[Glow] = []
     for number, decor in enumerate(level.decor):

@@ -3,33 +3,33 @@
 # ruff: noqa: RUF005  Adding a tuple to an array moves its points.
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from controller import Mesh
-from controller.vec import ZERO, vec
+from controller.vec import vec
 
 from ...level.arrays import Array, posed
-from ...level.model import Part
+from ...level.model import Level, Part
 from ...level.volumes import contains
 from ..palette import paint_of
 from ..shading import faces_of, is_steady
 
 _FLATTEST_BANK = 0.82  # the Z of the normal of the steepest ground that is scattered over
 _TRIES_FOR_EACH, _MOST_TRIES = 2, 200_000  # Some places turn out to be covered.
-_HEADROOM = 1.5
+_HEADROOM, _ROUND_A_PAD = 1.5, 0.35
 _MOST_TRIANGLES_IN_A_COVER = 2_000  # A larger mesh would take long to test, and is usually the ground itself.
 _CLEARANCE = 0.015  # A path laid this little over the ground covers it.
 
 
 class Ground:
-    def __init__(self, parts: Sequence[Part]) -> None:
-        steady = [part for part in parts if is_steady(part) and part.finish.visible]
-        self._covers = [part for part in steady if part.finish.wind == ZERO and not _is_landscape(part)]
-        self._bare = [part for part in steady if not part.finish.is_zone and not paint_of(part).mark]
+    def __init__(self, level: Level) -> None:
+        self._pads = level.pads
+        steady = [part for part in level.parts if is_steady(part) and part.finish.visible and not part.finish.is_zone]
+        self._covers = [part for part in steady if not _is_landscape(part)]
+        self._bare = [part for part in steady if not paint_of(part).mark]
         self._floors = cache(self._find_floors)
 
     def _find_floors(self, material: str) -> tuple[Array, Array]:
@@ -58,6 +58,8 @@ class Ground:
 
     def _open(self, points: Array) -> Array:
         raised, is_open = points + (0, 0, _CLEARANCE), np.ones(len(points), bool)
+        for pad in self._pads:
+            is_open &= np.linalg.norm(points - pad.position, axis=1) > pad.radius + _ROUND_A_PAD
         order = np.argsort(raised[:, 0])
         xs = raised[order, 0]
         for part in self._covers:
