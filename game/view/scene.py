@@ -20,6 +20,8 @@ from .shading import decals, draw_shading
 from .sky import make_cloud_bank, make_sky, toward_dusk
 from .solids import draw_solids
 from .stage import Stage
+from .switches.badges import Badges
+from .water.surface import draw_water
 from .zones import draw_unseen, draw_zones
 
 
@@ -51,7 +53,9 @@ class Scene:
         near = self.copies.attach_near if self.copies else attach_near
         draw_dressing(stage, dressing, self.cell, near, self.repeats)
         draw_shading(stage, decals(drawn, dressing.glows, dressing.seas), self.cell, near, self.repeats)
-        draw_zones(stage, level.parts, self._carrier, self.repeats)
+        draw_zones(stage, level, self._carrier, self.repeats)
+        draw_water(stage, level, self._carrier, self.repeats)
+        self.badges = Badges(stage, level, self._carrier, self.cell, self.repeats)
 
     def _carrier(self, part: Part) -> Node:
         """The node that moves as the part does. What is under it is placed as the level file has it."""
@@ -72,7 +76,7 @@ class Scene:
         """Draw the invisible solids and zones and the bounds, for the debug view."""
         if shown != self._unseen_shown:
             if self._unseen is None:
-                self._unseen = draw_unseen(self._stage, self.level.parts, self._carrier, self.repeats)
+                self._unseen = draw_unseen(self._stage, self.level, self._carrier, self.repeats)
             self._unseen_shown = shown
             for node in self._unseen:
                 (node.unstash if shown else node.stash)()
@@ -83,3 +87,4 @@ class Scene:
             if self.copies or dist(eye, middle) < reach:
                 node.set_mat(matrix_of(sim.frame_of(motion, time)))
         self._reactions.update(time, sim)
+        self.badges.update(sim)

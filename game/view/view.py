@@ -29,6 +29,7 @@ from .props import Props
 from .scene import Scene
 from .stage import Stage
 from .switches.keys import Keys
+from .switches.teleporters import Teleporters
 from .trophies import CATCH_TIME, Cheer
 from .water.depths import Depths
 from .water.surface import color_of_water
@@ -81,6 +82,7 @@ class View:
         self.scene = Scene(self.stage, self._sim.level)
         self.props = Props(self.stage, self.scene)
         self._keys = Keys(self.stage, self._sim.level, self.scene.root)
+        self._teleporters = Teleporters(self.stage, self.scene, self.sensor)
 
     def _follow_world(self) -> None:
         self._world = self._sim.world
@@ -96,7 +98,7 @@ class View:
         rebuild = self._sim.level is not self.scene.level
         if rebuild:
             self.scene.root.remove_node()
-            del self.scene, self.props, self._keys
+            del self.scene, self.props, self._keys, self._teleporters
         gc.collect()  # The old world holds much memory in a cycle of few objects, which Python would collect late.
         if rebuild:
             self._build_scenery()
@@ -148,6 +150,7 @@ class View:
             self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked, cheer
         )
         self._keys.update(self._particles.clock, pose.origin, sim)
+        self._teleporters.update(sim)
         self.props.follow_switches(sim.switches.on)
         self._particles.show()
 
