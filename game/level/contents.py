@@ -17,10 +17,10 @@ from ..table import FAR, Table
 from . import copies, limits
 from .copies import Copies, is_too_far
 from .finish import Finish, read_color
+from .formats import SUFFIXES
 from .limits import Budget
 from .markers import MARKERS, placed, values_of
 from .model import Gate, Part
-from .models import SUFFIXES
 from .motion import Motion
 from .schema import Palette, read_names
 from .shapes import ShapeContext

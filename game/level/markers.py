@@ -14,8 +14,7 @@ from controller import Pose
 from controller.vec import Vec, direction, heading_of, vec
 
 from ..table import Table
-from . import decor
-from .creatures import read_creature
+from . import creatures, decor
 from .model import Collectible, Gate, Key, Level, Pad, Sign, Spot, Teleporter
 from .schema import Keys, Palette, keys_of, read_keys
 from .switches import Relay, Rename, check_relay
@@ -33,9 +32,6 @@ class MarkerKind(NamedTuple):
     single: bool = False  # It is headed [name], where the others are headed [[name]].
     event: str = ""  # fired by touching it
     lift: float = 0.0  # of the middle of its trigger, over its position
-
-    def from_model(self, table: Table) -> Any:
-        return self.read(table, {})
 
     def of(self, level: Level) -> tuple[Any, ...]:
         found = getattr(level, self.field)
@@ -66,7 +62,6 @@ def _check_pad(table: Table, pad: Pad) -> None:
         table.fail("velocity", "or target must be set, and only one of them.")
 
 
-_CREATURE_KEYS = ("kind", "position", "heading", "count", "radius")
 MARKERS = {
     "spawn": _kind("spawn", Spot, "locked", "size", "turn", single=True),
     "sign": _kind("signs", Sign),
@@ -78,12 +73,15 @@ MARKERS = {
     "relay": _kind("relays", Relay, check=check_relay),
     "gate": _kind("gates", Gate, event="gate", lift=1.3),
     "goal": _kind("goal", Spot, single=True, event="goal", lift=0.8),
-    # These two are only drawn. They read their own keys, and declare none.
-    "decor": MarkerKind("decor", {}, lambda table, palette: decor.read_decor(table.allow(*decor.KEYS), palette)),
-    "creature": MarkerKind("creatures", {}, lambda table, _: read_creature(table.allow(*_CREATURE_KEYS))),
+    # These two are only drawn. Their keys are not their fields, so they have readers of their own.
+    "decor": MarkerKind(
+        "decor", decor.KEYS, lambda table, palette: decor.read_decor(table.allow(*decor.KEYS), palette)
+    ),
+    "creature": MarkerKind(
+        "creatures", creatures.KEYS, lambda table, _: creatures.read_creature(table.allow(*creatures.KEYS))
+    ),
 }
 """By the name of its table in a level file."""
-IN_MODELS = ("spawn", "checkpoint", "collectible", "goal")
 
 
 def level_fields(found: Found) -> dict[str, Any]:

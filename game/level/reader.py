@@ -21,10 +21,10 @@ from .accepted import read_acceptances
 from .contents import Contents, ContentsReader, Origin, open_level_file
 from .doubts import buried_targets, doubts_about
 from .finish import read_color
+from .formats import SUFFIXES, refuse_other_formats
 from .imported import import_level, with_automatic_spawn
 from .markers import level_fields
 from .model import UNCORRECTED, Corrections, Level, Look, Part, Spot, Waypoint
-from .models import SUFFIXES, refuse_other_formats
 from .schema import Palette
 from .shapes import ShapeContext
 from .switches import GAME_SWITCH
@@ -99,7 +99,8 @@ def _read_level_file(path: Path, seen: list[Path], corrections: Corrections) -> 
         accepted=read_acceptances(table),
         settings=_settings(table.table("settings")),
         corrections=corrections,
-        omissions=_omissions(context),
+        omissions=_remarks(context, "omissions"),
+        stand_ins=_remarks(context, "stand_ins"),
         notes=tuple(dict.fromkeys(context.notes)),
         **level_fields(markers | {"spawn": markers["spawn"] or [Spot(ZERO)]}),
     )
@@ -114,9 +115,10 @@ def _medals(table: Table) -> tuple[float, ...]:
     return tuple(medals)
 
 
-def _omissions(context: ShapeContext) -> tuple[str, ...]:
-    """What was left out of the level's models. A model that is used at two scales is listed once."""
-    texts = (f"in {path.name}, {text}" for (path, _, _), model in context.models.items() for text in model.omissions)
+def _remarks(context: ShapeContext, kind: str) -> tuple[str, ...]:
+    """What the level's models left out, or stood in for. A model that is used at two scales is listed once."""
+    models = context.models.items()
+    texts = (f"in {path.name}, {text}" for (path, _, _), model in models for text in getattr(model, kind))
     return tuple(dict.fromkeys(texts))
 
 

@@ -17,10 +17,11 @@ from controller.vec import Vec
 from ..errors import BadInput
 from ..table import FAR, Table
 from .finish import Color, color_of
+from .formats import read_model
 from .limits import Budget
 from .markers import Found
 from .model import Part
-from .models import Model, read_model
+from .models.assemble import Model
 from .terrain import read_terrain
 
 THINNEST = 0.0001
