@@ -38,15 +38,16 @@ class Markers:
 
         The body is put back where it entered that, so that nothing beyond it, such as a kill zone, is reached.
         """
-        hero, start = self._sim.hero, self._tick.start
-        passed = self._touched(start)
-        teleporters = [touch for touch in passed if touch.trigger.kind == "teleport" and self._works(touch)]
+        hero, tick = self._sim.hero, self._tick
+        move = tick.start, tick.end, hero.settings.body.radius, hero.height
+        passed = self._triggers.passed(*move)
+        teleporters = passed and [touch for touch in passed if touch.trigger.kind == "teleport" and self._works(touch)]
         if not teleporters:
             return passed, None
-        move = start, hero.position, hero.settings.body.radius, hero.height
         share, first = min(((entry(touch, *move), touch) for touch in teleporters), key=lambda found: found[0])
-        hero.teleport(lerp(start, hero.position, share))
-        return self._touched(start), first
+        tick.end = lerp(tick.start, tick.end, share)
+        hero.teleport(tick.end)
+        return self._touched(tick.start), first
 
     def _touched(self, start: Vec) -> list[Passed]:
         hero = self._sim.hero
@@ -57,7 +58,7 @@ class Markers:
         (kind, number, _, _, lift, box), hero = touch.trigger, self._sim.hero
         if not RULES[kind].ready(self._sim, number):
             return False
-        feet, position = lerp(self._tick.start, hero.position, touch.share), along(touch.centre, Z, -lift)
+        feet, position = lerp(self._tick.start, self._tick.end, touch.share), along(touch.centre, Z, -lift)
         return bool(box or kind == "pad") or in_sight(
             self._tick.sensor, feet, hero.settings.body.radius, hero.height, position, lift
         )

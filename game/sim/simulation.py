@@ -149,17 +149,17 @@ class Simulation:
         self.gate = -1
         self.world.step(dt)
         self._run_clock(intent, dt)
-        dying = self.progress.dying > dt and not respawn
-        if not dying and (respawn or self.progress.dying or hero.position[2] < self.level.floor):
+        dying, start = self.progress.dying > dt and not respawn, hero.position
+        if not dying and (respawn or self.progress.dying or start[2] < self.level.floor):
             self._respawn()
+            start = hero.position
         for kind in self.reactive_parts:
             kind.before_move()
         if dying:
             self.progress = self.progress._replace(dying=self.progress.dying - dt)
             return
-        start = hero.position
         self.events += self._move_body(intent)
-        self._tick.start = add(start, hero.wrap_shift)
+        self._tick.start, self._tick.end = add(start, hero.wrap_shift), hero.position
         passed, teleporter = self._markers.passed()
         for kind in self.reactive_parts:
             kind.after_move()

@@ -81,8 +81,9 @@ class Triggers:
         found: dict[Trigger, Passed] = {}
         for shift in self._world.copies(middle, add(reach, self._widest)) if repeats else (ZERO,):
             near = self._large.copy()
-            for cell in _cells_round(add(middle, shift), reach):
-                near += self._cells.get(cell, ())
+            for cell in _cells_round(add(middle, shift) if repeats else middle, reach):
+                if cell in self._cells:
+                    near += self._cells[cell]
             for trigger in near:
                 centre = sub(trigger.centre, shift)
                 share = _touch(trigger, sub(start, centre), sub(end, centre), radius, height)

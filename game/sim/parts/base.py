@@ -27,8 +27,8 @@ class Tick:
     def __init__(self, world: World, hero: Character, runs: dict[str, Any]) -> None:
         """`runs` is the dictionary that the world's moving solids read."""
         self.world, self.hero, self.runs = world, hero, runs
-        self.start: Vec = hero.position
-        """Where the feet were before the body moved, on the same side of a wrap as they are now."""
+        self.start = self.end = hero.position
+        """Where the feet were before and after the body moved, both on the same side of a wrap."""
         self.events: list[str] = []
         self.places: dict[str, Vec | None] = {}
         """Where each event of a part or a marker last happened."""

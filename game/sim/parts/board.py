@@ -31,7 +31,7 @@ class Board:
         return bool(self.on or self.pressed or self.due or self.runs or self.kept)
 
     def all_on(self, names: Iterable[str]) -> bool:
-        return all(name in self.on for name in names)
+        return all(map(self.on.__contains__, names))
 
     def shifted(self, seconds: float) -> Board:
         """The same state, that much later."""

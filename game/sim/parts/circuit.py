@@ -28,7 +28,10 @@ class Circuit:
         """What each press does, by its key."""
         self.motions = level.switched_motions
         self._names = {*level.switches, *GAME_SWITCHES}
-        self._awaited = [(key, motion, frozenset(motion.switch)) for key, motion in self.motions.items()]
+        self._followers: dict[str, list[str]] = {}  # the keys of the motions that follow each switch
+        for key, motion in self.motions.items():
+            for name in motion.switch:
+                self._followers.setdefault(name, []).append(key)
 
     def advanced(self, board: Board, touched: Collection[str], now: float) -> Board:
         """The board after a tick in which the body pressed these setters. It is the same object if nothing changed.
@@ -96,11 +99,11 @@ class Circuit:
 
     def followed(self, board: Board, now: float) -> Board:
         """The board with each motion going the way that its switches ask. One with no run starts when they did."""
-        runs, on, turned = board.runs, board.on.keys(), {}
-        for key, motion, names in self._awaited:
-            run = runs.get(key, UNSTARTED)
-            if run.on != (on >= names):
-                turned[key] = motion.reversed(run, now if key in runs else max(board.on[name] for name in names))
+        runs, on, turned = board.runs, board.on, {}
+        for key in (*runs, *(key for name in on for key in self._followers.get(name, ()) if key not in runs)):
+            motion, run = self.motions[key], runs.get(key, UNSTARTED)
+            if run.on != board.all_on(motion.switch):
+                turned[key] = motion.reversed(run, now if key in runs else max(on[name] for name in motion.switch))
         return replace(board, runs={**runs, **turned}) if turned else board
 
     def fitted(self, board: Board, now: float) -> Board:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import ceil, dist
 
 from controller import Mode, Sensor, Shape, World
-from controller.vec import Vec, Z, along, lerp, sub
+from controller.vec import Vec, Z, along, lerp, sub, vec
 
 from ...level.model import Part
 from ...level.volumes import PartIndex, contains
@@ -37,13 +37,8 @@ class Overlap:
         """The parts whose bounds the body came close to in this tick."""
         if not self.index.parts:
             return []
-        hero = self._tick.hero
-        (x0, y0, z0), (x1, y1, z1), body, climb = (
-            self._tick.start,
-            hero.position,
-            hero.settings.body,
-            hero.settings.climb,
-        )
+        (x0, y0, z0), (x1, y1, z1), settings = self._tick.start, self._tick.end, self._tick.hero.settings
+        body, climb = settings.body, settings.climb
         wide, half = max(body.radius, climb.radius) + _MARGIN, max(body.height, climb.center_height) / 2
         x, y, z = (x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2 + half
         a, b, c = abs(x1 - x0) / 2 + wide, abs(y1 - y0) / 2 + wide, abs(z1 - z0) / 2 + half + wide
@@ -59,12 +54,13 @@ class Overlap:
         tick = self._tick
         pose, radius = part.pose_at(tick.world.time, tick.runs), tick.hero.settings.body.radius - margin
         feet = sub(tick.hero.position, shift)
-        centres = [pose.unapply(along(feet, Z, height)) for height in self._heights()]
-        centres = [centre for centre in centres if _may_touch(part.shape, centre, centre, radius)]
+        heights = self._heights()
+        low, high = (pose.unapply(along(feet, Z, height)) for height in (heights[0], heights[-1]))
+        if not _may_touch(part.shape, low, high, radius):
+            return False
         # Where no sphere touches the surface, they are all on the same side of it.
-        return bool(centres) and (
-            contains(part.shape, centres[0]) or any(self._sensor(part.shape).nearby(c, radius) for c in centres)
-        )
+        centres = (lerp(low, high, n / (len(heights) - 1)) for n in range(len(heights)))
+        return contains(part.shape, low) or any(self._sensor(part.shape).nearby(centre, radius) for centre in centres)
 
     def entered(self, part: Part, shift: Vec) -> bool:
         """Whether the body was in a part that doesn't stop it."""
@@ -103,13 +99,13 @@ class Overlap:
         """The way of the round base's centre past a solid part, if it is long enough to have skipped something."""
         tick = self._tick
         hero, time = tick.hero, tick.world.time
-        if not part.motion and dist(tick.start, hero.position) <= _SHORT_MOVE:
+        if not part.motion and dist(tick.start, tick.end) <= _SHORT_MOVE:
             return None
         if hero.mode in (Mode.CLIMB, Mode.MANTLE) or not tick.solids[part].enabled:
             return None
         offset = along(shift, Z, -hero.settings.body.radius)
         start = tick.solids[part].pose_at(time - tick.world.dt).unapply(sub(tick.start, offset))
-        end = tick.solids[part].pose_at(time).unapply(sub(hero.position, offset))
+        end = tick.solids[part].pose_at(time).unapply(sub(tick.end, offset))
         return (start, end) if dist(start, end) > _SHORT_MOVE else None
 
     def _crossed(self, part: Part, shift: Vec) -> bool:
@@ -129,9 +125,16 @@ class Overlap:
         steps = _TURN_STEPS if part.motion and part.motion.turns else 1
         shares = [step / steps for step in range(steps + 1)]
         poses = [part.pose_at(tick.world.time - tick.world.dt * (1 - share), tick.runs) for share in shares]
-        feet = [sub(lerp(tick.start, tick.hero.position, share), shift) for share in shares]
-        for height in self._heights():
-            centres = [pose.unapply(along(point, Z, height)) for pose, point in zip(poses, feet, strict=True)]
+        feet = [sub(lerp(tick.start, tick.end, share), shift) for share in shares]
+        heights = self._heights()
+
+        def centres_at(height: float) -> list[Vec]:
+            return [pose.unapply(along(point, Z, height)) for pose, point in zip(poses, feet, strict=True)]
+
+        axes = list(zip(*centres_at(heights[0]), *centres_at(heights[-1]), strict=True))
+        if not _may_touch(part.shape, vec(map(min, axes)), vec(map(max, axes)), radius):
+            return False
+        for centres in map(centres_at, heights):
             for step in range(steps):
                 start, end = centres[step : step + 2]
                 moved = dist(start, end) > 1e-9 and _may_touch(part.shape, start, end, radius)

@@ -139,7 +139,7 @@ def test_a_great_many_spheres_are_drawn_coarser_and_a_few_are_not():
 
 
 def test_the_tutorials_level_is_finished_by_its_route(write):
-    snippets = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "levels.md").read_text("utf-8"), re.S)
+    snippets = re.findall(r"```toml\n(?!#)(.*?)```", (ROOT / "docs" / "levels.md").read_text("utf-8"), re.S)
     run = follow_route(read_level(write("first.toml", "\n".join(snippets))), Feel(), detours=False)
     assert (run.failure, run.end.progress.finished) == (None, True)
 
