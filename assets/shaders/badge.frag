@@ -71,5 +71,5 @@ void main() {
     float cover = clamp(0.5 - min(outline, extra - 0.07) / pixel, 0.0, 1.0);
     // A ring of light spreads from it as it goes on.
     float flash = clamp(0.5 - (abs(radius - 1.0 - 1.3 * v_age) - 0.06) / pixel, 0.0, 1.0) * clamp(1.0 - 2.5 * v_age, 0.0, 1.0);
-    o_color = vec4(finished(0.95 * mix(bright, color, cover)), max(cover, flash) * v_color.a);
+    o_color = vec4(0.95 * mix(bright, color, cover), max(cover, flash) * v_color.a);
 }

@@ -16,8 +16,5 @@ void main() {
     vec2 off = vec2(fract(2.0 * v_at.x) - 0.5 - 0.25 * sin(7.0 * floor(rise) + lane), (fract(rise) - 0.5) * 3.3);
     float mote = (1.0 - smoothstep(0.07, 0.13, length(off))) * min(1.0, 3.0 * v_color.a);
     float opacity = max(light, 0.9 * mote) * top * min(1.0, 3.0 * top) * min(1.0, height / (0.05 * v_size.y));
-    // Blending comes before tone mapping, so this is the colour that gives the right one over the sky.
-    vec3 color = 0.96 * mix(v_color.rgb, vec3(1.0), 0.55 * max(core, mote)), sky = sky_toward(0.25);
-    vec3 added = finished(mix(sky, color, opacity)) - finished(sky) * (1.0 - opacity);
-    o_color = vec4(max(added, 0.0) / (opacity + 1e-4), opacity);
+    o_color = vec4(mix(v_color.rgb, vec3(1.0), 0.55 * max(core, mote)), opacity);
 }

@@ -32,17 +32,6 @@ vec3 sunlit(vec3 normal) {
     return mix(shaded(normal), sun_color, facing * (1.5 - 0.5 * facing));
 }
 
-// simplepbr's tone mapping comes after us, and this is its inverse.
-vec3 finished(vec3 color) {
-#ifdef TONE_MAPPED
-    vec3 c = min(color, 0.985);
-    vec3 a = 6.2 * (1.0 - c), b = 0.5 - 1.7 * c;
-    return (sqrt(b * b + 0.24 * a * c) - b) / (2.0 * a) + 0.004;
-#else
-    return color;
-#endif
-}
-
 // A repeating level is drawn once for each copy in view.
 #ifdef REPEATS
 uniform vec4 copies[REPEATS];

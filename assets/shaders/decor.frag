@@ -8,10 +8,10 @@ out vec4 o_color;
 
 void main() {
 #if defined(LIGHT)
-    o_color = vec4(finished(0.85 * v_color.rgb), v_color.a);  // Before tone mapping, white would swamp what is behind.
+    o_color = vec4(0.85 * v_color.rgb, v_color.a);
 #elif defined(SHADOWS)
-    o_color = vec4(finished(mix(v_shaded, v_color.rgb, sun_share(v_in_shadow_map))), 1.0);
+    o_color = vec4(mix(v_shaded, v_color.rgb, sun_share(v_in_shadow_map)), 1.0);
 #else
-    o_color = vec4(finished(v_color.rgb), 1.0);
+    o_color = vec4(v_color.rgb, 1.0);
 #endif
 }

@@ -18,5 +18,5 @@ void main() {
     float rim = clamp((0.035 - edge) / (fwidth(edge) + 1e-5) + 1.5, 0.0, 1.0);
     float opacity = max(v_color.a * (1.0 + 1.6 * max(lines, 0.0)), 0.92 * rim);
     float hidden = fog_share(length(v_from_eye), eye.z + v_from_eye.z);
-    o_color = vec4(finished(0.95 * v_color.rgb * v_color.rgb), min(opacity, 0.92) * (1.0 - hidden));
+    o_color = vec4(0.95 * v_color.rgb * v_color.rgb, min(opacity, 0.92) * (1.0 - hidden));
 }

@@ -102,5 +102,5 @@ void main() {
     opacity *= (1.0 - smoothstep(0.975, 0.9877, dot(seen, aim))) * smoothstep(0.16, 0.24, away);
     if (opacity < 0.02) discard;
 #endif
-    o_color = vec4(finished(color), opacity);
+    o_color = vec4(color, opacity);
 }

@@ -14,5 +14,5 @@ void main() {
     vec3 color = v_color * (crest < 0.44 ? 0.93 : 1.0) + 0.07 * step(0.58, crest);
     color = mix(color, vec3(0.97), clamp(30.0 * (crest - 0.68), 0.0, 0.9)) * mix(sun_color, vec3(1.0), 0.3);
     float away = length(v_from_eye);
-    o_color = vec4(finished(mix(color, sky_toward(v_from_eye.z / away), fog_share(away, eye.z + v_from_eye.z))), 1.0);
+    o_color = vec4(mix(color, sky_toward(v_from_eye.z / away), fog_share(away, eye.z + v_from_eye.z)), 1.0);
 }

@@ -30,5 +30,5 @@ void main() {
     }
     if (v_shape == SNORE || v_shape == NOTE) color = mix(color, vec3(0.2, 0.14, 0.22), step(-0.09, edge));
     float cover = clamp(0.5 - edge / (fwidth(edge) + 1e-5), 0.0, 1.0);
-    o_color = vec4(finished(0.95 * color), cover * v_color.a);
+    o_color = vec4(0.95 * color, cover * v_color.a);
 }

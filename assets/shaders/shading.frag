@@ -14,8 +14,5 @@ void main() {
     float closeness = max(1.0 - gap, 0.0), away = length(v_from_eye);
     float seen = clamp(2.5 - 2.5 * away / seen_within, 0.0, 1.0) * (1.0 - fog_share(away, eye.z + v_from_eye.z));
     vec3 factor = 1.0 + v_change * (closeness * closeness * seen);
-#ifdef TONE_MAPPED
-    factor *= factor * factor;  // It multiplies light that the tone mapping will then compress.
-#endif
     o_color = vec4(0.5 * factor, 1.0);  // The blend doubles it, so that it can brighten too.
 }

@@ -10,8 +10,5 @@ void main() {
     float inside = width - abs(2.0 * v_uv.x - 1.0 - 0.7 * sin(v_wave));
     vec3 color = mix(vec3(0.5, 0.72, 0.88), vec3(0.93), smoothstep(0.02, 0.08, inside));
     float opacity = 0.7 * v_opacity * smoothstep(0.0, 0.04, inside);
-#ifdef TONE_MAPPED
-    opacity *= opacity;  // Blending comes before tone mapping, where white would swamp what is behind it.
-#endif
-    o_color = vec4(finished(color), opacity);
+    o_color = vec4(color, opacity);
 }

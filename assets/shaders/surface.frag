@@ -90,7 +90,6 @@ void main() {
     if (own.a < opacity_range.x || own.a >= opacity_range.y) discard;
     if (opacity_range.y < 1.0) {
         opacity = own.a;
-        color = min(color, 0.88);  // Blending comes before tone mapping, where white would swamp what is behind it.
     }
 #endif
 #endif
@@ -100,5 +99,5 @@ void main() {
     tone *= 1.0 - (from_feet.z < 0.4 && from_feet.z > -blob_depth ? 0.36 * inside * v_upward : 0.0);
 
     float hidden = fog_share(1.0 / nearness, eye.z + v_from_eye.z);
-    o_color = vec4(finished(mix(color * tone * outline, sky_toward(v_from_eye.z * nearness), hidden)), opacity);
+    o_color = vec4(mix(color * tone * outline, sky_toward(v_from_eye.z * nearness), hidden), opacity);
 }

@@ -17,5 +17,5 @@ void main() {
     ring *= max(v_open, step(-0.3, sin(8.0 * angle + level_time)));
     float whirl = v_open * clamp(0.5 - (radius - edge) / pixel, 0.0, 1.0);
     color = mix(color, mix(v_color.rgb, bright, v_open), ring > 0.0 ? max(ring, 1.0 - whirl) : 0.0);
-    o_color = vec4(finished(0.95 * color), max(ring, 0.94 * whirl) * v_color.a);
+    o_color = vec4(0.95 * color, max(ring, 0.94 * whirl) * v_color.a);
 }

@@ -34,8 +34,5 @@ void main() {
     float hidden = fog_share(away, eye.z + v_from_eye.z);
     color = mix(color, sky_toward(v_from_eye.z / away), hidden);
     opacity = mix(opacity, 1.0, max(0.85 * foam, hidden));
-#ifdef TONE_MAPPED
-    opacity = sqrt(opacity);  // Blending comes before tone mapping, where a pale bed would swamp the water's colour.
-#endif
-    o_color = vec4(finished(color), opacity);
+    o_color = vec4(color, opacity);
 }

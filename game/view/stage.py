@@ -105,10 +105,12 @@ class Stage:
             use_emission_maps=False,
             use_hardware_skinning=False,
         )
+        # The shaders give colours as they are to appear. Tone mapping after them would distort every blend.
+        self._pipeline._post_process_quad.set_shader(load_shader("copy", flat=True))
 
     def shader(self, vertex: str, fragment: str = "", /, **defines: int) -> Any:
         shadows = ("low", "medium", "high").index(self.quality) if vertex in _SHADOWED else 0
-        return load_shader(vertex, fragment, flat=False, TONE_MAPPED=self.quality != "low", SHADOWS=shadows, **defines)
+        return load_shader(vertex, fragment, flat=False, SHADOWS=shadows, **defines)
 
     def light(self, level: Level, fog: float, mist: float) -> None:
         look, (heading, elevation) = level.look, level.look.sun

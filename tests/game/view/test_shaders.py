@@ -24,7 +24,7 @@ def every_shader():
     yield load_shader("panel", flat=True)
     names = {path.stem for path in (ASSETS / "shaders").glob("*.vert")} - {"panel", "particle", "cloud"}
     for high in (0, 1):
-        common = {"TONE_MAPPED": high, "REPEATS": high}
+        common = {"REPEATS": high}
         yield load_shader("particle", **SHAPE_DEFINES, **common)
         yield load_shader("figure", FACE=1, AIM_CLEAR=1, SHADOWS=2 * high, **common)
         for vertex, fragment in [
@@ -36,7 +36,7 @@ def every_shader():
             yield load_shader(vertex, fragment, **common)
     for shadows in range(3):
         for detailed, cutout in ((0, 0), (1, 0), (1, 1)):
-            yield load_shader("surface", TONE_MAPPED=shadows > 0, SHADOWS=shadows, DETAILED=detailed, CUTOUT=cutout)
+            yield load_shader("surface", SHADOWS=shadows, DETAILED=detailed, CUTOUT=cutout)
         for grain, more in product((1, 2), ({"NO_PATTERN": 1}, {"DETAILED": 1})):
             yield load_shader("surface", SHADOWS=shadows, GRAIN=grain, **more)
         yield load_shader("decor", SHADOWS=shadows, LIGHT=shadows == 1)
