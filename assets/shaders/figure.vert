@@ -3,6 +3,7 @@ uniform mat4 p3d_ModelMatrix;
 uniform mat4 p3d_ModelMatrixInverseTranspose;
 uniform mat4 p3d_ViewMatrix;
 uniform mat4 p3d_ViewProjectionMatrix;
+uniform vec4 wash;
 uniform float pull; // metres toward the eye, so that the ground at its feet doesn't count as hiding it
 
 in vec4 p3d_Vertex;
@@ -34,4 +35,5 @@ void main() {
     v_on_head = p3d_Vertex.xyz;
 #endif
     gl_Position = p3d_ViewProjectionMatrix * vec4(world - normalize(v_from_eye) * pull, 1.0);
+    if (paint.a * wash.a == 1.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);  // A silhouette needs no outline.
 }

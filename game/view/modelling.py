@@ -46,7 +46,7 @@ def _unit(vectors: Array) -> Array:
 
 def _circle(radius: float) -> tuple[Array, Array]:
     """The cosines and sines round a ring. A larger ring has more sides."""
-    sides = 18 if radius > 0.17 else 12 if radius > 0.09 else 8 if radius > 0.03 else 6
+    sides = 18 if radius > 0.22 else 12 if radius > 0.14 else 8 if radius > 0.07 else 6 if radius > 0.02 else 4
     angles = np.arange(sides) * tau / sides
     return np.cos(angles), np.sin(angles)
 
@@ -54,7 +54,9 @@ def _circle(radius: float) -> tuple[Array, Array]:
 class Model:
     """Rounded pieces that move as one, drawn by figure.vert. A piece that is `inked` has an outline."""
 
-    def __init__(self) -> None:
+    def __init__(self, nearness: float = 1.0) -> None:
+        """A model that is seen from `nearness` times closer than usual gets more sides."""
+        self._nearness = nearness
         self._rows: list[Array] = []
         self._indices: list[NDArray[np.int64]] = []
 
@@ -70,14 +72,14 @@ class Model:
     ) -> Model:
         """A surface round Z, through points of radius and height from the bottom up."""
         radii, heights = np.asarray(profile, float).T[:, :, None]
-        cosines, sines = _circle(radii.max() * max(size[:2]))
+        cosines, sines = _circle(radii.max() * max(size[:2]) * self._nearness)
         radii = radii.clip(_POINT)
         rings = np.stack([radii * cosines, radii * sines, heights + 0 * sines], -1) * size
         return self._add(rings @ np.array(Pose.at(ZERO, hpr)[1:]) + centre, colors, inked)
 
     def blob(self, color: Color, centre: Vec, size: Vec, hpr: Vec = ZERO, *, inked: bool = True) -> Model:
         """An ellipsoid. `size` is its three radii."""
-        angles = np.linspace(0, pi, len(_circle(max(size))[0]) // 2 + 1)
+        angles = np.linspace(0, pi, len(_circle(max(size) * self._nearness)[0]) // 2 + 1)
         return self.lathe(color, np.c_[np.sin(angles), -np.cos(angles)], centre, size, hpr, inked=inked)
 
     def tube(
@@ -93,7 +95,7 @@ class Model:
         last = len(path) - 1
         plan = [(0, r, -out) for r, out in _CAP] + [(n, 1.0, 0.0) for n in range(len(path))]
         plan += [(last, r, out) for r, out in _CAP[::-1]]
-        cosines, sines = _circle(widths.max())
+        cosines, sines = _circle(widths.max() * self._nearness)
         at, (shares, outs) = np.array([n for n, _, _ in plan]), np.array(plan)[:, 1:].T * widths[[n for n, *_ in plan]]
         x = np.array(across[1:])[at][:, None]
         spokes = x * cosines[:, None] + flat * np.cross(ways[at][:, None], x) * sines[:, None]

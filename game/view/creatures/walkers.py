@@ -30,13 +30,13 @@ _WAVE_TIME = 1.3
 @cache
 def _burrow() -> Model:
     mound = [(0.46, -0.2), (0.42, 0.0), (0.33, 0.08), (0.26, 0.09), (0.21, 0.04), (0, 0.04)]
-    return Model().lathe([_EARTH, _EARTH, _EARTH, _EARTH, INK, INK], mound, inked=False)
+    return Model(nearness=2).lathe([_EARTH, _EARTH, _EARTH, _EARTH, INK, INK], mound, inked=False)
 
 
 @cache
 def _marmot() -> Model:
     body = [(0, 0), (0.19, 0.02), (0.205, 0.16), (0.175, 0.36), (0.16, 0.5), (0.115, 0.61), (0, 0.65)]
-    model = Model().lathe(_FUR, body).blob(_BELLY, (0, 0.135, 0.19), (0.125, 0.095, 0.15), inked=False)
+    model = Model(nearness=2).lathe(_FUR, body).blob(_BELLY, (0, 0.135, 0.19), (0.125, 0.095, 0.15), inked=False)
     model.blob(_BELLY, (0, 0.125, 0.47), (0.09, 0.07, 0.06), inked=False)
     model.blob(INK, (0, 0.19, 0.495), (0.026, 0.016, 0.018), inked=False)
     model.blob(WHITE, (0, 0.18, 0.42), (0.024, 0.01, 0.032))
@@ -76,7 +76,7 @@ class Marmot(Animal):
 @cache
 def _penguin() -> Model:
     body = [(0, 0.02), (0.16, 0.04), (0.215, 0.18), (0.195, 0.38), (0.165, 0.54), (0.11, 0.65), (0, 0.69)]
-    model = Model().lathe(_COAT, body).blob(WHITE, (0, 0.085, 0.25), (0.165, 0.145, 0.2), inked=False)
+    model = Model(nearness=2).lathe(_COAT, body).blob(WHITE, (0, 0.085, 0.25), (0.165, 0.145, 0.2), inked=False)
     model.tube(_BILL, [(0, 0.15, 0.5), (0, 0.25, 0.485)], (0.04, 0.008), flat=0.7)
     model.tube(_COAT, [(0, -0.15, 0.1), (0, -0.27, 0.05)], (0.06, 0.02), flat=0.5)
     for side in SIDES:
@@ -87,7 +87,7 @@ def _penguin() -> Model:
 
 @cache
 def _flipper() -> Model:
-    return Model().blob(_COAT, (0, 0, -0.13), (0.025, 0.065, 0.16))
+    return Model(nearness=2).blob(_COAT, (0, 0, -0.13), (0.025, 0.065, 0.16))
 
 
 class Penguin(Animal):

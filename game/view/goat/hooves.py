@@ -45,7 +45,7 @@ def _foreleg(knit: Knit) -> Model:
     lengths = (-1.8, -0.52, -0.48, -0.44, -0.37, -0.355, -0.3, -0.295)
     radii = (0.078, 0.078, 0.078, 0.078, 0.075, 0.067, 0.066, 0.05)
     wool, trim = knit
-    model = Model().tube([wool, trim, wool, wool, wool, trim, trim], [(0, y, 0.04) for y in lengths], radii)
+    model = Model(nearness=4).tube([wool, trim, wool, wool, wool, trim, trim], [(0, y, 0.04) for y in lengths], radii)
     model.tube(FUR, [(0, y, 0.04) for y in (-0.31, -0.25, -0.2, -0.17)], (0.046, 0.047, 0.053, 0.054))
     for turn in (-1.3, -0.65, 0.0, 0.65, 1.3):  # a fringe of fur over the hoof
         lock = [(out * sin(turn), y, 0.04 + out * cos(turn)) for y, out in ((-0.2, 0.036), (-0.15, 0.05), (-0.1, 0.06))]

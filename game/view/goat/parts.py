@@ -49,7 +49,7 @@ def tail() -> Model:
 
 def skull() -> Model:
     """What the face is painted on. The origin is at the neck."""
-    model = Model().blob(FUR, (0, 0.01, 0.225), (0.3, 0.26, 0.245))
+    model = Model(nearness=1.5).blob(FUR, (0, 0.01, 0.225), (0.3, 0.26, 0.245))
     return model.blob(_MUZZLE, (0, 0.205, 0.125), (0.155, 0.15, 0.11), inked=False)
 
 

@@ -26,13 +26,13 @@ class Garment(NamedTuple):
 
 def _bell() -> Model:
     bell = [(0, -0.065), (0.07, -0.075), (0.072, -0.055), (0.052, -0.02), (0.042, 0.03), (0, 0.05)]
-    model = Model().lathe([_BRASS, _BRASS, *[GOLD] * 4], bell, (0, 0.235, 0.34), hpr=(0, 14, 0))
+    model = Model(nearness=2).lathe([_BRASS, _BRASS, *[GOLD] * 4], bell, (0, 0.235, 0.34), hpr=(0, 14, 0))
     return model.blob(INK, (0, 0.255, 0.26), (0.02, 0.02, 0.02))
 
 
 def _daisies() -> Model:
     ring = [(0.235 * sin(tau * i / 18), 0.215 * cos(tau * i / 18), 0.39 + 0.03 * cos(tau * i / 18)) for i in range(19)]
-    model = Model().tube(LEAF, ring, 0.02)
+    model = Model(nearness=2).tube(LEAF, ring, 0.02)
     petals = [(0, 0), (0.05, 0), (0.058, 0.012), (0.024, 0.022), (0.018, 0.036), (0, 0.04)]
     for i, place in enumerate(ring[:-1:2]):
         color = (WHITE, _ROSE, WHITE)[i % 3]
@@ -43,17 +43,19 @@ def _daisies() -> Model:
 def _bobble_hat() -> Model:
     hat = [(0.2, 0), (0.265, 0), (0.275, 0.035), (0.255, 0.075), (0.235, 0.11), (0.2, 0.155), (0.12, 0.22), (0, 0.24)]
     colors = [WHITE, WHITE, WHITE, _TEAL, WHITE, _TEAL, _TEAL, _TEAL]
-    model = Model().lathe(colors, hat, (0, -0.015, 0.355), (1.0, 0.95, 1.0), (0, 14, 0))
+    model = Model(nearness=2).lathe(colors, hat, (0, -0.015, 0.355), (1.0, 0.95, 1.0), (0, 14, 0))
     return model.blob(_RED, (0, -0.09, 0.65), (0.075, 0.075, 0.075))
 
 
 def _straw_hat() -> Model:
     hat = [(0, 0), (0.42, -0.025), (0.43, -0.01), (0.22, 0.025), (0.21, 0.08), (0.18, 0.15), (0, 0.17)]
-    return Model().lathe([*[_STRAW] * 3, _RED, *[_STRAW] * 3], hat, (0, -0.01, 0.41), hpr=(0, 13, 0))
+    return Model(nearness=2).lathe([*[_STRAW] * 3, _RED, *[_STRAW] * 3], hat, (0, -0.01, 0.41), hpr=(0, 13, 0))
 
 
 def _chick() -> Model:
-    model = Model().blob(GOLD, (0, 0.0, 0.55), (0.085, 0.1, 0.085)).blob(GOLD, (0, 0.045, 0.665), (0.068,) * 3)
+    model = (
+        Model(nearness=2).blob(GOLD, (0, 0.0, 0.55), (0.085, 0.1, 0.085)).blob(GOLD, (0, 0.045, 0.665), (0.068,) * 3)
+    )
     model.tube(_ORANGE, [(0, 0.1, 0.66), (0, 0.145, 0.655)], (0.02, 0.005))
     model.tube(GOLD, [(0, -0.07, 0.56), (0, -0.14, 0.62)], (0.04, 0.01))
     for side in SIDES:
@@ -63,7 +65,7 @@ def _chick() -> Model:
 
 
 def _sunglasses() -> Model:
-    model = Model().tube(_RED, [(-0.05, 0.28, 0.295), (0, 0.29, 0.305), (0.05, 0.28, 0.295)], 0.012)
+    model = Model(nearness=2).tube(_RED, [(-0.05, 0.28, 0.295), (0, 0.29, 0.305), (0.05, 0.28, 0.295)], 0.012)
     lens = [(0, -0.01), (0.094, -0.01), (0.094, 0.01), (0.076, 0.016), (0, 0.022)]
     for side in SIDES:
         model.lathe([_RED, _RED, _RED, INK, INK], lens, (side * 0.13, 0.255, 0.285), (1, 0.85, 1), (-side * 20, -88, 0))
@@ -85,7 +87,7 @@ def _wings() -> Model:
 def crown() -> Model:
     x, y, z = CROWN_BASE
     band = [(0.085, 0.06), (0.085, 0), (0.1, 0), (0.104, 0.025), (0.115, 0.08), (0.085, 0.06)]
-    model = Model().lathe([_BRASS, _BRASS, _BRASS, GOLD, GOLD, GOLD], band, CROWN_BASE, (1.15, 1.15, 1.15))
+    model = Model(nearness=2).lathe([_BRASS, _BRASS, _BRASS, GOLD, GOLD, GOLD], band, CROWN_BASE, (1.15, 1.15, 1.15))
     for i in range(6):  # a point for each star
         a, b = sin(tau * i / 6), cos(tau * i / 6)
         tip = (x + 0.15 * a, y + 0.15 * b, z + 0.2)

@@ -41,7 +41,7 @@ def _key(emblem: Emblem) -> Model:
     color: Color = emblem.color
     lines = _BOWS[SYMBOLS[emblem.symbol]]
     foot = min(z for line in lines for _, z in line) * _BOW + 0.25
-    model = Model().tube(color, [(0, 0, foot), (0, 0, -0.47)], 0.05)
+    model = Model(nearness=2).tube(color, [(0, 0, foot), (0, 0, -0.47)], 0.05)
     model.blob(lerp(color, WHITE, 0.6), (0, 0, -0.09), (0.085, 0.085, 0.04))
     for z, reach in ((-0.43, 0.19), (-0.29, 0.15)):
         model.tube(color, [(0, 0, z), (reach, 0, z)], 0.045)
