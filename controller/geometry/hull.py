@@ -7,54 +7,65 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-_FLAT = 1e-6  # A point that stands out of a face by less than this share of the hull's size is on that face.
+_FLAT = 1e-5  # A point that stands out of a face by less than this share of the hull's size is on that face.
 
 
 def hull_faces(points: Array, most_corners: int | None) -> tuple[Array, bool]:
-    """The hull's triangles, and whether it has an inside. Raises ValueError if the points lie on one line."""
+    """The hull's triangles, and whether it has an inside. Raises ValueError if the points lie on one line.
+
+    The order of the triangles must not change, since a game may keep a hash of them.
+    """
     points = np.unique(points, axis=0)
-    tolerance = _FLAT * float(np.ptp(points, axis=0).max())
-    a, b = points[0], points[np.linalg.norm(points - points[0], axis=1).argmax()]
-    sideways = np.cross(b - a, points - a)
-    normal = sideways[np.linalg.norm(sideways, axis=1).argmax()]
-    if np.linalg.norm(normal) <= tolerance * np.linalg.norm(b - a):
+    size = float(np.ptp(points, axis=0).max())
+    corners = _simplex(points, _FLAT * size)
+    if len(corners) < 3:
         raise ValueError("the points of a hull all lie on one line")
-    c, normal = points[np.linalg.norm(sideways, axis=1).argmax()], normal / np.linalg.norm(normal)
-    heights = (points - a) @ normal
-    if abs(heights).max() > tolerance:
-        return _grown_from(np.array([a, b, c, points[abs(heights).argmax()]]), points, tolerance, most_corners), True
+    if len(corners) == 4:
+        return np.asarray(points[_grown_from(corners, points, _FLAT * size, most_corners)]), True
     # The base of a pyramid over flat points is their outline, filled.
-    faces = _grown_from(np.array([a, b, c, a + normal * np.linalg.norm(b - a)]), points, tolerance, most_corners)
-    return faces[(abs((faces - a) @ normal) <= tolerance).all(1)], False
+    tip = points[0] + size * _normals(points[None, corners])[0]
+    faces = _grown_from([*corners, len(points)], np.vstack([points, tip]), _FLAT * size, most_corners)
+    return np.asarray(points[faces[(faces < len(points)).all(1)]]), False
 
 
-def _grown_from(corners: Array, outside: Array, tolerance: float, most_corners: int | None) -> Array:
+def _simplex(points: Array, tolerance: float) -> list[int]:
+    """Up to four corners. Each is the point that is furthest from the line or plane of those before it."""
+    corners, offsets = [0], points - points[0]
+    while len(corners) < 4 and (lengths := np.linalg.norm(offsets, axis=1)).max() > 10 * tolerance:
+        corners.append(int(lengths.argmax()))
+        axis = offsets[corners[-1]] / lengths.max()
+        offsets = offsets - np.outer(offsets @ axis, axis)
+    return corners
+
+
+def _grown_from(corners: list[int], points: Array, tolerance: float, most_corners: int | None) -> NDArray[np.intp]:
     """Start with a tetrahedron. Again and again, replace the faces that the furthest point sees with a cone to it."""
-    if np.linalg.det(corners[1:] - corners[0]) > 0:
-        corners = corners[[0, 2, 1, 3]]
-    points = np.vstack([corners, outside])
-    faces = np.array([(0, 1, 2), (0, 3, 1), (1, 3, 2), (2, 3, 0)])
-    planes, left = _planes(points[faces]), np.arange(4, len(points))
-    furthest = (points[left] @ planes[:, :3].T - planes[:, 3]).max(1)  # How far each is out, as last measured.
-    for _ in range(len(outside) if most_corners is None else most_corners - len(corners)):
-        if not len(left) or furthest.max() <= tolerance:
+    faces = np.array([np.delete(corners, skipped) for skipped in range(4)])
+    inward = ((points[faces[:, 0]] - points[corners].mean(0)) * _normals(points[faces])).sum(1) < 0
+    faces[inward] = faces[inward, ::-1]
+    # Each point belongs to the face that it is highest above, and is looked at again only when that face goes.
+    table = _heights(points, points[faces])
+    owners, heights = table.argmax(1), table.max(1)
+    for _ in range(len(points) if most_corners is None else most_corners - len(corners)):
+        apex = int(heights.argmax())
+        if heights[apex] <= tolerance:
             break
-        apex = left[furthest.argmax()]
-        heights = planes[:, :3] @ points[apex] - planes[:, 3]
-        left, furthest = left[keep := (furthest > tolerance) & (left != apex)], furthest[keep]
-        seen = heights > tolerance
-        if seen.any():
-            edges = {(face[i - 1], face[i]) for face in faces[seen].tolist() for i in range(3)}
-            cone = np.array([(p, q, apex) for p, q in edges if (q, p) not in edges])
-            fresh = _planes(points[cone])
-            # Only the points that saw a face which is now gone can have come inside.
-            changed = (points[left] @ planes[seen, :3].T - planes[seen, 3]).max(1, initial=-1) > tolerance
-            faces, planes = np.vstack([faces[~seen], cone]), np.vstack([planes[~seen], fresh])
-            furthest[changed] = (points[left[changed]] @ planes[:, :3].T - planes[:, 3]).max(1)
-    return np.asarray(points[faces])
+        seen = _heights(points[[apex]], points[faces])[0] > tolerance / 1000
+        edges = {(a, b) for face in faces[seen].tolist() for a, b in zip(face, face[1:] + face[:1], strict=True)}
+        cone = np.array([(a, b, apex) for a, b in sorted(edges) if (b, a) not in edges])
+        orphans = np.flatnonzero(seen[owners] & (heights > tolerance))
+        table = _heights(points[orphans], points[cone])
+        owners = (np.cumsum(~seen) - 1).clip(0)[owners]
+        owners[orphans], heights[orphans] = np.count_nonzero(~seen) + table.argmax(1), table.max(1)
+        faces = np.concatenate([faces[~seen], cone])
+    return faces
 
 
-def _planes(triangles: Array) -> Array:
+def _heights(points: Array, triangles: Array) -> Array:
+    normals = _normals(triangles)
+    return np.asarray(points @ normals.T - (normals * triangles[:, 0]).sum(1))
+
+
+def _normals(triangles: Array) -> Array:
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    normals /= np.maximum(np.linalg.norm(normals, axis=1), 1e-300)[:, None]
-    return np.column_stack([normals, (normals * triangles[:, 0]).sum(1)])
+    return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300))
