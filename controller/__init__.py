@@ -22,8 +22,7 @@ from .collision.world import World
 from .geometry.pose import Pose
 from .geometry.shapes import Box, Capsule, Cylinder, Hull, Mesh, Shape, Sphere
 from .geometry.solver import nearest_free
-from .modes.base import Action, MovementMode
-from .modes.context import Context
+from .modes.base import Action, Context, MovementMode
 from .modes.intent import Event, Intent, Mode
 from .modes.jump import Jump
 from .motor.flight import Flight

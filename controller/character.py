@@ -13,19 +13,18 @@ from .collision.sensor import Hit, hit_of
 from .collision.solid import LiveSolid, Solid
 from .collision.world import World
 from .geometry.pose import tilted_frame, upright_frame
-from .modes import built_in
 from .modes.base import Action
-from .modes.context import StateMachine
-from .modes.intent import AIR, SLIDE, Event, Intent
-from .motor.body import Body, BodyShape
+from .modes.built_in import built_in
+from .modes.intent import Event, Intent, Mode
+from .modes.machine import StateMachine
+from .motor.body import FOUND_BY_PLACE, Body, BodyShape
 from .motor.flight import Flight
 from .motor.mass import Mass
-from .motor.motor import Motor
 from .motor.passengers import Passengers, passengers_of
 from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
-from .state import State, capture, reinstate
+from .state import State
 from .vec import ZERO, Vec, Z, add, dot, finite_vec, sub, vec
 
 _SAME_SURFACE = 0.99  # Two contacts with one solid whose normals have a higher dot product count as one.
@@ -62,18 +61,18 @@ class Character:
         self.world = world
         self._queries = Queries(world, upright_frame(finite_vec("up", up), forward and vec(forward)))
         self._body = Body(self._queries, settings or Settings())
-        self.motor = Motor(self._body)
-        """What the modes move the body with. A game can use it between ticks too, for example to set the velocity."""
         first, others = built_in()
-        self._machine = StateMachine(self.motor, self._body.settings, first)
+        self._machine = StateMachine(self._body, first)
         self._context = self._machine.context
+        self.motor = self._context.motor
+        """What the modes move the body with. A game can use it between ticks too, for example to set the velocity."""
         for action in others:
             self.add(action)
         self._wind = ZERO
         self.wrap_shift: Vec = ZERO
         """What was added to the position in the last tick to bring it back into the home cell."""
         shape = BodyShape(self._body)
-        self.solid: Solid = world.index.create(LiveSolid, shape, shape.pose_at, False, self)
+        self.solid: Solid = world.index.create(LiveSolid, shape, shape.pose_at, False, self, "character")
         """The body as other characters meet it. Remove it from the world to take the character out."""
         self._queries.ignore = self.solid
         world.index.crowd.add(self.solid, shape.locate)
@@ -92,9 +91,9 @@ class Character:
             _complain_of_a_missing_step(world)
         _check_intent(intent)
         self._stepped_at, self.wrap_shift = world.ticks, ZERO
-        self._context.wind = ZERO if self._wind == ZERO else self._queries.frame.unrotate(self._wind)
-        machine.begin_tick(intent, world.time, world.dt)
+        body.wind = ZERO if self._wind is ZERO else self._queries.frame.unrotate(self._wind)
         body.begin_tick()
+        machine.begin_tick(intent)
         if self._queries.movers or self._mass:
             self._move_among_others()
         elif ride(body):
@@ -143,15 +142,19 @@ class Character:
         self._machine.push(self._queries.frame.unrotate(finite_vec("impulse", impulse)))
 
     def launch(self, velocity: Vec) -> None:
-        """Throw the body at this velocity through the world, as a launch pad does."""
-        self.push(sub(finite_vec("velocity", velocity), self.velocity))
+        """Throw the body at this velocity through the world, as a launch pad does, and give back its air moves.
+
+        Until it lands or starts another move, it flies as `flight.advance` says: `jump.hang`, air drag and air braking
+        leave it alone. The player can still steer.
+        """
+        self._machine.launch(self._queries.frame.unrotate(finite_vec("velocity", velocity)))
 
     def teleport(self, position: Vec, facing: float | None = None) -> None:
         """Put the body somewhere else, at rest. If that is inside something, the next tick gets it out."""
         position = self._queries.frame.unrotate(finite_vec("position", position))
         facing = self._body.facing if facing is None else _finite("facing", facing)
-        self._context.change_mode(AIR)
-        self._machine.restore(AIR, {})
+        self._context.change_mode(Mode.AIR)
+        self._machine.restore(Mode.AIR, ())
         self._body.place(position, facing)
         self._note_placed()
 
@@ -169,11 +172,16 @@ class Character:
 
     def save(self) -> State:
         """Everything that changes. With `World.time`, it is enough to replay or rewind."""
-        return capture(self._body, self._machine)
+        return State(self._context.mode, self._context.intent, self._body.save(), self._machine.memories())
 
     def restore(self, state: State) -> None:
         """Go back to a saved state. First set `World.time` back, and put the game's own bodies back."""
-        reinstate(state, self._body, self._machine)
+        self._machine.restore(state.mode, state.memories)  # This is first because it refuses an unknown mode.
+        self._context.intent, self._context.events, self.wrap_shift = state.intent, [], ZERO
+        self.world.forget_poses()
+        self._body.restore(state.body)
+        if self._body.support_id <= FOUND_BY_PLACE:
+            self._body.find_support()
         self._note_placed()
 
     @property
@@ -321,7 +329,7 @@ class Character:
     def ground_normal(self) -> Vec | None:
         """The normal of what the body stands on or slides down, or else None."""
         body = self._body
-        return self._queries.frame.rotate(body.normal) if body.grounded or self.mode == SLIDE else None
+        return self._queries.frame.rotate(body.normal) if body.grounded or self.mode == Mode.SLIDE else None
 
     @property
     def wall_normal(self) -> Vec | None:
@@ -352,12 +360,21 @@ def _check_intent(intent: Intent) -> None:
     """One nan would spread to the position, and spoil every later tick."""
     try:
         right, forward = intent.move
-        if isfinite(right + forward + intent.heading):
-            return
+        total = right + forward + intent.heading + intent.pitch + (intent.facing or 0.0)
+        if intent.analog:
+            total += sum(value for _, value in intent.analog)
     except (AttributeError, TypeError, ValueError):
-        raise TypeError(f"step needs an Intent whose move is two numbers, and it was given {intent!r}") from None
-    _finite("intent's heading", intent.heading)
-    raise ValueError(f"the intent's move is {intent.move}; it must be two finite numbers")
+        raise TypeError(
+            f"step needs an Intent whose move is two numbers, and whose analog is pairs of a name and a number, and it "
+            f"was given {intent!r}"
+        ) from None
+    if intent.velocity is not None:
+        finite_vec("intent's velocity", intent.velocity)
+    if not isfinite(total):
+        angles = (("heading", intent.heading), ("pitch", intent.pitch), ("facing", intent.facing or 0.0))
+        for name, value in (*angles, *intent.analog):
+            _finite(f"intent's {name}", value)
+        raise ValueError(f"the intent's move is {intent.move}; it must be two finite numbers")
 
 
 def _complain_of_a_missing_step(world: World) -> None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 T = TypeVar("T")
+
+_LENGTH_UNITS = ("m", "m/s", "m/s²")
 
 
 class About(NamedTuple):
@@ -31,6 +33,13 @@ class Group:
             about, value = entry.metadata["about"], getattr(self, entry.name)
             if about.low < about.high and value is not None and not about.low <= value <= about.high:
                 raise ValueError(f"{entry.name} is {value}; it must be from {about.low:g} to {about.high:g}")
+
+    def scaled(self, factor: float) -> Self:
+        """A copy in which every length, speed and acceleration is multiplied by `factor`. Times and angles stay."""
+        group: Any = self
+        lengths = [entry.name for entry in fields(group) if entry.metadata["about"].unit in _LENGTH_UNITS]
+        values = {name: value * factor for name in lengths if (value := getattr(group, name)) is not None}
+        return cast(Self, replace(group, **values))
 
 
 @dataclass(frozen=True)
@@ -160,6 +169,12 @@ class SlopeSettings(Group):
     )
     launch_off_ledges: bool = setting(
         True, "The body leaves a ledge as its centre passes the edge. Without this, it rolls round the edge first."
+    )
+    surf: bool = setting(
+        False, "Enables surfing: on a slope past the limit, the body keeps its speed, and steering into it holds it up."
+    )
+    slip: bool = setting(
+        False, "The body slides down slippery slopes. A friction of 0.1 holds it up to 6°, and one of 0.5 up to 27°."
     )
 
 
@@ -352,7 +367,7 @@ class SwimSettings(Group):
         0.25, "How long a swimmer takes to reach top speed, or to stop. High values feel like syrup.", "s", 0.02, 1
     )
     drag: float = setting(
-        6.0, "How fast water takes away speed above the top speed. At low values, a fall plunges deep.", "/s", 0, 50
+        9.0, "How fast water takes away speed above the top speed. At low values, a fall plunges deep.", "/s", 0, 50
     )
     depth: float = setting(
         0.7, "The fraction of the body that is under water when it floats. It wades in shallower water.", "", 0.3, 0.85
@@ -386,3 +401,17 @@ class Settings:
     skid: SkidSettings = SkidSettings()
     crouch_slide: CrouchSlideSettings = CrouchSlideSettings()
     swim: SwimSettings = SwimSettings()
+
+    def scaled(self, factor: float) -> Self:
+        """The same feel for a body that is `factor` times the size: it covers as many of its own lengths in a second.
+
+        Raises a ValueError that names the setting, if that takes one out of its range.
+        """
+        groups: dict[str, Any] = {}
+        for entry in fields(self):
+            if isinstance(group := getattr(self, entry.name), Group):
+                try:
+                    groups[entry.name] = group.scaled(factor)
+                except ValueError as error:
+                    raise ValueError(f"scaled by {factor:g}, {entry.name}.{error}") from None
+        return replace(self, **groups)

@@ -7,6 +7,7 @@ from itertools import count, product
 from math import ceil, dist, floor
 from operator import attrgetter
 from random import Random
+from typing import Literal
 
 from panda3d.bullet import BulletRigidBodyNode, BulletShape, BulletWorld
 from panda3d.core import BitMask32, PandaNode
@@ -31,6 +32,8 @@ _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in
 HOSTED = -2
 """The ids of a game's own bodies count down from here, in the order in which they are met."""
 
+_FIRST_CHARACTER = 10**9  # Characters are numbered apart, so that one who joins changes no solid's id.
+
 _ID = attrgetter("id")
 
 
@@ -46,7 +49,7 @@ class BroadPhase:
         self.solids: dict[int, Solid] = {}
         self.hosted: Callable[[Vec, float, Solid | None], list[Solid]] | None = None
         self.crowd = Crowd()
-        self._ids, self._hosted_ids = count(), count(HOSTED, -1)
+        self._ids = {"added": count(), "hosted": count(HOSTED, -1), "character": count(_FIRST_CHARACTER)}
         self._bullet = BulletWorld()
         self._waiting: list[BulletRigidBodyNode] = []  # These go into Bullet's tree before the next search.
         self._repeated = period != ZERO  # Whether a search can find one piece twice.
@@ -64,11 +67,10 @@ class BroadPhase:
         pose: Pose | Motion,
         climbable: bool,
         owner: object,
-        *,
-        hosted: bool = False,
+        series: Literal["added", "hosted", "character"] = "added",
     ) -> Solid:
         """A new solid, which nothing finds yet."""
-        solid = kind(next(self._hosted_ids if hosted else self._ids), shape, pose, climbable, owner)
+        solid = kind(next(self._ids[series]), shape, pose, climbable, owner)
         self.solids[solid.id] = solid
         if solid.moves and kind is Solid:
             self._remembering[solid.id] = solid

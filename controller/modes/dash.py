@@ -6,11 +6,8 @@ from dataclasses import dataclass
 
 from ..settings import Settings
 from ..vec import ZERO, Vec, add, capped, direction, dot, flat, heading_of, lerp, scale, sub
-from .base import MovementMode
-from .context import Context
-from .intent import AIR, DASH, GROUND, ON_FOOT, Event
-from .jump import Jump, has_touched_down, own_horizontal_velocity
-from .walk import run_at, top_speed
+from .base import Context, MovementMode
+from .intent import Event, Mode
 
 _ROUNDING = 1e-9  # A timer that is a whole number of ticks long must not run for one tick more.
 _MIN_HEADWAY = 0.25  # A wall that leaves less than this share of the speed was met head-on, and ends the dash.
@@ -27,7 +24,8 @@ class DashMemory:
 class Dash(MovementMode):
     """On the ground it follows the ground. Ice, wind and gravity don't change it, and a platform's speed adds to it."""
 
-    name = DASH
+    name = Mode.DASH
+    allows = frozenset({"swim"})
     faces_travel = False
     memory: DashMemory
 
@@ -39,16 +37,16 @@ class Dash(MovementMode):
 
     def act(self, context: Context) -> None:
         memory = self.memory
-        if context.mode == DASH:
-            self._allow_jump(context)
+        if context.mode == self.name:
+            if context.wants_jump and context.can_jump:
+                context.jump(self._exit_velocity(context, context.settings.dash.jump_speed))
         elif memory.wait > _ROUNDING:
             memory.wait -= context.dt
-        elif context.intent.dash and context.pressed("dash") and context.mode in ON_FOOT and not memory.spent:
-            context.change_mode(DASH)
+        elif context.intent.dash and context.pressed("dash") and self.name in context.allowed and not memory.spent:
+            context.change_mode(self.name)
 
-    def end_tick(self, context: Context) -> None:
-        if self.memory.spent and has_touched_down(context):
-            self.memory.spent = False
+    def on_refill(self, context: Context) -> None:
+        self.memory.spent = False
 
     def on_push(self, context: Context, impulse: Vec) -> bool:
         """The next tick of the dash would wipe the impulse out, so the dash ends."""
@@ -56,29 +54,22 @@ class Dash(MovementMode):
         return False
 
     def next_mode(self, context: Context) -> str | None:
-        return None if self.memory.left > _ROUNDING else GROUND if context.motor.grounded else AIR
+        return None if self.memory.left > _ROUNDING else Mode.GROUND if context.motor.grounded else Mode.AIR
 
     def enter(self, context: Context) -> None:
-        motor, memory, jump = context.motor, self.memory, context.action("jump", Jump).memory
-        memory.heading = motor.facing = motor.facing if context.wish == ZERO else heading_of(context.wish)
+        motor, memory = context.motor, self.memory
+        memory.heading = motor.facing if context.wish == ZERO else heading_of(context.wish)
+        motor.facing = memory.heading if context.intent.facing is None else motor.facing
         memory.left, memory.spent = context.settings.dash.duration, not motor.grounded
-        jump.speed, jump.rebounding = 0.0, False
         context.events.append(Event.DASH)
 
     def exit(self, context: Context) -> None:
         self.memory.left, self.memory.wait = 0.0, context.settings.dash.cooldown
 
-    def _allow_jump(self, context: Context) -> None:
-        jump = context.action("jump", Jump)
-        if context.motor.grounded:
-            jump.renew_coyote(context)
-        if jump.wanted and jump.allowed(context):
-            jump.start(context, self._exit_velocity(context, context.settings.dash.jump_speed))
-
     def _exit_velocity(self, context: Context, share: float) -> Vec:
         """The velocity after the dash. Steering along with it keeps at least the speed of a run."""
         dash, way = context.settings.dash, direction(self.memory.heading)
-        running = top_speed(context) * dot(context.wish, way)
+        running = context.top_speed * dot(context.wish, way)
         return scale(way, min(dash.distance / dash.duration, max(share * dash.distance / dash.duration, running)))
 
     def step(self, context: Context) -> None:
@@ -88,12 +79,16 @@ class Dash(MovementMode):
         full, kept = scale(way, dash.distance / dash.duration), self._exit_velocity(context, dash.exit_speed)
         final = full if memory.left > _ROUNDING else kept
         mean = lerp(final, full, seconds / dt)  # The dash may end part of the way through the tick.
-        unblocked = run_at(context, mean, final, way) if motor.grounded else _fly(context, mean, final, dt - seconds)
+        unblocked = motor.run_at(mean, final, way) if motor.grounded else _fly(context, mean, final, dt - seconds)
+        if context.intent.facing is not None:
+            context.turn_to(context.intent.facing)
 
-        own = own_horizontal_velocity(motor)
-        if memory.left > _ROUNDING and dot(own, way) < _MIN_HEADWAY * dot(unblocked, way):
+        own = motor.own_velocity
+        if motor.rebounding:  # The next tick of the dash would wipe the bounce out.
             memory.left = 0.0
-            motor.push(sub(capped(own, top_speed(context)), own))
+        elif memory.left > _ROUNDING and dot(own, way) < _MIN_HEADWAY * dot(unblocked, way):
+            memory.left = 0.0
+            motor.push(sub(capped(own, context.top_speed), own))
             context.events.append(Event.BONK)
 
 
@@ -107,6 +102,6 @@ def _fly(context: Context, mean: Vec, final: Vec, falling: float) -> Vec:
     mean, final = capped(add(mean, drift), cap), capped(add(final, drift), cap)
     rise, upward = context.flight.advance(0.0, falling)
     motor.velocity = (final[0], final[1], upward)
-    if motor.move_through_air((mean[0] * context.dt, mean[1] * context.dt, rise)).landing:
-        context.events.append(Event.LAND)
+    motor.mount_step(scale(mean, context.dt))
+    motor.move_through_air((mean[0] * context.dt, mean[1] * context.dt, rise), add_wind=False)
     return sub(final, drift)

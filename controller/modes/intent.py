@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..vec import Vec
+
 
 class Mode(StrEnum):
     """The names of the built-in modes. A game's own mode may have any other string for its name."""
@@ -18,15 +20,6 @@ class Mode(StrEnum):
     SKID = "skid"
     CROUCH_SLIDE = "crouch_slide"
     SWIM = "swim"
-
-
-# Python 3.11 is slow to look up an enum's members, and a tick does so many times.
-GROUND, AIR, SLIDE, CLIMB, MANTLE = Mode.GROUND, Mode.AIR, Mode.SLIDE, Mode.CLIMB, Mode.MANTLE
-DASH, SKID, CROUCH_SLIDE = Mode.DASH, Mode.SKID, Mode.CROUCH_SLIDE
-ON_GROUND = frozenset((GROUND, SKID, CROUCH_SLIDE))
-"""The modes in which the body is always on the ground."""
-ON_FOOT = ON_GROUND | {AIR, SLIDE}
-"""The modes in which the built-in actions can start. They never interrupt any other."""
 
 
 class Event(StrEnum):
@@ -50,6 +43,7 @@ class Event(StrEnum):
     SPLASH = "splash"
     DIVE = "dive"
     SURFACE = "surface"
+    HIT = "hit"
 
 
 class Intent(NamedTuple):
@@ -69,12 +63,24 @@ class Intent(NamedTuple):
     """The names of the game's own buttons that are held, for its own modes and actions."""
     dash: bool = False
     """A dash starts when this turns true, if the settings give it a distance."""
+    velocity: Vec | None = None
+    """In place of `move`: the velocity that is wanted, in the world's axes. `move.speed` doesn't limit it."""
+    facing: float | None = None
+    """The body turns to this heading, in place of its direction of travel."""
+    pitch: float = 0.0
+    """How far up the player looks, in degrees. It is for a game's own moves, as `Context.aim`."""
+    analog: tuple[tuple[str, float], ...] = ()
+    """The names and the values of the game's own analog controls, such as a trigger."""
+
+    def amount(self, control: str) -> float:
+        """The value of one of the `analog` controls, or 0 if it isn't there."""
+        return next((value for name, value in self.analog if name == control), 0.0)
 
     def holds(self, button: str) -> bool:
         """Whether a button is held: one of the built-in ones, or one of `buttons`."""
-        index = BUILT_IN_BUTTONS.get(button)
+        index = _BUILT_IN_BUTTONS.get(button)
         return button in self.buttons if index is None else bool(self[index])
 
 
-BUILT_IN_BUTTONS = {name: Intent._fields.index(name) for name in ("jump", "climb", "sprint", "crouch", "dash")}
+_BUILT_IN_BUTTONS = {name: Intent._fields.index(name) for name in ("jump", "climb", "sprint", "crouch", "dash")}
 """The index of each built-in button among the fields of an `Intent`."""

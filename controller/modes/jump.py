@@ -1,109 +1,164 @@
-"""Jumping: early and late presses, and cutting a jump short."""
+"""The jumps: from the ground, again on landing, off a wall, and in mid-air."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..motor.motor import Motor
-from ..vec import Vec, along, capped, flat, length, scale, sub
-from .base import Action
-from .context import Context
-from .intent import AIR, ON_FOOT, ON_GROUND, Event
+from ..collision.queries import Contact
+from ..settings import Settings
+from ..vec import ZERO, Vec, along, capped, direction, dot, flat, heading_of, length, scale, sub, unit
+from .base import Action, Context
+from .intent import Event
 
-EXPIRED = -1.0
-"""The value of a timer that isn't running. One that has reached exactly 0 still counts."""
-
-_ROUNDING = 1e-9  # A timer that is a whole number of ticks long must not run out one tick early.
-
-
-@dataclass
-class JumpMemory:
-    buffer: float = EXPIRED  # The seconds for which a press will still jump.
-    coyote: float = EXPIRED  # The seconds for which the body can still jump, after leaving the ground.
-    speed: float = 0.0  # What is left of the jump's own upward speed.
-    rebounding: bool = False  # The body is on its way up from a bouncy floor.
+_KICK_REACH = 0.15  # A wall is kicked from this far off, so a press just before touching it counts.
+_MIN_WALL_Z, _MAX_WALL_Z = -0.7, 0.35  # A face whose normal has a lower Z is a ceiling, and a higher one a slope.
+_NO_WALL = -1.0
 
 
 class Jump(Action):
-    """The jump from the ground, with its input buffer and its coyote time.
-
-    Other moves use it too, to read a buffered press and to start a jump that letting go cuts short.
-    """
+    """The jump from the ground. The input buffer and the coyote time, which all jumps share, are the context's."""
 
     name = "jump"
-    memory: JumpMemory
 
-    def __init__(self) -> None:
-        self.memory = JumpMemory()
+    def on_add(self, context: Context) -> None:
+        self._context = context
 
     @property
     def wanted(self) -> bool:
-        """Whether jump was pressed within the buffer time, and that press hasn't been used."""
-        return self.memory.buffer >= 0
-
-    def allowed(self, context: Context) -> bool:
-        """Whether the body can jump from the ground: it is on it, or within coyote time of it."""
-        return self.memory.coyote >= 0 and context.flight.take_off_speed > 0
-
-    def renew_coyote(self, context: Context) -> None:
-        """Start coyote time again. A mode that isn't a built-in ground mode calls this while it is on the ground."""
-        self.memory.coyote = context.settings.jump.coyote_time + _ROUNDING
-
-    @staticmethod
-    def speed_from(context: Context, run: Vec) -> float:
-        """The take-off speed from the ground, at this running velocity."""
-        return context.flight.take_off_speed + context.settings.jump.run_lift * length(run)
+        """Whether there is a press to use: `Context.wants_jump`."""
+        return self._context.wants_jump
 
     def start(self, context: Context, velocity: Vec | None = None, speed: float | None = None) -> None:
-        """Jump from wherever the body is, by default a full jump. `velocity` and `speed` are as in `Motor.jump`."""
-        speed = context.flight.take_off_speed if speed is None else speed
-        context.motor.jump(speed, velocity)
-        self.cancel()
-        self.memory.speed = speed
-        context.events.append(Event.JUMP)
-        context.change_mode(AIR)
-
-    def cancel(self) -> None:
-        """Forget the buffered press, the coyote time and the jump that is under way."""
-        memory = self.memory
-        memory.buffer, memory.coyote, memory.speed, memory.rebounding = EXPIRED, EXPIRED, 0.0, False
-
-    def begin_tick(self, context: Context) -> None:
-        memory, settings, dt = self.memory, context.settings.jump, context.dt
-        if context.intent.jump and context.pressed("jump"):
-            # A press or a take-off lies somewhere within its tick, and the player gets the benefit of the doubt.
-            memory.buffer = settings.buffer_time + dt + _ROUNDING
-        elif memory.buffer >= 0:
-            memory.buffer -= dt
-        if context.mode in ON_GROUND:
-            memory.coyote = settings.coyote_time + _ROUNDING
-        elif memory.coyote >= 0:
-            memory.coyote -= dt
+        """Take off, as `Context.jump` does. A subclass can override it, to change or to refuse the jump."""
+        context.jump(velocity, speed)
 
     def act(self, context: Context) -> None:
-        if self.memory.buffer >= 0 and self.allowed(context) and context.mode in ON_FOOT:
-            self._from_the_ground(context)
-
-    def _from_the_ground(self, context: Context) -> None:
+        if not (context.wants_jump and context.can_jump and "jump" in context.allowed):
+            return
         motor, jump, move = context.motor, context.settings.jump, context.settings.move
-        self.start(context, speed=self.speed_from(context, own_horizontal_velocity(motor)))
-        if jump.keep_speed != 1 or jump.boost:
-            own = own_horizontal_velocity(motor)
+        self.start(context, speed=_running_take_off(context, motor.own_velocity))
+        if (jump.keep_speed != 1 or jump.boost) and not motor.grounded:
+            own = motor.own_velocity
             # A chain of quick jumps would otherwise gain speed without end.
             most = max(length(own), move.speed * (move.sprint_factor if context.intent.sprint else 1) + jump.boost)
             motor.push(sub(capped(along(scale(own, jump.keep_speed), context.wish, jump.boost), most), own))
 
-    def on_push(self, context: Context, impulse: Vec) -> bool:
-        if impulse[2] > _ROUNDING:  # Neither a late jump nor letting go of the button may spoil a launch.
-            self.memory.coyote, self.memory.speed, self.memory.rebounding = EXPIRED, 0.0, False
-        return False
+
+def _running_take_off(context: Context, run: Vec) -> float:
+    return context.flight.take_off_speed + context.settings.jump.run_lift * length(run)
 
 
-def own_horizontal_velocity(motor: Motor) -> Vec:
-    """The velocity relative to the ground, or in the air relative to the platform that was last left."""
-    return motor.ground_velocity if motor.grounded else flat(sub(motor.velocity, motor.kept_velocity))
+@dataclass
+class RepeatMemory:
+    landed: bool = False  # The last tick was a landing.
 
 
-def has_touched_down(context: Context) -> bool:
-    """Whether the body stands or holds on, or has landed in this tick and left again, as in a bounce."""
-    return context.motor.supported or Event.LAND in context.events or Event.BOUNCE in context.events
+class RepeatJump(Action):
+    """A held button jumps again on landing, before the ground has had a tick in which to brake the body."""
+
+    name = "repeat_jump"
+    memory: RepeatMemory
+
+    def __init__(self) -> None:
+        self.memory = RepeatMemory()
+
+    def is_on(self, settings: Settings) -> bool:
+        return settings.jump.repeat and settings.jump.height > 0
+
+    def act(self, context: Context) -> None:
+        if self.memory.landed and context.intent.jump and context.motor.grounded and "jump" in context.allowed:
+            # The ground velocity is the horizontal one that the body landed with, even on a slope.
+            run, normal = context.motor.ground_velocity, context.motor.support_normal
+            context.jump((run[0], run[1], -dot(normal, run) / normal[2]), _running_take_off(context, run))
+
+    def end_tick(self, context: Context) -> None:
+        self.memory.landed = Event.LAND in context.events
+
+
+@dataclass
+class WallKickMemory:
+    away: float = 0.0  # The heading that leads away from the last wall.
+    grace: float = _NO_WALL  # The seconds for which that wall can still be kicked.
+    wall_velocity: Vec = ZERO
+
+
+class WallKick(Action):
+    """A jump off any wall, from the air.
+
+    A player often steers off the wall just before pressing jump, so coyote time applies to walls too.
+    """
+
+    name = "wall_kick"
+    memory: WallKickMemory
+
+    def __init__(self) -> None:
+        self.memory = WallKickMemory()
+
+    def is_on(self, settings: Settings) -> bool:
+        return settings.jump.wall_kick > 0 and settings.jump.height > 0
+
+    def act(self, context: Context) -> None:
+        motor, memory = context.motor, self.memory
+        if "wall_kick" not in context.allowed or motor.grounded:
+            memory.grace = _NO_WALL
+            return
+        wall = _nearest_wall(context) if context.wants_jump or motor.walls else None
+        if wall:
+            memory.away, memory.wall_velocity = heading_of(wall.normal), motor.velocity_at(wall)
+            memory.grace = context.settings.jump.coyote_time
+        elif memory.grace >= 0:
+            memory.grace -= context.dt
+        if context.wants_jump and (wall or (memory.grace >= 0 and dot(context.wish, direction(memory.away)) > 0)):
+            self._kick(context)
+
+    def _kick(self, context: Context) -> None:
+        """The speed along the wall is kept, and a moving wall is left as a platform is."""
+        motor, memory, away = context.motor, self.memory, direction(self.memory.away)
+        motor.kept_velocity = scale(memory.wall_velocity, context.settings.platform.keep_velocity)
+        own = flat(sub(motor.velocity, motor.kept_velocity))
+        own = along(own, away, max(0.0, context.settings.jump.wall_kick - dot(own, away)))
+        context.jump(own)
+        motor.facing = heading_of(own) if context.intent.facing is None else motor.facing
+        memory.grace = _NO_WALL
+        context.events.append(Event.WALL_KICK)
+
+
+def _nearest_wall(context: Context) -> Contact | None:
+    motor = context.motor
+    for contact in motor.distinct(motor.contacts(motor.position, motor.capsule, _KICK_REACH)):
+        # The wall that was just kicked is still in reach for a tick or two.
+        leaving = dot(sub(motor.velocity, motor.velocity_at(contact)), unit(flat(contact.normal)))
+        is_wall = contact.solid.kickable and _MIN_WALL_Z < contact.normal[2] < _MAX_WALL_Z
+        if is_wall and leaving < context.settings.jump.wall_kick / 2 and not motor.is_riser(contact):
+            return contact
+    return None
+
+
+@dataclass
+class AirJumpMemory:
+    used: int = 0  # How many there have been since the last landing or grab.
+
+
+class AirJump(Action):
+    """Full jumps in mid-air, up to `jump.air_jumps` of them."""
+
+    name = "air_jump"
+    memory: AirJumpMemory
+
+    def __init__(self) -> None:
+        self.memory = AirJumpMemory()
+
+    def is_on(self, settings: Settings) -> bool:
+        return settings.jump.air_jumps > 0 and settings.jump.height > 0
+
+    def act(self, context: Context) -> None:
+        if context.wants_jump and "air_jump" in context.allowed and self.memory.used < context.settings.jump.air_jumps:
+            motor = context.motor
+            # A body that already rises faster, as from a launch pad, would spend the jump for nothing.
+            if not motor.grounded and motor.velocity[2] - motor.kept_velocity[2] < context.flight.take_off_speed:
+                self.memory.used += 1
+                context.jump()
+                context.events.append(Event.AIR_JUMP)
+
+    def on_refill(self, context: Context) -> None:
+        self.memory.used = 0

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from math import exp
 
 from ..vec import ZERO, Vec, dot, heading_of, length, lerp, turn_toward, wrap_angle
-from .base import Action
-from .context import Context
-from .intent import ON_FOOT
+from .base import Action, Context
 
 # The body faces along a wall from one share of its speed, and into it again from a lower one, so it never flickers.
 _START_FOLLOWING, _STOP_FOLLOWING = 0.25, 0.12
@@ -25,7 +23,7 @@ class Crouch(Action):
 
     def act(self, context: Context) -> None:
         motor, wanted = context.motor, context.intent.crouch
-        if wanted != motor.crouched and context.mode in ON_FOOT:
+        if wanted != motor.crouched and "crouch" in context.allowed:
             motor.crouched = wanted or not motor.fits(motor.position, motor.standing)
 
 
@@ -50,9 +48,8 @@ class Turn(Action):
         motor, wish, memory = context.motor, context.wish, self.memory
         if memory.wall is not ZERO or (motor.walls and motor.grounded):
             self._follow_wall(context)
-        if wish != ZERO and context.faces_travel:
-            goal = memory.heading if memory.following else heading_of(wish)
-            motor.facing = turn_toward(motor.facing, goal, context.settings.move.turn_rate * context.dt)
+        if context.faces_travel and (wish != ZERO or context.intent.facing is not None):
+            context.turn_to(memory.heading if memory.following else heading_of(wish))
 
     def _follow_wall(self, context: Context) -> None:
         """An uneven wall is touched only now and then, and each bump turns the body. Neither should turn its face."""

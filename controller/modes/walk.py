@@ -5,12 +5,10 @@ from __future__ import annotations
 from math import atan, degrees, exp, hypot, log
 
 from ..geometry.solver import nearest_free
-from ..motor.motor import Motor
 from ..settings import MoveSettings
 from ..vec import (
     ZERO,
     Vec,
-    add,
     along,
     capped,
     direction,
@@ -26,9 +24,8 @@ from ..vec import (
     unit,
     wrap_angle,
 )
-from .base import MovementMode
-from .context import Context
-from .intent import AIR, GROUND, ON_GROUND
+from .base import Context, MovementMode
+from .intent import Mode
 
 _EXTRA_SPEED = 1e-6  # A speed that is over the wanted one by less than this is rounding.
 _NEXT_WALL = 0.15  # The second wall of a corner steers the body from this far off.
@@ -39,59 +36,46 @@ _PIVOT_SPEED = 0.2  # A body that follows its facing turns on the spot while it 
 class Walk(MovementMode):
     """Standing, walking and running on the ground."""
 
-    name = GROUND
+    name = Mode.GROUND
+    allows = frozenset({"jump", "dash", "skid", "crouch", "crouch_slide", "climb", "swim", "updraft"})
 
     def next_mode(self, context: Context) -> str | None:
-        return None if context.motor.grounded else AIR
+        return None if context.motor.grounded else Mode.AIR
 
     def act(self, context: Context) -> None:
         """An updraft that is stronger than gravity lifts the body off the ground."""
-        if context.wind[2] > context.flight.rise_gravity and context.mode in ON_GROUND:
+        if context.wind[2] > context.flight.rise_gravity and "updraft" in context.allowed and context.motor.grounded:
             motor = context.motor
             motor.take_off(sub(motor.velocity, motor.support_velocity))
 
     def step(self, context: Context) -> None:
         motor, settings, dt = context.motor, context.settings.move, context.dt
         # On slippery ground, the feet accelerate and brake the body as if the tick were shorter.
-        grip_time = ground_friction(motor) * dt
+        grip_time = motor.friction * dt
         before = after = motor.ground_velocity
         if context.wind is not ZERO:
             after = along(before, flat(context.wind), dt)
-        if settings.friction or settings.follow_facing:
+        if context.settings.slope.slip and (pull := _slip(context)) != ZERO:
+            after = along(after, pull, dt)
+            if context.wish != ZERO:
+                after = _steered(after, _wanted_velocity(context), settings.acceleration * grip_time, 0.0)
+        elif settings.friction or settings.follow_facing:
             after = _with_friction_or_facing(context, after, grip_time)
         elif context.wish == ZERO:
             after = toward(after, ZERO, settings.deceleration * grip_time)
         else:
             wanted = _wanted_velocity(context)
             after = _steered(after, wanted, settings.acceleration * grip_time, settings.deceleration * grip_time)
-        if hypot(*after) + hypot(*motor.support_velocity) > settings.max_speed:
-            before, after = within_max_speed(context, before), within_max_speed(context, after)
-        motor.ground_velocity = after
-        motor.move_along_ground(lerp(before, after, 0.5), context.wish)
+        motor.run_at(lerp(before, after, 0.5), after, context.wish)
 
 
-def run_at(context: Context, mean: Vec, final: Vec, wish: Vec = ZERO) -> Vec:
-    """Go along the ground for one tick at a mean velocity, and end it at a final one, both within `move.max_speed`.
-
-    Returns the final velocity as it was before any wall took from it.
-    """
-    context.motor.ground_velocity = final = within_max_speed(context, final)
-    context.motor.move_along_ground(within_max_speed(context, mean), wish)
-    return final
-
-
-def ground_friction(motor: Motor) -> float:
-    """The friction of what the body stands on."""
-    support = motor.support
-    return support.friction if support else 1.0
-
-
-def top_speed(context: Context) -> float:
-    """The speed that full input gives on level ground, when crouching, sprinting or neither."""
-    move = context.settings.move
-    if context.motor.crouched:
-        return move.speed * move.crouch_factor
-    return move.speed * move.sprint_factor if context.intent.sprint else move.speed
+def _slip(context: Context) -> Vec:
+    """The acceleration down a slippery slope: the part of gravity's pull that friction can't hold."""
+    normal, friction = context.motor.slope_normal, context.motor.friction
+    if friction >= 1 or context.motor.support_normal[2] == 1:  # Each tread of an icy stair is level.
+        return ZERO
+    share = length(flat(normal)) - friction * normal[2]
+    return scale(unit(flat(normal)), share * context.flight.fall_gravity) if share > 0 else ZERO
 
 
 def _with_friction_or_facing(context: Context, velocity: Vec, grip_time: float) -> Vec:
@@ -100,7 +84,7 @@ def _with_friction_or_facing(context: Context, velocity: Vec, grip_time: float) 
     if context.wish == ZERO:
         return scale(unit(velocity), _coasted(move, length(velocity), grip_time))
     wanted = _wanted_velocity(context)
-    if move.follow_facing and not context.motor.walls:
+    if move.follow_facing and not context.motor.walls and context.intent.facing is None:
         velocity, wanted = _along_the_facing(context, velocity, wanted, grip_time)
     if not move.friction:
         return _steered(velocity, wanted, move.acceleration * grip_time, move.deceleration * grip_time)
@@ -149,17 +133,16 @@ def _steered(velocity: Vec, wanted: Vec, most_change: float, most_loss: float) -
     return steered
 
 
-def within_max_speed(context: Context, velocity: Vec) -> Vec:
-    """A platform may be faster than the cap on speed, but running on it then adds nothing."""
-    carry = flat(context.motor.support_velocity)
-    return sub(capped(add(velocity, carry), max(context.settings.move.max_speed, length(carry))), carry)
-
-
 def _wanted_velocity(context: Context) -> Vec:
-    """The velocity that the input asks for, with the effects of `move.wall_slide` and of the slope."""
+    """The velocity that the input asks for, with the effects of `move.wall_slide` and of the slope.
+
+    A velocity that the intent gives is taken as it is, so that an animation's feet don't slip.
+    """
     motor, move, slope = context.motor, context.settings.move, context.settings.slope
-    speed = top_speed(context)
+    speed = context.top_speed
     way = wish = context.wish
+    if context.wanted_velocity:
+        return scale(wish, speed)
     if walls := motor.walls:
         if move.wall_slide:
             # The speed that is kept along one wall of a wide corner would throw the body against the other.

@@ -4,18 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import cos, dist, hypot, radians, tan
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from ..collision.queries import SKIN, Collider, Contact, Queries
+from ..collision.broadphase import HOSTED
+from ..collision.queries import SKIN, TOUCH, Collider, Contact, Queries
 from ..collision.solid import Solid
 from ..geometry.pieces import CapsulePiece, Piece
 from ..geometry.pose import Pose
 from ..geometry.solver import Plane, nearest_free
 from ..settings import Settings
-from ..vec import ZERO, Vec, Z, add, along, dot, length, scale, unit
+from ..vec import ZERO, Vec, Z, add, along, dot, flat, length, scale, sub, unit
 from .flight import Flight
 
 NO_SUPPORT = -1
+FOUND_BY_PLACE = HOSTED
+"""A saved support with this id or a lower one has no number that lasts, and is found again by where it is."""
+LONG_AGO = -1e6
+
+SAVED = (
+    "position", "velocity", "facing", "axes", "crouched", "custom_collider", "grounded", "wedged", "normal", "foothold",
+    "support_id", "support_offset", "support_velocity", "kept_velocity", "run", "stairs", "walls", "jump_speed",
+    "rebounding", "launched", "touched_down",
+)  # fmt: skip
+"""The attributes of a `Body` that last from one tick to the next."""
+_READ_SAVED = attrgetter(*SAVED)
 
 # These margins keep a slope or a step that is exactly at its limit on the right side of rounding.
 _ANGLE_MARGIN = 0.001
@@ -27,6 +40,7 @@ _REINDEX_DISTANCE = 0.9  # A body's entry in the broad phase is renewed only whe
 _UNREPORTED_MOVE = 0.6  # A shove, or a platform that starts, can move it this much further before it is stepped.
 _RIDGE_SHARE = 0.45  # The body balances on a sharp ridge while the contact tilts by this share of the slope limit.
 _STEEPEST_SEARCH = 3.0  # With a slope limit near 90°, the search for ground ahead would otherwise have no end.
+_MAX_WALL_Z = 0.7  # A surface whose normal is more vertical than this is a floor or a ceiling.
 
 
 class Stairs(NamedTuple):
@@ -43,12 +57,12 @@ class Body:
 
     # Without slots, Python is slower to read the attributes of an object that has this many.
     __slots__ = (
-        "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "flight", "foothold",
-        "grounded", "hits", "impact", "indexed_at", "inherited", "kept_velocity", "mass", "max_grade",
-        "min_ground_normal_z", "min_ridge_normal_z", "move_limits", "normal", "position", "pushed", "queries",
-        "radius", "run", "search_grade", "settings", "stairs", "standing", "step_height", "support_id",
-        "support_offset", "support_turns", "support_velocity", "time", "turned", "unclipped_velocity", "velocity",
-        "walls", "wedged",
+        "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "first_touch", "flight",
+        "foothold", "grounded", "hits", "impact", "indexed_at", "inherited", "jump_speed", "kept_velocity", "landed",
+        "launched", "mass", "max_grade", "min_ground_normal_z", "min_ridge_normal_z", "move_limits", "normal",
+        "position", "pushed", "queries", "radius", "rebound", "rebounding", "run", "search_grade", "settings", "stairs",
+        "standing", "step_height", "support_id", "support_offset", "support_turns", "support_velocity", "time",
+        "touched_down", "turned", "unclipped_velocity", "velocity", "walls", "wedged", "wind",
     )  # fmt: skip
 
     def __init__(self, queries: Queries, settings: Settings) -> None:
@@ -61,7 +75,11 @@ class Body:
 
         # These describe the current tick only.
         self.dt = 0.0
+        self.wind = ZERO
+        self.landed = False  # The body has come down on ground, which it may have left again.
+        self.first_touch = False  # That was no part of an earlier landing.
         self.impact = 0.0
+        self.rebound = 0.0  # The speed at which a bouncy floor has thrown it back.
         self.unclipped_velocity = ZERO  # The velocity before it was clipped by what the body hit.
         self.turned = 0.0  # The degrees by which the support has turned about up.
         self.support_turns: tuple[tuple[Pose, Pose], ...] = ()  # The support's poses before and after each turn.
@@ -88,6 +106,41 @@ class Body:
         self.run = ZERO  # On the ground: the horizontal direction of travel, as long as the speed along the surface.
         self.stairs: Stairs | None = None
         self.walls: tuple[Vec, ...] = ()  # The horizontal normals of what was in the way.
+        self.touched_down = LONG_AGO  # The time of the last landing, unless the body has been thrown up since.
+        self.jump_speed = 0.0  # What is left of a jump's own upward speed.
+        self.rebounding = False  # The body is on its way up from a bouncy floor.
+        self.launched = False  # It flies from a launch, which only gravity, wind and steering change.
+
+    def end_flight(self) -> None:
+        """Forget what set the body flying."""
+        self.jump_speed, self.rebounding, self.launched = 0.0, False, False
+
+    @property
+    def axes(self) -> tuple[Vec, Vec, Vec]:
+        """Right, forward and up, in the world."""
+        return self.queries.frame[1:]
+
+    @axes.setter
+    def axes(self, axes: tuple[Vec, Vec, Vec]) -> None:
+        self.queries.use_axes(axes)
+
+    def save(self) -> tuple[Any, ...]:
+        values: tuple[Any, ...] = _READ_SAVED(self)
+        return values
+
+    def restore(self, values: tuple[Any, ...]) -> None:
+        """The world must already be at the time that the values belong to."""
+        for name, value in zip(SAVED, values):  # noqa: B905 (a restore is timed, and `strict` is slow)
+            setattr(self, name, value)
+        self.time, self.belt, self.impact, self.turned = self.queries.world.time, ZERO, 0.0, 0.0
+        self.queries.refresh(self.time)
+
+    def find_support(self) -> bool:
+        """Take the solid that is at the foothold, or else nearest to a climber, as the support."""
+        near = self.queries.contacts(self.position, self.collider, self.capsule.high)
+        distances = [dist(contact.point, self.foothold) if self.grounded else contact.gap for contact in near]
+        self.support_id = near[distances.index(min(distances))].solid.id if near else NO_SUPPORT
+        return bool(near) and min(distances) < self.radius
 
     def configure(self, settings: Settings) -> None:
         self.settings, self.flight = settings, Flight.of(settings)
@@ -107,6 +160,7 @@ class Body:
         queries = self.queries
         self.time, self.dt = time, dt = queries.world.time, queries.world.dt
         self.impact = self.turned = 0.0
+        self.landed = False
         self.carried = self.pushed = self.inherited = ZERO
         self.support_turns = self.hits = self.move_limits = ()
         (x, y, z), (low, high, radius) = self.position, self.crouching if self.crouched else self.standing
@@ -140,10 +194,24 @@ class Body:
     def take_off(self, velocity: Vec) -> None:
         """Leave the support, with `velocity` relative to it."""
         keep = self.settings.platform.keep_velocity
+        if self.support_velocity != ZERO:
+            velocity = self._drop_blocked_carry(velocity)
         self.kept_velocity = scale(self.support_velocity, keep)
         self.velocity, self.inherited = add(velocity, self.kept_velocity), along(self.kept_velocity, self.belt, -keep)
         self.grounded, self.wedged, self.belt, self.stairs = False, False, ZERO, None
         self.support_id, self.support_velocity, self.run, self.custom_collider = NO_SUPPORT, ZERO, ZERO, None
+
+    def _drop_blocked_carry(self, velocity: Vec) -> Vec:
+        """A body that a wall holds still on a belt has no speed to keep. Returns its velocity relative to the rest."""
+        for contact in self.queries.contacts(self.position, self.collider, TOUCH):
+            if abs(contact.normal[2]) < _MAX_WALL_Z and contact.solid.id != self.support_id:
+                outward = unit(flat(contact.normal))
+                closing = dot(sub(self.velocity_against(contact), self.support_velocity), outward)
+                if (blocked := min(closing, dot(velocity, outward))) > 0:
+                    self.support_velocity = along(self.support_velocity, outward, blocked)
+                    self.belt = along(self.belt, outward, min(blocked, max(0.0, -dot(self.belt, outward))))
+                    velocity = along(velocity, outward, -blocked)
+        return velocity
 
     def velocity_against(self, contact: Contact) -> Vec:
         """How fast an obstacle moves at a contact. One that is lighter than the body can't drive it back."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from math import hypot
+
 from ..collision.queries import SKIN, SLOP, Collider, Contact, distinct
 from ..collision.solid import Solid
+from ..collision.water import Water
 from ..geometry.pose import Pose
 from ..geometry.solver import nearest_free
-from ..vec import ZERO, Vec, add, dot, flat, length, scale, sub, unit
-from .airborne import AirMove, clip_kept_velocity, move_through_air
+from ..vec import ZERO, Vec, Z, add, along, capped, dot, flat, length, scale, sub, unit
+from .airborne import AirMove, clip_kept_velocity, fall, is_riser, mount_step, move_through_air
 from .body import NO_SUPPORT, Body
 from .depenetrate import escape
 from .footing import Footing, footing_under, open_ground
@@ -33,6 +36,7 @@ class Motor:
 
     def __init__(self, body: Body) -> None:
         self._body, self._queries = body, body.queries
+        self.world = body.queries.world
 
     # The body.
 
@@ -77,6 +81,12 @@ class Motor:
     @ground_velocity.setter
     def ground_velocity(self, velocity: Vec) -> None:
         self._body.run = velocity
+
+    @property
+    def own_velocity(self) -> Vec:
+        """The horizontal velocity relative to the ground, or in the air relative to the platform that was last left."""
+        body = self._body
+        return body.run if body.grounded else flat(sub(body.velocity, body.kept_velocity))
 
     @property
     def facing(self) -> float:
@@ -135,7 +145,13 @@ class Motor:
 
     @property
     def support(self) -> Solid | None:
-        return self._queries.world.solids.get(self._body.support_id)
+        return self.world.solids.get(self._body.support_id)
+
+    @property
+    def friction(self) -> float:
+        """That of the support, or else 1."""
+        support = self.world.solids.get(self._body.support_id)
+        return support.friction if support else 1.0
 
     @property
     def support_normal(self) -> Vec:
@@ -172,6 +188,44 @@ class Motor:
             way = turned_between(self._body, before, after, way)
         return way
 
+    # What set it flying.
+
+    @property
+    def jump_speed(self) -> float:
+        """What is left of a variable jump's own upward speed."""
+        return self._body.jump_speed
+
+    @jump_speed.setter
+    def jump_speed(self, speed: float) -> None:
+        self._body.jump_speed = speed
+
+    @property
+    def launched(self) -> bool:
+        """Whether the body flies from `Character.launch`, so that nothing but the player should bend its arc."""
+        return self._body.launched
+
+    @property
+    def rebounding(self) -> bool:
+        """Whether the body is on its way up from a bouncy floor."""
+        return self._body.rebounding
+
+    def cut_jump(self, share: float) -> None:
+        """Leave this share of the `jump_speed`. It never takes from a lift's speed, or a launch pad's."""
+        body = self._body
+        own = min(body.jump_speed, max(0.0, body.velocity[2] - body.kept_velocity[2]))
+        body.velocity, body.jump_speed = along(body.velocity, Z, -own * (1 - share)), 0.0
+
+    def end_flight(self) -> None:
+        """Forget the jump, the bounce or the launch. The velocity stays."""
+        self._body.end_flight()
+
+    def fall(self, seconds: float, hang: float = 1.0) -> tuple[float, float]:
+        """Apply gravity and the wind's lift: returns the height to gain, and the upward speed at the end of that.
+
+        It doesn't move the body. Call it once in a tick. `hang` is as in `Flight.advance`.
+        """
+        return fall(self._body, seconds, hang)
+
     # Moving it.
 
     def move_and_slide(self, move: Vec) -> list[Contact]:
@@ -193,13 +247,21 @@ class Motor:
         clip_kept_velocity(body, limits)
         return hits
 
-    def move_through_air(self, move: Vec) -> AirMove:
-        """Like `move_and_slide`, but the body lands on ground, and gains no height from a steep slope.
+    def move_through_air(self, move: Vec, *, add_wind: bool = True) -> AirMove:
+        """Like `move_and_slide`, but the body lands or bounces on ground, and gains no height from a steep slope.
 
-        Set `velocity` first, to what it is at the end of the move.
+        Set `velocity` first, to what it is at the end of the move. A tick's wind is added to both, unless the mode has
+        done that itself.
         """
+        body = self._body
         self._leave_ground()
-        return move_through_air(self._body, move)
+        if add_wind and body.wind is not ZERO:
+            body.velocity, move = along(body.velocity, body.wind, body.dt), along(move, body.wind, body.dt**2 / 2)
+        return move_through_air(body, move)
+
+    def mount_step(self, move: Vec) -> None:
+        """Off the ground, before a horizontal move: rise over a lip in its way that is within a step of the feet."""
+        mount_step(self._body, move)
 
     def _leave_ground(self) -> None:
         body = self._body
@@ -216,24 +278,44 @@ class Motor:
             raise RuntimeError("move_along_ground needs a body that is grounded")
         move_along_ground(self._body, velocity, self._body.dt, wish)
 
+    def run_at(self, mean: Vec, final: Vec, wish: Vec = ZERO) -> Vec:
+        """`move_along_ground` at a mean velocity, and end at a final one, both within `move.max_speed`.
+
+        Returns the final velocity as it was before any wall took from it.
+        """
+        body = self._body
+        if max(hypot(*mean), hypot(*final)) + hypot(*body.support_velocity) > body.settings.move.max_speed:
+            # A platform may be faster than the cap on speed, but running on it then adds nothing.
+            carry = flat(body.support_velocity)
+            most = max(body.settings.move.max_speed, length(carry))
+            mean, final = (sub(capped(add(velocity, carry), most), carry) for velocity in (mean, final))
+        body.run = final
+        self.move_along_ground(mean, wish)
+        return final
+
     def take_off(self, velocity: Vec) -> None:
         """Leave the support, with this velocity relative to it."""
         self._body.take_off(velocity)
 
-    def jump(self, speed: float, velocity: Vec | None = None) -> None:
+    def jump(self, speed: float, velocity: Vec | None = None, *, variable: bool = False) -> None:
         """Take off upward at `speed`. The body keeps its horizontal velocity, unless it is given another.
 
-        Both are relative to the support, or in the air to the last one.
+        Both are relative to the support, or in the air to the last one. A body that already rises faster goes on doing
+        so. A `variable` jump can be cut short.
         """
         body = self._body
-        if not self.supported:
+        if self.supported:
+            x, y, z = along_ground(body, body.run) if velocity is None else velocity
+            # Running up a slope already lifts the body, and would otherwise swallow the jump.
+            body.take_off((x, y, max(speed, z + speed / 2)))
+        else:
             x, y, z = body.velocity if velocity is None else add(velocity, body.kept_velocity)
-            lift = body.kept_velocity[2]
-            body.velocity = (x, y, max(speed, z - lift) + lift)
-            return
-        x, y, z = along_ground(body, body.run) if velocity is None else velocity
-        # Running up a slope already lifts the body, and would otherwise swallow the jump.
-        body.take_off((x, y, max(speed, z + speed / 2)))
+            rising, wanted = max(z, body.velocity[2]), speed + body.kept_velocity[2]
+            body.velocity = (x, y, max(rising, wanted))
+            if rising > wanted:
+                return
+        body.end_flight()
+        body.jump_speed = speed if variable else 0.0
 
     def push(self, impulse: Vec) -> None:
         """Add to the velocity. An impulse that leads up and away from the ground takes off."""
@@ -282,6 +364,20 @@ class Motor:
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
         """The share of a move that a collider can make, and what it then hits. None if nothing is in the way."""
         return self._queries.sweep(position, move, collider)
+
+    def ray(self, start: Vec, move: Vec) -> tuple[float, Contact] | None:
+        """Like `sweep`, for a line."""
+        return self._queries.ray(start, move)
+
+    def water_at(self, point: Vec) -> Water | None:
+        """The water at a point: its `depth` under the surface, its `velocity` and its `solid`."""
+        frame = self._queries.frame
+        water = self.world.water_at(frame.rotate(point), frame.z)
+        return water and water._replace(velocity=frame.unrotate(water.velocity))
+
+    def is_riser(self, wall: Contact) -> bool:
+        """Whether a wall is only the front of a step: it has ground before it, and ends within a step of that."""
+        return is_riser(self._body, wall)
 
     def pushed_out(self, position: Vec, collider: Collider, within: float) -> Vec | None:
         """The nearest position at which a collider overlaps nothing, if there is one this near."""

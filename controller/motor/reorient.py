@@ -22,10 +22,15 @@ def reorient(body: Body, frame: Pose) -> None:
     low, high, _ = body.collider
     middle = (low + high) / 2
     feet, centre = converted(body.position), converted(along(body.position, Z, middle))
+    base = converted(along(body.position, Z, low))
     queries.use_axes(frame[1:])
     # Turning about the feet could swing the body through a floor, or a climber off the wall.
     keeps_feet = body.custom_collider is None and (dot(old.z, frame.z) > _GENTLE_TURN or _has_room(body, centre, feet))
     body.position = feet if keeps_feet else along(centre, Z, -middle)
+    support = queries.world.solids.get(body.support_id)
+    if keeps_feet and body.grounded and support and support.moves and dot(old.z, frame.z) > _GENTLE_TURN:
+        # The ground carries the centre of the round base. Moving that would make a body drift on a spinning planet.
+        body.position = along(base, Z, -low)
     body.velocity, body.normal, body.foothold = map(converted, (body.velocity, body.normal, body.foothold))
     body.support_velocity, body.kept_velocity = converted(body.support_velocity), converted(body.kept_velocity)
     if body.grounded and not (keeps_feet and body.normal[2] >= body.min_ground_normal_z):

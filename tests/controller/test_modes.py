@@ -146,7 +146,7 @@ def test_mistakes_in_adding_a_mode_are_named():
         with pytest.raises((TypeError, ValueError), match=words):
             hero.add(action)
     with pytest.raises(ValueError, match="no mode named 'rocket'"):
-        hero.restore(State(mode="rocket"))
+        hero.restore(State.from_data(hero.save().to_data() | {"mode": "rocket"}))
 
 
 def test_a_swimmer_floats_dives_and_jumps_out():
@@ -205,7 +205,7 @@ def test_each_layer_uses_only_those_before_it():
         assert used <= allowed
 
 
-@pytest.mark.parametrize("folder", ["controller/modes", "controller/rig", "game", "docs"])
+@pytest.mark.parametrize("folder", ["controller/rig", "game", "docs"])
 def test_only_the_exported_names_are_used(folder):
     own = tuple(folder.split("/"))
     used = {
@@ -220,16 +220,19 @@ def test_only_the_exported_names_are_used(folder):
         assert {module for module, _ in used} == {("controller",)}
 
 
-def test_the_built_in_modes_touch_nothing_private():
-    for path in (ROOT / "controller" / "modes").glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))) if path.name != "context.py" else ():
-            if isinstance(node, ast.Attribute) and (node.attr.startswith("_") or node.attr == "piece"):
-                assert (
-                    ast.unparse(node.value) == "self"
-                    or node.attr.startswith("__")
-                    or node.attr == "_replace"
-                    or node.attr == "_fields"
-                )
+MACHINERY = ("__init__.py", "base.py", "built_in.py", "intent.py", "machine.py")
+MOVES = [path for path in (ROOT / "controller" / "modes").rglob("*.py") if path.name not in MACHINERY]
+
+
+@pytest.mark.parametrize("path", MOVES, ids=lambda path: path.stem)
+def test_a_built_in_move_uses_only_what_a_games_own_could(path):
+    """The modules of climbing are one move, and may import each other."""
+    own = (("controller", "vec"), ("controller", "modes", "climbing") if path.parent.name == "climbing" else ())
+    used = {name for module, name in imports_of(path) if module[0] == "controller" and module[:3] not in own}
+    assert used and used <= set(controller.__all__)
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Attribute) and (node.attr.startswith("_") or node.attr in ("piece", "memory")):
+            assert ast.unparse(node.value) == "self" or node.attr == "_replace"
 
 
 def test_an_intent_knows_its_own_and_the_built_in_buttons():

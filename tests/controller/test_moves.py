@@ -417,7 +417,9 @@ def test_the_moves_are_the_same_with_any_up():
 
 def test_a_damaged_memory_is_named():
     data = Rig(floor(), **ALL_ON).hero.save().to_data()
-    assert {"dash", "wall_kick", "air_jump", "air_brake", "repeat_jump", "turn"} < data["memory"].keys()
+    assert {"dash", "wall_kick", "air_jump", "air", "swim", "jump_timers", "repeat_jump", "turn"} < data[
+        "memory"
+    ].keys()
     for name, memory in data["memory"].items():
         for key in memory:
             for damage in ("x", [1], float("nan")):

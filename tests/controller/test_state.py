@@ -1,7 +1,6 @@
 """Saving a moment, storing it, and changing which way is up."""
 
 import json
-from dataclasses import asdict, fields, replace
 
 import numpy as np
 import pytest
@@ -9,10 +8,8 @@ from pytest import approx
 
 from controller import Box, Character, Intent, Mode, Pose, Sphere, State, World, vec
 
-from .rig import HEIGHT, JUMP, SPEED, Rig, box, floor, part, section
+from .rig import HEIGHT, SPEED, Rig, box, floor, part, section
 
-RELEASED_FIELDS = """position velocity facing mode crouched normal foothold wedged anchor anchor_offset carry run walls
-jump_held jump_wanted coyote lift jump_speed grip_radius grab_wait dither leaping knock mantle_way mantle_done"""
 FORMAT_1 = """{"format": 1, "mode": "climb", "buttons": ["climb"],
 "body": {"position": [0, 0.549, 2], "velocity": [0, 0, 2], "facing": 0, "crouched": false, "grounded": false,
   "ground_velocity": [0, 0, 0], "kept_velocity": [0, 0, 0], "walls": [], "grip_radius": 0.451},
@@ -33,32 +30,37 @@ def test_a_stored_state_of_format_1_goes_on_climbing():
     assert run.velocities[:, 2] == approx(2)
 
 
-def test_the_released_fields_keep_their_order_and_meaning():
-    assert [field.name for field in fields(State)][:25] == RELEASED_FIELDS.split()
-    rig = Rig(wall(), floor())
-    rig.climb(1)
-    state = rig.hero.save()
-    assert (state.mode, state.run, state.grip_radius, state.anchor) == (Mode.CLIMB, (0, 2, 0), approx(0.451), 0)
-    assert State(**asdict(state)) == state
+def test_a_stored_jump_of_format_1_can_still_be_cut_short():
+    data = json.loads(FORMAT_1) | {"mode": "air", "buttons": ["jump"], "memory": {"jump": {"speed": 6}}}
+    data["body"] |= {"position": [0, -3, 2], "velocity": [0, 0, 6]}
+    del data["body"]["grip_radius"]
+    data["support"]["solid"] = -1
+    rig, rises = Rig(floor()), []
+    for jump in (True, False):
+        rig.hero.restore(State.from_data(data))
+        rises.append(rig.play(0.5, jump=jump).rise)
+    assert rises[1] == approx(0.4 * rises[0], abs=0.01)
 
-    rig.hero.restore(State((0, -3, 5), coyote=0.1, jump_wanted=0.1, jump_held=True))
-    assert rig.play(0.5, jump=True).rise == approx(JUMP, abs=0.01)
-    rig.play(1)
-    rig.hero.restore(replace(rig.hero.save(), mode=Mode.AIR, velocity=(0, 0, 5), anchor=-1))
-    assert rig.play(0.2).rise > 0.5
+
+def test_format_1_counted_characters_among_the_solids():
+    rig = Rig(
+        box(z=(-9, -8), velocity=(5, 0, 0)), box(y=(1, 9), z=(0, 9), climbable=True, velocity=(0, 0, 1)), settle=0
+    )
+    rig.hero.restore(State.from_data(json.loads(FORMAT_1)))
+    assert rig.hero.support is rig.solids[1]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"format": 1', '"format": 2', "format is 2"),
+        ('"format": 1', '"format": 3', "format is 3"),
         ('"facing": 0', '"facing": NaN', "body.facing must be a finite number"),
         ('"position": [0, 0.549, 2], ', "", "body.position is missing"),
-        ("[0, -1, 0]", "[0, 0, 0]", "support.normal must be a unit vector"),
+        ("[0, -1, 0]", "[0, 0, 0]", "normal must be a unit vector"),
         ('"pause": 0', '"pause": "long"', "memory.climb.pause"),
         ('"walls": []', '"walls": 3', "body.walls must be a list"),
         ('"walls": []', '"walls": [], "axes": [[1, 0, 0], [1, 0, 0], [0, 0, 1]]', "body.axes"),
-        ('"grip_radius": 0.451', '"grip_radius": 0', "body.grip_radius"),
+        ('"grip_radius": 0.451', '"grip_radius": 0', "a radius above 0"),
     ],
 )
 def test_damaged_data_is_refused_by_key(old, new, words):

@@ -106,9 +106,9 @@ def test_wind_accelerates_a_body_in_the_air_and_lifts_one_that_it_outweighs(rate
 
 def test_wind_slows_a_fall_and_moves_a_body_on_ice():
     falling = Rig(floor(), at=(0, 0, 50), settle=0)
-    falling.hero.wind = (0, 0, falling.hero.flight.fall_gravity - 2)
+    falling.hero.wind = (0, 0, 20)
     falling.hero.push((0, 0, -3))
-    assert falling.play(1).z[-1] == approx(46, abs=1e-6)
+    assert falling.play(1).z[-1] == approx(47 - (falling.hero.flight.fall_gravity - 20) / 2, abs=1e-6)
 
     skating = on(floor(), surface={"friction": 0.1}, move__deceleration=50)
     skating.hero.wind = (9, 0, 0)

@@ -83,7 +83,7 @@ class HostBody:
         for shape, local in self._parts():
             motion = self.tracker if local == IDENTITY else _Offset(self.tracker, local)
             solid = self._world.index.create(
-                LiveSolid, shape, motion, self.node.has_tag("climbable"), self.node, hosted=True
+                LiveSolid, shape, motion, self.node.has_tag("climbable"), self.node, "hosted"
             )
             solid.steady_velocity = self.tracker.steady_velocity
             if old:

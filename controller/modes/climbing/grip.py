@@ -6,12 +6,12 @@ from itertools import combinations
 from math import cos, radians
 from typing import NamedTuple
 
-from ..collision.queries import Collider, Contact
-from ..geometry.solver import nearest_free
-from ..motor.footing import Footing
-from ..motor.motor import Motor
-from ..vec import ZERO, Vec, add, along, dot, flat, length, scale, sub, unit
-from .context import Context
+from ...collision.queries import Collider, Contact
+from ...geometry.solver import nearest_free
+from ...motor.footing import Footing
+from ...motor.motor import Motor
+from ...vec import ZERO, Vec, add, along, dot, flat, length, scale, sub, unit
+from ..base import Context
 
 FIRM_PUSH = 0.3  # A stick that is pushed less far than this in some direction isn't meant to go that way.
 

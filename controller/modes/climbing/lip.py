@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..collision.queries import Collider
-from ..vec import ZERO, along, flat, heading_of, length, scale, sub, turn_toward, unit
-from .base import Action
-from .context import Context
+from ...collision.queries import Collider
+from ...vec import ZERO, along, flat, heading_of, length, scale, sub, turn_toward, unit
+from ..base import Action, Context
 from .grip import FIRM_PUSH
-from .intent import AIR, GROUND, SLIDE
 
 _CLEARANCE = 0.04  # The body drops this far from the lip, so that it doesn't land on it again.
 
@@ -32,10 +30,10 @@ class BackOverLip(Action):
         intent, memory = context.intent, self.memory
         if not (intent.climb and intent.move[1] < -FIRM_PUSH):
             memory.backing = False
-        elif context.mode == GROUND:
+        elif context.motor.grounded:
             memory.backing = True
         elif memory.backing:
-            memory.backing = context.mode in (AIR, SLIDE) and _drop_beside_the_wall(context)
+            memory.backing = "free_fall" in context.allowed and _drop_beside_the_wall(context)
 
 
 def _drop_beside_the_wall(context: Context) -> bool:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 from math import dist
 
-from ..collision.queries import Collider
-from ..motor.motor import Motor
-from ..vec import ZERO, Vec, Z, add, along, dot, flat, scale, sub, unit
-from .base import MovementMode
-from .context import Context
+from ...collision.queries import Collider
+from ...motor.motor import Motor
+from ...vec import ZERO, Vec, Z, add, along, dot, flat, heading_of, scale, sub, turn_toward, unit
+from ..base import Context, MovementMode
+from ..intent import Event, Mode
 from .grip import can_unfold, chest_sphere
-from .intent import AIR, CLIMB, GROUND, MANTLE, Event
 
 _ARM = 1.5  # In body radii: how high over the chest a ledge can be reached.
 _SLIM = 0.8  # The sphere shrinks to this share, so that the way over the edge can cut the corner.
@@ -34,7 +33,8 @@ class MantleMemory:
 class Mantle(MovementMode):
     """Takes the climber's sphere along a curve to a top that was found in advance. The player doesn't steer it."""
 
-    name = MANTLE
+    name = Mode.MANTLE
+    allows = frozenset({"refill"})
     faces_travel = False
     memory: MantleMemory
 
@@ -42,29 +42,36 @@ class Mantle(MovementMode):
         self.memory = MantleMemory()
 
     def next_mode(self, context: Context) -> str | None:
-        return None if context.motor.supported else AIR
+        return None if context.motor.supported else Mode.AIR
 
     def begin_tick(self, context: Context) -> None:
-        if context.mode == MANTLE:
+        if context.mode == self.name:
             context.motor.collider = _sphere(context, self.memory.done)
+
+    def on_push(self, context: Context, impulse: Vec) -> bool:
+        """The sphere is where the capsule may not fit, so nothing knocks the body off its way."""
+        return context.mode == self.name
 
     def try_to_start(self, context: Context) -> bool:
         """Start, if there is a top in reach where the body fits, crouched if need be, with a clear way to it."""
         return self.try_at(context, context.motor.support_normal, context.motor.collider.radius)
 
-    def try_at(self, context: Context, normal: Vec, distance: float, too_low: float = 0.0) -> bool:
+    def try_at(
+        self, context: Context, normal: Vec, distance: float, too_low: float = 0.0, highest: float = 0.0
+    ) -> bool:
         """Like `try_to_start`, at a wall that is `distance` from the body's axis and that needn't be held.
 
-        A top that is no more than `too_low` over the feet doesn't count.
+        A top that is no more than `too_low` over the feet doesn't count. Nor does one that is further over them than
+        `highest`, which by default is as far as the hands reach.
         """
         motor = context.motor
         radius, forward = motor.standing.radius, scale(unit(flat(normal)), -1)
         slim = chest_sphere(context, min(motor.collider.radius, radius) * _SLIM)
-        lowest = max(_MIN_RISE, too_low)
-        if lowest >= slim.low + _ARM * radius or not (motor.supported or motor.fits(motor.position, slim)):
+        lowest, highest = max(_MIN_RISE, too_low), highest or slim.low + _ARM * radius
+        if lowest >= highest or not (motor.supported or motor.fits(motor.position, slim)):
             return False
         ahead = [along(motor.position, forward, distance + depth * radius) for depth in _DEPTHS]
-        found = [(x, y, motor.ground_at(x, y, z + slim.low + _ARM * radius, z + lowest)) for x, y, z in ahead]
+        found = [(x, y, motor.ground_at(x, y, z + highest, z + lowest)) for x, y, z in ahead]
         tops = [(x, y, top) for x, y, top in found if top]
         for crouched, (x, y, top) in product((False, True), tops):
             end = _room_at(context, (x, y, top.height), forward, crouched)
@@ -76,12 +83,14 @@ class Mantle(MovementMode):
             self.memory.way, self.memory.done, motor.collider, motor.crouched = way, 0.0, slim, crouched
             motor.hold(top, normal)
             context.events.append(Event.MANTLE)
-            context.change_mode(MANTLE)
+            context.change_mode(Mode.MANTLE)
             return True
         return False
 
     def step(self, context: Context) -> None:
         motor, memory = context.motor, self.memory
+        ahead = heading_of(scale(motor.support_normal, -1))
+        motor.facing = turn_toward(motor.facing, ahead, context.settings.move.turn_rate * context.dt)
         start, done = motor.position, memory.done
         memory.way = motor.turned_with_support(memory.way)
         memory.done = min(1.0, done + context.dt / context.settings.climb.mantle_time)
@@ -96,7 +105,7 @@ class Mantle(MovementMode):
             top = motor.footing_at(x, y, z + _TOP_TOLERANCE, z - _TOP_TOLERANCE)
             if top and _fits(context, (x, y, top.height), motor.crouched):
                 motor.stand_on(top)
-                context.change_mode(GROUND)
+                context.change_mode(Mode.GROUND)
             else:
                 _give_up(context)
 
@@ -156,7 +165,7 @@ def _give_up(context: Context) -> None:
     """Something came in the way. Back at its full size, the sphere holds on, or makes room and lets go."""
     motor = context.motor
     _change_sphere(motor, chest_sphere(context, motor.collider.radius / _SLIM))
-    context.change_mode(CLIMB)
+    context.change_mode(Mode.CLIMB)
     if free := motor.pushed_out(motor.position, motor.collider, motor.standing.radius):
         motor.position = free
     elif not motor.escape():

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import ceil, dist
 
-from ..collision.queries import Collider, Contact
-from ..motor.motor import Motor
-from ..vec import (
+from ...collision.queries import Collider, Contact
+from ...motor.motor import Motor
+from ...vec import (
     ZERO,
     Vec,
     Z,
@@ -27,8 +27,8 @@ from ..vec import (
     turn_toward,
     unit,
 )
-from .base import MovementMode
-from .context import Context
+from ..base import Context, MovementMode
+from ..intent import Event, Mode
 from .grip import (
     FIRM_PUSH,
     Grip,
@@ -42,8 +42,6 @@ from .grip import (
     must_squeeze,
     wall_normal,
 )
-from .intent import AIR, CLIMB, GROUND, MANTLE, ON_FOOT, Event
-from .jump import Jump
 from .mantle import Mantle
 
 _PULL_SPEED = 2.5  # How fast the body is drawn to a wall that it has grabbed.
@@ -74,31 +72,37 @@ class ClimbMemory:
 class Climb(MovementMode):
     """Holding on to a climbable wall, and moving along it. It hands over to `Mantle` at the top."""
 
-    name = CLIMB
+    name = Mode.CLIMB
+    allows = frozenset({"refill"})
     faces_travel = False
     memory: ClimbMemory
 
     def __init__(self) -> None:
         self.memory = ClimbMemory()
 
+    @property
+    def pausing(self) -> bool:
+        """Whether the body has only just let go, or given up a mantle, so that it should catch nothing yet."""
+        return self.memory.pause > 0
+
     def begin_tick(self, context: Context) -> None:
         if self.memory.pause:
             self.memory.pause = max(0.0, self.memory.pause - context.dt)
-        if context.mode == CLIMB:  # The settings may have moved the chest.
+        if context.mode == self.name:  # The settings may have moved the chest.
             context.motor.collider = chest_sphere(context, context.motor.collider.radius)
 
     def act(self, context: Context) -> None:
-        if context.intent.climb and context.mode in ON_FOOT and not self.memory.pause:
+        if context.intent.climb and self.name in context.allowed and not self.memory.pause:
             self._grab(context)
 
     def on_push(self, context: Context, impulse: Vec) -> bool:
-        if context.mode not in (CLIMB, MANTLE):
+        if context.mode != self.name:
             return False
         self.memory.knock = add(self.memory.knock, impulse)
         return True
 
     def next_mode(self, context: Context) -> str | None:
-        return None if context.motor.supported else AIR
+        return None if context.motor.supported else Mode.AIR
 
     def enter(self, context: Context) -> None:
         """The pause keeps a mantle that had to be given up from starting again at once."""
@@ -117,26 +121,27 @@ class Climb(MovementMode):
             if dot(context.wish, hold.normal) < FIRM_PUSH and _can_reach(context, sphere, hold):
                 motor.hold(hold, hold.normal)
                 motor.collider, motor.crouched = sphere, False
-                context.action("jump", Jump).cancel()
+                context.forget_jump()
                 context.events.append(Event.GRAB)
-                context.change_mode(CLIMB)
+                context.change_mode(Mode.CLIMB)
                 self.memory = ClimbMemory()
                 return
 
     def step(self, context: Context) -> None:
         motor, memory, intent, dt = context.motor, self.memory, context.intent, context.dt
         settings, start = context.settings.climb, motor.position
-        memory.leaping = memory.leaping or context.action("jump", Jump).wanted
+        memory.leaping = memory.leaping or context.wants_jump
         grip = grip_at(context, start, motor.collider, motor.support_normal)
         must_leave = memory.leaping or memory.knock != ZERO or not intent.climb or not grip
         if must_leave and self._let_go(context):
             return
         memory.leaping, memory.knock, motor.crouched = False, ZERO, False
 
-        before, wish = memory.velocity, capped((intent.move[0], intent.move[1], 0.0), 1.0)
+        before, wish = memory.velocity, _wish_on_wall(context)
         memory.velocity = toward(before, scale(wish, settings.speed), settings.acceleration * dt)
         if grip:
-            if wish[1] > FIRM_PUSH and not memory.pause and context.action(MANTLE, Mantle).try_to_start(context):
+            mantle = context.find(Mode.MANTLE, Mantle) if wish[1] > FIRM_PUSH and not memory.pause else None
+            if mantle and mantle.try_to_start(context):
                 return
             self._move_along_wall(context, grip, before)
         motor.velocity = along(motor.support_velocity, sub(motor.position, start), 1 / dt)
@@ -178,13 +183,21 @@ class Climb(MovementMode):
         if not can_unfold(context, motor.position, motor.capsule):
             return dist(start, motor.position) > Motor.SLOP
         if memory.leaping:
-            context.action("jump", Jump).start(context, _leap_velocity(context))
+            context.jump(_leap_velocity(context))
         else:
             motor.take_off(memory.knock)
             context.events.append(Event.RELEASE)
         memory.pause = _PAUSE if intent.climb else 0.0
         memory.leaping, memory.knock = False, ZERO
         return True
+
+
+def _wish_on_wall(context: Context) -> Vec:
+    """To the right and up, in climbing speeds."""
+    if wanted := context.wanted_velocity:
+        right, upward = _along_wall(context.motor, (1.0, 1.0, 0.0))
+        return scale((dot(wanted, right), dot(wanted, upward), 0.0), 1 / context.settings.climb.speed)
+    return capped((context.intent.move[0], context.intent.move[1], 0.0), 1.0)
 
 
 def _step_off_onto_floor(context: Context) -> None:
@@ -194,7 +207,7 @@ def _step_off_onto_floor(context: Context) -> None:
     if floor and can_unfold(context, motor.position, motor.standing):
         motor.stand_on(floor, motor.position)
         context.events.append(Event.RELEASE)
-        context.change_mode(GROUND)
+        context.change_mode(Mode.GROUND)
 
 
 def _face_wall(context: Context) -> None:

@@ -1,0 +1,1 @@
+"""Holding on to walls, and pulling up over their tops."""
