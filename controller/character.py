@@ -311,6 +311,11 @@ class Character:
         return self._body.capsule.low + self._body.capsule.high
 
     @property
+    def intent(self) -> Intent:
+        """That of the last tick. It is saved with the state, since it says which presses are new."""
+        return self._context.intent
+
+    @property
     def events(self) -> tuple[str, ...]:
         """What happened in the last tick: members of `Event`, and whatever added modes and actions emit."""
         return tuple(self._context.events)
