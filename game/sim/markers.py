@@ -142,7 +142,7 @@ def _teleporter_is_ready(sim: Simulation, number: int) -> bool:
 
 
 def _teleport(sim: Simulation, number: int) -> None:
-    teleporter = sim.level.teleporters[number]
+    teleporter = sim.teleporter = sim.level.teleporters[number]
     sim.hero.teleport(add(teleporter.target, sim.world.shift_home(teleporter.target)), teleporter.heading)
 
 

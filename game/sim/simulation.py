@@ -9,7 +9,7 @@ from controller import Character, Intent, Pose, State
 from controller.vec import ZERO, Vec, add
 
 from ..config.schema import Feel
-from ..level.model import Level, Part, Wired
+from ..level.model import Level, Part, Teleporter, Wired
 from ..level.motion import Motion
 from .markers import Markers
 from .outlook import Facts, Fate, Influence
@@ -72,6 +72,8 @@ class Simulation:
         self.events: list[str] = []
         self.gate = -1
         """The gate that the body was in during the last tick."""
+        self.teleporter: Teleporter | None = None
+        """The last one that fired. It is for the tick that has the event."""
         self._start(level)
 
     def _start(self, level: Level) -> None:

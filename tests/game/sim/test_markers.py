@@ -77,6 +77,7 @@ def test_a_teleporter_ends_the_tick_at_its_target_and_nothing_beyond_it_is_reach
         events += run(sim, sim.dt, FORWARD)
     assert (sim.hero.position, sim.hero.velocity, sim.hero.facing) == ((12, -9, 0.5), (0, 0, 0), 90)
     assert {"key", "collect", "burn"} & set(events + run(sim, 0.1)) == {"key"}
+    assert sim.teleporter == sim.level.teleporters[0]
     assert 2.6 < sim.place_of("teleport")[1] < 3.7
 
 
