@@ -101,10 +101,10 @@ function markerEntry(level, { kind, number, position, reached, recording }) {
   return { sign: SIGNS[kind] ?? "●", kind, ink: reached ? INK.plain : INK.finding, name, text, position, recording, extras: run && [{ kind: "way", points: run.lines() }] };
 }
 
-function partEntry({ kind, text, position, color, to }) {
+function partEntry({ kind, text, position, to }) {
   const links = to.length ? [{ kind: kind === "teleporter" ? "teleport" : "wire", points: to.map((end) => [position, end]) }] : [];
   const ends = { kind: "end", points: to.map((end) => [end, end]) }, always = kind === "teleporter";
-  const ink = color ?? { teleporter: INK.teleporter, switch: INK.wire }[kind] ?? INK.plain;
+  const ink = { teleporter: INK.teleporter, switch: INK.wire, key: INK.unsure }[kind] ?? INK.plain;
   return { sign: SIGNS[kind], kind, ink, text: sentence(text), position, shows: [position, ...to], lines: always ? links : [], extras: always ? [ends] : [...links, ends] };
 }
 

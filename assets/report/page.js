@@ -17,6 +17,7 @@ function choose(entry) {
   map.mark(entry);
   if (map.level.runs.has(entry?.recording)) player.load(entry.recording, entry.span);
   else player.load($("run").value);
+  if (entry?.option) entry.option.selected = true; // Several entries may share a recording.
   entry ? map.goTo(entry) : map.paint();
 }
 
@@ -94,7 +95,7 @@ async function openLevel(number) {
   const runs = entries.filter((entry) => entry.name && level.runs.has(entry.recording));
   [...$("levels").children].forEach((tab, i) => (tab.ariaCurrent = i === number));
   $("levels").children[number].scrollIntoView({ block: "nearest", inline: "nearest" });
-  $("run").replaceChildren(...runs.map((entry) => new Option(entry.name, entry.recording)));
+  $("run").replaceChildren(...runs.map((entry) => (entry.option = new Option(entry.name, entry.recording))));
   $("run").onchange = () => chooseAndShowInList(runs[$("run").selectedIndex]);
   showFacts(level, sections);
   showLegend(level, entries);

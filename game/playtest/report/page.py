@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import zlib
 from base64 import b64decode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import cos, radians
 from string import Template
 from typing import Any
@@ -13,10 +13,12 @@ from typing import Any
 import numpy as np
 
 from controller import Hull, Mesh
+from controller.vec import Vec, vec
 
 from ...config.schema import Feel
-from ...level.arrays import Array, face_normals, facing_outward, posed
+from ...level.arrays import Array, box_round, face_normals, facing_outward, posed
 from ...level.model import Level, Part
+from ...level.switches import Relay
 from ...level.tessellate import triangles_of
 from ...paths import ASSETS
 from ...sim.steps import Step
@@ -40,10 +42,11 @@ def drawing_of(
 ) -> Drawing:
     """All that the page shows of one level. `paths` has each recording's tick rate and steps, by its file's name."""
     feel = level.feel_in_force(feel)
+    finishes = {entry[role] for role in ("run", "easiest", "route")}
     return entry | {
         "patches": floor.stored(),
         "faces": _faces(level),
-        "runs": {name: _run(steps, tick_rate) for name, (tick_rate, steps) in paths.items() if steps},
+        "runs": {name: _run(steps, rate, name in finishes) for name, (rate, steps) in paths.items() if steps},
         "spawn": point(level.spawn.position),
         "goal": level.goal and point(level.goal.position),
         "parts": list(_parts(level)),
@@ -54,10 +57,10 @@ def drawing_of(
     }
 
 
-def _run(steps: Sequence[Step], tick_rate: float) -> dict[str, Any]:
-    """A run is timed as the game times it: from its first move until it touches the goal."""
+def _run(steps: Sequence[Step], tick_rate: float, is_finish: bool) -> dict[str, Any]:
+    """A run is timed as the game times it: from its first move, and a finish until it touches the goal."""
     waited = next((tick for tick, step in enumerate(steps) if step.clock), 0)
-    last = next((tick for tick, step in enumerate(steps) if "goal" in step.events), len(steps) - 1)
+    last = next((tick for tick, step in enumerate(steps) if is_finish and "goal" in step.events), len(steps) - 1)
     leaps = {tick for tick in range(waited, last + 1) if not _LEAPS.isdisjoint(steps[tick].events)}
     ticks = {
         *range(waited, last, max(1, round(tick_rate / _POINTS_A_SECOND))),
@@ -67,7 +70,7 @@ def _run(steps: Sequence[Step], tick_rate: float) -> dict[str, Any]:
     }
     rows = [(0.0, *steps[max(0, waited - 1)].position, False)]
     rows += [((n + 1 - waited) / tick_rate, *steps[n].position, n in leaps) for n in sorted(ticks) if n >= waited]
-    return _packed_run(np.array(rows), steps[last].clock or rows[-1][0], waited / tick_rate)
+    return _packed_run(np.array(rows), steps[last].clock if is_finish else rows[-1][0], waited / tick_rate)
 
 
 def _packed_run(rows: Array, seconds: float, waited: float = 0.0) -> dict[str, Any]:
@@ -81,7 +84,7 @@ def _rounded(points: Array) -> Array:
 
 
 def _faces(level: Level) -> dict[str, str]:
-    parts = [part for part in level.parts if part.finish.collide or part.finish.deadly]
+    parts = [part for part in level.parts if part.finish.collide or part.finish.deadly or part.finish.water]
     meshes = [_triangles(part) for part in parts]
     corners = np.concatenate([np.zeros((0, 3, 3)), *meshes])
     kinds = np.repeat([_kind(part) for part in parts], np.array([len(mesh) for mesh in meshes], int))
@@ -106,27 +109,59 @@ def _triangles(part: Part) -> Array:
 
 def _kind(part: Part) -> int:
     finish = part.finish
-    kinds = {_DEADLY: finish.deadly, _CLIMBABLE: finish.climbable, _MOVING: part.motion}
+    kinds = {_DEADLY: finish.deadly, _WATER: finish.water, _CLIMBABLE: finish.climbable, _MOVING: part.motion}
     return next((kind for kind, holds in kinds.items() if holds), _PLAIN)
 
 
 def _parts(level: Level) -> Iterator[dict[str, Any]]:
-    """Keys, switches, teleporters and pads. Each has the places that it works or leads `to`."""
+    """Keys, switches, teleporters and pads. Each has the places that it works, or leads `to`."""
 
-    def pin(kind: str, text: str, position: Sequence[float], to: Sequence[Sequence[float]]) -> dict[str, Any]:
+    def pin(kind: str, text: str, position: Vec, to: Iterable[Vec]) -> dict[str, Any]:
         return {"kind": kind, "text": text, "position": point(position), "to": list(map(point, to))}
 
+    def needing(names: Sequence[str]) -> str:
+        return f", which needs {' and '.join(names)}" if names else ""
+
+    for key in level.keys:
+        yield pin("key", f"the key “{key.title}”", key.position, _worked_by(level, key.switch))
+    for part in {part.key: part for part in level.parts}.values():
+        if switch := part.finish.switch:
+            how = f"{switch.mode}{f', for {switch.seconds:g} s' if switch.seconds else ''}"
+            text = f"the switch “{switch.name}” ({how}){needing(switch.needs)}: {part.source}"
+            yield pin("switch", text, _middle(part), _worked_by(level, switch.name))
+    for number, way in enumerate(level.teleporters, 1):
+        yield pin("teleporter", f"teleporter {number}{needing(way.needs)}", way.position, [way.target])
     for number, pad in enumerate(level.pads, 1):
         yield pin("pad", f"pad {number}", pad.position, [pad.target] if pad.target else [])
+
+
+def _worked_by(level: Level, switch: str) -> list[Vec]:
+    """The places of all that follows a switch, also through relays."""
+    names, places = [switch], dict[object, Vec]()
+    for name in names:
+        for follower in level.wiring[name].followers if name in level.wiring else ():
+            if isinstance(follower, Part):
+                places[follower.key] = _middle(follower)
+            elif not isinstance(follower, Relay):
+                places[follower] = follower.position
+            elif follower.switch.name not in names:
+                names.append(follower.switch.name)
+    return list(places.values())
+
+
+def _middle(part: Part) -> Vec:
+    """Where the level file puts it. A mesh's origin may be far from its triangles."""
+    return vec(np.mean(box_round(posed(triangles_of(part.shape), part.pose)), axis=0))
 
 
 def _tracks(level: Level) -> Iterator[list[list[float]]]:
     """The path of each set of solids that move together, if it goes somewhere."""
     movers = {part.motion: part for part in reversed(level.parts) if part.motion and part.finish.collide}
-    thrown = dict.fromkeys(level.switches, 0.0)
+    runs = level.runs_with(level.switches, 0.0)
     for motion, part in list(movers.items())[:_MOST_TRACKS]:
+        middle = part.pose.unapply(_middle(part))
         times = np.linspace(0, motion.cycle, _TRACK_POINTS).tolist()
-        points = np.array([part.pose_at(time, thrown).origin for time in times])
+        points = np.array([part.pose_at(time, runs).apply(middle) for time in times])
         if np.ptp(points, axis=0).max() > _SHORTEST_TRACK:
             yield list(map(point, points + folded(points[0], level.wrap) - points[0]))
 
