@@ -87,7 +87,7 @@ def mark_texture() -> Texture:
     marks: dict[Mark, tuple[Color, Array]] = {
         Mark.NONE: (WHITE, 0 * x),
         Mark.GLINTS: (WHITE, np.maximum(0.85 * glints, 0.4 * _within(second - nearest, 0.012))),
-        Mark.GRIT: (color_of("#3d2a22"), 0.6 * _within(grains / 3, 0.035)),
+        Mark.GRIT: (color_of("#d9b98a"), 0.7 * _within(grains / 3, 0.035)),
         Mark.ARROWS: (GOLD, 0.95 * _within(_off_whole(y + 0.8 * across), 0.1) * _within(across, 0.34)),
         Mark.DOTS: (WHITE, 0.92 * _within(dots, 0.17)),
         Mark.CRACKS: (color_of("#4a2a24"), 0.85 * _within(second - nearest, 0.03 + 0.02 * np.sin(9.42 * x + 6.28 * y))),
