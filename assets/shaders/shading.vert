@@ -22,6 +22,6 @@ void main() {
     v_outside_too = outside_too;
     v_curved = curved;
     v_from_eye = (p3d_ModelMatrix * p3d_Vertex).xyz + COPY - eye;
-    v_change = p3d_Color.rgb * (p3d_Color.a < 0.25 ? -1.0 : p3d_Color.a < 0.75 ? mix(0.15, 1.0, night) : 1.0);
+    v_change = p3d_Color.rgb * (p3d_Color.a < 0.25 ? -1.0 : p3d_Color.a < 0.75 ? mix(0.12, 0.7, night) : 1.0);
     gl_Position = p3d_ViewProjectionMatrix * vec4(eye + PULL * v_from_eye, 1.0);
 }

@@ -54,13 +54,8 @@ def _bunting(kit: Kit) -> None:
     across = np.cross(kit.span, (0, 0, 1)) / np.linalg.norm(kit.span)
     for number, (start, end) in enumerate(line(kit, 0.75)):
         corners = np.array([(0.9, 0.1), (0.1, 0.9), (0.5, 0.5)]) @ (start, end) - np.outer((0, 0, 0.6), (0, 0, 1))
-        sway(
-            kit.sheet(corners, colors[number % len(colors)], 0.45),
-            np.array((0, 0, 0.2, 0.2, 0, 0)),
-            across,
-            1.3,
-            0.13 * number,
-        )
+        rows = kit.sheet(corners, colors[number % len(colors)], 0.45)
+        sway(rows, 0.2 * np.isclose(rows["vertex"], corners[2]).all(1), across, 1.3, 0.13 * number)
 
 
 KINDS = {

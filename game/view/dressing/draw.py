@@ -23,7 +23,7 @@ from ..patterns import grain_texture
 from ..shading import Glow
 from ..stage import SUN, Stage
 from . import cloth, landmarks, lights, plants
-from .kit import Kit, Layer
+from .kit import LIT, Kit, Layer
 from .scatter import Ground
 
 KINDS = plants.KINDS | cloth.KINDS | lights.KINDS | landmarks.KINDS
@@ -31,7 +31,6 @@ MOST_TRIANGLES = 300_000
 """Decor past this is left out, from the last table back."""
 _SMALL_SEEN_WITHIN = 32.0
 _REPEATED_SEEN_WITHIN = 55.0  # Each triangle of a repeating level is drawn for every copy in view.
-_LIT = (Layer.SOLID, Layer.SMALL, Layer.AIRY)  # The others have uses of their own for the normal and the root.
 _CELL = 48.0
 _VARIANTS = 3  # of a wild kind
 _WILD_SIZES = (0.75, 1.25)
@@ -61,7 +60,7 @@ def dress(level: Level) -> Dressing:
             room -= each * len(places)
             for layer in dict.fromkeys(layer for layer, _ in kit.pieces):
                 model = np.concatenate([rows for own, rows in kit.pieces if own is layer])
-                pieces[layer].append(copies.placed(model, lit=layer in _LIT))
+                pieces[layer].append(copies.placed(model, lit=layer in LIT))
             for glow in kit.glows:
                 centres = copies.turned(np.array([glow.position]))[:, 0] + copies.places
                 glows += [Glow(vec(centre), glow.reach * decor.size, glow.color) for centre in centres]
@@ -112,9 +111,7 @@ class _Copies(NamedTuple):
 
 def draw_dressing(stage: Stage, dressing: Dressing, parent: Node, attach_near: AttachNear, repeats: int) -> None:
     for layer, rows in dressing.pieces.items():
-        reach = (
-            _SMALL_SEEN_WITHIN if layer is Layer.SMALL else _REPEATED_SEEN_WITHIN if repeats and layer in _LIT else 0
-        )
+        reach = _SMALL_SEEN_WITHIN if layer is Layer.SMALL else _REPEATED_SEEN_WITHIN if repeats and layer in LIT else 0
         if reach:
             node = attach_near(parent, rows, reach)
         else:

@@ -45,6 +45,10 @@ class Layer(Enum):
     SEA = auto()
 
 
+LIT = (Layer.SOLID, Layer.SMALL, Layer.AIRY)
+"""The other layers have uses of their own for the normal and the root."""
+
+
 class Kind(NamedTuple):
     build: Callable[[Kit], None]
     color: str
@@ -67,7 +71,8 @@ class Kit:
         """Flat faces. In Layer.LIGHT, `glow` is the opacity."""
         points = np.asarray(triangles, float).reshape(-1, 3, 3)
         normals = face_normals(points)
-        points, normals = points[normals.any(1)], normals[normals.any(1)]
+        if (layer or self.layer) in LIT:  # A lathe leaves triangles with no area at its poles.
+            points, normals = points[normals.any(1)], normals[normals.any(1)]
         rows = np.zeros(points.size // 3, row_type(COLUMNS))
         rows["vertex"], rows["normal"] = points.reshape(-1, 3), np.repeat(normals, 3, 0)
         rows["color"] = as_bytes((*np.asarray(color), glow))

@@ -63,7 +63,8 @@ class Ground:
         order = np.argsort(raised[:, 0])
         xs = raised[order, 0]
         for part in self._covers:
-            low, high = part.bounds
+            low, high = np.array(part.bounds)
+            low[2] -= _HEADROOM
             near = order[np.searchsorted(xs, low[0]) : np.searchsorted(xs, high[0])]
             near = near[is_open[near] & ((raised[near] > low) & (raised[near] < high)).all(1)]
             if not len(near):

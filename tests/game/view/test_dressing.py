@@ -91,6 +91,7 @@ def test_it_moves_with_the_levels_time_and_dusk_dims_it(start_game, write, quali
     tables = decor("waterfall", position=[-3, 9, 8], to=[-3, 8, 0]), decor("flag", position=[1, 6, 1])
     game = start_game(level_of(write, FLOOR, *tables), quality)
     before = look(game)
+    game.play.flying = None
     frames(game, 15)
     moved = abs(look(game) - before).max(2) > 20
     assert (moved[:, :220].sum() > 300, moved[:250, 290:].sum() > 50) == (True, True)

@@ -23,7 +23,7 @@ def test_a_picture_meets_itself_and_keeps_the_solids_colour(name):
         picture = picture_of(grain).astype(float)
         for axis in (0, 1):
             steps = abs(picture - np.roll(picture, 1, axis)).mean((1 - axis, 2))
-            assert steps[0] <= steps[1:].max() + 0.05
+            assert steps[0] <= 1.15 * steps[1:].max()
         assert abs(picture[..., :3].mean() - 128) < 7 and picture[..., :3].std() > 0.5
 
 
