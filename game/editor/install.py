@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from ..errors import BadInput
 from ..files import MEGABYTE, read_bytes, save_all, toml_value
-from ..level.maps.parts import OWN_FOLDER
+from ..level.maps.dressing import OWN_FOLDER
 from ..paths import ASSETS
 from ..table import Table
 from .definitions import definitions

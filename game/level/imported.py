@@ -48,6 +48,8 @@ def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Leve
     # The sun shines over the player's shoulder, as it does in a level that is begun facing +Y.
     heading, elevation = Look().sun
     fog = min(_FURTHEST_FOG, max(Look().fog, 6 * detail.spread))
+    if any(part.filled for part in model.parts):  # A map is mostly indoors, where even a thin haze would show.
+        fog = _FURTHEST_FOG
     return replace(level, look=Look(shade=_SHADE, sun=(heading + level.spawn.heading, elevation), fog=fog))
 
 

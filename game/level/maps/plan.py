@@ -53,9 +53,13 @@ class Solid:
 
 
 class Plan:
-    def __init__(self, scene: Scene, entities: list[Entity], brushes: Brushes, tools: Indices, metres: float) -> None:
+    def __init__(
+        self, scene: Scene, entities: list[Entity], brushes: Brushes, tools: Indices, textured: set[int], metres: float
+    ) -> None:
         """`tools` has a `Tool` for each brush, and `metres` is the length of one of the map's units."""
         self.scene, self.entities, self.brushes, self.tools, self.metres = scene, entities, brushes, tools, metres
+        self.textured = textured
+        """The brushes that have been given a texture."""
         self.solids: dict[Entity, Solid] = {}
         self.zones: list[tuple[Entity, Bounds, Keys]] = []
         self.markers: list[tuple[Entity, str, Keys]] = []

@@ -24,6 +24,12 @@ def ranges(starts: Indices, sizes: Indices) -> Indices:
     return np.asarray(np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum()))
 
 
+def equal_rows(table: NDArray[Any]) -> list[Indices]:
+    """The indices of each set of rows that are the same."""
+    order = np.lexsort(table.T[::-1])
+    return np.split(order, np.flatnonzero(np.diff(table[order], axis=0).any(1)) + 1) if len(table) else []
+
+
 @dataclass(frozen=True, eq=False)
 class Polygons:
     points: Array  # The corners of each follow one another, anticlockwise as seen from its front.

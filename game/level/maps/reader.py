@@ -9,12 +9,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from controller import Box, Pose
 from controller.vec import ZERO, Vec, vec
 
 from ...errors import BadInput, printable
 from ...table import FAR, Table
 from ..finish import Finish, read_finish
 from ..markers import MARKERS, Found, values_of
+from ..model import Part
 from ..models.assemble import Model
 from ..models.properties import SOLID_KEYS, Place, Properties, add_marker, group_of, marker_reader
 from ..models.scene import Scene
@@ -23,10 +25,12 @@ from ..motion import Motion, nested, read_motion
 from ..source import Source
 from . import stock
 from .brushes import Brushes
+from .dressing import FaceUses
 from .inside import Filling
-from .parts import Body, Builder, FaceUses, trigger_part
+from .parts import Body, Builder
 from .plan import Keys, Plan, Solid
 from .syntax import Entity, Map, parse
+from .textures import is_blank
 
 T = TypeVar("T")
 
@@ -66,7 +70,8 @@ def read_map(text: str, scene: Scene, scale: float, starts: Sequence[Vec] | None
     tools = np.zeros(len(map.brushes), np.intp)
     np.maximum.at(tools, brushes.of_face, uses.tools)
     entities = [replace(entity, brushes=[b for b in entity.brushes if brushes.sound[b]]) for entity in map.entities]
-    plan = Plan(scene, entities, brushes, tools, metres)
+    textured = np.array([not is_blank(name) for name in map.textures])[map.faces.textures]
+    plan = Plan(scene, entities, brushes, tools, set(brushes.of_face[textured].tolist()), metres)
     stock.fill(plan)
 
     markers = _markers(plan, scale)
@@ -76,9 +81,7 @@ def read_map(text: str, scene: Scene, scale: float, starts: Sequence[Vec] | None
     parts = Builder(map, plan, uses, _bodies(plan, ladders, scale)).parts(places)
     if not any(part.finish.collide or part.surfaces for part in parts):
         scene.fail("none of its brushes is solid or drawn, so there is nothing to stand on.")
-    for number, (entity, bounds, keys) in enumerate(plan.zones):
-        finish = _read(plan, entity, lambda table: read_finish(table, {}), keys)
-        parts.append(trigger_part(plan, *bounds, finish, _source(plan, entity), number))
+    parts += _triggers(plan)
     scene.check_size(sum(len(surface.points) for part in parts for surface in part.surfaces), len(parts))
     _free_markers(markers, Filling(parts), scene)
     title = next((entity.keys.get("message", "") for entity in entities if entity.kind == "worldspawn"), "")
@@ -145,6 +148,17 @@ def _markers(plan: Plan, scale: float) -> Found:
     return found
 
 
+def _triggers(plan: Plan) -> Iterator[Part]:
+    for number, (entity, bounds, keys) in enumerate(plan.zones):
+        box, middle = Box(vec(plan.in_metres(bounds.size))), Pose(vec(plan.in_metres(bounds.middle)))
+        finish = _read(plan, entity, _read_finish, keys)
+        yield Part(box, middle, finish, name=entity.name, key=f"trigger {number}", source=_source(plan, entity))
+
+
+def _read_finish(table: Table) -> Finish:
+    return read_finish(table, {})
+
+
 def _visited(markers: Found) -> Iterator[Vec]:
     """The places that the player starts from, is sent to, or is meant to reach."""
     for name, kind in MARKERS.items():
@@ -168,17 +182,16 @@ def _free_markers(markers: Found, filling: Filling, scene: Scene) -> None:
 
 def _bodies(plan: Plan, ladders: set[int], scale: float) -> dict[Body, list[int]]:
     bodies: dict[Body, list[int]] = {}
-    world = Source("worldspawn", plan.scene.path, plan.entities[0].line)
     for entity, solid in plan.solids.items():
         # Any brush entity may have a solid's keys. Its others belong to its own game, unless it is Surefoot's.
         keys = {
             k: v for k, v in _own_keys(entity).items() if entity.kind == "solid" or {k, group_of(k)[0]} & {*SOLID_KEYS}
         }
         properties = Properties(keys, str(entity), plan.scene)
-        finish = properties.finish(_read(plan, entity, lambda table: read_finish(table, {}), solid.keys), np.eye(3))
+        finish = properties.finish(_read(plan, entity, _read_finish, solid.keys), np.eye(3))
         motion = _motion(plan, entity, solid, properties, scale) if entity.brushes else None
-        source = _source(plan, entity) if motion or finish.crumble or finish.switch else world
         shift = vec(plan.in_metres(solid.shift)) if solid.shift.any() else ZERO
+        source = _source(plan, entity) if motion or finish.crumble or finish.switch or shift != ZERO else None
         for brush in entity.brushes:
             tool = Tool(plan.tools[brush])
             # A zone is usually given the trigger texture, and only a solid's keys say that it is one.
@@ -190,6 +203,8 @@ def _bodies(plan: Plan, ladders: set[int], scale: float) -> dict[Body, list[int]
 
 def _of_brush(finish: Finish, tool: Tool, *, ladder: bool) -> Finish:
     keys = FINISHES.get(tool, {}) | ({"climbable": True} if ladder else {})
+    if tool in (Tool.CLIP, Tool.LADDER):  # The faces that it covers aren't solid, so it stops the camera for them.
+        keys |= {"visible": False, "camera": finish.camera is not False}
     return read_finish(Table(keys, Source().file), {}, finish) if keys else finish
 
 

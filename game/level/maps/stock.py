@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from controller.vec import heading_of, vec
+
 from ..arrays import Array
 from ..markers import MARKERS
 from .movers import GOLD, KEYS, SLACK, Movers, in_sight
@@ -41,10 +43,12 @@ class _Game:
         self._monsters = np.reshape(monsters, (-1, 3))
         self._teleporters = [entity for entity in plan.entities if entity.kind == "trigger_teleport" and entity.brushes]
 
-    def start(self, entity: Entity) -> None:
+    def start(self, entity: Entity, towards: Array | None = None) -> None:
+        """With no angle, it faces `towards`, if that is given."""
         plan = self.plan
         feet = plan.origin(entity) - FEET * UP
-        plan.add_marker(entity, "spawn", position=plan.in_metres(feet), heading=plan.heading(entity))
+        heading = plan.heading(entity) if towards is None or plan.yaw(entity) else heading_of(vec(towards - feet))
+        plan.add_marker(entity, "spawn", position=plan.in_metres(feet), heading=heading)
 
     def other_start(self, entity: Entity) -> None:
         """Another game's, or one for several players. The first counts, in a map with no start of its own."""
@@ -53,7 +57,7 @@ class _Game:
         if has_start or any(other.kind in ("spawn", "info_player_start") for other in plan.entities):
             plan.left_out[entity] = "other starts"
         else:
-            self.start(entity)
+            self.start(entity, towards=np.median(plan.brushes.polygons.points, 0))
             plan.stood_in_for[entity] = "a start of another kind, which is taken for the player's"
 
     def exit(self, entity: Entity) -> None:
@@ -141,7 +145,8 @@ class _Game:
         self.plan.solids[entity] = Solid(keys)
 
     def unknown(self, entity: Entity) -> None:
-        if entity.brushes:
+        """Brushes with no texture are most likely a volume of the entity's own game, and not walls."""
+        if self.plan.textured.intersection(entity.brushes):
             self.movers.wall(entity)
             self.plan.stood_in_for.setdefault(entity, "unknown entities, whose brushes stand still as they are")
         else:

@@ -20,7 +20,6 @@ from ..models.scene import Scene
 from .syntax import Faces
 from .wad import PALETTE_BYTES, Wad, usual_palette
 
-NO_TEXTURE = "__tb_empty"
 _SUFFIXES = (".png", ".tga", ".jpg", ".jpeg", ".webp", ".bmp")
 _LARGEST_PIXEL_ART = 128  # A texture up to this size is drawn with sharp pixels.
 _SAMPLE_SIDE = 256  # An image's opacity is judged at this size.
@@ -36,6 +35,11 @@ _PROJECTIONS = np.array(
     ],
     float,
 )
+
+
+def is_blank(name: str) -> bool:
+    """Whether it is TrenchBroom's name for no texture."""
+    return name.lstrip("_") == "tb_empty"
 
 
 class Textures:

@@ -13,6 +13,8 @@ from .. import limits
 PALETTE_BYTES = 768
 _TEXTURE_LUMPS = (b"C", b"D")
 _CLEAR = 255  # the index that is see-through, in a texture whose name begins with {
+_LIT = bytes(round(255 * (value / 255) ** 0.62) for value in range(256))
+"""Quake's textures are painted dark, for light that doubles them. This brightens them about as much."""
 _RAMPS = """
     000000 4b4b4b 9b9b9b ebebeb   0f0b07 372b17 634b1f 8f6f23   0b0b0f 37374b 63638b 8b8bcb
     000000 232300 474707 6b6b0f   070000 2f0000 570000 7f0000   131300 433700 77530f af6723
@@ -55,7 +57,7 @@ class Wad:
             raise ValueError("the file is cut short") from None
         if kind not in (b"WAD2", b"WAD3") or len(lumps) < count:
             raise ValueError("it is not a whole WAD2 or WAD3 file")
-        self._own_palettes = kind == b"WAD3"
+        self._has_own_palettes = kind == b"WAD3"
         for place, size, _, lump, _, raw_name in lumps:
             name = raw_name.partition(b"\0")[0].decode("ascii", "replace").lower()
             if lump in _TEXTURE_LUMPS:
@@ -80,6 +82,7 @@ class Wad:
             "P", (width, height), self._data[place + largest : place + largest + width * height]
         )
         own = place + smallest + width * height // 64 + 2
-        picture.putpalette(self._data[own : own + PALETTE_BYTES] if self._own_palettes else self._palette)
+        palette = self._data[own : own + PALETTE_BYTES] if self._has_own_palettes else self._palette.translate(_LIT)
+        picture.putpalette(palette)
         picture.save(file, "PNG", compress_level=0, **({"transparency": _CLEAR} if name.startswith("{") else {}))
         return file.getvalue()
