@@ -73,7 +73,7 @@ class DebugView:
     def _draw_body(self, body: InterpolatedBody, sim: Simulation, sensor: Sensor) -> None:
         feel, feet, color = sim.feel, body.position, MODE_COLORS.get(body.mode, _OTHER_MODE)
         climbing, chest = body.mode in (Mode.CLIMB, Mode.MANTLE), feel.climb.center_height
-        radius = sim.hero.save().grip_radius if climbing else feel.body.radius
+        radius = sim.hero.motor.collider.radius if climbing else feel.body.radius
         heights = (chest, chest) if climbing else (radius, sim.hero.height - radius)
         low, high = (along(feet, Z, height) for height in heights)
         for centre in (low, high):
