@@ -14,9 +14,10 @@ from ..errors import printable
 from ..table import Table
 from . import limits
 from .arrays import Array, box_round
+from .finish import color_of
 from .formats import read_model
 from .markers import level_fields
-from .model import Corrections, Level, Look, Part, Spot, color_of
+from .model import Corrections, Level, Look, Part, Spot
 from .models.spawn import Detail, find_detail, find_spawn, triangles_at_start
 
 _LEAST_WIDTH = 4.0

@@ -11,9 +11,10 @@ from controller.vec import ZERO, Vec, sub
 
 from ..errors import BadInput
 from .art import Image
+from .finish import Finish
 from .letters import missing_letters
 from .markers import MARKERS
-from .model import Finish, Level
+from .model import Level
 from .models.images import DAMAGED, decoded
 from .reader import find_level, read_level
 

@@ -16,8 +16,8 @@ from controller.vec import ZERO, Vec, vec
 from .. import limits
 from ..arrays import box_round
 from ..art import Array, Material, Surface
-from ..finish import SCENERY
-from ..model import Finish, Part
+from ..finish import SCENERY, Finish
+from ..model import Part
 from ..motion import Motion
 from ..source import Source
 from .islands import islands
