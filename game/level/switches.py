@@ -28,7 +28,7 @@ class Switch(NamedTuple):
     mode: Annotated[
         str, Declared("choice", "A press turns it on, holds it on, changes it or turns it off", choices=MODES)
     ] = "once"
-    seconds: Annotated[float, Declared("number", "It goes off this long after it was last pressed", 0, 3600)] = 0.0
+    seconds: Annotated[float, Declared("number", "It goes off this long after its last press. 0 is never", 0)] = 0.0
     touch: Annotated[bool, Declared("flag", "Any touch presses it, and not only standing on it")] = False
     needs: Annotated[Names, Declared("names", "A press counts only while these switches are on")] = ()
 
@@ -59,7 +59,7 @@ class Relay(NamedTuple):
     when: Annotated[Names, Declared("names", "It presses while these switches are on")] = ()
     at_least: Annotated[int, Declared("whole", "How many of those are enough. 0 is all", 0, 100)] = 0
     unless: Annotated[Names, Declared("names", "It doesn't press while one of these is on")] = ()
-    delay: Annotated[float, Declared("number", "The seconds before a press begins", 0, 3600)] = 0.0
+    delay: Annotated[float, Declared("number", "The seconds before a press begins", 0)] = 0.0
     position: Annotated[Vec | None, Declared("point", "Where the debug view shows it")] = None
 
 

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from controller import Mesh, Sensor
-from controller.vec import Vec, Z, along, length, sub
+from controller.vec import Vec, Z, along, dot, length, sub
 
 _CLEAR = 0.02  # A point is kept this far off a surface, so that rounding never puts it on the wrong side.
 _SUNK = 0.3  # A marker this far under a mesh is taken to be set into the ground, and not to hang under a ceiling.
-_BURIED = 0.8  # A marker that is inside a solid counts from this far away, through that solid alone.
-_UNDERSIDE_NORMAL_Z = -0.7
+_BURIED = 0.8  # A marker that is deeper than this inside a solid is sealed in.
+_NEAREST_FACE = 1.5  # A face counts as the nearest if it is at most this many times as far away as that.
+_LEVEL_NORMAL_Z = 0.7  # of a top or an underside
 
 
 def in_sight(sensor: Sensor, feet: Vec, radius: float, height: float, marker: Vec, lift: float) -> bool:
     """`lift` is how far the marker stands up from its position, as a flag does."""
     eyes = [along(feet, Z, rise) for rise in (height / 2, height - radius, radius)]
-    return any(_sees(sensor, eye, point) for point in _points_of(sensor, marker, lift) for eye in eyes)
+    return any(_sees(sensor, eye, point, lift > 0) for point in _points_of(sensor, marker, lift) for eye in eyes)
 
 
 def _points_of(sensor: Sensor, marker: Vec, lift: float) -> list[Vec]:
@@ -30,13 +31,14 @@ def _points_of(sensor: Sensor, marker: Vec, lift: float) -> list[Vec]:
     return points[::-1]
 
 
-def _sees(sensor: Sensor, eye: Vec, point: Vec) -> bool:
+def _sees(sensor: Sensor, eye: Vec, point: Vec, stands: bool) -> bool:
+    """A point inside a solid is seen through its top or its nearest face, but never from below if it `stands`."""
     way = sub(point, eye)
     hit = sensor.ray(eye, way) if length(way) > _CLEAR else None
     if hit is None:
         return True
-    if length(way) - hit.distance > _BURIED or hit.normal[2] < _UNDERSIDE_NORMAL_Z:
+    behind = dot(sub(hit.point, point), hit.normal)
+    if behind > _BURIED or isinstance(hit.solid.shape, Mesh) or (stands and hit.normal[2] < -_LEVEL_NORMAL_Z):
         return False
-    return not isinstance(hit.solid.shape, Mesh) and any(
-        near.solid is hit.solid for near in sensor.nearby(point, _CLEAR / 2)
-    )
+    depths = [-near.distance for near in sensor.nearby(point, _CLEAR / 2) if near.solid is hit.solid]
+    return bool(depths) and (hit.normal[2] > _LEVEL_NORMAL_Z or behind <= _NEAREST_FACE * depths[0] + _CLEAR)

@@ -63,6 +63,19 @@ def test_a_marker_that_is_set_a_little_into_something_counts(write, kind, ground
     assert kind in run(sim, 0.7, FORWARD)
 
 
+@pytest.mark.parametrize(
+    ("rock", "kind", "place"),
+    [
+        (between((-9, 2, 0), (9, 9, 2.5)), "goal", [0, 2.5, 2.4]),
+        (between((-9, 2, 0), (9, 2.3, 9)), "collect", [0, 2.25, 1]),
+        (between((-9, 2, 0), (9, 9, 9)), "goal", [0, 3, 0.5]),
+    ],
+    ids=["on a ledge", "in the far face of a wall", "sealed in"],
+)
+def test_a_marker_in_a_solid_is_not_reached_through_the_bulk_of_it(write, rock, kind, place):
+    assert kind not in run(start(write, FLOOR, rock, KINDS[kind](place)), 0.7, FORWARD)
+
+
 @pytest.mark.parametrize("speed", [0, 190])
 @pytest.mark.parametrize("shape", [{}, {"size": [0.02, 3, 2], "turn": 90}])
 def test_a_teleporter_ends_the_tick_at_its_target_and_nothing_beyond_it_is_reached(write, speed, shape):
@@ -116,7 +129,7 @@ def test_a_box_pad_holds_the_body_at_its_velocity(write):
     assert sim.hero.position[2] == pytest.approx(11.5, abs=0.4)
 
 
-@pytest.mark.parametrize(("belt", "hang"), [(4, 1)])
+@pytest.mark.parametrize(("belt", "hang"), [(4, 1), (0, 0.3)])
 def test_a_pad_hits_its_target_from_a_belt_and_with_a_hanging_jump(write, belt, hang):
     floors = between((-9, -3, -1), (9, 3, 0), belt=[belt, 0, 0]), between((-30, 3, -1), (30, 40, 0))
     pad = block("[[pad]]", position=[belt / 2, 0, 0], target=[0, 12, 0])
@@ -127,6 +140,15 @@ def test_a_pad_hits_its_target_from_a_belt_and_with_a_hanging_jump(write, belt, 
     while "land" not in sim.events:
         sim.step(Intent(jump=True))
     assert dist(sim.hero.position, (0, 12, 0)) < 0.25
+
+
+def test_a_pad_gives_back_the_air_jump(write):
+    pad = block("[[pad]]", position=[0, 0, 0], velocity=[0, 0, 14])
+    sim = start(write, FLOOR, pad, spawn="spawn.position = [0, 0, 4]", feel=tuned(jump__air_jumps=1).feel)
+    events = run(sim, 0.2) + run(sim, 0.1, Intent(jump=True))
+    while "pad" not in sim.events:
+        sim.step(Intent())
+    assert (events + run(sim, 0.8) + run(sim, 0.1, Intent(jump=True))).count("air_jump") == 2
 
 
 @pytest.mark.parametrize(

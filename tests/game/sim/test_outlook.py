@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from controller import Intent
 from game.config.schema import Feel
 from game.sim.outlook import Fate
 from game.sim.simulation import Simulation
@@ -98,3 +99,11 @@ def test_no_pad_or_wind_gives_more_speed_than_it_says(write, thing):
     (said,), speeds = sim.influences(), [(run(sim, sim.dt), sim.hero.velocity)[1] for _ in range(60)]
     assert said.upward >= max(z for _, _, z in speeds) > said.upward / 2
     assert said.speed >= max(hypot(x, y) for x, y, _ in speeds) > 4
+
+
+def test_no_leap_out_of_water_is_higher_than_it_says(write):
+    sim = start(write, between((-9, -9, -9), (9, 9, 1.5), water=True, current=[0, 0, 1]))
+    (said,) = sim.influences()
+    presses = (Intent(jump=tick % 30 < 20) for tick in range(150))
+    highest = max(sim.step(intent) or sim.hero.position[2] for intent in presses)
+    assert 1.5 < highest <= 1.5 + said.upward**2 / (2 * sim.hero.flight.rise_gravity)

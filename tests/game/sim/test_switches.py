@@ -199,6 +199,16 @@ def test_a_solid_on_its_way_back_crushes_if_it_is_told_to(write):
     assert "crush" in visit(sim, 3, 0.3)
 
 
+def test_a_switch_raises_water_whose_current_runs_along_its_own_axes(write):
+    flood = {"path": [[0, 0, 4]], "speed": 4, "switch": "a"}
+    water = between((-19, -19, -5), (19, 19, -1), water=True, current=[1, 0, 0], rotation=[90, 0, 0], motion=flood)
+    sim = start(write, FLOOR, plate(2), water)
+    assert "splash" not in run(sim, 0.2)
+    assert "splash" in visit(sim, 2.5, 3.5)
+    assert (sim.hero.mode, 1.5 < sim.hero.position[2] < 2) == ("swim", True)
+    assert sim.hero.velocity == pytest.approx((0, 1, 0), abs=0.05)
+
+
 def test_a_respawn_goes_back_to_the_timers_keys_and_doors_of_the_checkpoint(write):
     flag, key = (
         block("[[checkpoint]]", position=[0, 5, 0], radius=0.3),
@@ -227,6 +237,7 @@ ARENA = [
     block("[[checkpoint]]", position=[-3, 0, 0], radius=1),
     block("[[teleporter]]", position=[0, 5, 0], size=[12, 1, 3], target=[0, -5, 0.1]),
     block("[[teleporter]]", position=[0, -5, 0], size=[12, 1, 3], target=[0, 0, 0.1], heading=0),
+    between((2, -6, -2), (6, 0, 0), water=True, current=[-1, 0, 0], motion={"path": [[0, 0, 2]], "switch": "k"}),
     between((-6, -4, 0), (0, -2, 2), motion={"path": [[0, 0, 3], [2, 0, 3]], "speed": 5, "ease": 1, "switch": "a"}),
     between((1, -1, 0), (3, 1, 0.2), motion={"path": [[0, 0, 2]], "spin": 50, "pause": 0.1, "switch": ["b", "d"]}),
 ]
