@@ -49,8 +49,8 @@ def _smoke(kit: Kit) -> None:
 
 def _cloud(kit: Kit) -> None:
     for out, radius in ((0.0, 3.6), (3.6, 2.6), (-3.8, 2.3)):
-        ball = lathe([(0, -0.3), (0.85, -0.25), (1, 0.05), (0.8, 0.45), (0.42, 0.72), (0, 0.8)], 8)
-        rows = kit.add(ball.points * radius + (out, kit.random.uniform(-1, 1), 0), kit.color, 0.65)
+        ball = lathe([(0, -0.3), (0.85, -0.25), (1, 0.05), (0.82, 0.33), (0.45, 0.52), (0, 0.58)], 10)
+        rows = kit.add(ball.points * radius + (out, kit.random.uniform(-1, 1), 0), kit.color, 0.75)
         rows["normal"] = (rows["vertex"] - (out, 0, -radius)) / radius  # It is smooth, and lit mostly from above.
         sway(shade(rows, 0.94 + 0.03 * rows["vertex"][:, 2]), np.ones(len(rows)), (0.7, 0.4, 0.2), 17, out / 20)
 

@@ -5,11 +5,13 @@ import pytest
 
 from game.errors import BadInput
 from game.level.decor import SPANNING, STANDING
+from game.level.finish import MATERIALS
+from game.level.reader import read_level
 from game.view.dressing import draw
 from game.view.dressing.kit import Layer
 from tests.game.view.test_looks import look
 from tests.game.view.test_picture import frames
-from tests.kit import FLOOR, block, level_of, slab, solid
+from tests.kit import FLOOR, ROOT, block, level_of, slab, solid
 
 LAWN = slab((-20, 20), (-20, 20), material="rock", top_material="grass")
 
@@ -97,3 +99,10 @@ def test_it_moves_with_the_levels_time_and_dusk_dims_it(start_game, write, quali
     assert (moved[:, :220].sum() > 300, moved[:250, 290:].sum() > 50) == (True, True)
     game.view.scene.set_dusk(1.0)
     assert look(game).mean() < 0.75 * before.mean()
+
+
+def test_the_manual_lists_every_kind_and_its_example_is_drawn(write):
+    text = (ROOT / "docs/dressing.md").read_text("utf-8")
+    assert [name for name in (*STANDING, *SPANNING, *MATERIALS) if f"`{name}`" not in text] == []
+    level = read_level(write("example.toml", text.split("```toml")[1].split("```")[0]))
+    assert set(draw.dress(level).pieces) == {Layer.SMALL, Layer.SOLID, Layer.AIRY, Layer.LIGHT}
