@@ -40,7 +40,8 @@ class GhostPlayer:
         a, b = rows[int(index)], rows[int(index) + 1]
         level, start = self._level, vec(a[:3])
         end = level.nearest_copy(vec(b[:3]), start)
-        if a[4] != b[4] and level.distance(end, start) > _RESPAWN_DISTANCE:
+        arrived = any(level.distance(port.target, end) < _RESPAWN_DISTANCE for port in level.teleporters)
+        if (arrived or a[4] != b[4]) and level.distance(end, start) > _RESPAWN_DISTANCE:
             end = start
         position, last = lerp(start, end, share), self._last
         self._last, facing, mode = position, a[3] + wrap_angle(b[3] - a[3]) * share, self._record.modes[int(a[4])]
