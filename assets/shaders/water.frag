@@ -17,14 +17,14 @@ void main() {
     float glancing = 1.0 - abs(facing), soft = 0.04 + 0.012 * away;
     glancing *= glancing;
 
-    vec3 color = mix(mix(v_color, vec3(0.45, 1.0, 0.92), 0.5), v_color, offshore) * (0.97 + 0.03 * wave);
+    vec3 color = mix(mix(v_color, vec3(0.45, 1.0, 0.92), 0.5), v_color, offshore) * (0.96 + 0.04 * clamp(wave, -1.0, 1.0));
     color = mix(color, horizon_color, 0.3 * glancing * glancing);
     float opacity = 0.42 + 0.26 * offshore + 0.3 * glancing;
-    // Foam lies along the shore, and a line of it washes in. Further out, light runs round the highest waves.
+    // Foam lies along the shore, and a line of it washes in. Further out, a net of light lies between the waves.
     float edge = offshore + 0.016 * wave, wash = fract(0.22 * level_time);
-    float foam = clamp((0.1 - edge) * 4.0 / soft, 0.0, 1.0);
+    float foam = clamp((0.12 - edge) * 10.0 / soft, 0.0, 1.0);
     foam = max(foam, wash * clamp((0.014 - abs(edge - 0.38 + 0.3 * wash)) * 12.0 / soft, 0.0, 1.0));
-    foam = max(foam, max(0.3 * clamp((0.13 - abs(wave - 0.9)) / soft, 0.0, 1.0), 0.8 * clamp((wave - 2.2) / soft, 0.0, 1.0)));
+    foam = max(foam, max(0.3 * clamp((0.12 - abs(wave - 0.25)) / soft, 0.0, 1.0), 0.8 * clamp((wave - 2.65) / soft, 0.0, 1.0)));
     if (facing > 0.0) {
         // From inside it is a mirror, but for a window overhead.
         color = mix(sky_color, horizon_color, glancing) * (1.06 + 0.04 * wave);

@@ -47,6 +47,7 @@ class Kind(NamedTuple):
 
 PUFF, STREAK, RIPPLE = Kind(Shape.PUFF), Kind(Shape.STREAK), Kind(Shape.RIPPLE, 1.2)
 SPARK, EMBER = Kind(Shape.SPARK, 0.7, 2.0, 0.22), Kind(Shape.SPARK, 1.6, 0.9, 0.4)
+GLINT = Kind(Shape.SPARK, 1.0, -0.4, 0.3)
 DROP, BUBBLE = Kind(Shape.DOT, 0.6, 14.0, 4.0), Kind(Shape.BUBBLE, 1.0, -1.6, 0.3)
 SNORE, NOTE = Kind(Shape.SNORE, 2.0, 0.0, 3.0), Kind(Shape.NOTE, 0.9, -0.5, 0.4)
 

@@ -81,7 +81,7 @@ class View:
     def _build_scenery(self) -> None:
         self.scene = Scene(self.stage, self._sim.level)
         self.props = Props(self.stage, self.scene)
-        self._keys = Keys(self.stage, self._sim.level, self.scene.root)
+        self._keys = Keys(self.stage, self._sim.level, self.scene.root, self._particles)
         self._teleporters = Teleporters(self.stage, self.scene, self.sensor)
 
     def _follow_world(self) -> None:
@@ -149,7 +149,7 @@ class View:
         self.props.update(
             self._particles.clock, 0.0 if body.cut else dt, pose.origin, sim.progress, sim.goal_locked, cheer
         )
-        self._keys.update(self._particles.clock, pose.origin, sim)
+        self._keys.update(pose.origin, sim)
         self._teleporters.update(sim)
         self.props.follow_switches(sim.switches.on)
         self._particles.show()

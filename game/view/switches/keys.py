@@ -12,11 +12,13 @@ from ...level.model import Level
 from ...sim.simulation import Simulation
 from ..geometry import Node
 from ..modelling import Model
-from ..palette import WHITE
+from ..palette import GOLD, WHITE
+from ..particles import GLINT, Particles
 from ..stage import Stage
 from .emblems import SYMBOLS, Emblem, emblems_of
 
-_ANIMATED_WITHIN = 90.0
+_ANIMATED_WITHIN = 60.0
+_GLINT_INTERVAL = 0.3
 _BOW = 0.22  # the radius of the ring that a key is held by
 
 
@@ -52,14 +54,18 @@ def _key(emblem: Emblem) -> Model:
 
 
 class Keys:
-    def __init__(self, stage: Stage, level: Level, parent: Node) -> None:
+    def __init__(self, stage: Stage, level: Level, parent: Node, particles: Particles) -> None:
         root = parent.attach_new_node("keys")
         root.set_shader(stage.shader("figure"))
+        for light in ("sun_color", "shade_color"):  # A key shines, so that it is found in the dark and under water.
+            root.set_shader_input(light, (1.0, 1.0, 1.0), priority=2)
         emblems = emblems_of(level)
-        self._level = level
+        self._level, self._dust, self._glinted = level, particles, 0.0
         self._keys = [(key, _key(emblems[key.switch]).on(root, key.position)) for key in level.keys]
 
-    def update(self, time: float, eye: Vec, sim: Simulation) -> None:
+    def update(self, eye: Vec, sim: Simulation) -> None:
+        time, before = self._dust.clock, self._glinted
+        self._glinted = time // _GLINT_INTERVAL
         for key, node in self._keys:
             x, y, z = place = self._level.nearest_copy(key.position, eye)
             if key.switch in sim.switches.on:
@@ -67,3 +73,5 @@ class Keys:
             elif node.is_hidden() or self._level.distance(place, eye) < _ANIMATED_WITHIN:
                 node.show()
                 node.set_pos_hpr(x, y, z + 0.09 * sin(2.4 * time), 110 * time % 360, 0, 14)
+                if before != self._glinted:
+                    self._dust.burst(place, 1, 1.5, GOLD, kind=GLINT)
