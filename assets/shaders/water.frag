@@ -1,6 +1,7 @@
 uniform sampler2D waves;
 uniform sampler2D shore;
 uniform float level_time;
+uniform vec4 diver;  // the goat's middle, seen from the eye, and how far under it is, from 0 to 1
 
 in vec3 v_from_eye;
 in vec4 v_uv;
@@ -20,6 +21,8 @@ void main() {
     vec3 color = mix(mix(v_color, vec3(0.45, 1.0, 0.92), 0.5), v_color, offshore) * (0.96 + 0.04 * clamp(wave, -1.0, 1.0));
     color = mix(color, horizon_color, 0.3 * glancing * glancing);
     float opacity = 0.42 + 0.26 * offshore + 0.3 * glancing;
+    vec3 aside = cross(v_from_eye, diver.xyz) / away;  // The water clears over a diver, so that it isn't lost from view.
+    opacity *= 1.0 - 0.6 * diver.w * clamp(1.2 - 0.3 * dot(aside, aside), 0.0, 1.0);
     // Foam lies along the shore, and a line of it washes in. Further out, a net of light lies between the waves.
     float edge = offshore + 0.016 * wave, wash = fract(0.22 * level_time);
     float foam = clamp((0.12 - edge) * 10.0 / soft, 0.0, 1.0);

@@ -16,7 +16,6 @@ from .particles import BUBBLE, DROP, NOTE, RIPPLE, SNORE, SPARK, Particles
 from .props import flag_place
 from .switches.teleporters import teleporter_color
 from .trophies import CATCH_TIME, Cheer
-from .viewpoint import teleporter_taken
 
 _SPRAY = color_of("#e6f8ff")
 _OVER_THE_WATER = 0.02
@@ -67,7 +66,7 @@ class Effects:
             dust.ring(
                 surface, round(4 + 20 * force), 1 + 1.6 * force, 0.05 + 0.03 * force, _SPRAY, DROP, 2.5 + 3.5 * force
             )
-            dust.ring(surface, round(10 * force), 2.5, 0.2 + 0.2 * force, _SPRAY, up=5 * force)
+            dust.ring(surface, round(10 * force), 3.5, 0.14 + 0.12 * force, _SPRAY, up=5 * force)
 
     def _react_to_level(self, event: str, feet: Vec, chest: Vec) -> None:
         sim, dust, level = self._sim, self._dust, self._sim.level
@@ -82,8 +81,8 @@ class Effects:
             dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, CRUMBLY, CRUMBLY, WHITE)
         elif event == "key":
             dust.burst(level.nearest_copy(sim.place_of(event), feet), 22, 4, GOLD, WHITE, kind=SPARK)
-        elif event == "teleport":
-            color = teleporter_color(level, teleporter_taken(sim))
+        elif event == "teleport" and sim.teleporter:
+            color = teleporter_color(level, sim.teleporter)
             for place in (along(sim.place_of(event), Z, sim.hero.height / 2), chest):
                 dust.burst(place, 20, 3, color, color, WHITE, kind=SPARK)
         elif event == "goal":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from math import sin
+from math import inf, sin
 
 import numpy as np
 from panda3d.core import TransparencyAttrib
@@ -30,7 +30,8 @@ _BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
 _LIGHT = color_of("#ffd95e")
 _POLE = 2.6
-_ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 90.0, 11.0  # metres from the eye
+_ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 60.0, 11.0  # metres from the eye
+_SURVEY_INTERVAL = 0.25
 
 
 def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
@@ -78,6 +79,9 @@ class Props:
         self._flags = [self._shape(cloth, WHITE, flag_place(spot)) for spot in level.checkpoints]
         self._raised = [0.0] * len(self._flags)
         self._gems: list[Node] = []
+        self._near_gems: list[int] = []
+        self._near_flags: list[int] = []
+        self._surveyed: object = None
         self.nearest_gem: Vec | None = None
         """Where it is, if one is close enough for the goat to look at."""
         self._found: Collection[int] | None = None
@@ -93,7 +97,7 @@ class Props:
             return
         for node in self._gems:
             node.remove_node()
-        self._found, self._gems = found, []
+        self._found, self._gems, self._surveyed = found, [], None
         skin = _faceted([(0.0, -0.42), (0.36, 0.08), (0.22, 0.3), (0.0, 0.3)], 6)
         for number, gem in enumerate(self._level.collectibles):
             if number in found:
@@ -167,26 +171,19 @@ class Props:
                 (node.hide if until in on else node.show)()
 
     def update(self, clock: float, dt: float, eye: Vec, progress: Progress, locked: bool, cheer: Cheer | None) -> None:
-        level, nearest, self.nearest_gem = self._level, _GEM_NOTICED_WITHIN, None
-
-        def in_sight(point: Vec) -> bool:
-            return level.distance(point, eye) < _ANIMATED_WITHIN
-
-        for number, (node, gem) in enumerate(zip(self._gems, level.collectibles, strict=True)):
-            if number in progress.collected:
-                node.hide()
-            elif (away := level.distance(gem.position, eye)) < _ANIMATED_WITHIN or node.is_hidden():
-                if away < nearest:
-                    nearest, self.nearest_gem = away, level.nearest_copy(gem.position, eye)
-                x, y, z = gem.position
-                node.show()
-                node.set_pos_hpr(x, y, z + 0.09 * sin(2.4 * clock + number), 100 * clock % 360, 0, 0)
-        for number, (node, spot) in enumerate(zip(self._flags, level.checkpoints, strict=True)):
-            if dt == 0 or in_sight(spot.position):
-                step = (3 * dt or 1) * (1 if number in progress.visited else -1)
-                up = self._raised[number] = clamp(self._raised[number] + step)
+        level = self._level
+        if (key := (clock // _SURVEY_INTERVAL, progress.collected)) != self._surveyed or dt == 0:
+            self._surveyed = key if dt else None
+            self._survey(eye, progress.collected, everything=dt == 0)
+        for number in self._near_gems:
+            x, y, z = level.collectibles[number].position
+            self._gems[number].set_pos_hpr(x, y, z + 0.09 * sin(2.4 * clock + number), 100 * clock % 360, 0, 0)
+        for number in self._near_flags:
+            node, spot, before = self._flags[number], level.checkpoints[number], self._raised[number]
+            up = self._raised[number] = clamp(before + (3 * dt or 1) * (1 if number in progress.visited else -1))
+            node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
+            if up != before or dt == 0:
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
-                node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
                 node.set_color_scale(*lerp(WHITE, _BANNER, up), 1)
         rise = 1.4 * clock % 1
         for node, pad in zip(self._rings, self._pads, strict=True):
@@ -199,6 +196,19 @@ class Props:
                 flag_place(spot) for n, spot in enumerate(level.checkpoints) if locked and n not in progress.visited
             )
             self._beam.set_pos(*next(waiting, add(level.goal.position, (0.0, 0.0, 0.6))))
+
+    def _survey(self, eye: Vec, collected: Collection[int], *, everything: bool) -> None:
+        """Find the gems and the flags that are near enough to be seen to move."""
+        level, reach = self._level, inf if everything else _ANIMATED_WITHIN
+        gems = []
+        for number, (node, gem) in enumerate(zip(self._gems, level.collectibles, strict=True)):
+            (node.hide if number in collected else node.show)()
+            if number not in collected and (away := level.distance(gem.position, eye)) < reach:
+                gems.append((away, number))
+        self._near_gems, (away, nearest) = [number for _, number in gems], min(gems, default=(inf, 0))
+        noticed = away < _GEM_NOTICED_WITHIN
+        self.nearest_gem = level.nearest_copy(level.collectibles[nearest].position, eye) if noticed else None
+        self._near_flags = [n for n, spot in enumerate(level.checkpoints) if level.distance(spot.position, eye) < reach]
 
 
 def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) -> None:

@@ -49,12 +49,12 @@ class View:
         self.stage = Stage(base, quality)
         # What changes in every frame is written in place: setting an input would make new render states.
         self._eye, self._blob = PTA_LVecBase3f.empty_array(1), PTA_LVecBase4f.empty_array(1)
-        self._aim = PTA_LVecBase3f.empty_array(1)
+        self._aim, self._diver = PTA_LVecBase3f.empty_array(1), PTA_LVecBase4f.empty_array(1)
         self._clock, self._depth, self._footing = (PTA_float.empty_array(1) for _ in range(3))
         self.stage.root.set_shader_inputs(
             eye=self._eye, blob=self._blob, clock=self._clock, blob_depth=self._depth, least_footing=self._footing
         )
-        self.stage.root.set_shader_inputs(aim=self._aim, wash=(0.0, 0.0, 0.0, 0.0))
+        self.stage.root.set_shader_inputs(aim=self._aim, diver=self._diver, wash=(0.0, 0.0, 0.0, 0.0))
         self.avatar, self._ghost = Avatar(self.stage), Avatar(self.stage, ghost=_GHOST)
         self.hooves, self._depths = Hooves(self.stage), Depths(self.stage)
         self._particles = Particles(self.stage)
@@ -128,13 +128,13 @@ class View:
         self._particles.advance(dt, body.shift)
         self._clock[0] = self._particles.clock
         pose = self.eye = flight or camera.pose
-        water = sim.world.water_at(body.position)
-        avatar.animator.water = water.depth / avatar.animator.size if water else 0.0
-        self._light_the_depths(bool(flight))
-        self.calls = self._wildlife.update(body, pose.origin, "bleat" in avatar.calls, dt)
+        depth = self._depth_of(body.position)
+        avatar.animator.water = depth / avatar.animator.size
+        self._show_water(body, depth, bool(flight))
+        self.calls = self._wildlife.update(body, pose, "bleat" in avatar.calls, dt)
         self._direct_figure(cheering, dt)
         self._show_figure(body, bool(flight), dt)
-        self._effects.trail(body, avatar.animator.stepped, water.depth if water else 0.0, dt)
+        self._effects.trail(body, avatar.animator.stepped, depth, dt)
         self._cast_blob(body)
         self._look_from(pose)
         self._landing.update(None if flight else camera.landing, pose.origin, dt)
@@ -187,7 +187,16 @@ class View:
             self.calls.append((avatar.calls.pop(), avatar.head))
             self._effects.voice(*self.calls[-1], avatar.facing)
 
-    def _light_the_depths(self, flying: bool) -> None:
+    def _depth_of(self, point: Vec) -> float:
+        water = self._world.water_at(point)
+        return water.depth if water else 0.0
+
+    def _show_water(self, body: InterpolatedBody, depth: float, flying: bool) -> None:
+        height = self._sim.feel.body.height
+        self._diver[0] = (
+            *sub(along(body.position, Z, height / 2), self.eye.origin),
+            smooth(2 * depth / height - 1.5) * self.camera.outside,
+        )
         water = self._world.water_at(self.eye.origin) if flying or self.camera.underwater else None
         part = water and water.solid.owner
         self.submerged = bool(water)
@@ -211,8 +220,7 @@ class View:
         self._ghost.set_opacity(0.62 * presence * smooth(distance - 0.5) * smooth((45 - distance) / 10))
         if ghost and distance < 45:
             place = self._sim.level.nearest_copy(ghost.position, watcher)
-            water = self._world.water_at(place)
-            self._ghost.animator.water = water.depth / self._ghost.animator.size if water else 0.0
+            self._ghost.animator.water = self._depth_of(place) / self._ghost.animator.size
             self._ghost.update(ghost._replace(position=place), self._sim.feel.body.height, dt)
 
     def _look_from(self, pose: Pose) -> None:

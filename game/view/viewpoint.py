@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from controller import Aim, Camera, CameraSettings, InterpolatedBody, Sensor, Steering
 
-from ..level.model import Teleporter
 from ..sim.simulation import Order, Simulation
 from .interpolation import BodyInterpolator
-
-
-def teleporter_taken(sim: Simulation) -> Teleporter:
-    """The one that fired in the last tick: of those that lead here, the nearest to where the body left."""
-    distance, here, left = sim.level.distance, sim.hero.position, sim.place_of("teleport")
-    return min(
-        sim.level.teleporters, key=lambda one: (round(distance(one.target, here), 2), distance(one.position, left))
-    )
 
 
 class Viewpoint:
@@ -40,7 +31,7 @@ class Viewpoint:
             self.look_as(order)
         elif respawned:
             self.aim.heading, self.aim.pitch = sim.hero.facing, Aim.pitch
-        elif teleported and teleporter_taken(sim).heading is not None:
+        elif teleported and sim.teleporter and sim.teleporter.heading is not None:
             self.aim.heading = sim.hero.facing
         self.interpolator.note_tick(order.intent, cut=bool(order.state or order.teleport) or respawned or teleported)
         if "land" in sim.events:

@@ -241,7 +241,7 @@ class Animator:
     def _swim(self, dt: float) -> Posture:
         """At the surface it leans into its stroke. Under water it points the way that it goes."""
         effort, before = smooth(length(self._body.velocity) / _PADDLING_PACE), self.stroke
-        self._under = ease(self._under, self.water > HEIGHT or self._body.crouched, 0.15, dt)
+        self._under = ease(self._under, self.water > HEIGHT, 0.15, dt)
         heading_for = degrees(atan2(self._pace, self._rise))
         wanted = (
             _PADDLING_TILT * smooth(self._pace / _PADDLING_PACE) * (1 - self._under)
@@ -250,8 +250,8 @@ class Animator:
         self._tilt = ease(self._tilt, max(_TREADING_TILT, wanted), 0.16, dt)
         self.stroke += (0.6 + 0.9 * effort) * dt
         self.stepped = effort > 0.3 and int(2 * self.stroke) > int(2 * before)
-        surface, middle = clamp(self.water, 0.6 * HEIGHT, 0.85 * HEIGHT), HEIGHT * (0.5 - 0.2 * self._crouch)
-        return postures.swimming(self.stroke, self._tilt, effort, surface, self._under, middle)
+        surface = clamp(self.water, 0.6 * HEIGHT, 0.85 * HEIGHT)
+        return postures.swimming(self.stroke, self._tilt, effort, surface, self._under)
 
     def _push(self, dt: float) -> Posture:
         self._wall = self._body.pushing or self._wall

@@ -137,7 +137,7 @@ class Avatar:
         expression = self.face.update(self._mood(body, dt), dt)
         gaze = (clamp(-posture.head[0] / 45, -1, 1), clamp(self._look_up / 25, -1, 1))
         self._figure.set_face(expression, gaze, self.actor.sprig)
-        self._flutter(body, expression, dt)
+        self._flutter(body, expression, posture.trunk[1], dt)
 
     def _drawn_facing(self, body: InterpolatedBody, view_heading: float, dt: float) -> float:
         """The body's own facing follows the input. A stance or an act may need the figure to face another way."""
@@ -188,7 +188,7 @@ class Avatar:
         usual = face.CURIOUS if self.interest else face.EAGER if self._wind > 0.9 else face.CALM
         return face.OF_STANCES.get(self.animator.stance, usual)
 
-    def _flutter(self, body: InterpolatedBody, expression: Expression, dt: float) -> None:
+    def _flutter(self, body: InterpolatedBody, expression: Expression, lean: float, dt: float) -> None:
         clock, rising = self._clock, body.velocity[2] * (body.mode != Mode.GROUND)
         wind = self._wind = ease(
             self._wind, clamp(length(body.velocity) / 6 + 0.5 * (body.mode == Mode.SWIM)), 0.15, dt
@@ -198,7 +198,7 @@ class Avatar:
         waves = [(3 + 17 * wind) * sin(clock * 14 - 1.7 * link) * wind + 3 * sin(2 * clock - link) for link in range(3)]
         droop = 1 - wind
         scarf = [
-            (22 + 22 * droop, 18 * droop + 1.3 * ears * wind - 14 * wind + waves[0]),
+            (22 + 22 * droop, 18 * droop + 1.3 * ears * wind - 22 * wind - 0.7 * lean + waves[0]),
             (waves[2] / 2, 45 * droop + waves[1]),
             (0.0, 18 * droop + waves[2]),
         ]

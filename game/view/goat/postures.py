@@ -8,7 +8,7 @@ from controller.easing import clamp, smooth
 from controller.vec import ZERO, Vec, X, Y, Z, along, cross, flat, lerp, unit
 
 from ..trophies import CATCH_TIME
-from .figure import ANKLE, HIPS, NECK, Posture
+from .figure import ANKLE, HEIGHT, HIPS, NECK, Posture
 from .parts import SIDES
 
 _BASE_RADIUS = 0.35  # of the capsule's round base, which is what touches a slope
@@ -192,15 +192,15 @@ def cheering(seconds: float) -> Posture:
     )
 
 
-def swimming(stroke: float, tilt: float, effort: float, surface: float, under: float, middle: float) -> Posture:
+def swimming(stroke: float, tilt: float, effort: float, surface: float, under: float) -> Posture:
     """A doggy paddle, `tilt` degrees from upright and `stroke` cycles in.
 
-    Afloat, its chin is over the water's height, `surface`. As `under` goes to 1 its hips go to the body's `middle`.
+    Afloat, its chin is over the water's height, `surface`. As `under` goes to 1 its hips go to the body's middle.
     """
     c, s, beat = cos(radians(tilt)), sin(radians(tilt)), tau * stroke
     up, chest = (0.0, s, c), (0.0, c, -s)
     afloat = along((0.0, 0.3 * s, surface + 0.04 + 0.02 * sin(2 * beat)), up, -NECK)
-    hips = lerp(afloat, along((0.0, 0.0, middle), up, -0.15), under)
+    hips = lerp(afloat, along((0.0, 0.0, HEIGHT / 2), up, -0.15), under)
 
     def on_trunk(x: float, ahead: float, height: float) -> Vec:
         return along(along(along(hips, X, x), chest, ahead), up, height)

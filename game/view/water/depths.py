@@ -11,7 +11,7 @@ from ...level.model import Look
 from ..stage import Stage
 
 _VISIBILITY = 26.0  # metres
-_TINT = 0.6  # the share of the water's colour in the light
+_TINT, _BRIGHTNESS = 0.52, 1.1  # the share of the water's colour in the light, and a factor that makes up for it
 
 
 class Depths:
@@ -27,7 +27,7 @@ class Depths:
         self._shown = wanted
         self._above.clear_attrib(ShaderAttrib)
         if color:
-            tint = lerp((1.0, 1.0, 1.0), scale(color, 1 / max(*color, 1e-3)), _TINT)
+            tint = scale(lerp((1.0, 1.0, 1.0), scale(color, 1 / max(*color, 1e-3)), _TINT), _BRIGHTNESS)
             lit = vec(c * (0.6 + 0.4 * k) for c, k in zip(color, look.sunlight, strict=True))
             inputs = {
                 "sun_color": vec(a * b for a, b in zip(look.sunlight, tint, strict=True)),

@@ -4,7 +4,7 @@ from math import dist
 
 import pytest
 
-from controller import InterpolatedBody, Mode
+from controller import InterpolatedBody, Mode, Pose
 from game.errors import BadInput
 from game.level.creatures import KINDS
 from game.level.digest import digest_of
@@ -22,7 +22,7 @@ def meet(start_game, write):
         def visit(place, seconds, speed=0.0, bleat=False):
             body, calls = InterpolatedBody(0.0, place, 0.0, Mode.GROUND, velocity=(speed, 0.0, 0.0)), []
             for frame in range(round(20 * seconds)):
-                calls += [name for name, _ in creatures.update(body, place, bleat and not frame, 0.05)]
+                calls += [name for name, _ in creatures.update(body, Pose(place), bleat and not frame, 0.05)]
             return calls
 
         visit((0, -10, 0), 1)

@@ -79,3 +79,16 @@ def test_a_current_carries_the_surface_along(start_game, write):
     after = look(game, (0, 10, 8), -89)[140:220].sum(2)
     shift = min(range(-40, 40), key=lambda n: abs(after[:, 100 + n : 380 + n] - before[:, 100:380]).mean())
     assert 15 < shift < 36  # Half a metre is 22 pixels, and the quickest streaks go further.
+
+
+def test_a_body_that_falls_in_throws_up_spray(start_game, write):
+    def white_over_the_water(*blocks):
+        game = start_game(level_of(write, '[look]\nsky = "#000000"\nhorizon = "#000000"\nscenery = "none"', *blocks))
+        game.tools.clear()
+        play(game, 36, teleport=(0, 5, 12))
+        game.view.avatar.root.hide()
+        image = look(game, (0, 0, 8.2))
+        game.view.stage.root.hide()
+        return (image[:175].min(2) > 190).sum()
+
+    assert (white_over_the_water(FLOOR), white_over_the_water(FLOOR, POOL) > 200) == (0, True)
