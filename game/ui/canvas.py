@@ -150,7 +150,7 @@ class Canvas:
         """`y` is the middle of the first line."""
         pixels = self._pixels(size)
         node = self.root.attach_new_node("words")
-        node.attach_new_node(_lettered(words, pixels, heavy, wrap / size, tint, align, shadow))
+        node.attach_new_node(_lettered(words, pixels, heavy, wrap * self.zoom / pixels, tint, align, shadow))
         node.set_pos_hpr_scale(
             round(x * self.zoom), 0, -round((y + 0.33 * size) * self.zoom), 0, 0, 0, pixels, 1, pixels
         )
@@ -184,7 +184,7 @@ class Canvas:
 
     def measure(self, words: str, size: float, wrap: float = 0, *, heavy: bool = False) -> tuple[float, float]:
         pixels = self._pixels(size)
-        width, rows = _extent(words, pixels, heavy, wrap / size)
+        width, rows = _extent(words, pixels, heavy, wrap * self.zoom / pixels)
         return width * pixels / self.zoom, 1.2 * rows * pixels / self.zoom
 
     def fitted(self, words: str, size: float, room: float, *, heavy: bool = False) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from panda3d.core import TextNode
 
 from ..view.geometry import Node
+from ..view.palette import rgba
 from .canvas import DARK, FAINT, GLASS, PANEL, TEXT, WARNING, Canvas, Screen, Tint
 
 _MOST_KEYS, _MOST_TIMERS = 6, 3
@@ -42,7 +43,7 @@ class Gauges:
         for (bar, words), (_, left, whole) in zip(self._timers, timers, strict=True):
             bar.set_sx(max(0.01, left / whole))
             words.set_wtext(f"{left:.1f}" if left < 100 else f"{left:.0f}")
-            words.set_text_color(*(WARNING if left < _HURRY * whole else TEXT), 1)
+            words.set_text_color(rgba(WARNING if left < _HURRY * whole else TEXT))
 
     def _draw_keys(self, keys: Sequence[HeldKey]) -> None:
         canvas, x, y = self._canvas, 16.0, _KEYS_TOP + 18

@@ -12,7 +12,7 @@ from tests.kit import ROOT
 SMALL = "[graphics]\nwidth = 640\nheight = 480\n"
 
 
-@pytest.mark.parametrize("play", ["controls", "from_the_hub_to_the_results"])
+@pytest.mark.parametrize("play", ["controls", "tuning", "from_the_hub_to_the_results"])
 def test_a_play_in_the_real_window(display, write, play):
     command = [sys.executable, "-m", "tests.game.app.window_plays", play, write("config.toml", SMALL)]
     done = subprocess.run(command, env=display, capture_output=True, text=True, timeout=400)

@@ -8,8 +8,7 @@ from pathlib import Path
 from game.app.launch import Launch, make_game
 from game.config.reader import read_config
 from game.level.reader import find_level, read_level
-from game.playtest.route import follow_route
-from game.sim.simulation import Order
+from tests.kit import SPAWN, slab
 
 
 class Window:
@@ -28,7 +27,7 @@ class Window:
     def xdo(self, words, until=lambda: True):
         """Game time passes by the frame, so a slow machine changes nothing."""
         subprocess.run(["xdotool", *words.split()], check=True)
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 20
         self.frames(1)
         while not until():
             assert time.monotonic() < deadline, f"nothing came of: {words}"
@@ -78,7 +77,7 @@ def controls(config):
     w.xdo("mouseup 1 keydown w", lambda: hero.velocity[1] > 6)
     w.xdo(w.point_at(panel, "Save to config", 0.2) + " click 1", lambda: read_config(config).jump.height < 1)
 
-    w.xdo(w.point_at(panel, "Height", 0.85) + " click 1", lambda: w.menus.pages)
+    w.xdo("keyup w " + w.point_at(panel, "Height", 0.85) + " click 1", lambda: w.menus.pages)
     w.xdo("key 2 key period key 2 key 5 key Return", lambda: w.sim.feel.jump.height == 2.25)
     w.xdo("key u keydown w", lambda: w.sim.feel.jump.height < 1)
 
@@ -96,19 +95,66 @@ def controls(config):
     w.xdo("keyup w", lambda: not w.game.tuner.config.graphics.ghost)
 
 
+def tuning(config):
+    """A missed jump is mended by dragging, and both feels survive the quitting."""
+    ledge = slab((-3, 3), (-3, 5)), slab((-3, 3), (7, 30), top=2, thickness=9), slab((-3, 3), (5, 7), top=-2)
+    (level := config.with_name("ledge.toml")).write_text("\n".join([SPAWN, *ledge]))
+    w = Window(str(level), config)
+    hero, tuner, trail, panel = w.sim.hero, w.game.tuner, w.game.trail, w.menus.panel.menu
+
+    def click(label, share=0.3, until=lambda: True):
+        w.frames(1)
+        w.xdo(w.point_at(w.menus.pages[-1].menu if w.menus.pages else panel, label, share) + " click 1", until)
+
+    def title():
+        return w.menus.pages and w.menus.pages[-1].title
+
+    def ends_at(name):
+        return trail.settled and name in trail.retakes and round(trail.retakes[name].samples[-1].position[2])
+
+    w.xdo("keydown w", lambda: hero.position[1] > 3.6)
+    w.xdo("keydown space", lambda: hero.position[2] < -1)
+    w.xdo("keyup w keyup space key F2", lambda: ends_at("A") == -2)
+    click("Side view", until=lambda: trail.from_side)
+    w.xdo(w.point_at(panel, "Height", 0.58) + " mousedown 1")
+    w.xdo(w.point_at(panel, "Height", 0.63), lambda: ends_at("A") == 2)
+    w.xdo("mouseup 1")
+    assert (ends_at("B"), round(hero.position[2])) == (-2, -2)
+    click("Trail", 0.46, lambda: trail.moment < 0.3)
+    height = tuner.config.jump.height
+
+    config.write_text(config.read_text() + "[move]\nspeed = 9.0\n")
+    w.xdo("key b key b", lambda: tuner.config.move.speed == 9)
+    w.xdo("key u", lambda: tuner.config.jump.height == 1.5)
+    w.xdo("key y", lambda: tuner.config.jump.height == height)
+    click("Flip to B", until=lambda: tuner.active.name == "B")
+    click("Preset", until=title)
+    click("Moon", until=lambda: tuner.config.move.speed == 4.5)
+    click("Height", 0.5, lambda: tuner.config.jump.height != 3.2)
+    click("Height", 0.97, lambda: tuner.config.jump.height == 3.2)
+    click("Height", 0.5, lambda: tuner.config.jump.height != 3.2)
+    click("Differences", until=title)
+    w.xdo("key Escape", lambda: not title())
+
+    w.game.base.messenger.send(w.game.base.win.get_close_request_event())
+    click("Save to config", until=lambda: title() == "Feel B isn't saved")
+    click("Save as a preset", until=lambda: title() == "Name this preset")
+    w.xdo("key M o o n space I I exclam x BackSpace Return", lambda: not w.game.running)
+    stored = read_config(config)
+    assert (stored.jump.height, stored.move.speed, tuner.presets.all[-1].name) == (height, 9, "Moon II!")
+
+
 def from_the_hub_to_the_results(config):
     w = Window("hub", config)
     w.xdo("keydown w", lambda: w.sim.level.name == "Ramps")
     w.xdo("keyup w key BackSpace", lambda: w.sim.progress.clock == 0 and not w.game.controls.held("forward"))
-    # The bot's controls go in where the keyboard's would, so that the run counts.
-    w.game.restart()
-    intents = iter(follow_route(w.sim.level, w.sim.feel, detours=False).intents)
-    w.game.controls.intent = lambda heading: next(intents, Order().intent)
+    w.xdo("key space", lambda: w.sim.progress.clock > 1)
+    w.sim.hero.teleport(w.sim.level.goal.position)
     w.xdo("mousemove 500 380", lambda: w.frames(1, 0.25) or w.menus.pages)
     assert w.menus.pages[0].title == "Ramps complete"
     seconds = w.sim.progress.clock
     w.xdo("key Down key Down key Return", lambda: w.sim.level.gates)
-    assert w.game.library.course("ramps", Path(), w.sim.feel).caption.startswith(f"1:{seconds - 60:05.2f}")
+    assert w.game.library.course("ramps", Path(), w.sim.feel).caption.startswith(f"0:{seconds:05.2f}")
     assert w.game.sounds.playing("birds")
 
 
