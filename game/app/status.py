@@ -37,10 +37,7 @@ def run_status(play: Play, journey: Journey) -> RunStatus:
 def gauges(sim: Simulation) -> tuple[list[HeldKey], list[Countdown]]:
     if not sim.switches.on:
         return [], []
-    keys = [
-        HeldKey(key.label or key.switch.rpartition("/")[2].capitalize(), key.color or GOLD)
-        for key in sim.switches.keys_held()
-    ]
+    keys = [HeldKey(key.title, key.color or GOLD) for key in sim.switches.keys_held()]
     return keys, [Countdown(SWITCH, *timer) for timer in sim.switches.timers().values()]
 
 

@@ -57,12 +57,12 @@ def test_a_held_key_and_a_running_timer_are_in_the_hud(start_game, write):
         for y, name in enumerate(["door", "gold"])
     ]
     game = start_game(level_of(write, FLOOR, plate, *doors, block("[[key]]", position=[0, 2, 1], switch="gold")))
-    assert "Gold" not in on_screen(game)
+    assert "gold" not in on_screen(game).lower()
     game.controls.press("w")
     run_until(game, lambda: "1.0" in on_screen(game).split(" | "))
     assert game.play.sim.switches.timers()["door"].left == pytest.approx(1, abs=0.06)
     frames(game, 1.1)
-    assert ("Gold" in on_screen(game), "0.0" in on_screen(game)) == (True, False)
+    assert ("gold" in on_screen(game).lower(), "0.0" in on_screen(game)) == (True, False)
 
 
 @pytest.mark.parametrize("screen", [Screen(320, 240), Screen(640, 360, 1.5), Screen(600, 900), Screen(2560, 1080, 1.5)])

@@ -1,4 +1,5 @@
 import json
+import shlex
 import signal
 import subprocess
 import sys
@@ -7,9 +8,9 @@ from threading import Event, Thread
 
 import pytest
 
-from tests.kit import ROOT
+from tests.kit import FLOOR, ROOT, SPAWN
 
-SMALL = "[graphics]\nwidth = 640\nheight = 480\n"
+SMALL = "[graphics]\nwidth = 480\nheight = 360\n"
 
 
 @pytest.mark.parametrize("play", ["controls", "tuning", "from_the_hub_to_the_results"])
@@ -22,43 +23,39 @@ def test_a_play_in_the_real_window(display, write, play):
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGHUP"])
 def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, write, tmp_path, stop):
     recording, trace = tmp_path / "play.toml", tmp_path / "trace"
-    words = [
-        "ramps",
-        "--config",
-        write("c.toml", SMALL + "[move]\nspeed = 5\n[controls]\ntools = true"),
-        "--record",
-        recording,
-        "--trace",
-        trace,
-    ]
+    level, config = write("floor.toml", SPAWN + FLOOR), write("c.toml", SMALL + "[move]\nspeed = 5")
+    words = [level, "--config", config, "--record", recording, "--trace", trace]
     silent = display | {"ALSOFT_DRIVERS": "none"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=silent, **pipes) as game:
-        enough = Event()
+        enough, reports = Event(), []
 
         def play():
-            keys = "mousemove 500 380 keydown w sleep .2 key space mousemove_relative 30 0 keydown z sleep .05 keyup z"
+            keys = "mousemove 500 380 keydown w sleep .2 key space mousemove_relative 30 0"
             while not enough.is_set():
-                subprocess.run(["xdotool", *keys.split(), "keyup", "w", "key", "F8"], env=display)
+                rewind = "keydown z sleep .05 keyup z" if len(reports) < 2 else ""
+                subprocess.run(["xdotool", *f"{keys} {rewind} keyup w key F8".split()], env=display)
 
         (player := Thread(target=play)).start()
-        reports = [game.stdout.readline() for _ in range(6)]  # Each shows that the game has got the keys.
+        while len(reports) < 6:
+            reports.append(game.stdout.readline())  # Each shows that the game has got the keys.
         enough.set()
         player.join()
         game.send_signal(getattr(signal, stop))
         _, err = game.communicate()
     assert (game.returncode, err.count("\n"), "silent" in err) == (0, 1, True)
-    assert command("simulate", "ramps", "--input", recording)[1] == trace.read_text()
-    assert json.loads(trace.read_text().splitlines()[-1])["position"][1] > -2.5
-    assert command("simulate", "ramps", "--input", reports[-1].split('"')[-2])[0] == 0
+    assert command("simulate", level, "--input", recording)[1] == trace.read_text()
+    assert json.loads(trace.read_text().splitlines()[-1])["position"][:2] != [0, 0]
+    assert command("simulate", level, "--input", shlex.split(reports[-1].partition("--input")[2])[0])[0] == 0
 
 
 def test_a_killed_game_leaves_a_recording_that_plays(display, command, write, tmp_path):
     recording = tmp_path / "play.toml"
-    words = ["ramps", "--config", write("c.toml", SMALL), "--record", recording]
+    level = write("floor.toml", SPAWN + FLOOR)
+    words = [level, "--config", write("c.toml", SMALL), "--record", recording]
     with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=display) as game:
         while game.poll() is None and not (recording.exists() and recording.read_text().count("[[input]]") > 1):
             time.sleep(0.1)
         game.kill()
-    status, trace, _ = command("simulate", "ramps", "--input", recording)
+    status, trace, _ = command("simulate", level, "--input", recording)
     assert (game.returncode, status, bool(trace)) == (-signal.SIGKILL, 0, True)

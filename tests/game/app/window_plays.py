@@ -12,7 +12,10 @@ from tests.kit import SPAWN, slab
 
 
 class Window:
-    def __init__(self, level, config):
+    def __init__(self, config, *blocks):
+        """With no blocks for a level, it starts in the hub."""
+        level = str(config.with_name("level.toml")) if blocks else "hub"
+        config.with_name("level.toml").write_text("\n".join([SPAWN, *blocks]))
         self.game = make_game(Launch(config, read_config(config), read_level(find_level(level))), offscreen=False)
         self.play, self.sim, self.menus = self.game.play, self.game.play.sim, self.game.menus
         self.frames(3)
@@ -44,7 +47,7 @@ class Window:
 
 
 def controls(config):
-    w = Window("ramps", config)
+    w = Window(config, slab((-99, 99), (-99, 99)))
     hero, aim, mouse = w.sim.hero, w.play.aim, w.game.input.window_input
     w.xdo("keydown w keydown Shift_L", lambda: hero.velocity[1] > 9)
     w.xdo("keyup w keyup Shift_L", lambda: hero.velocity == (0, 0, 0))
@@ -91,15 +94,14 @@ def controls(config):
     root = subprocess.run(["xdotool", "search", "--maxdepth", "0", "--name", ""], capture_output=True, text=True).stdout
     w.xdo(f"windowfocus {root.split()[0]}", lambda: w.menus.pages and not mouse.captured)
     assert not w.game.controls.held("forward")
-    config.write_text(config.read_text().replace("width = 640", "width = 640\nghost = false"))
+    config.write_text(config.read_text().replace("width = 480", "width = 480\nghost = false"))
     w.xdo("keyup w", lambda: not w.game.tuner.config.graphics.ghost)
 
 
 def tuning(config):
     """A missed jump is mended by dragging, and both feels survive the quitting."""
     ledge = slab((-3, 3), (-3, 5)), slab((-3, 3), (7, 30), top=2, thickness=9), slab((-3, 3), (5, 7), top=-2)
-    (level := config.with_name("ledge.toml")).write_text("\n".join([SPAWN, *ledge]))
-    w = Window(str(level), config)
+    w = Window(config, *ledge)
     hero, tuner, trail, panel = w.sim.hero, w.game.tuner, w.game.trail, w.menus.panel.menu
 
     def click(label, share=0.3, until=lambda: True):
@@ -145,12 +147,12 @@ def tuning(config):
 
 
 def from_the_hub_to_the_results(config):
-    w = Window("hub", config)
-    w.xdo("keydown w", lambda: w.sim.level.name == "Ramps")
+    w = Window(config)
+    w.xdo("keydown w", lambda: w.game.frame(0.25) or w.sim.level.name == "Ramps")
     w.xdo("keyup w key BackSpace", lambda: w.sim.progress.clock == 0 and not w.game.controls.held("forward"))
-    w.xdo("key space", lambda: w.sim.progress.clock > 1)
+    w.xdo("key space", lambda: w.sim.progress.clock)
     w.sim.hero.teleport(w.sim.level.goal.position)
-    w.xdo("mousemove 500 380", lambda: w.frames(1, 0.25) or w.menus.pages)
+    w.xdo("mousemove 500 380", lambda: w.game.frame(0.25) or w.menus.pages)
     assert w.menus.pages[0].title == "Ramps complete"
     seconds = w.sim.progress.clock
     w.xdo("key Down key Down key Return", lambda: w.sim.level.gates)
