@@ -212,7 +212,8 @@ class Game:
             self._show_best_run(body, passed)
         view.debug.update(body, sim, view.sensor, self.debugging)
         stepped, ambience = view.avatar.animator.stepped, sim.level.look.ambience
-        self.sounds.update(body if passed else None, stepped, ambience, config, dt, sim)
+        self.sounds.ending = self.ending.seconds is not None
+        self.sounds.update(body if passed else None, stepped, ambience, config, dt, sim, view.submerged, view.calls)
         menus.consult_bots(sim.level, dt)
         menus.update(self.screen, self.input.pointer if self.input else None, dt)
         readout = status.readout(sim, self._frame_time, self._work_time, play.pacer.tick_time) if self.debugging else ""
