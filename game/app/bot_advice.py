@@ -76,7 +76,7 @@ class BotAdvice:
         return notes
 
     def _level_note(self, feel: str) -> Note:
-        from ..playtest.finish import BLOCKED, FINISHED, UNDECIDED
+        from ..playtest.results import BLOCKED, FINISHED, UNDECIDED
 
         if not self._of_level:
             return Note("No bots here", "The bots run only where the game is started with Python.")
@@ -93,7 +93,7 @@ class BotAdvice:
 
 def summary(answers: list[Answer], count: int) -> str:
     """A sentence on how many of the courses the bots finish with one preset."""
-    from ..playtest.finish import BLOCKED, FINISHED, UNDECIDED
+    from ..playtest.results import BLOCKED, FINISHED, UNDECIDED
 
     if not answers:
         return f"The bots are trying the {count} courses…"

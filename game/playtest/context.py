@@ -6,73 +6,72 @@ from functools import cached_property
 
 import numpy as np
 
-from controller.vec import ZERO, Vec
+from controller import Pose
+from controller.vec import ZERO, Vec, Z, along
 
 from ..config.schema import Feel
-from ..level.model import Level, Part
-from ..level.volumes import PartIndex
+from ..level.model import Level
 from ..sim.simulation import Simulation
+from .envelope import Envelope
 from .oracle import Oracle
-from .survey.arrays import Array, folded
-from .survey.frames import STATIC, Frames
-from .survey.markers import markers_of
+from .survey.arrays import folded
+from .survey.frames import STATIC, frames_of
 from .survey.scenery import Scenery
+from .targets import targets_of, volume_of
 
 _VOID_MARGIN = 3.0
+_FLUSH = 0.02  # Feet on a floor that is flush with the underside of the bounds are inside them.
 
 
 class Context:
     def __init__(self, level: Level, feel: Feel) -> None:
         self.level, self.base_feel = level, feel
-        self.feel = level.feel_in_force(feel)
-        self.frames = Frames(level)
-        self.markers = markers_of(level, self.feel)
-        self.marker_numbers = {marker[:2]: number for number, marker in enumerate(self.markers)}
         self.sim = Simulation(level, feel)
-        self.has_changing_parts = bool(level.switches) or any(part.finish.crumble for part in level.parts)
-        self.start = self.sim.save()
-        self._sceneries: dict[int, Scenery] = {}
-        lows = [level.bounds[0][2], *(marker.centre[2] - marker.radius for marker in self.markers)]
-        lows += [part.bounds[0][2] for part in level.parts if part.finish.wind != ZERO]
-        self.void = level.floor if level.wrap[2] else max(level.floor, min(lows) - _VOID_MARGIN)
+        """Every job plays in this one, after restoring a snapshot."""
+        self.feel, self.start = self.sim.feel, self.sim.save()
+        self.frames = frames_of(level, self.sim.fates(()))
+        self.number_of = {part: number for number, part in enumerate(level.parts)}
+        self.frame_of: dict[object, int] = {
+            part: number for number, frame in enumerate(self.frames) for part in frame.parts
+        }
+        self.influences = self.sim.influences()
+        self.targets = targets_of(level, self.influences)
+        self.plain, self.utmost = Envelope.of(self.feel, plain=True), Envelope.of(self.feel)
+        """What a jump covers by itself, and with all the moves in the air that the settings allow."""
+        self.sources = [target.source for target in self.targets] + [one.source for one in self.influences]
+        lowest = min([level.bounds[0][2], *(volume_of(source).bounds[0][2] for source in self.sources)])
+        self.void = level.floor if level.wrap[2] else max(level.floor, lowest - _VOID_MARGIN)
         """Nothing can stop a fall below this height."""
+        boxes = np.array([frame.bounds for frame in self.frames[1:]]).reshape(-1, 2, 3)
+        self._middles, self._halves = boxes.mean(1), (boxes[:, 1] - boxes[:, 0]) / 2
+        self._sceneries: dict[int, Scenery] = {}
 
     @cached_property
     def oracle(self) -> Oracle:
-        return Oracle(self.sim.world, changing=self.has_changing_parts)
+        return Oracle(self.sim.world, changing=self.level.changes_in_play)
 
     def scenery(self, frame: int = STATIC) -> Scenery:
         if frame not in self._sceneries:
-            parts, period = self.frames.all[frame].parts, self.period(frame)
-            self._sceneries[frame] = Scenery(self.level, parts, self.feel, period)
+            self._sceneries[frame] = Scenery(self.level, self.frames[frame].numbers, self.feel, self.period(frame))
         return self._sceneries[frame]
 
     def period(self, frame: int) -> Vec:
         """A moving frame's own coordinates don't repeat."""
         return self.level.wrap if frame == STATIC else ZERO
 
-    @cached_property
-    def _moving(self) -> tuple[Array, Array, Array]:
-        parts = [part for part in self.level.parts if part.motion and part in self.frames.of_part]
-        boxes = np.array([part.bounds for part in parts]).reshape(-1, 2, 3)
-        cycles = np.array([part.motion.cycle for part in parts if part.motion])
-        return boxes.mean(1), (boxes[:, 1] - boxes[:, 0]) / 2, cycles
+    def pose(self, frame: int, ahead: float = 0.0) -> Pose:
+        """What takes a point of a frame into the world, some seconds on from the simulation's present."""
+        motion = self.frames[frame].motion
+        return self.sim.frame_of(motion, self.sim.world.time + ahead) if motion else Pose()
 
-    def longest_cycle(self, point: Vec, reach: float) -> float:
-        """The longest cycle of the moving solids that come near a place.
+    def frames_near(self, start: Vec, end: Vec, reach: float) -> list[int]:
+        """The frames, but for the static one, that can come this near to the box between two points."""
+        middle, half = np.add(start, end) / 2, abs(np.subtract(end, start)) / 2
+        near = (abs(folded(self._middles - middle, self.level.wrap)) <= self._halves + half + reach).all(1)
+        return [int(number) + 1 for number in np.flatnonzero(near)]
 
-        With none it is 0, and waiting there is no use.
-        """
-        middles, halves, cycles = self._moving
-        near = (abs(folded(middles - point, self.level.wrap)) <= halves + reach).all(1)
-        return float(cycles[near].max(initial=0.0))
+    def longest_cycle(self, frames: list[int]) -> float:
+        return max((motion.cycle for frame in frames if (motion := self.frames[frame].motion)), default=0.0)
 
-    @cached_property
-    def _slippery(self) -> PartIndex:
-        return PartIndex([part for part in self.level.parts if part.finish.friction < 1], self.level.wrap)
-
-    def slippery_near(self, point: Vec) -> list[Part]:
-        return [part for part, _ in self._slippery.near(point, 2.1)] if self._slippery.parts else []
-
-    def is_near_a_pad(self, point: Vec) -> bool:
-        return any(self.level.distance(pad.position, point) < pad.radius + 0.2 for pad in self.level.pads)
+    def is_in_bounds(self, feet: Vec) -> bool:
+        return self.level.in_bounds(along(feet, Z, _FLUSH), self.sim.world.time, self.sim.runs)

@@ -1,8 +1,14 @@
-"""A whole playtest of one level: each question in turn, and a run from the spawn for each answer."""
+"""A whole playtest of one level: each question in turn.
+
+A claim that something can be done needs a run that has been played again from the spawn. A claim that it can't needs
+the bound to agree. Whatever has neither is undecided, and goes into `Result.unchecked`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import log2
 
 import numpy as np
 
@@ -11,31 +17,40 @@ from controller import Intent
 from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Order
+from .bots.moves import LANDING, WALK, Move
+from .bots.runner import DIED, LOST, unpacked
+from .bound.reach import Bound, Reach
 from .context import Context
-from .finish import FINISHED, NO_GOAL, Finish, Progress, Search
 from .floor_map import FloorMap
 from .jobs import Pool
-from .results import MarkerResult, Result
-from .route import RouteRun, follow_route, place
-from .search.aiming import place_of
-from .search.graph import DEATH
-from .search.margins import measure_jump
-from .search.planner import EASIEST, QUICKEST, WALK
+from .results import BLOCKED, FINISHED, NO_GOAL, UNDECIDED, MarkerResult, Result, place
+from .route import play_route
+from .runs import Replay, Run, orders_of, replay
+from .search.budget import Budget, OutOfTimeError, Progress
+from .search.explorer import Explorer
+from .search.graph import Node
+from .search.interests import Interests
+from .search.margins import Leap, measure
+from .search.obstacles import obstacle_before
+from .search.quests import Pursuit, Quest
 from .search.roaming import roam
-from .search.runs import Run, replay
-from .search.tries import Try
+from .search.traps import Traps
+from .search.ways import Ways
+from .search.weights import WEIGHTS
 from .shortcuts import shortcut_of
-from .survey.patches import AIR
+from .stretches import timed_stretches
+from .survey.frames import STATIC
+from .survey.patches import POINT
+from .survey.surveyor import survey
 from .survey.tiles import usual_cell
-from .trouble import Trouble
+from .targets import CHECKPOINT, COLLECTIBLE, GOAL
 from .watch import Finding
 
 _ROAM_SECONDS = 150.0
-_MOST_PROVED_MARKERS = 40
-_MARKERS_AT_ONCE = 4
-_MOST_EXPLAINED_GEMS = 8
-_QUICKER_RUNS = 4
-_MARKER_NAMES = {"collect": "collectible", "checkpoint": "checkpoint", "gate": "gate"}
+_MOST_EXPLAINED = 8  # collectibles whose obstacle is named
+_MOST_EXITS, _SAME_EXIT = 8, 12.0  # ways out of the bounds that are reported, and the metres between them
+_MOST_SKIPPED_SWITCHES = 14  # The quickest way is tried without each of the switches that the first finish worked.
+_GOAL = 0  # its number among the targets
 
 
 def examine(
@@ -51,192 +66,342 @@ def examine(
     tell: Progress | None = None,
     on_verdict: Callable[[str, str], object] = lambda verdict, summary: None,
 ) -> Result:
-    """Playtest one level. The same arguments give the same result, with any pool."""
+    """Playtest one level. Without a time limit, the same arguments give the same result with any pool.
+
+    `proofs` are people's runs from the spawn. `on_verdict` is called as soon as that is known.
+    """
     pool.share(Context, level, feel)
-    result = _Examination(Search(pool, seed, effort, tell), effort).result
-    on_verdict(result.verdict, result.summary)
-    return result
-
-
-def orders_of(intents: list[Intent]) -> list[Order]:
-    return [Order(intent) for intent in intents]
+    test = _Examination(pool, Budget(time_limit, tell), seed, effort)
+    try:
+        test.follow_known_runs(proofs, detours=not only_goal)
+        if not (only_goal and test.is_settled):
+            test.survey()
+            test.look_for_the_goal()
+        on_verdict(test.result.verdict, test.result.summary)
+        if not only_goal:
+            test.map_the_rest()
+            test.improve_the_run()
+            test.check_markers()
+            test.check_bounds()
+            test.hunt_traps()
+            test.roam()
+    except OutOfTimeError:
+        test.note_time_is_up()
+    return test.concluded()
 
 
 class _Examination:
-    def __init__(self, search: Search, effort: float) -> None:
-        self.search, self.explorer, self.ways, self.atlas = search, search.explorer, search.ways, search.atlas
-        self.context, self.level = search.context, search.context.level
-        self._runs: list[Run] = []  # all that were played from the spawn
-        finish = search.finish()
-        before = self.explorer.reached_anywhere().sum()
-        nothing = np.zeros(self.atlas.zone_count, bool)
-        self.result = Result(self.level, finish.verdict, finish.text, FloorMap.of(self.atlas, nothing, nothing))
-        self.result.notes += self.level.notes
-        self._check_spawn()
-        markers = [n for n, marker in enumerate(self.context.markers) if marker.kind in _MARKER_NAMES]
-        search.begin("mapping", 0.5, 0.6)
-        mapped = search.explore(markers, only_toward=False)
-        if finish.verdict not in (FINISHED, NO_GOAL) and (
-            self.explorer.reached_anywhere().sum() > before or not search.missing([*self.ways.flags, self.ways.goal])
-        ):
-            finish = search.finish()  # Mapping the rest has got further than the search for the goal did.
-        if search.run:
-            self._find_quickest(search.run)
-            self._find_easiest()
-        search.begin("following the route", 1.0, 0.8)
-        self._follow_route()
-        self._settle_verdict(finish)
-        search.begin("looking for traps", 0.9, 0.9)
-        trouble = Trouble(search, self.result)
-        trouble.find_traps()
-        search.begin("proving", 1.0, 1.0)
-        trouble.find_exits()
-        self._check_markers(markers, mapped)
-        roam(self.explorer, _ROAM_SECONDS * effort)
-        self._conclude(trouble, mapped)
+    def __init__(self, pool: Pool, budget: Budget, seed: int, effort: float) -> None:
+        self._pool, self._budget, self._seed, self._effort = pool, budget, seed, effort
+        self._context: Context = pool.context
+        self._level, self._bound = self._context.level, Bound(self._context, lambda: budget.spend(0))
+        verdict, summary = (UNDECIDED, UNDECIDED) if self._level.goal else (NO_GOAL, "it has no goal")
+        self.result = Result(self._level, verdict, summary, FloorMap.empty(), notes=list(self._level.notes))
+        self._runs: list[Run] = []  # all that have been played from the spawn
+        self._extra_patience = WEIGHTS.failure * max(0.0, log2(effort))
+        self._explorer: Explorer | None = None
+        self._reach: Reach | None = None
+        self._traps: Traps | None = None
 
-    def _check_spawn(self) -> None:
-        home = self.atlas.homes[0]
-        if not any(e.source == home and e.target != DEATH and not e.move.target for e in self.explorer.graph.edges):
-            orders, at = [Order()] * round(4 / self.context.sim.dt), self.level.spawn.position
-            self.result.findings.append(
-                Finding("spawn", f"the spawn has no ground under it at {place(at)}", at, orders)
-            )
+    @property
+    def is_settled(self) -> bool:
+        return self.result.verdict != UNDECIDED
 
-    def _offer(self, run: Run) -> None:
-        result = self.result
-        self._runs.append(run)
-        if run.progress.finished and (result.seconds is None or run.progress.clock < result.seconds):
-            result.run, result.seconds, result.path = run.intents, run.progress.clock, run.path
+    @property
+    def explorer(self) -> Explorer:
+        assert self._explorer
+        return self._explorer
 
-    def _find_quickest(self, first: Run) -> None:
-        """Each run teaches the planner what its moves really take, and so the next plan may be quicker."""
-        self.search.begin("looking for the quickest way", 0.3, 0.7)
-        self._offer(first)
-        self.ways.improve(QUICKEST, 20)
-        played: set[tuple[int, ...]] = set()
-        for _ in range(_QUICKER_RUNS):
-            end = self.search.way_to_goal(QUICKEST)
-            edges = end and tuple(node.edge for node in end.path() if node.edge != WALK)
-            if edges is None or edges in played or (played and self.explorer.spent):
-                return
-            played.add(edges)
-            if proof := self.ways.prove([lambda: self.search.way_to_goal(QUICKEST)], 3, watched=True)[0]:
-                best = self.result.seconds
-                self._offer(proof[0])
-                if len(played) > 1 and self.result.seconds == best:
-                    return
-            self.ways.improve(QUICKEST, 3)
+    @cached_property
+    def _interests(self) -> Interests:
+        return Interests(self.explorer)
 
-    def _find_easiest(self) -> None:
-        self.search.begin("measuring the jumps", 0.2, 0.75)
-        self.ways.improve(EASIEST, 8)
-        proof = self.ways.prove([lambda: self.search.way_to_goal(EASIEST)], 6)[0]
-        if not proof or not proof[0].progress.finished:
-            self.result.unchecked.append("the easiest way could not be played from the spawn, so no jumps are listed")
-            return
-        self._offer(proof[0])
-        self.result.easiest, patches, jobs = proof[0].intents, self.atlas.patches, []
-        for node in proof[1].path():
-            edge = self.explorer.graph.edges[node.edge] if node.edge != WALK else None
-            if edge and node.before and edge.spare is not None and patches.kind[edge.source] != AIR:
-                frame, low = int(patches.frame[edge.source]), bool(patches.low[edge.source])
-                attempt = Try(edge.move, frame, low, edge.time, node.before.progression.thrown)
-                jobs.append((attempt, place_of(self.atlas, edge.target), edge.spare))
-        self.result.jumps = sorted(self.explorer.pool.map(measure_jump, jobs), key=lambda jump: jump.spare)
+    def _replay(self, jobs: Sequence[Replay]) -> list[Run]:
+        """Each run counts as evidence of all that it shows."""
+        runs, result = self._pool.map(replay, jobs), self.result
+        for run in runs:
+            self._runs.append(run)
+            self._note_faults(run.faults)
+            if run.progress.finished and (result.seconds is None or run.progress.clock < result.seconds):
+                ends_there = run if len(run.orders) * self._context.sim.dt < run.progress.clock + 1e-6 else None
+                run = ends_there or replay(self._context, Replay(run.orders, to_the_goal=True))
+                result.run, result.seconds, result.path = run.intents, run.progress.clock, run.path
+                result.verdict, result.summary = FINISHED, f"finished in {result.seconds:.1f} s"
+                result.stretches = timed_stretches(self._context, run)
+                result.findings = [finding for finding in result.findings if finding.kind != GOAL]
+        self._budget.spend(sum(len(run.orders) for run in runs))
+        return runs
 
-    def _follow_route(self) -> None:
-        level, result = self.level, self.result
+    def _note_faults(self, faults: list[Finding]) -> None:
+        for fault in faults:
+            if not any(
+                f.kind == fault.kind and self._level.distance(f.position, fault.position) < _SAME_EXIT
+                for f in self.result.findings
+            ):
+                self.result.findings.append(fault._replace(text=f"{fault.text} at {place(fault.position)}"))
+
+    def follow_known_runs(self, proofs: Sequence[Sequence[Intent]], *, detours: bool) -> None:
+        """People's runs, and the designer's route."""
+        level, result = self._level, self.result
+        self._budget.begin("following the route", 1.0, 0.05)
+        self._replay([Replay(orders_of(intents), to_the_goal=True) for intents in proofs])
         if not level.route:
             return
-        kinds = [False, True] if any(waypoint.detour for waypoint in level.route) else [False]
-        (route, run), *detours = self.explorer.pool.map(_route_job, kinds)
-        routes = [run, *(other for _, other in detours)]
-        result.route_path = run.path
-        if failure := route.failure:
+        routes = self._pool.map(play_route, [False, True][: 1 + (detours and any(w.detour for w in level.route))])
+        failure = routes[0].failure
+        runs = self._replay([Replay(orders_of(route.intents), route is routes[0], detours) for route in routes])
+        result.route_path = runs[0].path
+        if failure:
             result.findings.append(Finding("route", str(failure), failure.position, orders_of(failure.intents)))
-        elif level.goal and not run.progress.finished:
-            end = run.path[-1]
-            text = f"the route ends at {place(end)}, short of the goal at {place(level.goal.position)}"
-            result.findings.append(Finding("route", text, end, orders_of(run.intents)))
+        elif level.goal and not runs[0].progress.finished:
+            text = f"the route ends at {place(runs[0].path[-1])}, short of the goal at {place(level.goal.position)}"
+            result.findings.append(Finding("route", text, runs[0].path[-1], runs[0].orders))
         else:
-            result.route, result.route_seconds = run.intents, run.progress.clock
-            self._offer(run)
-            for other, _ in detours:
-                result.notes += [f"on a detour, {miss}" for miss in (*other.missed_detours, other.failure) if miss]
-        for run in routes:
-            self._runs.append(run)
-            self.explorer.note_faults(run.faults)
+            result.route, result.route_seconds = runs[0].intents, runs[0].progress.clock
+            misses = (miss for route in routes[1:] for miss in (*route.missed_detours, route.failure))
+            result.notes += [f"on a detour, {miss}" for miss in misses if miss]
 
-    def _settle_verdict(self, finish: Finish) -> None:
-        result = self.result
-        if result.seconds is not None:
-            result.verdict, result.summary = FINISHED, f"finished in {result.seconds:.1f} s"
-            result.shortcut = shortcut_of(result)
-        else:
-            result.verdict, result.summary = finish.verdict, finish.verdict
-            if finish.position:
-                result.findings.insert(0, Finding("goal", finish.text, finish.position, orders_of(finish.intents)))
-
-    def _runs_to(self, markers: list[int]) -> dict[int, list[Intent]]:
-        """A run that touches a marker on its way elsewhere serves for that too."""
-        numbers, runs, failed = self.context.marker_numbers, dict[int, list[Intent]](), list[int]()
-        costs = {marker: node.cost for marker in markers if (node := self.ways.plan_to_marker(marker)())}
-        waiting, played = sorted(costs, key=lambda marker: -costs[marker])[:_MOST_PROVED_MARKERS], list(self._runs)
-        batch = 1  # The furthest goes first, so that the others can start from along its way.
-        while True:
-            for run in played:
-                for kind, touched in (("collect", run.progress.collected), ("checkpoint", run.progress.visited)):
-                    runs = {numbers[kind, number]: run.intents for number in touched} | runs
-            if not (waiting := [marker for marker in waiting if marker not in runs]):
-                return runs
-            wanted, waiting, batch = waiting[:batch], waiting[batch:], _MARKERS_AT_ONCE
-            proofs = dict(zip(wanted, self.ways.prove(list(map(self.ways.plan_to_marker, wanted)), 3), strict=True))
-            runs |= {marker: proof[0].intents for marker, proof in proofs.items() if proof}
-            played = [proof[0] for proof in proofs.values() if proof]
-            # A run that fails takes a move out of the graph, and so another may have to be found.
-            if again := [marker for marker in wanted if marker not in runs and marker not in failed]:
-                self.search.explore(again, only_toward=True)
-                failed, waiting = failed + again, waiting + again
-
-    def _check_markers(self, markers: list[int], mapped: bool) -> None:
-        """A run to each that was reached, and the best try at each collectible that wasn't."""
-        context = self.context
-        runs = self._runs_to(markers)
-        missing = [marker for marker in self.search.missing(markers) if marker not in runs]
-        gems = [marker for marker in missing if context.markers[marker].kind == "collect"]
-        tries = dict(zip(gems, self.search.best_tries(gems[:_MOST_EXPLAINED_GEMS]), strict=False))
-        for number in markers:
-            kind, index = context.markers[number][:2]
-            position = context.markers[number].position
-            name = f"{_MARKER_NAMES[kind]} {index + 1} at {place(position)}"
-            self.result.markers.append(
-                MarkerResult(_MARKER_NAMES[kind], index + 1, position, number not in missing, runs.get(number, []))
+    def survey(self) -> None:
+        budget, context = self._budget, self._context
+        budget.begin("surveying", 1.0, 0.2)
+        atlas = survey(self._pool, budget.show)
+        ticks = WEIGHTS.ticks + WEIGHTS.ticks_for_a_patch * len(atlas.patches)
+        budget.total = budget.spent + self._effort * ticks * context.feel.simulation.tick_rate / 60
+        self._explorer = explorer = Explorer(self._pool, atlas, budget, self._seed)
+        if (finest := atlas.patches.size[atlas.patches.area > 0].min(initial=np.inf)) > usual_cell(
+            context.feel
+        ) and finest < np.inf:
+            self.result.unchecked.append(
+                f"the level is so large that it was mapped in cells of {finest:g} m, so narrow ways were not looked for"
             )
-            if number in gems and mapped:
-                obstacle, intents = tries.get(number, (None, []))
-                text = f"{name} can't be reached" + (f": {obstacle.text}" if obstacle else "")
-                self.result.findings.append(Finding("collectible", text, position, orders_of(intents)))
-            elif number in missing:
-                self.result.notes.append(f"{name} was not reached" + ("" if mapped else " before the effort ran out"))
+        (outcome,) = explorer.extend([(explorer.root, [Move(None)])])[0][1]
+        if outcome.end in (DIED, LOST):
+            at = self._level.spawn.position
+            self.result.findings.append(
+                Finding(
+                    "spawn", f"the spawn has no ground under it at {place(at)}", at, orders_of(unpacked(outcome.packed))
+                )
+            )
+        for run in self._runs:
+            explorer.absorb(run.intents)
 
-    def _conclude(self, trouble: Trouble, mapped: bool) -> None:
-        result, atlas = self.result, self.atlas
-        result.findings += [
-            fault._replace(text=f"{fault.text} at {place(fault.position)}") for fault in self.explorer.faults
+    def _pursue(self, targets: Sequence[int], patience: float) -> bool:
+        """Go after some markers until all are touched. Returns False if the budget ran out first."""
+        touched = self.explorer.touched
+        quest = Quest(
+            lambda: all(n in touched for n in targets),
+            lambda state: {n: 0.0 for n in targets if n not in touched},
+            self._interests.sights,
+        )
+        return Pursuit(self.explorer).run([quest], patience)
+
+    def _reach_from_the_spawn(self, enough: Callable[[Reach], bool] = lambda reach: False) -> Reach:
+        explorer, targets = self.explorer, self._context.targets
+        played = [node.moment for visit in explorer.graph.visits.values() for node in visit.all_nodes()]
+        known = [target.influence for n, target in enumerate(targets) if target.influence and n in explorer.reached]
+        return self._bound.reach(explorer.root.moment, played, known, enough)
+
+    def look_for_the_goal(self) -> None:
+        if self.is_settled:
+            return
+        explorer, targets, result = self.explorer, self._context.targets, self.result
+        self._budget.begin("looking for the goal", WEIGHTS.goal_share, 0.45)
+        needed = [n for n, target in enumerate(targets) if target.kind == CHECKPOINT and self._level.goal_locked] + [
+            _GOAL
         ]
-        trapped = np.zeros(atlas.zone_count, bool)
-        trapped[atlas.zone[trouble.trapped]] = True
-        result.floor, result.ticks = FloorMap.of(atlas, self.explorer.reached_anywhere(), trapped), self.explorer.ticks
-        if not mapped:
-            result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
-        finest = atlas.patches.size[: atlas.surveyed].min(initial=1e9)
-        if atlas.surveyed and finest > usual_cell(self.context.feel):
-            result.notes.append(
-                f"the level is so large that it was mapped in cells of {finest:g} m, so narrow ways may be missed"
+        in_budget, ruled_out = self._pursue([_GOAL], WEIGHTS.quick), []
+        if _GOAL not in explorer.touched:
+            reach = self._reach_from_the_spawn(lambda reach: all(map(reach.may_touch, needed)))
+            ruled_out = [target for target in needed if not reach.may_touch(target)]
+            explorer.crossings.bridge({visit.region for visit in explorer.graph.visits.values()}, _GOAL)
+            in_budget = bool(ruled_out) or self._pursue([_GOAL], WEIGHTS.stubborn + self._extra_patience)
+        if _GOAL not in explorer.touched:
+            missing = next(target for target in (*ruled_out, *needed) if target not in explorer.touched)
+            opening = BLOCKED if ruled_out else UNDECIDED if in_budget else f"{UNDECIDED}, since the effort ran out"
+            opening += f": the goal is locked until {targets[missing].name} is reached" * (missing != _GOAL)
+            result.findings.insert(0, obstacle_before(explorer, missing, GOAL, opening))
+            result.verdict = result.summary = BLOCKED if ruled_out else UNDECIDED
+        self._prove_the_goal()
+
+    def _prove_the_goal(self) -> None:
+        """Any stage may be the one that gets there."""
+        node, result = self.explorer.touched.get(_GOAL), self.result
+        if self._level.goal and node and result.verdict != FINISHED:
+            self._replay([Replay(node.orders(), to_the_goal=True, watched=True)])
+            if result.verdict != FINISHED:
+                text = f"{UNDECIDED}: a run reached the goal, but went differently when it was played again"
+                result.findings = [
+                    Finding(GOAL, text, node.moment.position, node.orders()),
+                    *(f for f in result.findings if f.kind != GOAL),
+                ]
+                result.verdict = result.summary = UNDECIDED
+
+    def map_the_rest(self) -> None:
+        explorer, atlas = self.explorer, self.explorer.atlas
+        self._budget.begin("mapping", WEIGHTS.map_share, 0.6)
+        quest = Quest(lambda: False, curiosity=self._interests.news, maps=True)
+        in_budget = Pursuit(explorer).run([quest], WEIGHTS.quick - 2 * WEIGHTS.failure)
+        if set(range(atlas.region_count)) - explorer.reached or self._level.play_area.parts:
+            self._reach = reach = self._reach_from_the_spawn()
+            possible = reach.may_reach(atlas.at_start) | (atlas.patches.frame != STATIC)
+            regions = {*atlas.region[possible & (atlas.patches.kind != POINT)].tolist(), *explorer.reached}
+            regions.update(filter(reach.may_touch, range(len(self._context.targets))))
+            self._interests.ruled_out = set(range(atlas.region_count)) - regions
+        quest.prospects.clear()
+        if not (in_budget and Pursuit(explorer).run([quest], WEIGHTS.mapping + self._extra_patience)):
+            self.result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
+        self._prove_the_goal()
+
+    def improve_the_run(self) -> None:
+        """The quickest way and the easiest, and the margins of the easiest one's jumps."""
+        explorer, result, first = self.explorer, self.result, self.explorer.touched.get(_GOAL)
+        if result.verdict != FINISHED or not first:
+            return
+        self._budget.begin("looking for the quickest way", WEIGHTS.ways_share, 0.7)
+        ways, stops = Ways(explorer, easiest=False), self._switches_on(first)
+        best = ways.follow([*stops, _GOAL])
+        for stop in stops[::-1][:_MOST_SKIPPED_SWITCHES] if not self._level.goal_locked else ():
+            fewer = [other for other in stops if other != stop]
+            if (node := Ways(explorer, easiest=False).follow([*fewer, _GOAL])) and (
+                not best or node.ticks < best.ticks
+            ):
+                best, stops = node, fewer
+        self._budget.begin("measuring the jumps", WEIGHTS.ways_share, 0.75)
+        easiest = Ways(explorer, easiest=True).follow([*(self._switches_on(first) or stops), _GOAL]) or best or first
+        runs = self._replay([Replay(node.orders(), True, True) for node in (easiest, explorer.touched[_GOAL])])
+        result.easiest, result.easiest_seconds = runs[0].intents, runs[0].progress.clock
+        dt, leaps = self._context.sim.dt, []
+        for node in easiest.lineage():
+            if (
+                (before := node.parent)
+                and node.move
+                and node.move.until == LANDING
+                and node.move.style.technique != WALK
+                and node.move.to
+            ):
+                waited = before.parent and before.move and before.move.style.moment is not None
+                wait = (before.parent.moment, before.move) if before.parent and before.move and waited else None
+                leaps.append(Leap(before.moment, node.move, wait, (before.ticks * dt, node.ticks * dt)))
+        jumps = filter(None, self._pool.map(measure, leaps))
+        result.jumps = sorted(jumps, key=lambda jump: (jump.ease, jump.spare))
+        result.shortcut = shortcut_of(result)
+
+    def _switches_on(self, end: Node) -> list[int]:
+        """The targets that changed the level in a run, in order."""
+        atlas, found = self.explorer.atlas, []
+        rows = np.flatnonzero(atlas.patches.kind == POINT)
+        rows = rows[[bool((one := self._context.targets[n].influence) and one.sets) for n in atlas.target[rows]]]
+        for node in end.lineage()[1:] if len(rows) else ():
+            assert node.parent
+            distances = np.linalg.norm(atlas.at_start[rows] - node.moment.position, axis=1)
+            if node.moment.facts.keys() - node.parent.moment.facts.keys() and distances.min() < _SAME_EXIT / 2:
+                found.append(int(atlas.target[rows[distances.argmin()]]))
+        return [target for target, later in zip(found, [*found[1:], None], strict=False) if target != later]
+
+    def check_markers(self) -> None:
+        """A run to each, or else the bound's word that there is none."""
+        explorer, targets, result = self.explorer, self._context.targets, self.result
+        self._budget.begin("looking for the markers", WEIGHTS.marker_share, 0.8)
+        markers = [number for number, target in enumerate(targets) if target.kind and target.kind != GOAL]
+        ruled_out = self._interests.ruled_out
+        hoped_for = [number for number in markers if number not in explorer.touched and number not in ruled_out]
+        for number in hoped_for:
+            explorer.crossings.bridge({visit.region for visit in explorer.graph.visits.values()}, number)
+        in_budget = self._pursue(hoped_for, WEIGHTS.stubborn + self._extra_patience)
+        self._prove_the_goal()
+        obstacles = {}
+        for number in [n for n in markers if n not in explorer.touched and targets[n].kind == COLLECTIBLE][
+            :_MOST_EXPLAINED
+        ]:
+            obstacles[number] = obstacle_before(explorer, number, COLLECTIBLE, "")
+
+        def run_to(number: int) -> Run | None:
+            return next((run for run in self._runs if targets[number].is_touched(run.progress, run.gate)), None)
+
+        # The longest run goes first, since it may touch others on its way.
+        for number in sorted(set(markers) & set(explorer.touched), key=lambda number: -explorer.touched[number].ticks):
+            if not run_to(number):
+                self._replay([Replay(explorer.touched[number].orders())])
+        for number in markers:
+            target, run = targets[number], run_to(number)
+            result.markers.append(
+                MarkerResult(target.kind, target.number + 1, target.position, bool(run), run.intents if run else [])
+            )
+            name, obstacle = f"{target.name} at {place(target.position)}", obstacles.get(number)
+            if run:
+                continue
+            if number not in ruled_out or number in explorer.touched:
+                why = "and the bound can't rule it out" if in_budget else "before the effort ran out"
+                result.unchecked.append(f"{name} was not reached, {why}{obstacle.text if obstacle else ''}")
+            elif target.kind == COLLECTIBLE:
+                finding = obstacle or Finding(COLLECTIBLE, "", target.position, [])
+                result.findings.append(
+                    finding._replace(text=f"{name} can't be reached{finding.text}", position=target.position)
+                )
+            else:
+                result.notes.append(f"{name} can't be reached")
+
+    def check_bounds(self) -> None:
+        level, explorer, result = self._level, self.explorer, self.result
+        if not level.play_area.parts:
+            return
+        self._budget.begin("looking for ways out of the bounds", WEIGHTS.marker_share, 0.85)
+        self._context.sim.restore(self._context.start)
+        if not self._context.is_in_bounds(at := level.spawn.position):
+            orders = [Order()] * round(1 / self._context.sim.dt)
+            result.findings.append(Finding("bounds", f"the spawn is outside the bounds at {place(at)}", at, orders))
+        elif not explorer.exits and (not self._reach or self._reach.may_leave_the_bounds()):
+            quest = Quest(lambda: bool(explorer.exits), curiosity=self._interests.sights)
+            Pursuit(explorer).run([quest], WEIGHTS.wandering + WEIGHTS.quick + self._extra_patience)
+            if not explorer.exits:
+                result.unchecked.append("the bots found no way out of the bounds, but one can't be ruled out")
+        found: list[Finding] = []
+        for node, outcome in sorted(explorer.exits, key=lambda exit: exit[0].ticks):
+            if (at := outcome.exit) and all(level.distance(at, other.position) > _SAME_EXIT for other in found):
+                orders = node.orders() + orders_of(unpacked(outcome.packed))
+                found.append(Finding("bounds", f"the player can leave the bounds at {place(at)}", at, orders))
+        result.findings += found[:_MOST_EXITS]
+        if len(found) > _MOST_EXITS:
+            result.unchecked.append(
+                f"{len(found) - _MOST_EXITS} more ways out of the bounds are shown once these are mended"
             )
 
+    def hunt_traps(self) -> None:
+        self._budget.begin("looking for traps", 1.0, 0.95)
+        if self.explorer.root.visit.onward:
+            self._traps = Traps(
+                self.explorer, self._interests, self._bound, to_the_goal=self.result.verdict == FINISHED
+            )
+            self._traps.hunt(WEIGHTS.stubborn + self._extra_patience)
+            self._prove_the_goal()
 
-def _route_job(context: Context, detours: bool) -> tuple[RouteRun, Run]:
-    route = follow_route(context.level, context.base_feel, detours=detours)
-    return route, replay(context, route.intents, watched=True)
+    def roam(self) -> None:
+        self._budget.begin("playing at random", 1.0, 1.0)
+        self._note_faults(roam(self.explorer, _ROAM_SECONDS * self._effort))
+
+    def note_time_is_up(self) -> None:
+        result = self.result
+        result.unchecked.append(
+            f"the time ran out while {self._budget.stage}, so that and the later checks were not done"
+        )
+        if result.verdict == UNDECIDED and not any(finding.kind == GOAL for finding in result.findings):
+            assert self._level.goal
+            nodes = [visit.first for visit in self._explorer.graph.visits.values()] if self._explorer else []
+            goal = self._level.goal.position
+            node = min(nodes, key=lambda node: self._level.distance(node.moment.position, goal), default=None)
+            at = node.moment.position if node else self._level.spawn.position
+            text = f"{UNDECIDED}, since the time ran out: the bots got as near to the goal as {place(at)}"
+            result.findings.insert(0, Finding(GOAL, text, at, node.orders() if node else []))
+
+    def concluded(self) -> Result:
+        result, traps = self.result, self._traps
+        if result.verdict == UNDECIDED:
+            result.unchecked.insert(0, "whether the level can be finished is undecided")
+        if traps:
+            result.findings += traps.findings
+            result.unchecked += traps.unchecked
+        if explorer := self._explorer:
+            trapped = {visit.region for visit in traps.trapped} if traps else set()
+            result.floor = FloorMap.of(explorer.atlas, explorer.reached, explorer.trodden, trapped, self._reach)
+        result.ticks = self._budget.spent
+        return result

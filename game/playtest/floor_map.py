@@ -9,9 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from controller.vec import vec
+
+from .bound.reach import Reach
 from .survey.arrays import Array, PointGrid, components
 from .survey.atlas import Atlas
-from .survey.patches import AIR, COMPASS, WALL
+from .survey.frames import STATIC
+from .survey.patches import COMPASS, WALL
 
 UNREACHED, REACHED, TRAPPED, OUT_OF_BOUNDS = range(4)
 
@@ -52,19 +56,26 @@ class FloorMap:
     reason: Array
 
     @classmethod
-    def of(cls, atlas: Atlas, reached: Array, trapped: Array) -> FloorMap:
-        """`reached` and `trapped` are by zone."""
-        patches, zone = atlas.patches, atlas.zone
-        outside = np.array([effect.out_of_bounds for effect in atlas.zone_effects])
-        state = np.select([trapped[zone], (reached & outside)[zone], reached[zone]], [TRAPPED, OUT_OF_BOUNDS, REACHED])
-        # The inside of a closed mesh has floors too, which are nobody's concern unless they are reached.
-        in_the_open = np.bincount(atlas.island, ~patches.enclosed)[atlas.island] > 0
-        rows = np.flatnonzero(
-            (in_the_open | (state > 0)) & (np.arange(len(zone)) < atlas.surveyed) & (patches.kind != AIR)
+    def empty(cls) -> FloorMap:
+        return cls(*(np.zeros((0, width) if width > 1 else 0, kind) for kind, width in _TYPES.values()))
+
+    @classmethod
+    def of(cls, atlas: Atlas, reached: set[int], trodden: Array, trapped: set[int], reach: Reach | None) -> FloorMap:
+        """`reached` and `trapped` are regions, and `reach` is the bound from the spawn, if that was worked out."""
+        patches, context = atlas.patches, atlas.context
+        is_reached = np.isin(atlas.region, list(reached)) | np.isin(atlas.target, list(reached))
+        outside = np.zeros(len(patches), bool)
+        for row in np.flatnonzero(is_reached).tolist() if context.level.play_area.parts else ():
+            outside[row] = not context.is_in_bounds(vec(atlas.at_start[row].tolist()))
+        state = np.select(
+            [np.isin(atlas.region, list(trapped)), outside, is_reached], [TRAPPED, OUT_OF_BOUNDS, REACHED]
         )
+        # The inside of a closed mesh has floors too, which are nobody's concern unless they are reached.
+        in_the_open = np.bincount(atlas.region, ~patches.enclosed)[atlas.region] > 0
+        rows = np.flatnonzero((in_the_open | is_reached) & (patches.kind <= WALL))
         patches, state = patches.only(rows), state[rows]
         rim = (patches.rim[:, :, :2] - patches.position[:, None, :2]) * RIM_UNITS / patches.size[:, None, None]
-        parts = np.array([frame.parts[0] if frame.motion else -1 for frame in atlas.context.frames.all])[patches.frame]
+        parts = np.array([frame.numbers[0] if frame.motion else -1 for frame in context.frames])[patches.frame]
         is_wall = patches.kind == WALL
         below, above = np.flatnonzero((state > 0) & ~is_wall), np.flatnonzero((state == 0) & ~is_wall)
         asker, found = PointGrid(patches.position[below], 2.0).near(
@@ -72,21 +83,30 @@ class FloorMap:
         )
         covers = np.zeros(len(rows), bool)
         covers[above[asker[patches.position[above[asker], 2] > patches.position[below[found], 2] + _ROOF_GAP]]] = True
-        island = atlas.island[rows]
-        roof = (np.bincount(island, covers) > 0.4 * np.bincount(island))[island] if len(rows) else covers
-        columns = (100 * patches.normal, rim.reshape(-1, 2 * len(COMPASS)).clip(-127, 127), patches.size, patches.area)
-        normal, rim, size, area = columns
+        region = atlas.region[rows]
+        roof = (np.bincount(region, covers) > 0.4 * np.bincount(region))[region] if len(rows) else covers
+        sealed = beyond = np.zeros(len(rows), bool)
+        if reach:
+            fixed = patches.frame == STATIC
+            sealed, beyond = reach.is_sealed(patches.position) & fixed, ~reach.may_reach(patches.position) & fixed
+        reasons = (
+            [trodden[rows], state > 0, sealed, roof | covers, beyond],
+            [PLAYED, PREDICTED, SEALED, ROOF, OUT_OF_RANGE],
+        )
+        shape = (
+            np.round(100 * patches.normal),
+            np.round(rim.reshape(-1, 2 * len(COMPASS)).clip(-127, 127)),
+            patches.size,
+        )
         return cls(
             patches.position,
-            np.round(normal),
-            np.round(rim),
-            size,
-            area,
+            *shape,
+            patches.area,
             state,
             is_wall,
             roof | covers,
             parts,
-            np.where(state > 0, PREDICTED, NO_WAY_FOUND),
+            np.select(*reasons, NO_WAY_FOUND),
         )
 
     @property
@@ -106,7 +126,7 @@ class FloorMap:
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> FloorMap:
         """Raises ValueError, KeyError, TypeError or zlib.error on anything else than what `stored` gives."""
-        count, columns = int(stored["count"]), []
+        count, columns = int(stored["count"]), list[Array]()
         if not 0 <= count <= _MOST_PATCHES:
             raise ValueError("too many patches")
         for column in fields(cls):

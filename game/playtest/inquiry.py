@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from ..config.schema import Feel
 from ..errors import BadInput
-from ..level.model import UNCORRECTED, Corrections, Level
+from ..level.model import UNCORRECTED, Corrections
 from ..level.reader import read_level
-from .finish import FINISHED, NO_GOAL, UNDECIDED, Progress, can_finish
-from .route import follow_route
+from .finish import can_finish
+from .results import UNDECIDED
 
 _NICENESS = 4  # The game's own frames come first.
 
@@ -28,17 +28,6 @@ class Answer(NamedTuple):
     level: str  # its name
     verdict: str
     text: str
-
-
-def answer_for(level: Level, feel: Feel, tell: Progress | None = None) -> Answer:
-    """The route's bot is far quicker, so the search is asked only where that fails."""
-    if not level.goal:
-        return Answer(level.name, NO_GOAL, "it has no goal")
-    run = follow_route(level, feel, detours=False) if level.route else None
-    if run and run.end.progress.finished:
-        return Answer(level.name, FINISHED, f"finished in {run.end.progress.clock:.1f} s")
-    finish = can_finish(level, feel, tell=tell)
-    return Answer(level.name, finish.verdict, finish.text)
 
 
 class Inquiry:
@@ -82,7 +71,8 @@ def _work(pipe: Any, questions: Sequence[Question], feel: Feel) -> None:
         os.nice(_NICENESS)
     for path, corrections in questions:
         try:
-            answer = answer_for(read_level(path, corrections=corrections), feel, _end_if_orphaned)
+            level = read_level(path, corrections=corrections)
+            answer = Answer(level.name, *can_finish(level, feel, tell=_end_if_orphaned)[:2])
         except BadInput as error:
             answer = Answer(path.stem, UNDECIDED, f"undecided: {error}")
         _end_if_orphaned()

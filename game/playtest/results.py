@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from controller import Intent
@@ -13,8 +13,15 @@ from ..level.model import Level
 from .floor_map import FloorMap
 from .watch import Finding
 
+FINISHED, BLOCKED, UNDECIDED, NO_GOAL = "finished", "blocked", "undecided", "no goal"
+
+_TIMING_IS_HARDER = 3.0
 PATH_STEP = 0.1
 """A path has the feet's position every this many seconds from the start of its run, and then at its very end."""
+
+
+def place(position: Vec) -> str:
+    return "({}, {}, {})".format(*map(round, position))
 
 
 class MarkerResult(NamedTuple):
@@ -22,8 +29,7 @@ class MarkerResult(NamedTuple):
     number: int  # from 1
     position: Vec
     reached: bool
-    intents: list[Intent]  # a run from the spawn that ends where it is touched
-    path: Sequence[Vec] = ()
+    intents: list[Intent]  # a run from the spawn that touches it
 
 
 class Jump(NamedTuple):
@@ -33,8 +39,12 @@ class Jump(NamedTuple):
     spare: float  # how many metres further the best such jump would have gone
     window: float  # the seconds within which the press must come
     timing: float | None = None  # among moving solids, the seconds within which the player must set off
-    path: Sequence[Vec] = ()  # of the flight
     during: tuple[float, float] = (0.0, 0.0)  # seconds from the start of the easiest run
+
+    @property
+    def ease(self) -> float:
+        """The seconds that a person has to get it right. Setting off in time is judged less exactly than a press."""
+        return min(self.window, (self.timing or inf) / _TIMING_IS_HARDER)
 
 
 class TimedStretch(NamedTuple):
@@ -61,7 +71,6 @@ class Result:
     path: list[Vec] = field(default_factory=list)  # of that run
     easiest: list[Intent] = field(default_factory=list)
     easiest_seconds: float | None = None
-    easiest_path: list[Vec] = field(default_factory=list)
     jumps: list[Jump] = field(default_factory=list)
     stretches: list[TimedStretch] = field(default_factory=list)
     route: list[Intent] = field(default_factory=list)

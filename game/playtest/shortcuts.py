@@ -6,8 +6,7 @@ import numpy as np
 
 from controller.vec import Vec, vec
 
-from .results import Result
-from .route import place
+from .results import Result, place
 from .survey.arrays import folded, norms
 
 _BESIDE = 5.0  # A run that comes this near a point of the route has not skipped it.

@@ -19,8 +19,7 @@ class Finding(NamedTuple):
     text: str
     position: Vec
     orders: list[Order]  # that show it, from the start of the level
-    path: Sequence[Vec] = ()  # that those orders take
-    try_from: int | None = None  # the point of the path at which the best failed try begins
+    try_from: int | None = None  # the point of their path at which the best failed try begins
     gap: tuple[Vec, Vec] | None = None  # the two edges between which that try failed
     solids: tuple[int, ...] = ()  # those that the text names, as numbers of the level's parts
 

@@ -18,7 +18,7 @@ from ..errors import printable
 from ..level.reader import read_level
 from ..playtest.jobs import run_jobs
 from ..playtest.oracle import Oracle
-from ..playtest.route import place
+from ..playtest.results import place
 from ..playtest.watch import FaultWatcher
 from ..sim.recording import recording_text
 from ..sim.simulation import Order, Simulation

@@ -1,12 +1,11 @@
-"""Steering to one place with a player's controls, by looking at where the body is on every tick."""
+"""Steering to one place with a player's controls, by looking at where the body is in every tick."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from math import cos, floor, hypot, radians, sin, sqrt
-from typing import NamedTuple
 
-from controller import Event, Intent, Mode
+from controller import Intent, Mode
 from controller.vec import (
     ZERO,
     Vec,
@@ -24,350 +23,335 @@ from controller.vec import (
     sub,
     turn_toward,
     unit,
-    wrap_angle,
 )
 
-from ...level.model import Part
 from ...sim.reach import best_lateness, time_to_land, top_speed
-from ...sim.simulation import Simulation
-from ..survey.patches import FLOOR, POINT, WALL
-from .techniques import FITTED, Style, technique_of
+from ..context import Context
+from ..survey.patches import FLOOR, POINT, WALL, WATER
+from .acrobatics import Acrobat
+from .moves import ARRIVAL, JUMP, LANDING, WALK, Move, Place
 
-DEATHS = ("crush", "burn", "respawn")
-
-_LOOK_RATE = 200.0  # degrees a second, so that a run is pleasant to watch
-_GRAB_RANGE = 2.2  # Further from its target than this, a flying body would grab the wrong wall.
+_LOOK_RATE = 300.0  # degrees a second, so that a run is pleasant to watch
+_GRAB_RANGE = 2.2  # Further from its place than this, a flying body would grab the wrong wall.
 _OVERHEAD = 0.3  # A hold this near, as seen from above, gives no direction to go in.
 _EDGE_RANGE = 1.2  # Leaving the ground further than this from the take-off is a bump, and no cue to jump.
-_ON_COURSE = 0.7  # From this near to its take-off, the body heads for the target itself.
+_ON_COURSE = 0.7  # From this near to its take-off, the body heads for the place itself.
 _BRAKING_SHARE = 0.5  # A stop counts on this share of the ground's grip.
-_CLOSING_RATE, _CLIMB_CLOSING_RATE = 12, 3  # Near its target, the push is the distance times this.
-_ARRIVED, _CLIMB_ARRIVED = 0.02, 0.06  # Nearer than this, the pilot stops pushing.
-_FACING_AWAY = 100  # A pilot that looks more than this many degrees off a wall is still turning toward it.
-_SLOWEST_PACE, _PACE_MARGIN = 0.15, 1.1  # A fitted pace is no lower than the first, and this much over the exact one.
+_CORNER_DRIFT = 0.25  # metres that a body may swing wide of a corner
+_CLOSING_RATE, _CLIMB_CLOSING_RATE = 12, 3  # Near its place, the push is the distance times this.
+_AT_REST, _CLIMB_AT_REST = 0.03, 0.06  # Nearer than this, the pilot stops pushing.
 _LEAN = 0.5  # A flight to a wall aims this far into it.
 _SPEED_TOLERANCE = 0.3  # In the air, a velocity that is within this of the wanted one isn't corrected.
-_FALLEN_OFF = 2.5  # A body that is this far under its target won't get back to it.
-
-
-class Place(NamedTuple):
-    """Where the feet are, in the coordinates of the level file."""
-
-    point: Vec
-    part: int = -1  # the number of the moving part that carries it
-    kind: int = FLOOR
-    normal: Vec = Z
-
-
-def located(sim: Simulation, place: Place, ahead: float = 0.0) -> Vec:
-    """Where a place is in the world, some seconds from now."""
-    motion = sim.level.parts[place.part].motion if place.part >= 0 else None
-    return motion.frame_at(sim.world.time + ahead, sim.thrown).apply(place.point) if motion else place.point
+_JUMPS_ON_A_ROUTE = 3  # A route's waypoint may be several jumps from the last.
+_DEPTH_TOLERANCE = 0.15  # A swimmer who is this near to the wanted depth neither rises nor dives.
+_STROKE = 0.3  # seconds between the presses of jump by which a swimmer tries to get out
+_NUDGE = (0.0, 0.01)  # The race clock starts with the first push, and so every run starts with one.
 
 
 class Pilot:
-    """Steers toward a target, and keeps the intents that it plays. The caller restores the simulation afterwards."""
+    """Plays the ticks of one move in the context's simulation, and keeps the intents."""
 
-    def __init__(self, sim: Simulation, heading: float, watch: Callable[[Intent], None] | None = None) -> None:
-        """`watch` is called after each tick."""
-        self.sim, self.hero, self.heading, self._watch = sim, sim.hero, heading, watch
+    def __init__(self, context: Context, move: Move, heading: float, held: bool, watch: Callable[[], object]) -> None:
+        """`held` says whether jump was held in the tick before. `watch` is called after each tick."""
+        self.context, self.sim, self.hero, self.move, self.style = (
+            context,
+            context.sim,
+            context.sim.hero,
+            move,
+            move.style,
+        )
+        self.feel, self.flight, self.dt = context.feel, self.hero.flight, context.sim.dt
+        self.heading, self.held, self.watch = heading, held, watch
         self.intents: list[Intent] = []
-        self.flight, self.dt = sim.hero.flight, sim.dt
-        self._hang_speed = self.flight.hang_speed if sim.feel.jump.hang < 1 else 0.0
-        self._jump_held = sim.hero.save().jump_held
-        self.aim(Place(sim.hero.position), Style())
-
-    def aim(self, place: Place, style: Style, *, offset: Vec = ZERO, take_off: Place | None = None) -> None:
-        """Start on a new target. In a repeating level, `offset` says roughly where the copy that is meant lies."""
-        self.place, self.style, self.technique, self._take_off = place, style, technique_of(style), take_off
-        point = located(self.sim, place)
-        self.shift = sub(self.sim.level.nearest_copy(point, add(self.hero.position, offset)), point)
-        self.jumps_left = int(self.technique.jumps)
+        self._top_speed = top_speed(self.feel, sprint=True)
+        self._acrobat = Acrobat(self) if self.style.technique not in (WALK, JUMP) else None
+        self.jumps_left = 0 if self.style.technique == WALK else _JUMPS_ON_A_ROUTE if move.until == ARRIVAL else 1
         self.jump_tick: int | None = None
-        """Where it is set, jump in just this tick, counted from now."""
+        """Where it is set, jump in just this tick."""
         self.jumped_in: int | None = None
-        self.grabs_anywhere = False
-        """Whether to hold on to any wall, as on a route, whose points may be on a wall or past its top."""
-        self.memory: dict[str, float] = {}
-        """For the technique's own use, during this move."""
-        self._ticks, self._held_for, self._coyote_ticks = 0, -1.0, -1
-        self._whole_way = length(flat(self.offset()))
+        self._held_for, self._coyote_ticks, self._veering = -1.0, -1, self.style.veer_time
+        self._veer: Vec | None = None
+        self.aim(move.to or self.here(), move.offset)
 
-    def target(self, ahead: float = 0.0) -> Vec:
-        return add(located(self.sim, self.place, ahead), self.shift)
+    def here(self) -> Place:
+        """Where the body is, in the frame of what bears it."""
+        hero = self.hero
+        frame = self.context.frame_of.get(hero.support.owner, 0) if hero.support else 0
+        point = self.context.pose(frame).unapply(sub(hero.position, hero.support_offset)) if frame else hero.position
+        return Place(point, frame, WALL if hero.mode == Mode.CLIMB else WATER if hero.mode == Mode.SWIM else FLOOR)
+
+    def aim(self, place: Place, offset: Vec = ZERO) -> None:
+        self.place, self._moves = place, self.context.frames[place.frame].motion is not None
+        point = self.context.pose(place.frame).apply(place.point)
+        self.shift = sub(self.sim.level.nearest_copy(point, add(self.hero.position, offset)), point)
+
+    def goal(self, ahead: float = 0.0) -> Vec:
+        """Where the place is in the world, some seconds from now."""
+        place = self.place
+        return add(self.context.pose(place.frame, ahead).apply(place.point) if self._moves else place.point, self.shift)
 
     def offset(self) -> Vec:
-        return sub(self.target(), self.hero.position)
+        return sub(self.goal(), self.hero.position)
+
+    def way_to(self, place: Place) -> Vec:
+        here = self.hero.position
+        return sub(self.sim.level.nearest_copy(self.context.pose(place.frame).apply(place.point), here), here)
 
     @property
-    def dead(self) -> bool:
-        return any(event in DEATHS for event in self.sim.events)
+    def has_footing(self) -> bool:
+        return self.hero.motor.grounded or self.hero.mode in (Mode.CLIMB, Mode.SWIM)
 
-    def do(self, intent: Intent) -> None:
-        self.sim.step(intent)
+    def do(self, intent: Intent, *, respawn: bool = False) -> None:
+        if not self.sim.progress.clock and not any(intent.move):
+            intent = intent._replace(move=_NUDGE)
+        self.play(intent, respawn=respawn)
+
+    def play(self, intent: Intent, *, respawn: bool = False) -> None:
+        self.sim.step(intent, respawn=respawn)
         self.intents.append(intent)
-        self._jump_held = intent.jump
-        self._ticks += 1
+        self.held = intent.jump
         if self.hero.wrap_shift != ZERO:
             self.shift = add(self.shift, self.hero.wrap_shift)
-        if self._watch:
-            self._watch(intent)
+        self.watch()
 
     def intent(self, wish: Vec, *, sprint: bool = False, climb: bool = False) -> Intent:
         """The controls that push in a direction of the world."""
         c, s = cos(radians(self.heading)), sin(radians(self.heading))
         move = (round(wish[0] * c + wish[1] * s, 2) + 0.0, round(wish[1] * c - wish[0] * s, 2) + 0.0)
-        return Intent(move, self.heading, False, climb, sprint, self.style.crouch)
-
-    def is_turning(self) -> bool:
-        return abs(wrap_angle(heading_of(self.offset()) - self.heading)) > _FACING_AWAY and self.place.kind == WALL
+        return Intent(move, self.heading, False, climb, sprint, self.style.crouch and self.hero.mode != Mode.SWIM)
 
     def tick(self) -> None:
-        """Play one tick toward the target."""
+        """Play one tick toward the place."""
         hero, offset = self.hero, self.offset()
         mode = hero.mode
         wall = hero.wall_normal if mode == Mode.CLIMB else None
         if wall or hypot(offset[0], offset[1]) > (_OVERHEAD if self.place.kind == WALL else 1):
-            goal = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
-            self.heading = round(turn_toward(self.heading, goal, _LOOK_RATE * self.dt), 1)
+            look = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
+            self.heading = round(turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
         if mode == Mode.MANTLE:
             self.do(Intent((0.0, 1.0), self.heading, climb=True))
         elif wall:
             self._on_wall(offset, wall)
+        elif mode == Mode.SWIM:
+            self._in_water(offset)
         elif hero.motor.grounded:
             self._on_ground(offset)
         else:
             self._in_air(offset)
 
-    def ease_in(self) -> None:
-        """Play one tick of coming to a stop at the target."""
-        hero, move = self.hero, self.sim.feel.move
+    def stay(self) -> None:
+        """Play one tick of keeping to the place, against belts, wind and the body's own speed."""
+        hero = self.hero
         if hero.mode == Mode.CLIMB and (wall := hero.wall_normal):
             across, up = _along_wall(self.offset(), wall)
-            way = (across, up, 0.0)
-            push = capped(scale(way, _CLIMB_CLOSING_RATE), 1.0) if hypot(across, up) > _CLIMB_ARRIVED else ZERO
-            self.do(Intent((round(push[0], 2), round(push[1], 2)), self.heading, climb=True))
+            push = capped((_CLIMB_CLOSING_RATE * across, _CLIMB_CLOSING_RATE * up, 0.0), 1.0)
+            move = (round(push[0], 2), round(push[1], 2)) if hypot(across, up) > _CLIMB_AT_REST else (0.0, 0.0)
+            self.do(Intent(move, self.heading, climb=True))
         elif hero.motor.grounded:
-            way, support = flat(self.offset()), hero.support and hero.support.owner
-            grip = _BRAKING_SHARE * move.acceleration * (support.finish.friction if isinstance(support, Part) else 1.0)
-            distance = length(way)
-            closing = min(sqrt(2 * grip * distance), _CLOSING_RATE * distance)
-            wanted = scale(unit(way), closing) if distance > _ARRIVED else ZERO
-            if isinstance(support, Part) and support.finish.belt != ZERO:
-                wanted = sub(wanted, flat(self.sim.pose_of(support).rotate(support.finish.belt)))
-            speed = move.speed * (move.crouch_factor if hero.crouched else 1.0)
-            self.do(self.intent(capped(scale(wanted, 1 / speed), 1.0)))
+            way = flat(self.offset())
+            speed = min(self._arrival_speed(length(way), 0.0), _CLOSING_RATE * length(way))
+            self.do(self._at_velocity(scale(unit(way), speed) if length(way) > _AT_REST else ZERO))
+        elif hero.mode == Mode.SWIM:
+            self._in_water(self.offset())
         else:
-            self.tick()
+            self.do(self.intent(ZERO, climb=hero.mode == Mode.MANTLE))
 
-    def let_go(self) -> None:
-        """Play one tick with no steering."""
-        self.do(self.intent(ZERO, climb=self.hero.mode in (Mode.CLIMB, Mode.MANTLE)))
+    def grip(self) -> float:
+        """How quickly the feet can change the velocity."""
+        move, support = self.feel.move, self.hero.support
+        braking = move.deceleration + move.friction * move.speed / 2 or move.acceleration
+        return max(0.1, min(move.acceleration, braking) * (support.friction if support else 1.0))
+
+    def _arrival_speed(self, distance: float, final: float) -> float:
+        return sqrt(final**2 + 2 * _BRAKING_SHARE * self.grip() * distance)
+
+    def _at_velocity(self, wanted: Vec, *, climb: bool = False) -> Intent:
+        """The controls for a velocity over the frame that the place is in."""
+        hero, move = self.hero, self.feel.move
+        if hero.support and hero.support.surface_velocity != ZERO and self.style.technique == WALK:
+            wanted = sub(wanted, flat(hero.support.pose_at(self.sim.world.time).rotate(hero.support.surface_velocity)))
+        sprint = length(wanted) > move.speed
+        top = move.speed * (move.crouch_factor if hero.crouched else move.sprint_factor if sprint else 1.0)
+        return self.intent(capped(scale(wanted, 1 / top), 1.0), sprint=sprint, climb=climb)
 
     def _on_ground(self, offset: Vec) -> None:
-        sim, hero = self.sim, self.hero
+        hero, style = self.hero, self.style
         self._held_for, self._coyote_ticks = -1.0, -1
-        way, velocity, pace = unit(self._way_ahead(offset)), flat(hero.own_velocity), self._pace(offset)
+        way, velocity = unit(self._way_ahead(offset)), flat(hero.own_velocity)
+        speed = style.pace * self._top_speed
+        if self.move.until == ARRIVAL and not self.jumps_left and self.place.kind == FLOOR:
+            speed = min(speed, self._arrival_speed(hypot(offset[0], offset[1]), self._corner_speed(way)))
         drift = along(velocity, way, -dot(velocity, way))
-        wish = scale(unit(along(way, drift, -1 / sim.feel.move.speed)), min(1.0, pace))
+        way = unit(along(way, drift, -1 / self.feel.move.speed))
         grabs = self.place.kind == WALL and not self.jumps_left
         if grabs and hypot(offset[0], offset[1]) < _OVERHEAD:  # Keep on into the wall, or it won't be grabbed.
-            wish = direction(self.heading)
-        intent = self.intent(
-            wish, sprint=pace > 1, climb=grabs and (self.grabs_anywhere or length(offset) < _GRAB_RANGE)
-        )
-        if Event.LAND in sim.events or Event.MANTLE in sim.events:
-            self.memory.clear()
-        if self.jumps_left and self.technique.on_ground and not self._jump_held:
-            intent = self.technique.on_ground(self, intent)
-        if not self.jumps_left or self._jump_held:
+            way = direction(self.heading)
+        intent = self._at_velocity(scale(way, speed), climb=grabs and self._may_grab(offset))
+        if self._acrobat and self.jumps_left and not self.held:
+            intent = self._acrobat.on_ground(intent)
+        if not self.jumps_left or self.held:
             self.do(intent)
-        elif intent.jump or (self._ticks >= self.jump_tick if self.jump_tick is not None else self._is_in_range()):
+        elif intent.jump or (
+            len(self.intents) >= self.jump_tick if self.jump_tick is not None else self._is_in_range()
+        ):
             self._jump(intent)
         else:
             self._run_to_edge(intent, offset[2])
 
+    def _corner_speed(self, way: Vec) -> float:
+        """The speed at which the turn toward the next place keeps close to the corner."""
+        if not self.move.onward:
+            return 0.0
+        bend = 1 - dot(way, unit(flat(sub(self.way_to(self.move.onward), self.offset()))))
+        return sqrt(_CORNER_DRIFT * self.grip() / max(bend, 1e-3))
+
+    def _may_grab(self, offset: Vec) -> bool:
+        """A route's points may be anywhere on a wall, or past its top."""
+        return self.move.until != LANDING or length(offset) < _GRAB_RANGE
+
     def _run_to_edge(self, intent: Intent, rise: float) -> None:
         """Run on for a tick. If that goes over the edge, decide in which tick of coyote time to jump."""
-        sim, most = self.sim, floor(self.sim.feel.jump.coyote_time / self.dt + 1e-6)
+        sim, most = self.sim, floor(self.feel.jump.coyote_time / self.dt + 1e-6)
         before = (sim.save(), self.shift) if most < 1 and self.jump_tick is None else None
         self.do(intent)
-        if self.hero.motor.grounded or "pad" in sim.events or self._way_to_take_off(_EDGE_RANGE):
+        if self.hero.motor.grounded or self.way_to_take_off(_EDGE_RANGE):
             return
         if before:  # With no coyote time, the tick that went over the edge is the one to jump in.
             sim.restore(before[0])
-            self.shift, self._ticks = before[1], self._ticks - 1
+            self.shift = before[1]
             self.intents.pop()
             self._jump(intent)
         else:
-            timing = best_lateness(sim.feel, rise) if self.style.late else None
-            self._coyote_ticks = max(0, min(most, round(timing[0] / self.dt)) - 1) if timing else 0
+            timing = best_lateness(self.feel, rise) if self.style.late else None
+            lateness = self.style.late * (self.feel.jump.coyote_time if self._acrobat else timing[0] if timing else 0)
+            self._coyote_ticks = max(0, min(most, round(lateness / self.dt)) - 1)
 
     def _jump(self, intent: Intent) -> None:
-        self.jumps_left, self.jumped_in = self.jumps_left - 1, self._ticks
+        self.jumps_left, self.jumped_in = self.jumps_left - 1, len(self.intents)
         self._held_for, self._coyote_ticks = 0.0, -1
         self.do(intent._replace(jump=True))
 
     def jump_again(self, intent: Intent) -> Intent:
         """The controls for a jump in the air. A button that is still held is let go for this tick first."""
-        self._held_for = -1.0 if self._jump_held else 0.0
-        return intent._replace(jump=not self._jump_held)
+        self._held_for = -1.0 if self.held else 0.0
+        return intent._replace(jump=not self.held)
 
-    def _way_to_take_off(self, beyond: float) -> Vec | None:
+    def way_to_take_off(self, beyond: float) -> Vec | None:
         """The way to the take-off point, while that is still ahead by more than some metres."""
-        if not (self._take_off and self.jumps_left):
+        if not self.move.via or self.jumped_in is not None:
             return None
-        here = self.hero.position
-        way = flat(sub(self.sim.level.nearest_copy(located(self.sim, self._take_off), here), here))
+        way = flat(self.way_to(self.move.via))
         return way if dot(way, unit(flat(self.offset()))) > beyond else None
 
     def _way_ahead(self, offset: Vec) -> Vec:
-        way = flat(offset)
-        if self.style.bend and length(way) > self._whole_way / 2:
-            return along(way, cross(unit(way), Z), 2 * self.style.bend * length(way) / self._whole_way)
-        return self._way_to_take_off(_ON_COURSE) or way
-
-    def _pace(self, offset: Vec) -> float:
-        if self.style.pace != FITTED:
-            return self.style.pace
-        beyond = length(flat(offset)) - length(self._way_to_take_off(0.0) or ZERO)
-        seconds = self.seconds_to(self.flight.take_off_speed, offset[2]) or self.flight.duration
-        return max(_SLOWEST_PACE, _PACE_MARGIN * beyond / seconds / self.sim.feel.move.speed)
+        way = self.way_to_take_off(_ON_COURSE)
+        if way is None and self._veering > 0:
+            self._veer = way = self._veer or direction(heading_of(offset) + self.style.veer)
+        return way or flat(offset)
 
     def seconds_to(self, upward: float, rise: float) -> float | None:
-        """The time until the body comes down to the target's height. A wall or a marker can also be met from below."""
-        seconds = time_to_land(self.flight, upward, rise)
-        if seconds is None and upward > 0 and (self.place.kind != FLOOR or self.technique.in_air):
+        """The time until the body comes down to the place's height. A wall or a target can also be met from below."""
+        seconds = time_to_land(self.flight, upward, rise, self.feel.jump.hang if self._held_for >= 0 else 1.0)
+        if seconds is None and upward > 0 and (self.place.kind != FLOOR or self._acrobat):
             return upward / self.flight.rise_gravity
         return seconds
 
     def _is_in_range(self) -> bool:
-        """Whether it is time to jump: the target is within the style's share of a jump, or a wall is in the way."""
+        """Whether it is time to jump: the place is within the style's share of a jump, or a wall is in the way."""
         hero, flight = self.hero, self.flight
-        if hero.wall_normal and length(hero.own_velocity) < 1:
+        if hero.wall_normal and length(hero.own_velocity) < 1 and self.intents:
             return True
-        lift = self.sim.feel.jump.run_lift * length(hero.own_velocity)
+        lift = self.feel.jump.run_lift * length(hero.own_velocity)
         upward = flight.take_off_speed + lift + max(0.0, hero.velocity[2] - hero.own_velocity[2])
-        rise = self.target(flight.duration)[2] - hero.position[2]
+        rise = self.goal(flight.duration)[2] - hero.position[2]
         # The top may be a little lower at its edge, and the round base catches a lip above the feet.
-        seconds = self.seconds_to(upward, rise) or (upward / flight.rise_gravity if self._take_off else None)
+        seconds = self.seconds_to(upward, rise) or (upward / flight.rise_gravity if self.move.via else None)
         if seconds is None:
             return False
-        way = flat(sub(self.target(seconds), hero.position))
+        way = flat(sub(self.goal(seconds), hero.position))
         return length(way) <= max(1.0, dot(hero.velocity, unit(way))) * seconds * self.style.jump_at
 
     def _in_air(self, offset: Vec) -> None:
         hero = self.hero
-        if self.jumps_left and self._coyote_ticks >= 0:
-            intent = self.intent(unit(flat(offset)) if self._is_slow(unit(flat(offset))) else ZERO, sprint=True)
-            if self._ticks >= self.jump_tick if self.jump_tick is not None else self._coyote_ticks == 0:
+        if self.jumps_left and not self.intents and not self.held:  # A bounce can be jumped from.
+            self._jump(self.intent(unit(flat(offset)), sprint=True))
+        elif self.jumps_left and self._coyote_ticks >= 0:
+            intent = self.intent(unit(self._way_ahead(offset)), sprint=True)
+            if len(self.intents) >= self.jump_tick if self.jump_tick is not None else self._coyote_ticks == 0:
                 self._jump(intent)
             else:
                 self._coyote_ticks = max(0, self._coyote_ticks - 1)
                 self.do(intent)
-            return
-        holds = 0 <= self._held_for < self.style.hold and hero.velocity[2] > -self._hang_speed
-        self._held_for = self._held_for + self.dt if holds else -1.0
-        grabs = self.place.kind == WALL and (self.grabs_anywhere or length(offset) < _GRAB_RANGE)
-        intent = self.intent(self._air_wish(offset), sprint=self.style.pace > 1, climb=grabs)._replace(jump=holds)
-        self.do(self.technique.in_air(self, intent) if self.technique.in_air else intent)
-
-    def _is_slow(self, way: Vec) -> bool:
-        """Whether steering can add speed in this direction."""
-        return dot(self.hero.own_velocity, way) < self.sim.feel.move.speed or bool(self.sim.feel.move.air_drag)
+        else:
+            slow = -self.flight.hang_speed if self.feel.jump.hang < 1 else 0.0
+            holds = 0 <= self._held_for < self.style.hold and hero.velocity[2] > slow
+            self._held_for = self._held_for + self.dt if holds else -1.0
+            grabs = self.place.kind == WALL and self._may_grab(offset)
+            wish = unit(self._way_ahead(offset)) if self._veering > 0 else self._air_wish(offset)
+            intent = self.intent(wish, sprint=True, climb=grabs)._replace(jump=holds)
+            self._veering -= self.dt
+            self.do(self._acrobat.in_air(intent) if self._acrobat and self._veering <= 0 else intent)
 
     def _air_wish(self, offset: Vec) -> Vec:
-        """The way to push in the air, so that the flight comes down on the target."""
-        hero, kind = self.hero, self.place.kind
+        """The way to push in the air, so that the flight comes down on the place."""
+        hero, move, kind = self.hero, self.feel.move, self.place.kind
         seconds = self.seconds_to(hero.velocity[2], offset[2])
-        if seconds and self.place.part >= 0:
-            seconds = self.seconds_to(hero.velocity[2], self.target(seconds)[2] - hero.position[2])
-        way = flat(sub(self.target(seconds or 0.0), hero.position))
+        if seconds and self._moves:
+            seconds = self.seconds_to(hero.velocity[2], self.goal(seconds)[2] - hero.position[2])
+        way = flat(sub(self.goal(seconds or 0.0), hero.position))
         if kind == WALL:  # Lean on the wall, since a body that steers away from one doesn't grab it.
-            motion = self.sim.level.parts[self.place.part].motion if self.place.part >= 0 else None
-            normal = motion.frame_at(self.sim.world.time, self.sim.thrown).rotate(self.place.normal) if motion else None
-            way = along(way, flat(normal or self.place.normal), -_LEAN)
-            if self.grabs_anywhere or length(offset) < _GRAB_RANGE:
+            way = along(way, flat(self.context.pose(self.place.frame).rotate(self.place.normal)), -_LEAN)
+            if self._may_grab(offset):
                 return unit(way)
-        if not seconds:
-            if kind != POINT:
-                return unit(way)
-            seconds = 0.3
         # A ledge above must be leant on, or a body that has lost its speed against it would come down outside.
-        if hero.wall_normal and offset[2] > -0.1:
+        if (not seconds and kind != POINT) or (hero.wall_normal and offset[2] > -0.1):
             return unit(way)
-        way = self._way_ahead(way) if self.style.bend else way
-        wanted = scale(way, 1 / max(seconds, 0.05))
+        seconds, distance, ahead = max(seconds or 0.3, 0.05), length(way), unit(way)
+        speed = min(max(dot(hero.velocity, ahead), distance / seconds), (distance + self.style.overshoot) / seconds)
         if self.style.early:
-            stopping = sqrt(self.sim.feel.move.air_acceleration * length(way))
-            wanted = scale(unit(way), max(length(wanted), min(stopping, 4 * length(way))))
-        change, ahead = sub(wanted, flat(hero.velocity)), unit(way)
-        if dot(change, ahead) > 0 and not self._is_slow(ahead):
-            sideways = along(change, ahead, -dot(change, ahead))
-            return unit(sideways) if length(sideways) > _SPEED_TOLERANCE else ahead
-        return unit(change) if length(change) > _SPEED_TOLERANCE else ZERO
+            speed = max(speed, min(sqrt(move.air_acceleration * distance), 4 * distance))
+        change = sub(scale(ahead, speed), flat(hero.velocity))
+        if dot(change, ahead) > 0 and dot(hero.own_velocity, ahead) >= move.speed and not move.air_drag:
+            change = along(change, ahead, -dot(change, ahead))  # Pushing ahead adds nothing at this speed.
+            return unit(change) if length(change) > _SPEED_TOLERANCE else ahead
+        return unit(change) if length(change) > _SPEED_TOLERANCE else ahead if move.air_deceleration else ZERO
 
     def _on_wall(self, offset: Vec, wall: Vec) -> None:
         across, up = _along_wall(offset, wall)
-        if self.jumps_left:
+        if self.jumps_left and self.jumped_in is None:
             sideways = max(-1.0, min(1.0, across / max(0.5, dot(offset, wall))))
-            self.do(Intent((round(sideways, 2), 0.0), self.heading, jump=self._ticks > 0 or not self._jump_held))
+            self.do(Intent((round(sideways, 2), 0.0), self.heading, jump=bool(self.intents) or not self.held))
             if "jump" in self.sim.events:
-                self.jumps_left, self.jumped_in, self._held_for = 0, self._ticks, 0.0
+                self.jumps_left, self.jumped_in, self._held_for = 0, len(self.intents), 0.0
             return
-        behind = dot(offset, wall) < -0.5 * self.sim.feel.climb.radius
-        if self.place.kind == FLOOR and offset[2] < 0.3 and not (behind and offset[2] > -0.3):
+        self.jumps_left, behind = 0, dot(offset, wall) < -0.5 * self.feel.climb.radius
+        if self.place.kind in (FLOOR, WATER) and offset[2] < 0.3 and not (behind and offset[2] > -0.3):
             self.do(self.intent(ZERO))
             return
-        if self.place.kind == FLOOR or (self.grabs_anywhere and dot(offset, wall) < -0.9 and offset[2] > 0.3):
-            up = max(up, abs(across), 0.5)  # The target is on the top: get up there first.
+        if self.place.kind == FLOOR or (self.place.normal == ZERO and dot(offset, wall) < -0.9 and offset[2] > 0.3):
+            up = max(up, abs(across), 0.5)  # The place is on the top: get up there first.
         size = hypot(across, up) or 1.0
         self.do(Intent((round(across / size, 2), round(up / size, 2)), self.heading, climb=True))
 
+    def _in_water(self, offset: Vec) -> None:
+        way, rise, kind = flat(offset), offset[2], self.place.kind
+        intent = self.intent(
+            capped(scale(way, _CLIMB_CLOSING_RATE), 1.0), climb=kind == WALL and self._may_grab(offset)
+        )
+        rests = kind != WATER and (len(self.intents) + 1) % round(_STROKE / self.dt) == 0
+        self._held_for = 0.0
+        self.do(intent._replace(jump=rise > _DEPTH_TOLERANCE and not rests, crouch=rise < -_DEPTH_TOLERANCE))
+
     def is_within(self, tolerance: float) -> bool:
-        """Whether the body stands or hangs at the target."""
+        """Whether the body stands, hangs or floats at the place."""
         hero, offset = self.hero, self.offset()
         if hero.mode == Mode.CLIMB and (wall := hero.wall_normal):
             near = hypot(*_along_wall(offset, wall)) < min(tolerance, 0.4)
             return near and self.place.kind == WALL and abs(dot(offset, wall)) < 0.9
-        if self.place.kind == WALL and not self.grabs_anywhere:
+        if self.place.kind == WALL and self.place.normal != ZERO:  # A route's points have no normal.
             return False
-        most = self.sim.feel.body.step_height + 0.15 + 0.5 * tolerance
-        return hero.motor.grounded and hypot(offset[0], offset[1]) < tolerance and abs(offset[2]) < most
-
-    def settle(self, tolerance: float, seconds: float = 1.5) -> bool:
-        """Come to rest at the target. Returns whether the body is then near it."""
-        self.jumps_left, feel = 0, self.sim.feel
-        slowness = top_speed(feel, sprint=True) / feel.move.acceleration
-        support = self.hero.support and self.hero.support.owner
-        slowness /= max(0.02, support.finish.friction) if isinstance(support, Part) else 1.0
-        closest, idle = length(self.offset()), 0.0
-        for _ in range(round((seconds + min(10.0, 2 * slowness)) / self.dt)):
-            if self.is_within(tolerance) and self.speed() < max(0.3, 4 * tolerance):
-                return True
-            self.ease_in()
-            offset = self.offset()
-            if self.dead or offset[2] > _FALLEN_OFF or "pad" in self.sim.events:
-                return False
-            closest, idle = (length(offset), 0.0) if length(offset) < closest - 0.005 else (closest, idle + self.dt)
-            if idle > 0.15 + 2 * slowness:
-                break
-        return self.is_within(max(0.45, tolerance))
-
-    def speed(self) -> float:
-        """The body's speed relative to the target, or a climber's relative to the wall."""
-        if self.place.part >= 0 or not self.hero.motor.grounded:
-            return length(self.hero.own_velocity)
-        return length(self.hero.velocity)
-
-    def wait(self, seconds: float) -> bool:
-        """Stay at the target. Returns False if the body is knocked off, or killed."""
-        self.jumps_left = 0
-        for _ in range(round(seconds / self.dt)):
-            self.ease_in() if length(self.offset()) < 3 else self.let_go()
-            if self.dead or self.hero.mode == Mode.AIR:
-                return False
-        return True
+        most = self.feel.body.step_height + tolerance
+        return self.has_footing and hypot(offset[0], offset[1]) < tolerance and abs(offset[2]) < most
 
 
 def _along_wall(offset: Vec, wall: Vec) -> tuple[float, float]:

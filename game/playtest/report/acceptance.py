@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...level.accepted import Acceptance
 from ...level.model import Level
-from ..route import place
+from ..results import place
 from .entry import Entry
 
 

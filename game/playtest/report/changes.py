@@ -11,7 +11,7 @@ import numpy as np
 from controller.vec import vec
 
 from ..floor_map import FloorMap
-from ..route import place
+from ..results import place
 from ..survey.arrays import Array, PointGrid
 from .entry import Entry, point
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from ...errors import printable
 from ...outputs import Kind, head_of
-from ..route import place
+from ..results import place
 from .entry import Entry, open_questions
 
 JUNIT = Kind("a JUnit XML file", lambda path: bool(re.match(rb"\s*(<\?xml[^>]*>\s*)?<testsuite", head_of(path))))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ..route import place
+from ..results import place
 from .entry import Entry, open_questions
 
 _JUMPS_SHOWN = 3

@@ -1,226 +1,177 @@
-"""Making a candidate exact: when to go, from which patch to which, whether the way is open, and in what style."""
+"""Where leaps may lead, by arithmetic and a few rays. It orders the attempts, and proves nothing."""
 
 from __future__ import annotations
 
-from itertools import pairwise, zip_longest
-from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from controller.vec import Vec, Z, along, lerp, vec
+from controller.vec import ZERO, Vec, Z, along, lerp, vec
 
-from ..bots.moves import Move
-from ..bots.pilot import Place
-from ..bots.techniques import RUN, SPRINT, WALK, Style
 from ..context import Context
 from ..jobs import Pool
-from ..survey.arrays import Array, labels_of, norms
+from ..survey.arrays import Array, PointGrid, best_of, labels_of, norms, ranks_in
 from ..survey.atlas import Atlas
-from ..survey.patches import AIR, COMPASS, FLOOR, POINT, WALL
-from .candidates import BLOCKED, CLEAR, CLOSED, FLIGHT_LAG, Candidates, ease_of
-from .tries import Try
+from ..survey.patches import FLOOR, POINT, WALL, WATER
+from ..survey.scenery import Scenery
+from ..survey.sites import Sites
+from ..targets import volume_of
+from .weights import WEIGHTS
 
-_HOPE = 0.35  # A move that the arithmetic has this much too short is tried all the same.
-_TIGHT = 1.5  # With less to spare than this, a move starts with its best effort.
-_STAND_OFF = 1.3  # A start this far out from under a ledge, or a target this far out from one, clears it.
-_WAIT_COST = 0.1  # in ease, for each second
-_ROWS_IN_A_JOB = 600
-_ARC_POINTS = 5
-
-
-def place_of(atlas: Atlas, patch: int, point: Array | None = None) -> Place:
-    patches = atlas.patches
-    frame = atlas.context.frames.all[patches.frame[patch]]
-    where = vec((patches.position[patch] if point is None else point).tolist())
-    return Place(where, frame.parts[0] if frame.motion else -1, int(patches.kind[patch]), vec(patches.normal[patch]))
+_USUAL_DROP, _RANGE, _MOST_RANGE = 12.0, 1.4, 60.0  # Places are looked for within this many jumps that drop so far.
+_ABOVE, _ABOVE_WITH_KICKS = 6.0, 30.0  # and up to this far over the apex
+_FROM_A_SITE = 32  # the most leaps that are looked along
+_SITES_AT_ONCE, _LINES_IN_A_JOB = 400, 4000
+_STAND_OFF = 1.2  # A leap up or down starts this far to the side, as seen from above, to clear the upper floor.
+_FACING = 0.4  # A shortcut within a region leaves a rim at least this squarely.
+_MOVER_SHARE = 0.7  # of a moving solid's speed, which a jump from it is counted on to keep
 
 
-def aim(pool: Pool, candidates: Candidates, rows: Array, rng: np.random.Generator) -> None:
-    """A candidate that has been tried is aimed a little differently each time."""
-    c, atlas = candidates, candidates.atlas
-    sites, patches = atlas.sites, atlas.patches
-    noise = np.minimum(1.0, 0.5 * (c.tries[rows] // 2))
-    before, after = _best_poses(c, rows, noise, rng)
-    a, b, each = c.a[rows], c.b[rows], np.arange(len(rows))
-    starts, ends = (patches.position[sites.members[s]] @ p[:, 1:] + p[:, :1] for s, p in ((a, before), (b, after)))
-    period = np.array(c.context.level.wrap)
-    laps = np.round((c.offset[rows] - (ends[:, 0] - starts[:, 0])) / np.where(period, period, np.inf)) * period
-    ends += laps[:, None]
-    offsets = ends[:, None] - starts[:, :, None]
-    span, rise = norms(offsets[..., :2]), offsets[..., 2]
-    on_floor = (patches.kind[sites.patch[a]] == FLOOR) & (patches.kind[sites.patch[b]] == FLOOR)
-    crowding = (
-        np.maximum(0, _STAND_OFF - span) * (abs(rise) > 2 * c.context.feel.body.step_height) * on_floor[:, None, None]
-    )
-    needed = rise - (c.boosts.lift[a] + c.boosts.stretch[b])[:, None, None]
-    short = np.maximum(0, needed - c.table.highest) * 5 + np.maximum(0, span - 1 - c.table.reach(needed))
-    costs = 0.3 * span + 0.15 * abs(rise) + 1.5 * crowding + short + 0.3 * patches.low[sites.members[a]][:, :, None]
-    costs += noise[:, None, None] * rng.random(costs.shape)
-    first, second = np.divmod(costs.reshape(len(rows), -1).argmin(1), costs.shape[2])
-    source, target, offset = sites.members[a, first], sites.members[b, second], offsets[each, first, second]
+class Leaps(NamedTuple):
+    """One row for each pair of patches between which a move is worth a try."""
 
-    take_off, lip = _furthest(patches.rim[source], before, offset), _furthest(patches.rim[target], after, -offset)
-    start, end = _apply(before, take_off), _apply(after, lip) + laps
-    ahead = offset[:, :2] / np.maximum(norms(offset[:, :2]), 1e-6)[:, None]
-    gap = np.maximum(0, ((end - start)[:, :2] * ahead).sum(1))
-    gap = np.where(gap > 1, norms((end - start)[:, :2]), gap)
-    rise = np.minimum(end[:, 2], ends[each, second, 2]) - np.maximum(start[:, 2], starts[each, first, 2])
-    spare = c.spare_of(a, b, offset, gap, rise)
-    c.source[rows], c.target[rows], c.take_off[rows], c.lip[rows] = source, target, take_off, lip
-    c.offset[rows], c.gap[rows], c.rise[rows], c.spare[rows] = offset, gap, rise, spare
-    c.ease[rows] = ease_of(spare, norms(offset[:, :2]), rise) - _WAIT_COST * c.wait[rows]
-
-    possible = spare > -_HOPE
-    upward = np.where(patches.kind[source] == AIR, patches.normal[source, 2], c.table.flight.take_off_speed)
-    apex = np.maximum(upward, 0) ** 2 / (2 * c.table.flight.rise_gravity)
-    outward = [
-        _rotate(p, patches.normal[s]) * (patches.kind[s] == WALL)[:, None]
-        for s, p in ((source, before), (target, after))
-    ]
-    lines = np.concatenate([starts[each, first], ends[each, second], *outward, apex[:, None]], 1)[possible]
-    jobs = np.array_split(lines, 1 + len(lines) // _ROWS_IN_A_JOB)
-    c.status[rows] = np.where(c.tries[rows] > 0, BLOCKED, CLOSED)
-    c.status[rows[possible]] = np.where(np.concatenate(pool.map(_open_lines, jobs)), CLEAR, BLOCKED)
+    start: Array
+    end: Array
+    offset: Array  # from the one to the other, in the world
+    gap: Array  # between their edges
+    rise: Array  # that the feet must gain
+    cost: Array
 
 
-def _apply(poses: Array, points: Array) -> Array:
-    return np.asarray(_rotate(poses, points) + poses[:, 0])
+class Aimer:
+    def __init__(self, atlas: Atlas, sites: Sites) -> None:
+        self._atlas, self._sites, self._context = atlas, sites, atlas.context
+        context, patches, feel = atlas.context, atlas.patches, atlas.context.feel
+        belts = np.array([*(part.pose.rotate(part.finish.belt)[:2] for part in context.level.parts), (0.0, 0.0)])
+        self._belt = belts[patches.part]
+        self._carry, self._lift = _MOVER_SHARE * np.array([frame.speeds for frame in context.frames])[patches.frame].T
+        self._moves = np.array([frame.motion is not None for frame in context.frames])[patches.frame]
+        # How far short of a patch, to the side and in height, a move may end. At its start, the same is a head start.
+        reaches = np.array([*(volume_of(target.source).radius for target in context.targets), 0.0])[atlas.target]
+        kinds = [patches.kind == kind for kind in (POINT, WALL, WATER)]
+        self._side = np.select(kinds, [reaches + feel.body.radius, feel.climb.reach, patches.size], patches.size / 2)
+        self._below = np.select(kinds, [reaches + feel.body.height / 2, feel.climb.radius, patches.size], 0.0)
+
+    def priced(self, start: Array, end: Array, offset: Array, slack: Array | float = 0.0) -> Leaps:
+        """`slack` is how much nearer to each other the true ends may be."""
+        context, w = self._context, WEIGHTS
+        distance = np.maximum(norms(offset[:, :2]), 1e-6)
+        gap = np.maximum(0, distance - self._side[start] - self._side[end] - slack)
+        rise = offset[:, 2] - self._below[end] - self._below[start] - slack / 2
+        carry = (self._belt[start] * offset[:, :2]).sum(1) / distance + self._carry[start]
+        carry = np.where(self._atlas.patches.kind[start] == FLOOR, carry, -context.plain.speed / 2)
+        lift = self._lift[start]
+        plain, utmost = (gap / envelope.gap(rise, lift, carry) for envelope in (context.plain, context.utmost))
+        height = np.maximum(0, rise) / (context.plain.apex(context.plain.upward + lift) + context.plain.grab)
+        missing = w.too_high * context.utmost.too_high(rise, lift)
+        missing = np.minimum(missing, w.most_kicked) if context.feel.jump.wall_kick else missing
+        hard = w.acrobatics + np.minimum(utmost, 1) ** 2 + w.too_far * np.maximum(0, utmost - 1) + missing
+        hard += (utmost > 1) | (missing > 0)
+        cost = np.where((plain <= 1) & (height <= 1), w.stretch * np.maximum(plain, 0.8 * height) ** 2, hard)
+        cost += 1 + w.moving * (self._moves[start] | self._moves[end]) + w.length * norms(offset)
+        return Leaps(start, end, offset, gap, rise, cost)
+
+    def between_sites(self, pool: Pool) -> Leaps:
+        """The likeliest leaps from each site, toward each region and in each direction."""
+        context, sites, envelope = self._context, self._sites, self._context.utmost
+        (sources, points), (ends, far_points) = sites.posed, sites.repeated
+        carry = (norms(self._belt) + self._carry).max(initial=0.0)
+        reach = min(_MOST_RANGE, _RANGE * float(envelope.gap(-_USUAL_DROP, 0.0, carry)))
+        above = float(envelope.apex(envelope.upward)) + (_ABOVE_WITH_KICKS if context.feel.jump.wall_kick else _ABOVE)
+        middles, far_middles, lots = points.mean(1), far_points.mean(1), []
+        for at_rim in (True, False):  # At least one end of a leap is at a rim.
+            rows = np.flatnonzero((sites.at_rim[sources] == at_rim) & sites.can_start[sources])
+            others = np.flatnonzero(sites.at_rim[ends] | at_rim)
+            grid = PointGrid(far_middles[others], max(reach, np.median(sites.radius) if len(sites) else 0) / 3)
+            for chunk in np.array_split(rows, 1 + len(rows) // _SITES_AT_ONCE):
+                radii = reach + np.minimum(sites.radius[sources[chunk]], reach)
+                a, b = grid.near(middles[chunk], radii, _MOST_RANGE + context.level.wrap[2], above)
+                a, b = chunk[a], others[b]
+                kept = self._likeliest(a, sources[a], ends[b], far_middles[b] - middles[a])
+                lots.append(self._refined(sources[a[kept]], points[a[kept]], ends[b[kept]], far_points[b[kept]]))
+        leaps = Leaps(*map(np.concatenate, zip(*(lot for lot, _ in lots), strict=True)))
+        return self._looked_along(pool, leaps, np.concatenate([starts for _, starts in lots]))
+
+    def _likeliest(self, asker: Array, source: Array, end: Array, offset: Array) -> Array:
+        sites, region, kind = self._sites, self._atlas.region, self._atlas.patches.kind
+        first, last = sites.patch[source], sites.patch[end]
+        way = offset[:, :2] / np.maximum(norms(offset[:, :2]), 1e-6)[:, None]
+        leaves, enters = (side * (sites.outward[s] * way).sum(1) > _FACING for side, s in ((1, source), (-1, end)))
+        cuts = (leaves & (enters | (offset[:, 2] < -1))) | (enters & (offset[:, 2] > 0.5))
+        rows = np.flatnonzero((region[first] != region[last]) | (cuts & (kind[first] == FLOOR) & (source != end)))
+        slack = (sites.radius[source] + sites.radius[end])[rows] / 2
+        cost = self.priced(first[rows], last[rows], offset[rows], slack).cost
+        octant = np.round(np.arctan2(way[rows, 1], way[rows, 0]) * 4 / np.pi) % 8
+        best = best_of(labels_of(asker[rows], region[last[rows]], octant), -cost)
+        rows, cost = rows[best], cost[best]
+        # The first into each region comes before the second into any.
+        repeats = ranks_in(labels_of(asker[rows], region[last[rows]]), -cost)
+        return np.asarray(rows[ranks_in(asker[rows], -cost - repeats) < _FROM_A_SITE])
+
+    def _refined(self, source: Array, here: Array, end: Array, there: Array) -> tuple[Leaps, Array]:
+        """The leaps between the best members of pairs of sites, and where each starts in the world."""
+        rows, step, aim = np.arange(len(source)), self._context.feel.body.step_height, there.mean(1)
+        first = last = rows
+        for _ in range(2):
+            first = _awkwardness(aim[:, None] - here, step).argmin(1)
+            last = _awkwardness(there - here[rows, first][:, None], step).argmin(1)
+            aim = there[rows, last]
+        members, start = self._sites.members, here[rows, first]
+        return self.priced(members[source, first], members[end, last], aim - start), start
+
+    def _looked_along(self, pool: Pool, leaps: Leaps, starts: Array) -> Leaps:
+        within = self._atlas.region[leaps.start] == self._atlas.region[leaps.end]
+        lines = np.concatenate([starts, starts + leaps.offset, within[:, None]], 1)
+        is_open = np.concatenate(pool.map(_are_open, np.array_split(lines, 1 + len(lines) // _LINES_IN_A_JOB)))
+        leaps.cost[~is_open] += WEIGHTS.obstructed
+        return Leaps(*(column[is_open | ~within] for column in leaps))
+
+    def from_the_air(self, position: Vec, velocity: Vec, count: int) -> Leaps:
+        """The likeliest ends for a body in flight. With no velocity, it may be standing where there is no patch."""
+        context, sites, (ends, points), w = self._context, self._sites, self._sites.repeated, WEIGHTS
+        envelope, nearest = context.utmost, norms(points - position).argmin(1)
+        end, offset = sites.members[ends, nearest], points[np.arange(len(ends)), nearest] - position
+        rise, upward = offset[:, 2] - self._below[end], envelope.upward if velocity == ZERO else velocity[2]
+        seconds, level = envelope.seconds(rise, upward), np.array(velocity[:2])
+        # Steering can add up to the running speed in any direction, and can brake.
+        drift = np.clip(offset[:, :2] @ level / max(level @ level, 1e-6), 0, seconds)
+        gap = np.maximum(0, norms(offset[:, :2] - drift[:, None] * level) - self._side[end])
+        share = gap / (context.feel.move.speed * seconds + envelope.burst)
+        cost = 1 + w.stretch * np.minimum(share, 1) ** 2 + w.too_far * np.maximum(0, share - 1)
+        cost += w.too_high * envelope.too_high(rise, upward - envelope.upward) + w.length * norms(offset)
+        ranks = ranks_in(self._atlas.region[end], -cost)
+        rows = np.flatnonzero(ranks < 2)
+        rows = rows[np.argsort(cost[rows] + ranks[rows], kind="stable")[:count]]
+        starts = position, along(position, Z, 0.8 * float(context.plain.apex(velocity[2])))
+        goals = map(vec, (offset[rows] + position).tolist())
+        is_open = np.array([any(_is_open(context.scenery(), at, goal) for at in starts) for goal in goals], bool)
+        cost = cost[rows] + w.obstructed * ~is_open
+        return Leaps(np.full(len(rows), -1), end[rows], offset[rows], norms(offset[rows, :2]), rise[rows], cost)
 
 
-def _rotate(poses: Array, vectors: Array) -> Array:
-    return np.asarray((vectors[:, None] @ poses[:, 1:])[:, 0])
+def _awkwardness(offsets: Array, step: float) -> Array:
+    across, rise = norms(offsets[..., :2]), offsets[..., 2]
+    return np.asarray(abs(across - _STAND_OFF * (abs(rise) > step)) + np.maximum(0, rise) / 2)
 
 
-def _furthest(rims: Array, poses: Array, ways: Array) -> Array:
-    """The point of each patch's rim that lies furthest along a direction of the world."""
-    local = (poses[:, 1:] @ ways[:, :, None])[:, :, 0]
-    return np.asarray(rims[np.arange(len(rims)), (local[:, :2] @ COMPASS[:, :2].T).argmax(1)], float)
-
-
-def _best_poses(c: Candidates, rows: Array, noise: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Choose each candidate's time. Returns the poses of the start's frame then, and of the target's on arrival."""
-    patches, period = c.atlas.patches, np.array(c.context.level.wrap)
-    first, second = c.atlas.sites.patch[c.a[rows]], c.atlas.sites.patch[c.b[rows]]
-    before, after = np.zeros((2, len(rows), 4, 3))
-    groups = labels_of(patches.frame[first], patches.frame[second], c.thrown[rows])
-    for own in np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1]):
-        thrown = int(c.thrown[rows[own[0]]])
-        here, there = (
-            c.poses(int(patches.frame[p[own[0]]]), thrown, lag) for p, lag in ((first, 0.0), (second, FLIGHT_LAG))
-        )
-        if len(here) == len(there) == 1:  # Something else may be moving in the way, so each try is at another time.
-            before[own], after[own] = here[0], there[0]
-            c.time[rows[own]] = rng.random(len(own)) * c.times[-1]
-            continue
-        offsets = (patches.position[second[own]] @ there[:, 1:] + there[:, :1]) - (
-            patches.position[first[own]] @ here[:, 1:] + here[:, :1]
-        )
-        offsets += np.round((c.offset[rows[own]] - offsets) / np.where(period, period, np.inf)) * period
-        span, rise = norms(offsets[..., :2]), offsets[..., 2]
-        a, b = (np.tile(sites[rows[own]], len(offsets)) for sites in (c.a, c.b))
-        spare = c.spare_of(a, b, offsets.reshape(-1, 3), np.maximum(0, span.ravel() - 2), rise.ravel()).reshape(
-            span.shape
-        )
-        scores = (
-            ease_of(spare, span, rise) - 2.0 * (rise > 0.8 * c.table.highest) - 2.0 * ((span < 2) & (abs(rise) > 1))
-        )
-        best = (scores + (0.05 + noise[own]) * rng.random(scores.shape)).argmax(0)
-        c.wait[rows[own]] = _mean_wait(c, span, rise, best)
-        c.time[rows[own]], c.offset[rows[own]] = c.times[best], offsets[best, np.arange(len(own))]
-        before[own], after[own] = here[np.minimum(best, len(here) - 1)], there[np.minimum(best, len(there) - 1)]
-    return before, after
-
-
-def _mean_wait(c: Candidates, span: Array, rise: Array, best: Array) -> Array:
-    """The mean wait until a move is about as easy as at its best time. The arrays have a row for each time."""
-    spare = c.table.reach(rise) - span - 4 * np.maximum(0, rise - c.table.highest)
-    good = spare >= np.minimum(spare[best, np.arange(len(best))], 1.0) - 0.7
-    times = np.concatenate([c.times, c.times + c.times[-1]])[:, None]
-    upcoming = np.minimum.accumulate(np.where(np.tile(good, (2, 1)), times, np.inf)[::-1])[::-1]
-    return np.asarray((upcoming - times)[: len(good)].mean(0))
-
-
-def _open_lines(context: Context, rows: Array) -> Array:
-    """Whether the body's middle has a way past all that stands still, for each start, end and height of apex."""
-    scenery = context.scenery()
-    middle, found = scenery.knee, []
-    for row in rows.tolist():
-        start, end = along(vec(row[0:3]), Z, middle), along(vec(row[3:6]), Z, middle)
-        out, back, apex = along(start, vec(row[6:9]), 0.5), along(end, vec(row[9:12]), 0.3), row[12]
-        top = max(start[2] + apex, end[2])
-        over = (back[0], back[1], max(start[2], end[2]))
-        arc = [_on_arc(out, back, top, share / _ARC_POINTS) for share in range(1, _ARC_POINTS)]
-        ways = (
-            (start, end),
-            (start, *arc, end),
-            (start, out, over, end) if end[2] < start[2] else (start, (out[0], out[1], end[2]), end),
-            (start, (out[0], out[1], top), (back[0], back[1], top), end),
-        )
-        found.append(any(not any(scenery.blocked(a, b) for a, b in pairwise(way) if a != b) for way in ways))
+def _are_open(context: Context, lines: Array) -> Array:
+    """Each row has two ends, and whether they are in one region. Those must not be a plain walk apart."""
+    scenery, found = context.scenery(), []
+    for x0, y0, z0, x1, y1, z1, within in lines.tolist():
+        start, end = (x0, y0, z0), (x1, y1, z1)
+        found.append(_is_open(scenery, start, end) and not (within and scenery.has_ground(start, end)))
     return np.array(found, bool)
 
 
-def _on_arc(start: Vec, end: Vec, top: float, share: float) -> Vec:
-    """A point of the parabola that goes from `start` to `end`, with its apex at the height `top`."""
-    # An end that stands off a leaning wall can lie a little above the apex.
-    up, down = max(0.0, top - start[2]) ** 0.5, max(0.0, top - end[2]) ** 0.5
-    x, y, _ = lerp(start, end, share)
-    return (x, y, top - (share * (up + down) - up) ** 2)
-
-
-def try_of(c: Candidates, row: int, rng: Random) -> Try:
-    atlas, source, target = c.atlas, int(c.source[row]), int(c.target[row])
-    marker = int(atlas.marker_at[target])
-    move = Move(
-        place_of(atlas, source),
-        place_of(atlas, target),
-        _style(c, row, rng),
-        vec(c.offset[row].tolist()),
-        place_of(atlas, source, c.take_off[row]) if atlas.patches.kind[source] == FLOOR and c.gap[row] > 1 else None,
-        place_of(atlas, target, c.lip[row]),
-        marker >= 0 and c.context.markers[marker].kind == "updraft",
-    )
-    frame, low = int(atlas.patches.frame[source]), bool(atlas.patches.low[source])
-    return Try(move, frame, low, float(c.time[row]), int(c.thrown[row]), float(c.wait[row]))
-
-
-def _style(c: Candidates, row: int, rng: Random) -> Style:
-    """The styles of the techniques that reach take turns, and then are varied at random."""
-    table, patches, source, target = c.table, c.atlas.patches, c.source[row], c.target[row]
-    count = int(c.tries[row] + (c.pair_tries[c.pair[row]] - c.tries[row]) // 3 % 4)
-    if patches.kind[source] == AIR:
-        styles = [
-            Style(t.name, early=early) for early in (False, True) for t in table.techniques if t.in_air or not t.jumps
-        ]
-        return styles[count % len(styles)]
-    rise = float(c.rise[row] - c.boosts.stretch[c.b[row]])
-    gap = float(c.gap[row] - c.boosts.grasp[c.b[row]])
-    lists: list[tuple[Style, ...]] = []
-    for number, technique in enumerate(table.techniques):
-        spare = float(table.reach(rise, number)) - gap
-        if technique.jumps:
-            fits = spare - float(table.reach(rise)) + gap + c.spare[row] > -_HOPE
-            fits &= (
-                rise - c.boosts.lift[c.a[row]] <= table.heights[number] + 0.03 or table.heights[number] == table.highest
-            )
-        elif WALL in (patches.kind[source], patches.kind[target]):
-            fits = gap < 1.3 if rise > -1.5 else spare > 1.5
-        else:
-            fits = spare > (-0.2 if rise > -0.5 else 0.6) and rise <= table.heights[number] + 0.3 * min(gap + 0.5, 1)
-        if fits:
-            tight = spare < _TIGHT and gap > 1
-            lists.append((*technique.at_the_limit, *technique.styles) if tight else technique.styles)
-    styles = [style for turn in zip_longest(*lists or [table.techniques[-1].styles]) for style in turn if style]
-    style = styles[count % len(styles)]
-    if c.tries[row] >= 3 or c.status[row] == BLOCKED:
-        style = style._replace(
-            pace=rng.choice((SPRINT, SPRINT, RUN, WALK)),
-            jump_at=rng.uniform(0.2, 1.4),
-            bend=rng.choice((0.0, -1.0, 1.0)) * rng.uniform(0.3, 1.5),
-            early=rng.random() < 0.3,
-            knack=rng.random(),
-        )
-    must_crouch = patches.low[source] or patches.low[target]
-    if patches.kind[target] == POINT:
-        return style
-    return style._replace(crouch=True) if must_crouch and (count % 3 < 2) else style
+def _is_open(scenery: Scenery, start: Vec, end: Vec) -> bool:
+    """Whether a ray gets from the one's knee to the other's: straight, in an arc, or up, across and down."""
+    (x0, y0, z0), (x1, y1, z1), knee, blocked = start, end, scenery.knee, scenery.blocked
+    start, end, top = (x0, y0, z0 + knee), (x1, y1, z1 + knee), max(z0, z1) + knee + 0.01
+    if not blocked(start, end):
+        return True
+    for height in (top, top + scenery.head):
+        corners = (x0, y0, height), (x1, y1, height)
+        if not (blocked(*corners) or blocked(start, corners[0]) or blocked(corners[1], end)):
+            return True
+    middle = lerp(*corners, 0.5)
+    return not (blocked(start, middle) or blocked(middle, end))

@@ -1,176 +1,176 @@
-"""The moves that worked, as a directed graph, and the states that a player can get into along it."""
+"""What has been played: the nodes, the visits that they belong to, and which visits have led to which."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import hypot, inf, isinf
 from typing import NamedTuple
 
-import numpy as np
+from controller import Intent
 
-from controller.vec import Vec
-
-from ...sim.parts import Switches
+from ...sim.outlook import Fact
+from ...sim.simulation import Order
 from ..bots.moves import Move
-from ..survey.arrays import Array
+from ..bots.runner import Moment, unpacked
 from ..survey.atlas import Atlas
 
-DEATH = -1
+FINISHED, LEFT = Fact("run", "the goal has been reached"), Fact("run", "the player has left by a gate")
 
-_MOST_LAYERS = 24  # sets of thrown switches. Past this many, only the fullest set is taken further.
-
-
-class Edge(NamedTuple):
-    source: int  # a patch
-    target: int  # a patch, or DEATH
-    move: Move
-    seconds: float
-    switches: int = 0  # that it depends on
-    thrown: int = 0  # how those must be
-    touches: tuple[int, ...] = ()
-    throws: int = 0
-    spare: float | None = None  # by arithmetic, if it is a jump
-    exit: Vec | None = None  # where it leaves the bounds
-    time: float = 0.0  # of the try
-    wait: float | None = None  # for moving solids, on average; None where the move came about by luck
+_SPEED_CLASS = 3.5  # m/s. Nodes on one patch are all kept where their speeds differ by about this much.
+_LOOSE_CELL = 2.5  # Nodes that are on no patch are one region where they are about this near, at like velocities.
 
 
-class Progression(NamedTuple):
-    """All of a player's progress that changes where they can go."""
+class State(NamedTuple):
+    """The level's share of a node's key."""
 
-    thrown: int = 0
-    home: int = 0  # 0 is the spawn, and 1 the first checkpoint
-    kept: int = 0  # the switches that stay thrown through a respawn
+    lasting: frozenset[Fact]
+    passing: frozenset[Fact]  # those that lapse by themselves
 
-
-State = tuple[int, Progression]
-"""A zone, and the progress with which the player is in it."""
-
-
-class Passage(NamedTuple):
-    """A way from one zone to another."""
-
-    zone: int  # or DEATH
-    switches: int
-    thrown: int
-    touches: tuple[int, ...]
-    throws: int
+    @property
+    def is_over(self) -> bool:
+        return FINISHED in self.lasting or LEFT in self.lasting
 
 
-class Flood(NamedTuple):
-    """All the states that can be got into from the spawn."""
+@dataclass(eq=False)
+class Visit:
+    region: int
+    state: State
+    nodes: dict[int, dict[int, Node]] = field(default_factory=dict)  # by patch, and then by class of speed
+    onward: dict[Visit, None] = field(default_factory=dict)  # A dict keeps its order, and so the report is repeatable.
+    done: set[object] = field(default_factory=set)  # the crossings and the targets that have worked from it
+    failures: Counter[object] = field(default_factory=Counter)  # by crossing
 
-    sources: dict[State, list[State]]  # for each, those that lead to it
-    touched: dict[int, list[State]]  # for each marker, the states from which it is touched
-    whole: bool  # False if there were too many ways to throw the switches
+    @property
+    def first(self) -> Node:
+        return next(self.all_nodes())
 
-    def zones(self, count: int, states: Iterable[State] | None = None) -> dict[int, Array]:
-        """For each set of thrown switches, which zones some states are in."""
-        layers: dict[int, Array] = defaultdict(lambda: np.zeros(count, bool))
-        for zone, progression in self.sources if states is None else states:
-            layers[progression.thrown][zone] = True
-        return dict(layers)
-
-    def leading_to(self, ends: Iterable[State]) -> set[State]:
-        found = set(ends)
-        stack = list(found)
-        while stack:
-            for source in self.sources[stack.pop()]:
-                if source not in found:
-                    found.add(source)
-                    stack.append(source)
-        return found
+    def all_nodes(self) -> Iterator[Node]:
+        return (node for classes in self.nodes.values() for node in classes.values())
 
 
-def in_any_layer(layers: dict[int, Array]) -> Array:
-    """Given some zones for each set of thrown switches, those that are among them for any set."""
-    return np.asarray(np.logical_or.reduce(list(layers.values())))
+@dataclass(eq=False)
+class Node:
+    parent: Node | None
+    move: Move | None  # that led here. A stretch of a recording has none.
+    packed: bytes  # the intents of that
+    ticks: int  # since the spawn
+    moment: Moment
+    patch: int = -1
+    is_fair: bool = True  # Its run has no press of the respawn key.
+    respawned_at: int | None = None  # the checkpoint that is being tried as a respawn
+    failures: int = 0  # of walks from it, since a body may already be sliding off an edge
+    visit: Visit = field(init=False)
+
+    @property
+    def time_left(self) -> float:
+        return min(self.moment.facts.values(), default=inf)
+
+    def lineage(self) -> list[Node]:
+        """The nodes from the spawn to this one."""
+        nodes = [self]
+        while nodes[-1].parent:
+            nodes.append(nodes[-1].parent)
+        return nodes[::-1]
+
+    def orders(self) -> list[Order]:
+        return [
+            Order(intent, respawn=not tick and bool(node.move and node.move.respawn))
+            for node in self.lineage()[1:]
+            for tick, intent in enumerate(unpacked(node.packed))
+        ]
+
+    def intents(self) -> list[Intent]:
+        return [intent for node in self.lineage()[1:] for intent in unpacked(node.packed)]
 
 
 class Graph:
     def __init__(self, atlas: Atlas) -> None:
-        self.atlas = atlas
-        self.edges: list[Edge] = []
-        self.disproved: set[int] = set()
-        """The edges that could not be played again on the way from the spawn."""
-        markers = atlas.context.markers
-        self._homes = {n: marker.number + 1 for n, marker in enumerate(markers) if marker.kind == "checkpoint"}
-        switches, frames = atlas.context.sim.reactive(Switches), atlas.context.frames
-        self._undone = {n: frames.bits(switches.undone_at(markers[n].position)) for n in self._homes}
-        self.rebuild()
+        self._atlas = atlas
+        self.visits: dict[tuple[int, State], Visit] = {}
+        self._nodes: list[Node] = []
+        self._loose: dict[tuple[int, ...], int] = {}
 
-    def rebuild(self) -> None:
-        """Work out the passages anew. Call it when the atlas's zones have changed, or an edge was disproved."""
-        zone = self.atlas.zone
-        self.passages: dict[int, dict[Passage, None]] = defaultdict(dict)
-        ends = zone[self.atlas.links]
-        ways = [(a, b, 0, 0) for a, b in np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0).tolist()]
-        ways += [(int(zone[door.a]), int(zone[door.b]), door.switches, door.thrown) for door in self.atlas.doors]
-        for a, b, switches, thrown in ways:
-            self.passages[a][Passage(b, switches, thrown, (), 0)] = None
-            self.passages[b][Passage(a, switches, thrown, (), 0)] = None
-        for _, edge in self.usable():
-            self._add_passage(edge)
+    def add(self, node: Node) -> None:
+        """File a node under its key. It is kept if that is new, if it got there sooner, or if it came a new way."""
+        moment = node.moment
+        key = int(self._atlas.region[node.patch]) if node.patch >= 0 else self._loose_region(moment), _state_of(node)
+        visit = node.visit = self.visits.get(key) or self.visits.setdefault(key, Visit(*key))
+        classes, speed = visit.nodes.setdefault(node.patch, {}), round(hypot(*moment.velocity) / _SPEED_CLASS)
+        rival = classes.get(speed)
+        if is_better := not rival or _rank(node) < _rank(rival):
+            classes[speed] = node
+        # The respawn key is no way from one place to another.
+        before = node.parent.visit if node.parent and not (node.move and node.move.respawn) else visit
+        if is_better or (before is not visit and visit not in before.onward):
+            self._nodes.append(node)
+        if before is not visit:
+            before.onward[visit] = None
 
-    def usable(self) -> Iterator[tuple[int, Edge]]:
-        return ((number, edge) for number, edge in enumerate(self.edges) if number not in self.disproved)
+    def _loose_region(self, moment: Moment) -> int:
+        x, y, z = (0, 0, 0) if moment.place else moment.velocity
+        speeds = round(hypot(x, y) / (2 * _SPEED_CLASS)), round(z / _SPEED_CLASS), bool(moment.place)
+        key = (*(round(k / _LOOSE_CELL) for k in moment.position), *speeds)
+        if key not in self._loose:
+            self._loose[key] = self._atlas.new_region()
+        return self._loose[key]
 
-    def add(self, edge: Edge) -> None:
-        self.edges.append(edge)
-        self._add_passage(edge)
+    def refile(self) -> None:
+        """File every node again, after a region has been split."""
+        nodes: dict[Node, None] = {}
+        for last in self._nodes:
+            line = [last]
+            while (parent := line[-1].parent) and parent not in nodes:
+                line.append(parent)
+            nodes |= dict.fromkeys(reversed(line))
+        for visit in self.visits.values():
+            visit.nodes, visit.onward = {}, {}
+        self._nodes = []
+        for node in nodes:
+            self.add(node)
+        self.visits = {key: visit for key, visit in self.visits.items() if visit.nodes}
 
-    def _add_passage(self, edge: Edge) -> None:
-        zone = DEATH if edge.target == DEATH else int(self.atlas.zone[edge.target])
-        passage = Passage(zone, edge.switches, edge.thrown, edge.touches, edge.throws)
-        self.passages[int(self.atlas.zone[edge.source])][passage] = None
+    def leading_to(self, ends: Iterable[Visit], *, by_dying: bool = True) -> set[Visit]:
+        """Those visits, and all from which play has led to one of them."""
+        before = defaultdict(list)
+        for visit in self.visits.values():
+            for later in visit.onward:
+                before[later].append(visit)
+        found = set(ends)
+        front = list(found)
+        while front:
+            visit = front.pop()
+            new = [other for other in before[visit] if other not in found] if by_dying or not _is_respawn(visit) else []
+            found.update(new)
+            front += new
+        return found
 
-    def after(self, progression: Progression, touches: Iterable[int], throws: int) -> Progression:
-        thrown, home, kept = progression
-        thrown |= throws
-        for marker in touches:
-            if self._homes.get(marker, home) != home:
-                home, kept = self._homes[marker], thrown & ~self._undone[marker]
-        return Progression(thrown, home, kept)
 
-    def flood(self, *, respawns: bool, stop_at: int = -1) -> Flood:
-        """Find every state that a player can get into from the spawn.
+def led_to_from(start: Visit) -> list[Visit]:
+    """A visit, and all that play has led to from it, the nearest first."""
+    found, seen = [start], {start}
+    for visit in found:
+        new = [later for later in visit.onward if later not in seen]
+        seen.update(new)
+        found += new
+    return found
 
-        Without `respawns`, checkpoints and deaths are left out, which is much quicker.
 
-        Nothing leads on from touching the marker `stop_at`.
-        """
-        atlas, effects = self.atlas, self.atlas.zone_effects
-        homes = atlas.zone[atlas.homes].tolist()
-        start = (homes[0], Progression())
-        sources: dict[State, list[State]] = {start: []}
-        touched: dict[int, list[State]] = defaultdict(list)
-        stack, layers, fullest, whole = [start], {0}, 0, True
-        while stack:
-            state = zone, progression = stack.pop()
-            for end, switches, thrown, touches, throws in self.passages[zone]:
-                if progression.thrown & switches != thrown:
-                    continue
-                then = progression
-                if end != DEATH and any(effects[end][:2]):
-                    touches, throws = touches + effects[end].touches, throws | effects[end].throws
-                if touches or throws:
-                    for marker in touches:
-                        touched[marker].append(state)
-                    if stop_at in touches:
-                        continue
-                    then = self.after(progression, touches if respawns else (), throws)
-                    if then.thrown not in layers:
-                        if len(layers) >= _MOST_LAYERS and then.thrown & fullest != fullest:
-                            whole = False
-                            continue
-                        layers.add(then.thrown)
-                        fullest = max(fullest, then.thrown, key=int.bit_count)
-                if end == DEATH:
-                    if not respawns:
-                        continue
-                    end, then = homes[then.home], then._replace(thrown=then.kept)
-                if (end, then) not in sources:
-                    sources[end, then] = []
-                    stack.append((end, then))
-                sources[end, then].append(state)
-        return Flood(sources, dict(touched), whole)
+def _is_respawn(visit: Visit) -> bool:
+    return not visit.first.moment.place and not any(visit.first.moment.velocity[:2])
+
+
+def _rank(node: Node) -> tuple[bool, int, float, int]:
+    return not node.is_fair, node.failures, -node.time_left, node.ticks
+
+
+def _state_of(node: Node) -> State:
+    moment = node.moment
+    lasting = {fact for fact, seconds in moment.facts.items() if isinf(seconds)}
+    passing = frozenset(moment.facts.keys() - lasting)
+    if moment.snapshot.progress.finished or moment.gate >= 0:
+        lasting.add(FINISHED if moment.gate < 0 else LEFT)
+    if node.respawned_at is not None:
+        lasting.add(Fact("run", f"checkpoint {node.respawned_at + 1} is where the player respawns"))
+    return State(frozenset(lasting), passing)

@@ -1,90 +1,142 @@
-"""Measuring a jump's margins with the real controller. Workers do this."""
+"""Measuring a jump's margins, by playing it again with earlier and later presses."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from math import inf
 from typing import NamedTuple
 
-from controller import Intent, Mode
-from controller.vec import Vec, add, dot, flat, length, sub, unit
+from controller import Event
+from controller.vec import Vec, Z, add, along, dot, flat, length, sub, unit
 
-from ...sim.reach import distance_gained, gap_flown, lip_height, longest_gap, time_to_land
-from ..bots.moves import ARRIVED, DIED, LOST, play_move
-from ..bots.pilot import Pilot, Place, located
-from ..bots.techniques import SPRINT, technique_of
+from ..bots.moves import Move, Place
+from ..bots.runner import ARRIVED, LAUNCHED, Moment, Runner, play_moves
 from ..context import Context
 from ..results import Jump
 from ..survey.patches import FLOOR
-from .tries import Try, put_at_start, with_run_up
 
-_WIDEST_WINDOW = 1.0  # seconds each way
+_WIDEST_WINDOW, _WIDEST_TIMING = 0.8, 2.0  # seconds each way
+_TIMING_STEP = 0.1
+_SAME_FLOOR = 0.5  # A jump that lands away from its place has still worked, if it is within this of the same height.
+_EDGE_STEP, _MOST_EDGE_STEPS = 0.05, 120  # by which the edge of a floor is looked for
+_TRIVIAL_GAP, _TRIVIAL_RISE = 0.2, 0.65  # A hop within these shares of a jump's length and height isn't listed.
+_NAMES = {Event.WALL_KICK: "wall kick", Event.DASH: "dash", Event.AIR_JUMP: "air jump", Event.SKID: "skid jump"}
+_NAMES |= {Event.CROUCH_SLIDE: "slide jump", Event.GRAB: "leap to a wall", Event.MANTLE: "ledge grab"}
+
+
+class Leap(NamedTuple):
+    """A leap that worked, as the easiest run played it."""
+
+    start: Moment
+    move: Move
+    wait: tuple[Moment, Move] | None  # that came just before it
+    during: tuple[float, float]
 
 
 class _Flight(NamedTuple):
     worked: bool
-    tick: int  # of the press
-    footing: Vec  # where the body last stood
+    tick: int | None  # of the press
+    take_off: Vec  # where the body last had a footing
+    start: Vec  # where it was just after the press,
+    velocity: Vec  # and how it moved
     landing: Vec
-    spare: float | None
+    place: Place | None
+    events: set[str]
 
 
-def measure_jump(context: Context, job: tuple[Try, Place, float]) -> Jump:
-    """The job has a try that worked, where it ended, and its spare metres by arithmetic."""
-    attempt, end, spare = job
-    move, ticks = attempt.move, [0]
-    utmost = move.style._replace(pace=SPRINT, jump_at=0.0, late=True, run_up=True, hold=99.0, bend=0.0)
-    flight = _fly(context, attempt, end, None, ticks)
-    if move.take_off:
-        best = attempt._replace(move=move._replace(style=utmost))
-        best = best._replace(move=with_run_up(context, best))
-        if (better := _fly(context, best, end, None, ticks)).worked:
-            attempt, flight = best, better
-    spares, edges = [flight.spare], []
-    for way in (-1, 1):
-        works, fails = 0, round(_WIDEST_WINDOW / context.sim.dt) + 1
-        fails = min(fails, flight.tick + 1) if way < 0 else fails
-        while flight.worked and fails - works > 1:
-            middle = (works + fails) // 2
-            other = _fly(context, attempt, end, flight.tick + way * middle, ticks)
-            works, fails = (middle, fails) if other.worked and other.tick >= 0 else (works, middle)
-            spares.append(other.spare if other.worked else None)
-        edges.append(works)
-    measured = [value for value in spares if value is not None]
-    spare = max(measured) if measured and flight.worked else spare
-    window = (sum(edges) + 1) * context.sim.dt
-    return Jump(flight.footing, flight.landing, move.style.technique, max(0.0, spare), window)
-
-
-def _fly(context: Context, attempt: Try, end: Place, jump_tick: int | None, ticks: list[int]) -> _Flight:
-    sim, hero, move = context.sim, context.sim.hero, attempt.move
-    heading = put_at_start(context, attempt)
-    footing, landing, spare = hero.position, None, None
-
-    def watch(intent: Intent) -> None:
-        nonlocal footing, landing, spare
-        holding = hero.motor.grounded or hero.mode == Mode.CLIMB
-        if pilot.jumped_in is None:
-            footing = hero.position if holding else footing
-        elif holding:
-            landing = landing or hero.position
-        elif spare is None and move.take_off and move.lip and move.lip.kind == FLOOR and move.lip.part < 0:
-            spare = _spare_now(pilot, add(move.lip.point, pilot.shift))
-
-    pilot = Pilot(sim, heading or 0.0, watch)
-    how = play_move(pilot, move, max(context.void, min(footing[2], located(sim, end)[2]) - 4), jump_tick=jump_tick)
-    ticks[0] += len(pilot.intents)
-    worked = how == ARRIVED or (how not in (DIED, LOST) and sim.level.distance(located(sim, end), hero.position) < 1.5)
-    tick = -1 if pilot.jumped_in is None else pilot.jumped_in
-    return _Flight(worked and heading is not None, tick, footing, landing or located(sim, end), spare)
-
-
-def _spare_now(pilot: Pilot, lip: Vec) -> float | None:
-    """How far past a lip the flight that has just begun would go, if nothing were in its way."""
-    hero, feel = pilot.hero, pilot.sim.feel
-    way = sub(lip, hero.position)
-    seconds = time_to_land(pilot.flight, hero.velocity[2], way[2] - lip_height(feel))
-    if seconds is None:
+def measure(context: Context, leap: Leap) -> Jump | None:
+    """None for a hop that nobody would miss."""
+    move, dt = leap.move, context.sim.dt
+    played = _fly(context, leap.start, move, None)
+    if played.tick is None or not played.place or not move.to or not played.worked:
         return None
-    speed = dot(hero.velocity, unit(flat(way)))
-    steered = distance_gained(feel.move, feel.move.speed - speed, seconds)
-    beyond_a_jump = technique_of(pilot.style).reach(feel, way[2]) - longest_gap(feel, sprint=True, rise=way[2])
-    return gap_flown(feel, speed, seconds) + steered + beyond_a_jump - length(flat(way))
+    move = move._replace(style=move.style._replace(pace=1.0, hold=inf, delay=move.style.delay))
+    if not (usual := _fly(context, leap.start, move, None)).worked or usual.tick is None:
+        move, usual = leap.move, played
+    flights, tick = [usual], usual.tick or 0
+
+    def works(shift: int) -> bool:
+        flights.append(_fly(context, leap.start, move, tick + shift))
+        return flights[-1].worked and flights[-1].tick is not None
+
+    steps = round(_WIDEST_WINDOW / dt)
+    window = (_furthest(works, steps) + _furthest(lambda n: works(-n), min(tick, steps)) + 1) * dt
+    last = max(
+        (flight for flight in flights if flight.worked and flight.tick is not None), key=lambda flight: flight.tick or 0
+    )
+    way = unit(flat(sub(last.landing, last.take_off)))
+    start = _edge(context, last.take_off, way, move.via)
+    end = _edge(context, last.landing, (-way[0], -way[1], 0.0), last.place)
+    gap, rise = max(0.0, dot(sub(end, start), way)), end[2] - start[2]
+    timing = _timing(context, leap) if leap.wait else None
+    plain = context.plain
+    if gap < _TRIVIAL_GAP * plain.gap(0.0) and rise < _TRIVIAL_RISE * plain.apex(plain.upward) and (timing or inf) > 1:
+        return None
+    name = next((name for event, name in _NAMES.items() if event in played.events), "jump")
+    envelope = plain if name == "jump" else context.utmost
+    # The flight is worked out from the latest press that worked, as if nothing were in its way.
+    seconds = envelope._replace(extra_time=envelope.extra_time - envelope.late).seconds(
+        end[2] - last.start[2], last.velocity[2]
+    )
+    speed = max(dot(last.velocity, way), context.feel.move.speed)
+    spare = float(speed * seconds + envelope.burst - dot(sub(end, last.start), way))
+    return Jump(start, end, name, max(0.0, spare), window, timing, leap.during)
+
+
+def _furthest(works: Callable[[int], bool], most: int) -> int:
+    """The highest number up to `most` that works, where 0 does."""
+    low, high = 0, most + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if works(middle) else (low, middle)
+    return low
+
+
+def _timing(context: Context, leap: Leap) -> float:
+    assert leap.wait
+    moment, wait = leap.wait
+
+    def works(steps: int) -> bool:
+        style = wait.style._replace(delay=wait.style.delay + steps * _TIMING_STEP)
+        outcomes = play_moves(context, (moment, [wait._replace(style=style), leap.move]))
+        return len(outcomes) == 2 and outcomes[-1].end in (ARRIVED, LAUNCHED)
+
+    steps = round(_WIDEST_TIMING / _TIMING_STEP)
+    return (_furthest(works, steps) + _furthest(lambda n: works(-n), steps) + 1) * _TIMING_STEP
+
+
+def _fly(context: Context, moment: Moment, move: Move, jump_tick: int | None) -> _Flight:
+    runner, hero = Runner(context, moment, move), context.sim.hero
+    pilot, events = runner.pilot, set[str]()
+    take_off, start, velocity = moment.position, None, moment.velocity
+
+    def watch() -> None:
+        nonlocal take_off, start, velocity
+        events.update(context.sim.events)
+        if pilot.jumped_in is None:
+            take_off = hero.position if pilot.has_footing else take_off
+        elif not start:
+            start, velocity = hero.position, hero.velocity
+
+    runner.observe, pilot.jump_tick = watch, jump_tick
+    outcome = runner.play()
+    landing, place = context.level.nearest_copy(outcome.moment.position, take_off), outcome.moment.place
+    worked = outcome.end in (ARRIVED, LAUNCHED)
+    if place and move.to and (place.frame, place.kind) == (move.to.frame, move.to.kind):
+        worked |= abs(place.point[2] - move.to.point[2]) < _SAME_FLOOR and length(sub(landing, take_off)) > outcome.miss
+    return _Flight(worked, pilot.jumped_in, take_off, start or take_off, velocity, landing, place or move.to, events)
+
+
+def _edge(context: Context, point: Vec, way: Vec, place: Place | None) -> Vec:
+    """Where the floor that a body is on ends, in a direction. On a moving solid, it is where the body is."""
+    if not place or place.kind != FLOOR or context.frames[place.frame].motion:
+        return point
+    scenery = context.scenery(place.frame)
+    point = along(point, way, -context.feel.body.radius)
+    for _ in range(_MOST_EDGE_STEPS):
+        x, y, z = along(point, way, _EDGE_STEP)
+        ground = scenery.ground(x, y, z + scenery.step, z - scenery.step)
+        if ground is None or scenery.blocked(along(point, Z, scenery.knee), add((x, y, z), (0, 0, scenery.knee))):
+            break
+        point = (x, y, ground)
+    return point

@@ -1,162 +1,115 @@
-"""Naming the gap or wall that lies between the reached floor and a marker."""
+"""Saying what stops the player short of a target: where, by how much, and which solid or switch is to blame."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from math import inf
 
 import numpy as np
 
-from controller.vec import Vec, Z, along, lerp, vec
+from controller.vec import Vec, add, dot, flat, length, sub, unit, vec
 
-from ..bots.moves import Move
-from ..route import place
-from ..survey.arrays import Array, folded, norms
-from ..survey.patches import AIR, COMPASS, FLOOR, POINT, WALL
-from .aiming import place_of
+from ..bots.runner import DIED, Runner, unpacked
+from ..results import PATH_STEP, place
+from ..runs import orders_of
+from ..survey.arrays import norms
+from ..survey.patches import POINT
+from ..watch import Finding
+from .crossings import Crossing, Try
 from .explorer import Explorer
-from .tries import Try, play_try
+from .graph import Visit
+from .quests import costs_to
 
-_MOST_SITES = 1500  # on each side
-_MOVING_TIMES = 12
-
-
-class Obstacle(NamedTuple):
-    position: Vec
-    text: str
-    source: int  # the patch from which the best try starts
-    move: Move
-    short: float  # how far short of the far side that fell
+_TRIES = 8  # that an obstacle gets, so that the best of them means something
+_CLOSE_BY = 1.5  # A top that is no further off than this is a wall, and not a gap.
+_LEVEL = 0.25  # A difference in height under this isn't worth a mention.
 
 
-def obstacle_before(explorer: Explorer, marker: int, reached: Array, thrown: int) -> Obstacle | None:
-    """The first gap of the way to a marker that would take the least more reach. `reached` is by zone."""
-    atlas, sites, kinds = explorer.atlas, explorer.atlas.sites, explorer.atlas.patches.kind
-    near_side = reached[sites.zone] & (kinds[sites.patch] < AIR)
-    end = int(atlas.site[atlas.points[marker]])
-    far_side = ~reached[sites.zone] & (kinds[sites.patch] < AIR) & ~atlas.patches.enclosed[sites.patch]
-    if not near_side.any():
-        return None
-    points = atlas.world_positions(sites.patch, 0.0, thrown)
-    period = explorer.context.level.wrap
-    away = norms(folded(points - points[end], period))
-    ours, theirs = (_thinned(np.flatnonzero(side), sites.at_rim, away) for side in (near_side, far_side))
-    nodes = np.concatenate([ours, theirs, [end]])
-    touching = np.isin(sites.island[nodes], atlas.island[atlas.touching[marker]])
-
-    # Dijkstra's search, backward from the marker, until it comes to a reached site.
-    costs, onward, done = np.full(len(nodes), np.inf), np.full(len(nodes), -1), np.zeros(len(nodes), bool)
-    costs[-1] = 0.0
-    while (current := int(np.where(done, np.inf, costs).argmin())) >= len(ours):
-        done[current] = True
-        offsets = folded(points[nodes[current]] - points[nodes], period)
-        span = norms(offsets[:, :2])
-        lack = np.maximum(0, _shortfall(explorer, np.maximum(0, span - 2), offsets[:, 2]))
-        steps = (1 + lack) ** 1.5 + 0.1 * span
-        steps[touching if current == len(nodes) - 1 else sites.island[nodes] == sites.island[nodes[current]]] = 0.0
-        better = ~done & (costs[current] + steps < costs)
-        costs[better], onward[better] = costs[current] + steps[better], current
-    return _described(explorer, int(nodes[current]), int(nodes[onward[current]]), thrown)
-
-
-def _thinned(sites: Array, at_rim: Array, away: Array) -> Array:
-    """The rims, and what is near the marker."""
-    sites = sites[np.argsort(away[sites], kind="stable")]
-    sites = sites[at_rim[sites] | (np.arange(len(sites)) < 100)]
-    half = _MOST_SITES // 2
-    return np.concatenate([sites[:half], sites[half :: 1 + len(sites) // half]])
-
-
-def _shortfall(explorer: Explorer, gap: Array, rise: Array) -> Array:
-    table = explorer.candidates.table
-    high, wide = rise - table.highest, gap - table.reach(rise)
-    return np.where(high > 0, 2 * high + np.maximum(0, wide), wide)
-
-
-class _Crossing(NamedTuple):
-    """A way from the rim of one patch to the rim of another."""
-
-    shortfall: float
-    source: int
-    target: int
-    time: float
-    take_off: Array  # This and the lip are each in the frame of their patch.
-    lip: Array
-    start: Array  # This and the offset are in the world.
-    offset: Array
-
-
-def _narrowest(explorer: Explorer, first: int, second: int, thrown: int) -> _Crossing:
-    """The place and the time at which the surroundings of two sites are nearest to being within reach."""
-    atlas, context = explorer.atlas, explorer.context
-    patches, period = atlas.patches, context.level.wrap
-    sides = []
-    for patch in atlas.sites.patch[[first, second]]:
-        own = np.flatnonzero(atlas.island == atlas.island[patch])
-        sides.append(own[np.argsort(norms(patches.position[own] - patches.position[patch]), kind="stable")[:40]])
-    moving = patches.frame[[side[0] for side in sides]].any()
-    crossings = []
-    for time in np.linspace(0, explorer.candidates.times[-1], _MOVING_TIMES if moving else 1).tolist():
-        poses = [np.array(context.frames.pose(int(patches.frame[side[0]]), time, thrown)) for side in sides]
-        here, there = (patches.rim[side].reshape(-1, 3).astype(float) for side in sides)
-        starts, ends = here @ poses[0][1:] + poses[0][0], there @ poses[1][1:] + poses[1][0]
-        offsets = folded(ends - starts[:, None], period)
-        gaps = norms(offsets[..., :2])
-        lack = _shortfall(explorer, gaps, offsets[..., 2]) + 0.01 * gaps
-        i, j = np.unravel_index(lack.argmin(), lack.shape)
-        source, target = int(sides[0][i // len(COMPASS)]), int(sides[1][j // len(COMPASS)])
-        crossings.append(
-            _Crossing(float(lack[i, j]), source, target, time, here[i], there[j], starts[i], offsets[i, j])
+def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) -> Finding:
+    """A finding whose text starts with `opening`, and whose recording ends with the best try."""
+    found = _last_crossing(explorer, target)
+    best = found and _best_try(explorer, *found)
+    if not found or not best:
+        at = explorer.root.moment.position
+        return Finding(kind, f"{opening}: the player never gets a footing from which to try", at, [])
+    context, crossing, (sim, parts) = explorer.context, found[1], (explorer.context.sim, explorer.context.level.parts)
+    runner, path = Runner(context, best.node.moment, best.move), [best.node.moment.position]
+    runner.observe = lambda: path.append(context.level.nearest_copy(sim.hero.position, path[-1]))
+    start, end = _edges(explorer, crossing)
+    outcome = runner.play()
+    solids = [int(number) for number in explorer.atlas.patches.part[[crossing.start, crossing.end]] if number >= 0]
+    way, rise = unit(flat(sub(end, start))), round(end[2] - start[2], 1)
+    gap, blocker = round(length(flat(sub(end, start))), 1), outcome.blocker
+    ends = " to ".join(f"{parts[solid].source}" for solid in dict.fromkeys(solids)) if len(solids) == 2 else ""
+    if blocker >= 0 and (blocker not in solids[-1:] or outcome.end == DIED) and not context.utmost.too_high(rise):
+        at, solids = outcome.closest, [blocker]
+        text = (
+            f"{parts[blocker].source} {'kills the player' if outcome.end == DIED else 'is in the way'} at {place(at)}"
         )
-    return min(crossings, key=lambda crossing: crossing.shortfall)
-
-
-def _described(explorer: Explorer, first: int, second: int, thrown: int) -> Obstacle:
-    """Make the best try at the narrowest place between two sites, and say what stops it."""
-    atlas, context, table = explorer.atlas, explorer.context, explorer.candidates.table
-    patches, period = atlas.patches, context.level.wrap
-    _, source, target, time, take_off, lip, start, offset = _narrowest(explorer, first, second, thrown)
-    gap, rise = float(norms(offset[:2])), float(offset[2])
-    near, far = vec(start), vec(start + offset)
-    ends = (place_of(atlas, source), place_of(atlas, target))
-    technique = table.techniques[
-        int(np.argmax([table.reach(rise, n) + table.heights[n] for n in range(len(table.heights))]))
-    ]
-    is_floor = patches.kind[source] == FLOOR and gap > 1
-    tries = []
-    for style in (*technique.at_the_limit, *technique.styles[:2]):
-        move = Move(
-            *ends,
-            style,
-            vec(offset),
-            place_of(atlas, source, take_off) if is_floor else None,
-            place_of(atlas, target, lip),
-        )
-        tries.append(play_try(context, Try(move, int(patches.frame[source]), bool(patches.low[source]), time, thrown)))
-    outcome = min(tries, key=lambda outcome: outcome.closest)
-    explorer.spend(sum(outcome.ticks for outcome in tries))
-    short = min(outcome.closest, float(norms(offset)))
-    what = _what(explorer, near, far, gap, rise, int(patches.kind[target]))
-    text = f"{what}; the best try fell {short:.1f} m short"
-    return Obstacle(vec(folded(np.array(lerp(near, far, 0.5)), period)), text, source, outcome.move, short)
-
-
-def _what(explorer: Explorer, near: Vec, far: Vec, gap: float, rise: float, kind: int) -> str:
-    table, scenery = explorer.candidates.table, explorer.context.scenery()
-    where, reach = (
-        place(vec(folded(np.array(lerp(near, far, 0.5)), explorer.context.level.wrap))),
-        float(table.reach(rise)),
+    elif rise > _LEVEL and (gap < _CLOSE_BY or context.utmost.too_high(rise)):
+        at, got = start, round(min(rise, max(point[2] for point in path) - start[2]), 1)
+        text = f"a top {rise:.1f} m up at {place(end)}" + f", from {ends}" * bool(ends)
+        if explorer.atlas.patches.kind[crossing.end] == POINT:
+            text = f"the feet must get {rise:.1f} m up, from {place(start)}"
+        text += f"; the best try got {got:.1f} m up, and fell {rise - got:.1f} m short"
+    else:
+        high_enough = [point for point in path if point[2] >= end[2] - context.plain.grab]
+        at, got = start, round(min(gap, max((dot(sub(point, start), way) for point in high_enough), default=0.0)), 1)
+        text = f"a gap of {gap:.1f} m at {place(start)}" + f", from {ends}" * bool(ends)
+        text += f", which is {abs(rise):.1f} m {'higher' if rise > 0 else 'lower'}" * (abs(rise) > _LEVEL)
+        text += f"; the best try crossed {max(0.0, got):.1f} m, and fell {gap - max(0.0, got):.1f} m short"
+    sim.restore(best.node.moment.snapshot)
+    near = [part for frame in crossing.frames for part in context.frames[frame].parts[:1]]
+    for part in [parts[blocker]] if blocker >= 0 and sim.explain(parts[blocker]) else near:
+        if why := sim.explain(part):
+            text += f"; {why}" if [context.number_of[part]] == solids else f"; of {part.source}: {why}"
+            solids.append(context.number_of[part])
+    orders, begins = (
+        best.node.orders() + orders_of(unpacked(outcome.packed)),
+        round(best.node.ticks * sim.dt / PATH_STEP),
     )
-    if kind == POINT:
-        above = rise + explorer.context.feel.body.height / 2
-        height = f"{abs(above):.1f} m {'above' if above >= 0 else 'below'}"
-        return f"it is {gap:.1f} m across from and {height} the nearest place that is reached, at {place(near)}"
-    if rise > table.highest:
-        across = f" across a gap of {gap:.1f} m" if gap > 1 else ""
-        top = "the first hold" if kind == WALL else "a top"
-        return f"{top} {rise:.1f} m up{across} stops the player at {where}, where a jump gets up {table.highest:.1f} m"
-    if gap > reach - 0.5:
-        slope = f" and {abs(rise):.1f} m {'up' if rise > 0 else 'down'}" if abs(rise) > 0.3 else ""
-        return f"a gap of {gap:.1f} m{slope} stops the player at {where}, where the longest jump is {reach:.1f} m"
-    shut = scenery.blocked(along(near, Z, scenery.knee), along(far, Z, scenery.knee)) or gap < 1
-    what = "a wall, a door or too small an opening" if shut else f"a gap of {gap:.1f} m that no try got over"
-    return f"{what} stops the player at {where}"
+    return Finding(kind, f"{opening}: {text}", at, orders, begins, (start, end), tuple(dict.fromkeys(solids)))
+
+
+def _last_crossing(explorer: Explorer, target: int) -> tuple[Visit, Crossing] | None:
+    """The crossing from what has been reached that leads most directly to a target."""
+    crossings, visits = explorer.crossings, dict[int, Visit]()
+    for visit in sorted(explorer.graph.visits.values(), key=lambda visit: sum(map(len, visit.state))):
+        if visit.first.is_fair and visit.first.moment.place:
+            visits[visit.region] = visit  # The state with the most facts has the most doors open.
+    crossings.bridge(set(visits), target)
+    ahead = costs_to(explorer, {target: 0.0}, None)
+    costs = {
+        crossing: crossing.cost + ahead.get(crossing.target, (inf,))[0]
+        for region in visits
+        for crossing in crossings.out[region]
+        if crossing.end >= 0 and not crossing.indirect and crossing.target not in explorer.reached
+    }
+    best = min(costs, key=costs.__getitem__, default=None)
+    return (visits[best.source], best) if best else None
+
+
+def _best_try(explorer: Explorer, visit: Visit, crossing: Crossing) -> Try | None:
+    tally = crossing.tallies[crossing.local(visit.state)]
+    tally.best.setdefault(visit, [])
+    attempts = [explorer.attempt(visit, crossing, tally, number) for number in range(_TRIES)]
+    if all(attempts):
+        explorer.play(list(filter(None, attempts)))
+    return next((one for tries in (tally.best[visit], *tally.best.values()) for one in tries), None)
+
+
+def _edges(explorer: Explorer, crossing: Crossing) -> tuple[Vec, Vec]:
+    """The nearest two points of the rims of a crossing's patches and their neighbours, where those then are."""
+    atlas, patches, sides = explorer.atlas, explorer.atlas.patches, []
+    here = atlas.at_start[crossing.start] if crossing.start >= 0 else atlas.at_start[crossing.end] - crossing.offset
+    for row, at in ((crossing.start, here), (crossing.end, here + crossing.offset)):
+        rims = (
+            patches.rim[[row, *explorer.walks.neighbours(row)]].reshape(-1, 3) - patches.position[row]
+            if row >= 0
+            else np.zeros((1, 3))
+        )
+        sides.append(at + rims)
+    first, last = divmod(int(norms(sides[1] - sides[0][:, None]).argmin()), len(sides[1]))
+    start, end = vec(sides[0][first].tolist()), vec(sides[1][last].tolist())
+    if patches.kind[crossing.end] == POINT:  # Only its reach has to be got to.
+        end = add(end, (0.0, 0.0, min(0.0, crossing.rise - (end[2] - start[2])) * (crossing.rise > 0)))
+    return start, end

@@ -6,56 +6,41 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-import numpy as np
-
 from controller import Intent
 
 from ...config.schema import Feel
-from ...sim.simulation import Order
-from ..bots.moves import Move
+from ...sim.simulation import Order, Snapshot
 from ..context import Context
-from ..survey.patches import AIR
 from ..watch import FaultWatcher, Finding
-from .aiming import place_of
 from .explorer import Explorer
-from .tries import Try, put_at_start
 
 _STRETCH = 3.0  # seconds
-_STRETCHES_IN_A_JOB = 5
 
 
-def roam(explorer: Explorer, seconds: float) -> None:
-    atlas, rng, sites = explorer.atlas, explorer.random, explorer.atlas.sites
-    starts = [
-        (int(patch), thrown)
-        for thrown, zones in explorer.reached(explorer.flood()).items()
-        for patch in sites.patch[zones[sites.zone] & (atlas.patches.kind[sites.patch] < AIR)]
+def roam(explorer: Explorer, seconds: float) -> list[Finding]:
+    rng = explorer.rng
+    nodes = [node for visit in explorer.graph.visits.values() for node in visit.all_nodes() if node.moment.place]
+    starts = rng.choices(nodes, k=round(seconds / _STRETCH)) if nodes else []
+    found = explorer.pool.map(_wander, [(node.moment.snapshot, rng.random()) for node in starts])
+    explorer.budget.spend(round(len(starts) * _STRETCH / explorer.context.sim.dt))
+    return [
+        fault._replace(orders=node.orders() + fault.orders)
+        for node, faults in zip(starts, found, strict=True)
+        for fault in faults
     ]
-    weights = np.where(atlas.sites.at_rim[atlas.site[[patch for patch, _ in starts]]], 4, 1).tolist() if starts else []
-    stretches = []
-    for patch, thrown in rng.choices(starts, weights, k=round(seconds / _STRETCH)) if starts else ():
-        frame, low = int(atlas.patches.frame[patch]), bool(atlas.patches.low[patch])
-        time = rng.random() * float(explorer.candidates.times[-1])
-        stretches.append((Try(Move(place_of(atlas, patch), None), frame, low, time, thrown), rng.random()))
-    jobs = [stretches[first : first + _STRETCHES_IN_A_JOB] for first in range(0, len(stretches), _STRETCHES_IN_A_JOB)]
-    for faults in explorer.pool.map(_wander, jobs):
-        explorer.note_faults(faults)
-    explorer.spend(len(stretches) * _STRETCH / explorer.context.sim.dt)
 
 
-def _wander(context: Context, stretches: list[tuple[Try, float]]) -> list[Finding]:
-    sim, faults = context.sim, []
-    for attempt, seed in stretches:
-        if put_at_start(context, attempt) is None:
-            continue
-        start, watcher = sim.save(), FaultWatcher(sim.hero, context.oracle)
-        orders = [Order(intent) for intent in islice(_intents(Random(seed), sim.feel), round(_STRETCH / sim.dt))]
-        for order in orders:
-            sim.step(order.intent)
-            watcher.note(order.intent, dying=sim.progress.dying > 0, jumped="respawn" in sim.events)
-        orders[0] = orders[0]._replace(state=start)
-        faults += [Finding(kind, detail, position, orders) for _, kind, detail, position in watcher.faults()]
-    return faults
+def _wander(context: Context, job: tuple[Snapshot, float]) -> list[Finding]:
+    sim, (snapshot, seed) = context.sim, job
+    sim.restore(snapshot)
+    watcher = FaultWatcher(sim.hero, context.oracle)
+    orders = [Order(intent) for intent in islice(_intents(Random(seed), sim.feel), round(_STRETCH / sim.dt))]
+    for order in orders:
+        sim.step(order.intent)
+        watcher.note(
+            order.intent, dying=sim.progress.dying > 0, jumped=not {"respawn", "teleport"}.isdisjoint(sim.events)
+        )
+    return [Finding(kind, detail, position, orders[:ticks]) for ticks, kind, detail, position in watcher.faults()]
 
 
 def _intents(rng: Random, feel: Feel) -> Iterator[Intent]:

@@ -1,135 +1,179 @@
-"""Traps: the states that can be got into, and from which no move is found that leads on."""
+"""Traps: places that play has reached, and from which the bound finds no way on."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 
-from ..survey.arrays import Array, labels_of
-from ..survey.patches import AIR, POINT
-from .explorer import QUICK, THOROUGH, Explorer
-from .graph import DEATH, Flood, State, in_any_layer
+from ..bots.moves import Move
+from ..bound.reach import Bound, Reach
+from ..results import place
+from ..targets import CHECKPOINT, GATE, GOAL
+from ..watch import Finding
+from .explorer import Explorer
+from .graph import LEFT, Node, State, Visit, led_to_from
+from .interests import Interests
+from .quests import Pursuit, Quest
+from .weights import WEIGHTS
 
-_PROBES_OF_AN_ISLAND = (2, 8, 30)  # at each patience, before more for its size
-
-
-class Errand(NamedTuple):
-    """Where a player must still be able to get."""
-
-    marker: int  # or -1 for the spawn
-    stop_at: int  # the marker after which nothing matters
-
-
-class Stranded(NamedTuple):
-    flood: Flood
-    states: set[State]
-    certain: bool  # False if the effort ran out before every way out had been tried
+_MOST_TRAPS = 24
+_MOST_CLAUSES = 3
+_SAME_TRAP = 3.0  # metres
+_NOOK = 1.0  # m²
 
 
-def _safe_ends(explorer: Explorer, errand: Errand, flood: Flood) -> list[State]:
-    """A gate leads out of the level, so it is as good as the goal."""
-    atlas = explorer.atlas
-    gates = [number for number, marker in enumerate(explorer.context.markers) if marker.kind == "gate"]
-    ends = [state for marker in (errand.marker, *gates) for state in flood.touched.get(marker, ())]
-    if errand.marker >= 0:
-        return ends
-    home = int(atlas.homes[0])
-    landing = (edge.target for edge in explorer.graph.edges if edge.source == home and not edge.move.target)
-    zones = {int(atlas.zone[patch]) for patch in (home, *landing) if patch != DEATH}
-    return ends + [state for state in flood.sources if state[0] in zones]
+class Traps:
+    def __init__(self, explorer: Explorer, interests: Interests, bound: Bound, *, to_the_goal: bool) -> None:
+        """With no goal that has been reached, a way must lead back to the spawn instead."""
+        self._explorer, self._interests, self._bound, self._to_the_goal = explorer, interests, bound, to_the_goal
+        self._context, self._pursuit = explorer.context, Pursuit(explorer)
+        self._home = explorer.extend([(explorer.root, [Move(None)])])[0][0][-1]
+        self._safe: set[Visit] = set()
+        self._respawns: list[Visit] = []
+        self._arrivals: set[tuple[int, State]] = set()
+        self.trapped: set[Visit] = set()
+        self.findings: list[Finding] = []
+        self.unchecked: list[str] = []
 
+    def hunt(self, patience: float) -> None:
+        """Every visit that matters gets a way out that has been played, or a trap, or a line in `unchecked`."""
+        asked: set[Visit] = set()
+        in_budget = True
+        while in_budget and (doubts := [visit for visit in self._doubts() if visit not in asked]):
+            asked.update(doubts)
+            in_budget = self._look_for_ways_out(doubts, WEIGHTS.quick)
+            for visit in doubts:
+                if in_budget and visit.nodes and visit not in self._safe and visit not in self.trapped:
+                    self._ask_the_bound(visit)
+            in_budget = in_budget and self._look_for_ways_out(doubts, patience)
+        places: list[Node] = []
+        for visit in self._doubts():
+            if all(
+                self._context.level.distance(visit.first.moment.position, n.moment.position) > _SAME_TRAP
+                for n in places
+            ):
+                places.append(visit.first)
+        why = "the bots found no way out, and the bound can't rule one out" if in_budget else "the effort ran out"
+        self.unchecked += [
+            f"there may be a trap at {place(node.moment.position)}: {why}" for node in places[:_MOST_TRAPS]
+        ]
+        if len(places) > _MOST_TRAPS:
+            self.unchecked.append(f"there may be traps in {len(places) - _MOST_TRAPS} more places")
 
-def find_ways_out(explorer: Explorer, errand: Errand, patience: int = THOROUGH) -> Stranded:
-    """Make aimed tries from wherever the errand is not known to be possible."""
-    atlas, c = explorer.atlas, explorer.candidates
-    level, last = QUICK, -1
-    while True:
-        flood = explorer.graph.flood(respawns=True, stop_at=errand.stop_at)
-        safe = flood.leading_to(_safe_ends(explorer, errand, flood))
-        stranded = {state for state in flood.sources if state not in safe}
-        level, last = (QUICK if len(stranded) < last else level), len(stranded)
-        if not stranded or level > patience or explorer.spent:
-            return Stranded(flood, stranded, not stranded or level > patience)
-        needy, havens = flood.zones(atlas.zone_count, stranded), flood.zones(atlas.zone_count, safe)
-        goals = _zones_of_ways_on(explorer, errand)
-        others = np.ones(atlas.zone_count, bool)
-        others[atlas.zone[atlas.patches.kind == POINT]] = False
-        sure = {thrown: (havens.get(thrown, goals) & ~zones) | goals for thrown, zones in needy.items()}
+    def _doubts(self) -> list[Visit]:
+        self._try_respawns()
+        self._find_safe()
+        visits = [visit for visit in self._interests.that_matter() if visit.first.moment.place] + self._respawns
+        return [visit for visit in visits if visit.nodes and visit not in self._safe and visit not in self.trapped]
 
-        def try_toward(targets: dict[int, Array], needy: dict[int, Array] = needy, level: int = level) -> bool:
-            rows = _without_a_passage(explorer, explorer.rows_between(needy, targets))
-            groups = labels_of(atlas.sites.island[c.a[rows]], c.thrown[rows])
-            return explorer.try_best(rows, groups, np.zeros(len(rows)), level)
+    def _ends(self) -> list[Visit]:
+        visits = self._explorer.graph.visits.values()
+        if self._to_the_goal:
+            return [visit for visit in visits if visit.state.is_over]
+        return [v for v in visits if v.region == self._home.visit.region or v.state.is_over]
 
-        anywhere = dict.fromkeys(needy, others)
-        if not (try_toward(sure) or _probe(explorer, needy, level) or (level > QUICK and try_toward(anywhere))):
-            level += 1
+    def _find_safe(self) -> None:
+        self._safe = self._explorer.graph.leading_to(self._ends())
 
+    def _try_respawns(self) -> None:
+        """Press the respawn key at each checkpoint, in each state in which that has been reached."""
+        explorer = self._explorer
+        matter = {visit.state for visit in self._interests.that_matter()}
+        arrivals = {
+            key: node for key, node in explorer.arrivals.items() if key not in self._arrivals and key[1] in matter
+        }
+        self._arrivals.update(arrivals)
+        moves = [Move(None, respawn=True), Move(None)]
+        results = explorer.extend([(node, moves) for node in arrivals.values()])
+        # Where getting on depends on dying, that must be tried with this checkpoint to die to.
+        alive = explorer.graph.leading_to(self._ends(), by_dying=False)
+        doubted = [
+            node
+            for node, (nodes, _) in zip(arrivals.values(), results, strict=True)
+            if nodes[-1].visit not in alive or len(nodes) < 3
+        ]
+        explorer.kept_apart.update(node.moment.snapshot.progress.checkpoint for node in doubted)
+        self._respawns += [nodes[-1].visit for nodes, _ in explorer.extend([(node, moves) for node in doubted])]
 
-def _zones_of_ways_on(explorer: Explorer, errand: Errand) -> Array:
-    """The zones of the errand's marker, and of all the markers that take a player somewhere else."""
-    atlas, markers = explorer.atlas, explorer.context.markers
-    wanted = [n for n, marker in enumerate(markers) if n == errand.marker or marker.kind in ("pad", "updraft", "gate")]
-    zones = np.zeros(atlas.zone_count, bool)
-    zones[atlas.zone[atlas.points[wanted]]] = True
-    return zones
+    def _look_for_ways_out(self, doubts: list[Visit], patience: float) -> bool:
+        def quest_from(visit: Visit) -> Quest:
+            return Quest(
+                lambda: visit in self._safe or visit in self.trapped or not visit.nodes,
+                self._havens,
+                self._interests.switches,
+                visit,
+            )
 
+        return self._pursuit.run([quest_from(visit) for visit in reversed(doubts)], patience, self._find_safe)
 
-def _without_a_passage(explorer: Explorer, rows: Array) -> Array:
-    """The candidates between two islands that no move joins yet."""
-    atlas, c = explorer.atlas, explorer.candidates
-    count, joined = int(atlas.island.max()) + 1, []
-    for _, edge in explorer.graph.usable():
-        if not edge.switches:
-            ends = [edge.target] * (edge.target != DEATH) + [atlas.points[marker] for marker in edge.touches]
-            joined += [atlas.island[edge.source] * count + atlas.island[end] for end in ends]
-    a, b = atlas.sites.island[c.a[rows]], atlas.sites.island[c.b[rows]]
-    return np.asarray(rows[(a != b) & ~np.isin(a * count + b, joined)])
+    def _havens(self, state: State) -> Mapping[int, float]:
+        """The regions that would end a quest in this state."""
+        exits = [
+            n
+            for n, target in enumerate(self._context.targets)
+            if target.kind == GATE or (target.kind == GOAL and self._to_the_goal)
+        ]
+        regions = [
+            visit.region
+            for visit in self._explorer.graph.visits.values()
+            if visit.state == state and visit in self._safe
+        ]
+        return dict.fromkeys([*exits, *regions, *[self._home.visit.region] * (not self._to_the_goal)], 0.0)
 
+    def _ask_the_bound(self, visit: Visit) -> None:
+        targets, inside = self._context.targets, led_to_from(visit)
+        exits = [number for number, target in enumerate(targets) if target.kind in (GOAL, GATE)]
+        # The goal may be locked until some checkpoints have been visited.
+        visited, locked = visit.first.moment.snapshot.progress.visited, self._context.level.goal_locked
+        flags = [
+            n
+            for n, target in enumerate(targets)
+            if target.kind == CHECKPOINT and locked and target.number not in visited
+        ]
+        safe = [other.first for other in self._safe if other.state == visit.state and other.nodes]
+        havens = [node.moment.position for node in safe + [self._home] * (not self._to_the_goal) if node.moment.place]
 
-def _probe(explorer: Explorer, needy: dict[int, Array], patience: int) -> bool:
-    """A fall or a slide may lead out where no aimed move does."""
-    atlas, sites = explorer.atlas, explorer.atlas.sites
-    wanted = in_any_layer(needy)[sites.zone] & sites.at_rim & (atlas.patches.kind[sites.patch] < AIR)
-    by_island = defaultdict(list)
-    for site in np.flatnonzero(wanted).tolist():
-        by_island[sites.island[site]].append(site)
-    chosen = []
-    for own in by_island.values():
-        if sum(map(explorer.probes.count, own)) < _PROBES_OF_AN_ISLAND[patience] + patience * len(own):
-            explorer.random.shuffle(own)
-            chosen += (sorted(own, key=explorer.probes.count) * 4)[: 2 + patience * (2 + len(own) // 4)]
-    if chosen:
-        explorer.probe(chosen, needy)
-    return bool(chosen)
+        def has_a_way_out(reach: Reach) -> bool:
+            is_unlocked = all(map(reach.may_touch, flags))
+            return any(reach.may_touch(n) and (is_unlocked or targets[n].kind == GATE) for n in exits) or bool(
+                reach.may_reach(havens).any()
+            )
 
+        played = [node.moment for other in inside for node in other.all_nodes()]
+        reach = self._bound.reach(visit.first.moment, played, enough=has_a_way_out)
+        if reach.is_open:
+            return
+        is_known = not self.trapped.isdisjoint(inside)
+        self.trapped.update(inside)
+        at, level = visit.first.moment.position, self._context.level
+        if is_known or any(level.distance(at, finding.position) < _SAME_TRAP for finding in self.findings):
+            return
+        if len(self.findings) < _MOST_TRAPS:
+            self.findings.append(self._finding(visit, reach, [n for n in flags if not reach.may_touch(n)]))
+        elif not self.unchecked:
+            self.unchecked.append(
+                f"there are more than {_MOST_TRAPS} traps, and the rest are shown once these are mended"
+            )
 
-def bottoms(stranded: Stranded) -> list[tuple[set[State], set[State]]]:
-    """Each set of states that lead only to each other, with all the stranded states that lead to it."""
-    onward: dict[State, list[State]] = defaultdict(list)
-    for state in sorted(stranded.states):
-        for source in stranded.flood.sources[state]:
-            onward[source].append(state)
-
-    def closure(start: State, step: Callable[[State], list[State]]) -> set[State]:
-        found, stack = {start}, [start]
-        while stack:
-            new = [state for state in step(stack.pop()) if state in stranded.states and state not in found]
-            found.update(new)
-            stack += new
-        return found
-
-    found, explained = [], set()
-    for state in sorted(stranded.states):
-        if state not in explained:
-            while True:
-                below, above = closure(state, onward.__getitem__), closure(state, stranded.flood.sources.__getitem__)
-                if below <= above:  # Everything that it leads to also leads back to it.
-                    break
-                state = min(below - above)
-            found.append((below, above))
-            explained |= above
-    return found
+    def _finding(self, visit: Visit, reach: Reach, lost_flags: list[int]) -> Finding:
+        atlas, context, node = self._explorer.atlas, self._context, visit.first
+        area = float(atlas.patches.area[np.isin(atlas.region, [other.region for other in led_to_from(visit)])].sum())
+        onward = "to the goal" if self._to_the_goal else "back to the spawn"
+        if lost_flags and self._to_the_goal:
+            onward = f"to {context.targets[lost_flags[0]].name}, which the locked goal needs"
+        size = f"{area:.0f} m²" if area >= _NOOK else "a nook" if node.moment.place else "there"
+        text = f"a trap at {place(node.moment.position)}: from {size} no way leads {onward}"
+        facts = sorted(visit.state.lasting - {LEFT}, key=lambda fact: fact.text)
+        keys = {fact.subject for fact in facts}
+        solids = [context.number_of[frame.parts[0]] for frame in context.frames[1:] if frame.parts[0].key in keys]
+        clauses = [fact.text for fact in facts]
+        text += f", once {' and '.join(clauses[:_MOST_CLAUSES])}" * bool(clauses)
+        if not lost_flags:
+            lost = [
+                context.targets[n].name
+                for n in self._interests.switches(visit.state)
+                if not reach.may_touch(n) and n in self._explorer.reached
+            ]
+            text += f"; {' and '.join(lost[:_MOST_CLAUSES])} can't be reached from there" * bool(lost)
+        return Finding("trap", text, node.moment.position, node.orders(), solids=tuple(solids))

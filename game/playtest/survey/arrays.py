@@ -8,15 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from controller import Pose
 from controller.vec import Vec
 
 Array = NDArray[Any]
 
-_ROW = 1 << 31  # A grid cell's key is x * _ROW + y.
+_ROW = 1 << 21  # A grid cell's key is (x * _ROW + y) * _ROW + z.
 
 
 def norms(vectors: Array) -> Array:
     return np.asarray(np.sqrt((vectors * vectors).sum(-1)))
+
+
+def raised(points: Array, height: float) -> Array:
+    return np.asarray(points + np.array([0, 0, height]))
 
 
 def folded(points: Array, period: Vec) -> Array:
@@ -67,25 +72,46 @@ def components(count: int, a: Array, b: Array) -> Array:
 
 
 class PointGrid:
-    """Finds the points near others, as seen from above."""
+    """Finds the points near others."""
 
     def __init__(self, points: Array, cell: float) -> None:
         self._points, self._cell = points, cell
-        cells = np.floor(points[:, :2] / cell).astype(np.int64)
-        keys = cells[:, 0] * _ROW + cells[:, 1]
+        x, y, z = self._cells(points).T
+        keys = (x * _ROW + y) * _ROW + z
         self._order = np.argsort(keys, kind="stable")
         self._keys = keys[self._order]
 
-    def near(self, queries: Array, radius: float | Array) -> tuple[Array, Array]:
-        """The numbers of the query and of the point, for each pair that is within the radius."""
+    def _cells(self, points: Array) -> Array:
+        return np.asarray(np.floor(points / self._cell).clip(1 - _ROW // 2, _ROW // 2 - 1).astype(np.int64))
+
+    def near(
+        self, queries: Array, radius: float | Array, below: float = np.inf, above: float = np.inf
+    ) -> tuple[Array, Array]:
+        """The numbers of the query and of the point, for each pair that is within the radius as seen from above.
+
+        Points that are more than a cell past `below` under the query, or `above` over it, are left out.
+        """
         radii = np.broadcast_to(radius, len(queries))
-        low, high = (np.floor((queries[:, :2] + s * radii[:, None]) / self._cell).astype(np.int64) for s in (-1, 1))
-        asker, column = spans(low[:, 0], high[:, 0] - low[:, 0] + 1)
-        first = np.searchsorted(self._keys, column * _ROW + low[asker, 1])
-        row, place = spans(first, np.searchsorted(self._keys, column * _ROW + high[asker, 1], "right") - first)
+        low = self._cells(queries - np.stack([radii, radii, 0 * radii + below], 1))
+        high = self._cells(queries + np.stack([radii, radii, 0 * radii + above], 1))
+        asker, x = spans(low[:, 0], high[:, 0] - low[:, 0] + 1)
+        row, y = spans(low[asker, 1], high[asker, 1] - low[asker, 1] + 1)
+        asker, column = asker[row], (x[row] * _ROW + y) * _ROW
+        first = np.searchsorted(self._keys, column + low[asker, 2])
+        row, place = spans(first, np.searchsorted(self._keys, column + high[asker, 2], "right") - first)
         asker, found = asker[row], self._order[place]
         within = norms(self._points[found, :2] - queries[asker, :2]) <= radii[asker]
         return asker[within], found[within]
+
+
+def best_of(groups: Array, scores: Array) -> Array:
+    """The number of the item with the highest score in each group, in the order of the groups."""
+    order = np.lexsort((-scores, groups))
+    return order[np.unique(groups[order], return_index=True)[1]]
+
+
+def placed(points: Array, pose: Pose) -> Array:
+    return np.asarray(points @ np.array(pose[1:]) + pose.origin)
 
 
 def shifts_of(period: Vec, steps: tuple[tuple[int, ...], ...] = ((0, -1, 1),) * 3) -> Array:

@@ -1,4 +1,4 @@
-"""Links: the pairs of neighbouring patches between which walking or climbing is predicted to work, both ways."""
+"""Links: the neighbouring patches between which walking, climbing or swimming is predicted to work, both ways."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from controller.vec import Vec, Z, add, along, dot, lerp, unit, vec
 
 from ...config.schema import Feel
 from .arrays import Array, PointGrid, folded, norms, shifts_of
-from .patches import FLOOR, WALL, Patches, has_hold
+from .patches import FLOOR, WALL, WATER, Patches, has_hold
 from .scenery import Scenery
 
 SHUT, OPEN, LOW = range(3)
@@ -20,21 +20,23 @@ _WALL_NEIGHBOURS = 1.75  # in cells
 def neighbours(patches: Patches, frame: int, scenery: Scenery, period: Vec) -> Array:
     """The pairs of one frame's patches that are near enough for a link."""
     pairs = [np.zeros((0, 2), np.int64)]
-    shifts = shifts_of(period, ((0, -1, 1), (0, -1, 1), (0,)))
-    for kind in (FLOOR, WALL):
+    shifts = shifts_of(period)
+    for kind in (FLOOR, WALL, WATER):
         rows = np.flatnonzero((patches.frame == frame) & (patches.kind == kind))
         for size in np.unique(patches.size[rows]).tolist():
             coarse, finer = rows[patches.size[rows] == size], rows[patches.size[rows] <= size]
             grid = PointGrid((patches.centre[coarse] + shifts[:, None]).reshape(-1, 3), size)
-            a, b = grid.near(patches.centre[finer], _WALL_NEIGHBOURS * size)
+            reach = _WALL_NEIGHBOURS * size
+            rise = 2 * (scenery.steepest * size + scenery.step) if kind == FLOOR else reach
+            a, b = grid.near(patches.centre[finer], reach, rise, rise)
             a, b = finer[a], coarse[b % len(coarse)]
-            rise = abs(folded(patches.position[b] - patches.position[a], period)[:, 2])
+            climb = abs(folded(patches.position[b] - patches.position[a], period)[:, 2])
             offset = folded(patches.centre[b] - patches.centre[a], period)
             if kind == FLOOR:
                 near = abs(offset[:, :2]).max(1) <= (size + patches.size[a]) / 2 * (1.4 if any(period) else 1.01)
-                near &= rise <= scenery.steepest * norms(offset[:, :2]) * 1.3 + 2 * scenery.step
+                near &= climb <= scenery.steepest * norms(offset[:, :2]) * 1.3 + 2 * scenery.step
             else:
-                near = norms(offset) <= _WALL_NEIGHBOURS * size
+                near = norms(offset) <= reach
                 near &= (patches.normal[a] * patches.normal[b]).sum(1) > -0.3
             pairs.append(np.stack([a, b], 1)[near & ((a < b) | (patches.size[a] < size))])
     return np.concatenate(pairs)
@@ -63,6 +65,8 @@ def judge_links(scenery: Scenery, feel: Feel, rows: Array) -> Array:
         start, end = (row[0], row[1], row[2]), (row[3], row[4], row[5])
         if row[12] == WALL:
             verdicts.append(OPEN if _can_climb(scenery, feel, start, end, vec(row[6:9]), vec(row[9:12])) else SHUT)
+        elif row[12] == WATER:
+            verdicts.append(OPEN if scenery.can_float(start, end) else SHUT)
         elif not (row[14] or scenery.has_ground(start, end)):
             verdicts.append(SHUT)
         elif not row[13] and scenery.is_open(start, end, scenery.head):

@@ -12,11 +12,11 @@ import numpy as np
 from controller.vec import Vec, Z, along, flat, sub, unit, vec
 
 from ...config.schema import Feel
-from .arrays import Array, areas_and_centroids, cut, labels_of, norms, ranks_in
+from .arrays import Array, areas_and_centroids, best_of, cut, labels_of, norms
 from .scenery import SKY, Scenery
 
-FLOOR, WALL, AIR, POINT = range(4)
-"""Kinds of patch. AIR is a start in flight, as after a launch pad. POINT is a marker to aim at."""
+FLOOR, WALL, WATER, POINT = range(4)
+"""Kinds of patch. WATER is room in which the body floats, and POINT is a place to aim at for a target."""
 
 COMPASS = np.array([(np.cos(angle), np.sin(angle), 0.0) for angle in np.arange(8) * np.pi / 4 + 0.01])
 
@@ -30,7 +30,7 @@ class Patches:
     """One row for each patch. Coordinates are in the patch's frame: where the level file puts its solid."""
 
     position: Array  # the feet
-    normal: Array  # for AIR, the velocity
+    normal: Array
     centre: Array  # of its cell of the grid
     rim: Array  # its furthest point in each direction of COMPASS
     size: Array  # of that cell
@@ -123,8 +123,7 @@ def _cut_up(scenery: Scenery, tile: Tile, triangles: Array, axes: int) -> _Piece
 
 def _gathered(pieces: _Pieces, groups: Array, scenery: Scenery, tile: Tile, kind: int) -> tuple[Patches, Array]:
     """A patch for each group of pieces, at the group's centroid, and the number of each one's largest piece."""
-    largest = np.flatnonzero(ranks_in(groups, pieces.area) == 0)
-    largest = largest[np.argsort(groups[largest])]
+    largest = best_of(groups, pieces.area)
     totals = np.bincount(groups, pieces.area)
     centroids = np.stack([np.bincount(groups, pieces.area * pieces.centroid[:, i]) for i in range(3)], 1)
     patches = Patches.at(centroids / totals[:, None], kind, tile.frame, tile.cell)
@@ -156,8 +155,8 @@ def _floors(scenery: Scenery, tile: Tile, triangles: Array) -> Patches:
     patches.area = np.minimum(np.bincount(groups, seen_from_above), tile.cell**2)
     reaches = pieces.corners @ COMPASS.T
     for way in range(len(COMPASS)):
-        furthest = np.flatnonzero(ranks_in(groups, reaches[:, :, way].max(1)) == 0)
-        patches.rim[groups[furthest], way] = pieces.corners[furthest, reaches[furthest, :, way].argmax(1)]
+        furthest = best_of(groups, reaches[:, :, way].max(1))
+        patches.rim[:, way] = pieces.corners[furthest, reaches[furthest, :, way].argmax(1)]
 
     found = np.zeros(len(patches), bool)
     slivers = (patches.area < _SLIVER * tile.cell**2).tolist()

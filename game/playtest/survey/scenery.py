@@ -10,14 +10,14 @@ import numpy as np
 from panda3d.bullet import BulletRigidBodyNode, BulletTriangleMesh, BulletTriangleMeshShape, BulletWorld
 from panda3d.core import PTA_int, PTA_LVecBase3f, TransformState
 
-from controller import Hull, Mesh, Sensor, World
+from controller import Hull, Mesh, Pose, Sensor, World
 from controller.vec import ZERO, Vec, Z, along, lerp, vec
 
 from ...config.schema import Feel
 from ...level.arrays import facing_outward
 from ...level.model import Level, Part
 from ...level.tessellate import triangles_of
-from .arrays import Array, norms, shifts_of
+from .arrays import Array, norms, placed, shifts_of
 
 SKY = 500.0  # how far up a ceiling is looked for
 
@@ -33,14 +33,14 @@ class Scenery:
 
     def __init__(self, level: Level, numbers: Sequence[int], feel: Feel, period: Vec = ZERO) -> None:
         parts = [level.parts[number] for number in numbers]
-        meshes = [_outward_triangles(part) for part in parts]
+        meshes = [outward_triangles(part, part.pose) for part in parts]
         counts = [len(mesh) for mesh in meshes]
         self.triangles: Array = np.concatenate([np.zeros((0, 3, 3)), *meshes])
         normals = np.cross(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
         self.areas = norms(normals) / 2
         self.normals: Array = normals / np.maximum(2 * self.areas, 1e-30)[:, None]
         self.parts = np.repeat(np.array(numbers, int), counts)
-        self.two_sided = np.repeat(np.array([isinstance(part.shape, Mesh) for part in parts], bool), counts)
+        self.two_sided = np.repeat(np.array(list(map(is_two_sided, parts)), bool), counts)
         self.climbable = np.repeat(np.array([part.finish.climbable for part in parts], bool), counts)
         self.deadly = np.repeat(np.array([part.finish.deadly for part in parts], bool), counts)
         self.lows: Array = self.triangles.min(1)
@@ -150,13 +150,22 @@ class Scenery:
         points = (along(lerp(start, end, index / count), Z, self.radius) for index in range(1, count))
         return all(self.is_harmless(point, self.radius + 0.1) for point in points)
 
+    def can_float(self, start: Vec, end: Vec) -> bool:
+        """Whether an upright body can drift in a straight line between two places where its feet are."""
+        low = along(start, Z, _ROUNDING), along(end, Z, _ROUNDING)
+        return not self.blocked(*low) and self.is_open(start, end, self.head)
+
+
+def is_two_sided(part: Part) -> bool:
+    return isinstance(part.shape, Mesh) and not part.filled
+
 
 def is_deadly(owner: Any) -> bool:
     return isinstance(owner, Part) and owner.finish.deadly
 
 
-def _outward_triangles(part: Part) -> Array:
+def outward_triangles(part: Part, pose: Pose) -> Array:
     triangles = triangles_of(part.shape)
     if isinstance(part.shape, Hull):
         triangles = facing_outward(triangles)
-    return np.asarray(triangles @ np.array(part.pose[1:]) + part.pose.origin)
+    return placed(triangles, pose)

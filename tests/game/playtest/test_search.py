@@ -6,13 +6,10 @@ import numpy as np
 import pytest
 
 from game.config.schema import Feel
-from game.playtest.bots import techniques
-from game.playtest.context import Context
 from game.playtest.examine import examine
 from game.playtest.finish import can_finish
 from game.playtest.floor_map import TRAPPED
 from game.playtest.jobs import Pool
-from game.playtest.search.aiming import _open_lines
 from game.playtest.survey.arrays import areas_and_centroids, components, cut
 from game.sim.reach import longest_gap
 from game.sim.simulation import Order, Simulation
@@ -239,7 +236,7 @@ def test_a_switch_that_shuts_the_way_is_a_trap(write):
     door = solid(size=[2, 0.3, 4], position=[0, 5.1, -2.2], motion={"path": [[0, 0, 4.2]], "speed": 20, "switch": "a"})
     result = examined(write, divided_room(-1, 1), PLATE, door)
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
-    assert list(played(result.level, result.findings[0].orders).thrown) == ["a"]
+    assert '"a"' in result.findings[0].text
 
 
 @pytest.mark.parametrize(("plate", "found"), [(PLATE, ["trap"]), ("", [])], ids=["beside it", "on it"])
@@ -326,23 +323,6 @@ def test_a_shortcut_is_named_and_is_no_finding(write):
     assert "of the route" in result.shortcut[0]
 
 
-def test_a_new_technique_is_tried_where_its_reach_says_and_believed_only_if_it_works(write, monkeypatch):
-    feel, level = USUAL, level_of(write, START, far_side(10))
-    seen = []
-    glide = techniques.Technique(
-        "glide",
-        lambda feel: True,
-        lambda feel, rise: 12.0 * (rise < 1),
-        True,
-        (techniques.Style("glide", techniques.SPRINT, 0.0),),
-        in_air=lambda pilot, intent: seen.append(pilot.style.technique) or intent,
-    )
-    can_finish(level, feel)
-    assert not seen
-    monkeypatch.setattr(techniques, "TECHNIQUES", [*techniques.TECHNIQUES, glide])
-    assert (can_finish(level, feel).verdict, set(seen)) == ("blocked", {"glide"})
-
-
 def test_cutting_triangles_along_a_grid_keeps_their_area():
     triangles = np.random.default_rng(0).uniform(-5, 5, (40, 3, 3))
     owners, pieces = np.arange(40), triangles
@@ -357,9 +337,3 @@ def test_components_follow_long_chains():
     order = np.random.default_rng(0).permutation(500)
     labels = components(500, np.delete(order[:-1], 199), np.delete(order[1:], 199))
     assert (set(labels[order[:200]]) ^ set(labels[order[200:]]), len(set(labels))) == ({0, 1}, 2)
-
-
-def test_a_blocked_line_to_a_leaning_wall_above_the_apex_is_judged(write):
-    context = Context(level_of(write, START, slab((-9, 9), (2, 3), 20, 20)), USUAL)
-    start, end, from_a_floor, leaning_back, apex = (0, 0, 0), (0, 5, 3), (0, 0, 0), (0, -0.8, 0.6), 1.5
-    assert _open_lines(context, np.array([[*start, *end, *from_a_floor, *leaning_back, apex]])).tolist() == [False]

@@ -1,0 +1,86 @@
+"""Which styles to try first, and how to vary one that came close."""
+
+from __future__ import annotations
+
+from math import inf
+from random import Random
+
+from ...sim.reach import gap_flown, lip_height, time_to_land
+from ..context import Context
+from ..survey.patches import FLOOR
+from .acrobatics import techniques_for
+from .moves import JUMP, WALK, Move, Style
+
+_CRACK = 1.5  # metres, of which the survey's cells may explain most: a gap that may be none
+_EASY, _AT_THE_LIMIT = 0.8, 1.15  # shares of a plain jump's length
+_SAME = 0.65  # how often a variation keeps each number as it was
+_WIDEST_VEER, _LONGEST_VEER = 100.0, 0.5
+
+
+def first_styles(context: Context, gap: float, rise: float, kind: int = FLOOR) -> list[tuple[Style, bool]]:
+    """Styles for a move from a patch of some kind, the likeliest first, each with whether it takes a run-up."""
+    plain, feel = context.plain, context.feel
+    falling = time_to_land(context.sim.hero.flight, 0.0, rise - lip_height(feel))
+    walks = gap < max(_CRACK, gap_flown(feel, 0.8 * plain.speed, falling or 0.0))
+    share = inf if plain.too_high(rise) else gap / float(plain.gap(rise))
+    easy = [(Style(JUMP), False), (Style(JUMP, jump_at=1.0, pace=min(1.0, 0.25 + share)), True)]
+    utmost = [(Style(JUMP, jump_at=0.0, late=1.0), run_up) for run_up in (False, True)]
+    tricks = [
+        (Style(name, jump_at=jump_at, late=late, knack=0.5 + late / 10), run_up)
+        for jump_at, late, run_up in ((0.9, 0.0, False), (0.0, 1.0, True))
+        for name in techniques_for(feel)
+    ]
+    jumps = (
+        easy + utmost + tricks
+        if share < _EASY
+        else utmost + easy[:1] + tricks
+        if share < _AT_THE_LIMIT
+        else tricks + utmost
+    )
+    if walks and (rise < feel.body.step_height or kind != FLOOR):
+        return [
+            (Style(), False),
+            jumps[0],
+            (Style(pace=0.4, early=True), False),
+            (Style(crouch=True), False),
+            *jumps[1:],
+        ]
+    return [*jumps, (Style(JUMP, pace=0.4, jump_at=1.3, early=True), False), (Style(), True)]
+
+
+def varied(context: Context, move: Move, rng: Random, boldness: float, longest_wait: float) -> Move:
+    """A move much like another. At a `boldness` of 1 its style is all but new."""
+    style = move.style
+
+    def near(value: float, low: float, high: float, chance: float = 1 - _SAME) -> float:
+        if rng.random() > chance + boldness * (1 - chance) / 2:
+            return value
+        return round(min(high, max(low, value + rng.gauss(0, (high - low) * (0.08 + boldness / 2)))), 3)
+
+    def rarely(chance: float) -> bool:
+        return rng.random() < chance * (0.3 + boldness)
+
+    if move.to is None:
+        moment = rng.random() if style.moment is not None and rarely(0.6) else style.moment
+        return move._replace(
+            style=style._replace(moment=moment, delay=near(style.delay, -1.0, max(1.0, style.delay + 1), 0.8))
+        )
+    techniques = [WALK, JUMP, JUMP, *2 * techniques_for(context.feel)]
+    veers = style.veer_time or rarely(0.35)
+    style = style._replace(
+        technique=rng.choice(techniques) if rarely(0.3) else style.technique,
+        pace=1.0 if rarely(0.3) else near(style.pace, 0.15, 1.0, 0.2),
+        jump_at=0.0 if rarely(0.25) else near(style.jump_at, 0.0, 1.5),
+        late=near(style.late, 0.0, 1.0),
+        hold=rng.choice((inf, inf, rng.uniform(0.02, 0.3))) if rarely(0.25) else style.hold,
+        delay=rng.choice((0.0, rng.uniform(0, longest_wait)))
+        if longest_wait and rarely(0.8)
+        else style.delay and near(style.delay, 0, style.delay + 1),
+        veer=near(style.veer or rng.uniform(-1, 1) * _WIDEST_VEER, -_WIDEST_VEER, _WIDEST_VEER) if veers else 0.0,
+        veer_time=near(style.veer_time or rng.uniform(0, _LONGEST_VEER), 0.0, _LONGEST_VEER) if veers else 0.0,
+        overshoot=near(style.overshoot, 0.0, 4.0),
+        early=style.early != rarely(0.15),
+        crouch=style.crouch != rarely(0.06),
+        knack=near(style.knack, 0.0, 1.0),
+    )
+    return move._replace(style=style)

@@ -1,0 +1,177 @@
+"""What may be possible from a moment of play: the flood, with the level's switches, teleporters and respawns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from controller import Intent, Pose
+from controller.vec import ZERO, Vec, vec
+
+from ...level.model import Part
+from ...sim.outlook import Fate, Influence
+from ...sim.simulation import Snapshot
+from ..bots.runner import Moment
+from ..context import Context
+from ..survey.arrays import Array, raised
+from ..targets import CHECKPOINT, volume_of
+from .flood import Flood, generous
+from .lattice import Lattice
+from .supports import Supports, level_triangles, supports_in
+
+_LATTICES_KEPT = 3
+
+
+@dataclass
+class Reach:
+    """All that a player may be able to do. One that is open rules nothing out."""
+
+    context: Context
+    lattice: Lattice
+    flood: Flood
+    is_open: bool = False
+    touched: set[int] = field(default_factory=set)  # the numbers of targets
+
+    def may_touch(self, target: int) -> bool:
+        return self.is_open or target in self.touched
+
+    def may_reach(self, points: Sequence[Vec] | Array) -> Array:
+        return np.asarray(self.flood.covers(points) | self.is_open)
+
+    @cached_property
+    def _air(self) -> Array:
+        """Which spans are joined by air to any that was reached."""
+        labels = self.lattice.joined(np.arange(len(self.lattice.line)))
+        return np.isin(labels, labels[self.flood.height > -np.inf])
+
+    def is_sealed(self, points: Array) -> Array:
+        """Whether not even flying would get a body to each point."""
+        span = self.lattice.span_of(raised(points, self.context.feel.climb.center_height / 2))
+        return np.asarray((span >= 0) & ~self._air[span] & (self.lattice.is_whole and not self.is_open))
+
+    def may_leave_the_bounds(self) -> bool:
+        lattice, span = self.lattice, np.flatnonzero(self.flood.height >= self.lattice.bottom)
+        ends = (
+            lattice.bottom[span],
+            np.minimum(self.flood.height[span], lattice.top[span] - self.context.scenery().crouched_head),
+        )
+        points = (np.column_stack([lattice.where(span), np.maximum(z, ends[0]).clip(-1e6, 1e6)]).tolist() for z in ends)
+        return self.is_open or not all(self.context.is_in_bounds(vec(point)) for lot in points for point in lot)
+
+
+class Bound:
+    def __init__(self, context: Context, tick: Callable[[], object]) -> None:
+        """`tick` is called from time to time, and may raise to stop it."""
+        self._context, self._tick = context, tick
+        self._things: list[Influence | None] = [target.influence for target in context.targets]
+        self._things += [one for one in context.influences if one.kills or one.carries]
+        self._lattices: dict[object, tuple[Lattice, Supports]] = {}
+
+    def reach(
+        self,
+        start: Moment,
+        played: Sequence[Moment],
+        known: Sequence[Influence] = (),
+        enough: Callable[[Reach], bool] = lambda reach: False,
+    ) -> Reach:
+        """What may follow from a moment. It is left open as soon as `enough` says that the answer will be no use.
+
+        `played` are moments that real play has reached from there. A bound that misses one is wrong about this
+        level, and is left open too. `known` are influences that are sure to be within reach.
+        """
+        sim, worked, snapshots = self._context.sim, list(known), {-2: start.snapshot}
+        bodies = [(start.position, start.velocity, start.place is not None)]
+        while True:
+            solids, fates = self._solids(list(snapshots.values()), worked)
+            lattice, supports = self._lattice(solids, fates, start.position)
+            reach = Reach(self._context, lattice, Flood(lattice, supports, self._context.feel))
+            things = self._spread(reach, supports, bodies, enough)
+            news = [one for one in things if one not in worked]
+            dies = any(one.kills for one in things) or supports.crushes[reach.flood.used].any()
+            dies |= (lattice.bottom[reach.flood.height > -np.inf] < self._context.level.floor).any()
+            flags = [
+                t.number for n, t in enumerate(self._context.targets) if t.kind == CHECKPOINT and n in reach.touched
+            ]
+            respawns = [flag for flag in (start.snapshot.progress.checkpoint, *flags) if dies and flag not in snapshots]
+            if reach.is_open or not (respawns or any(one.sets or one.leads_to for one in news)):
+                reach.is_open |= not reach.flood.covers([moment.position for moment in played]).all()
+                return reach
+            worked += news
+            bodies += [(one.leads_to, ZERO, False) for one in news + list(known) if one.leads_to]
+            for flag in respawns:
+                snapshots[flag] = self._respawned(start.snapshot, flag)
+                bodies.append((sim.hero.position, ZERO, False))
+
+    def _spread(
+        self, reach: Reach, supports: Supports, bodies: list[tuple[Vec, Vec, bool]], enough: Callable[[Reach], bool]
+    ) -> list[Influence]:
+        """Returns the influences that were touched."""
+        lattice, flood, wrap, things = reach.lattice, reach.flood, self._context.level.wrap, list[Influence]()
+
+        def look() -> bool:
+            self._tick()
+            numbers = np.unique(supports.thing[flood.used & (supports.thing >= 0)]).astype(int).tolist()
+            reach.touched = {number for number in numbers if number < len(self._context.targets)}
+            things[:] = filter(None, (self._things[number] for number in numbers))
+            span = np.flatnonzero(flood.height > -np.inf)
+            # Past the lattice's edge, or once round a level that repeats, anything may happen.
+            leaves = (lattice.at_border(span) & (np.array(wrap[:2], bool) | (not lattice.is_whole))).any()
+            leaves |= bool(wrap[2]) and np.isinf([lattice.bottom[span], lattice.top[span]]).any()
+            reach.is_open = bool(leaves) or any(one.unknown for one in things) or enough(reach)
+            return reach.is_open
+
+        reach.is_open = not all(
+            flood.start(position, velocity, can_jump=stands) for position, velocity, stands in bodies
+        )
+        if not reach.is_open:
+            flood.spread(look)
+        return things
+
+    def _respawned(self, snapshot: Snapshot, checkpoint: int) -> Snapshot:
+        sim = self._context.sim
+        sim.restore(snapshot)
+        if checkpoint != snapshot.progress.checkpoint:
+            sim.hero.teleport(sim.level.checkpoints[checkpoint].position)
+            sim.step(Intent())
+            sim.progress = sim.progress._replace(checkpoint=checkpoint)
+        sim.step(Intent(), respawn=True)
+        return sim.save()
+
+    def _solids(self, snapshots: list[Snapshot], worked: list[Influence]) -> tuple[dict[Part, Pose], dict[Part, Fate]]:
+        """The changing solids that stay put whichever of these moments play goes on from, and the fate of each."""
+        sim, outlooks = self._context.sim, []
+        for snapshot in snapshots:
+            sim.restore(snapshot)
+            outlooks.append({part: (fate, sim.pose_of(part)) for part, fate in sim.fates(worked).items()})
+        fates = {
+            part: own[0] if all(other[part] == own for other in outlooks) else Fate.CHANGES
+            for part, own in outlooks[0].items()
+        }
+        stays = (part for part, fate in fates.items() if fate == Fate.STAYS and part in self._context.frame_of)
+        return {part: outlooks[0][part][1] for part in stays}, fates
+
+    def _lattice(
+        self, solids: Mapping[Part, Pose], fates: Mapping[Part, Fate], centre: Vec
+    ) -> tuple[Lattice, Supports]:
+        context, level, feel = self._context, self._context.level, self._context.feel
+        key = frozenset(solids.items()), frozenset(fates.items())
+        if (found := self._lattices.get(key)) and (
+            found[0].is_whole or not found[0].at_border(found[0].span_of(np.array([centre]))).any()
+        ):
+            return found
+        boxes = [level.bounds, (centre, centre), (level.spawn.position,) * 2]
+        boxes += [part.bounds for part in level.parts if part.finish.deadly]
+        things = [source.bounds if isinstance(source, Part) else volume_of(source).bounds for source in context.sources]
+        corners = np.array([*boxes, *things]).reshape(-1, 3)
+        box = corners.min(0) - level.wrap, corners.max(0) + level.wrap
+        climbs = any(part.finish.climbable for part in level.parts)
+        radius = min(feel.body.radius, feel.climb.radius) if climbs else feel.body.radius
+        triangles, numbers = level_triangles(context, solids)
+        lattice = Lattice(triangles, box, centre, radius, 2 * radius if climbs else context.scenery().crouched_head)
+        self._lattices[key] = lattice, supports_in(context, lattice, triangles, numbers, fates, generous(feel).grab)
+        if len(self._lattices) > _LATTICES_KEPT:
+            del self._lattices[next(iter(self._lattices))]
+        return self._lattices[key]

@@ -1,0 +1,191 @@
+"""Making the next attempt at a crossing: first in the usual styles, and then by varying those that came closest."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from controller.vec import ZERO, Z, add, along, dot, flat, lerp, scale, unit, vec
+
+from ...sim.outlook import LONGEST_WAIT
+from ...sim.reach import run_up_length
+from ..bots.moves import JUMP, LANDING, WALK, Move, Place, Style
+from ..bots.styles import first_styles, varied
+from ..survey.arrays import folded, norms
+from ..survey.atlas import Atlas
+from ..survey.patches import FLOOR, POINT
+from .crossings import PROBE, Crossing, Tally, Try
+from .graph import Node, Visit
+from .walks import Walks
+
+_REFINES = 0.65  # how often a later attempt varies one of the best, where it might start afresh
+_GOES_BACK = 0.5  # how often a variation plays the leap before again too, and then the one before that
+_KEEPS_SPEED = 0.4  # how often it then leaves out the walks between those, which would throw the speed away
+_MOST_MOVES_BACK = 14
+_STRAIGHT_ON = 0.7  # A leap takes over from the last stretch of a walk that leads this squarely into it.
+_OVERSHOOTS = (1.2, 2.4)  # Floor this far past a place lets a flight keep its speed.
+_MOST_WANDER = 4  # links by which a variation moves an end
+_SECOND = 0.5  # A node that was reached a second sooner is as good as one that is this many metres nearer.
+_DOUBTED = 2  # A node from which this many walks have failed is the last choice.
+
+Plan = tuple[Node, list[Move], list[list[int]]]
+
+
+class Attempt(NamedTuple):
+    node: Node
+    moves: list[Move]
+    stretches: list[list[int]]  # the patches that each of the first moves walks over
+    crossing: Crossing
+    visit: Visit
+    tally: Tally
+
+
+class SplitError(Exception):
+    """Links have been cut, so that some patches of a region can't be walked to from the rest."""
+
+    def __init__(self, rows: set[int]) -> None:
+        self.rows = rows
+
+
+class Attempts:
+    def __init__(self, atlas: Atlas, walks: Walks, rng: Random) -> None:
+        self._atlas, self._context, self._walks, self._rng = atlas, atlas.context, walks, rng
+
+    def make(self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None) -> Attempt:
+        """`number` counts the attempts at the crossing. With an `origin`, it starts from that node or before it."""
+        rng, kind = self._rng, self._atlas.patches.kind[crossing.start] if crossing.start >= 0 else FLOOR
+        styles = first_styles(self._context, crossing.gap, crossing.rise, kind)
+        if crossing.target == PROBE:
+            styles = [(Style(JUMP, jump_at=0.0, late=1.0), True), (Style(pace=0.5), False)]
+            styles = styles if self._context.level.play_area.parts else styles[::-1]
+        elif crossing.start < 0 and not visit.first.moment.place:  # A plain jump is seldom of any use in the air.
+            styles = [(Style(), False), *sorted(styles, key=lambda style: style[0].technique in (JUMP, WALK))]
+        if crossing.known:
+            styles[:0] = [(crossing.known.style, run_up) for run_up in (False, True)]
+        best = tally.best.get(visit)
+        if number < len(styles):
+            plan = self._fresh(visit, crossing, *styles[number], origin, 0.0)
+        elif best and rng.random() < _REFINES:
+            plan = self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
+        else:
+            plan = self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
+        return Attempt(*plan, crossing, visit, tally)
+
+    def _fresh(
+        self, visit: Visit, crossing: Crossing, style: Style, run_up: bool, origin: Node | None, boldness: float
+    ) -> Plan:
+        atlas, context, rng = self._atlas, self._context, self._rng
+        start, end = (self._wandered(row, boldness) for row in (crossing.start, crossing.end))
+        if not origin and (start < 0 or rng.random() < boldness):
+            nodes = [node for node in visit.all_nodes() if not node.parent or node.parent.visit is not visit]
+            origin = rng.choice(nodes) if boldness and nodes else visit.first
+        if origin and crossing.end < 0 and crossing.offset == ZERO:
+            delay = min(LONGEST_WAIT, origin.time_left + 0.1) if visit.state.passing and origin.moment.place else 0.0
+            return origin, [Move(None, Style(delay=delay), to_the_end=True)], []
+        leap = self._leap(crossing, start, end, style, origin)
+        if boldness:
+            leap = varied(context, leap, rng, boldness, context.longest_cycle(crossing.frames))
+        if origin and start < 0:
+            return origin, [leap], []
+
+        way, row = unit(flat(crossing.offset)), start
+        if run_up and atlas.patches.kind[start] == FLOOR:
+            part = atlas.patches.part[start]
+            friction = max(0.02, context.level.parts[part].finish.friction) if part >= 0 else 1.0
+            row = self._walks.behind(start, way, run_up_length(context.feel, friction) * (1 + boldness))
+        node, rows = self._path(visit, row, origin)
+        here = node.moment.place
+        assert here and leap.to
+        waits = any(context.frames[place.frame].motion for place in (here, leap.to))
+        stops = waits or leap.style.delay or row != start
+        onward = None if stops else Place(add(self._walks.point(row), scale(way, 4)), here.frame)
+        walk = self._walks.moves(here, rows, 1.0 if rng.random() > boldness / 3 else 0.5, onward)
+        if walk and not stops and here.kind == FLOOR and not walk[-1][0].style.crouch:
+            last = walk[-1][1]
+            if (
+                dot(unit(flat(atlas.offset(self._walks.point(last[0]), self._walks.point(last[-1])))), way)
+                > _STRAIGHT_ON
+            ):
+                walk.pop()
+        moves = [move for move, _ in walk]
+        if waits:
+            moves.append(Move(None, Style(moment=rng.random() * (boldness > 0.3)), via=leap.via, onward=leap.to))
+            leap = leap._replace(style=leap.style._replace(delay=0.0))
+        return node, [*moves, leap], [stretch for _, stretch in walk]
+
+    def _leap(self, crossing: Crossing, start: int, end: int, style: Style, origin: Node | None) -> Move:
+        atlas, context = self._atlas, self._context
+        via, way = atlas.place(start) if start >= 0 else None, unit(flat(crossing.offset))
+        if via and via.kind == FLOOR:
+            rim = atlas.patches.rim[start]
+            via = via._replace(point=lerp(via.point, vec(rim[(rim @ way).argmax()].tolist()), 0.5))
+        if end < 0:
+            here = via or Place(origin.moment.position if origin else ZERO)
+            offset = along(scale(crossing.offset, 1 if style.technique == WALK else 4), Z, -1.0 * (here.kind != FLOOR))
+            return Move(Place(add(here.point, offset), here.frame), style, via=via, to_the_end=True)
+        to = atlas.place(end)
+        if to.kind == FLOOR and not style.overshoot:
+            scenery, (x, y, z) = context.scenery(to.frame), to.point
+            has_floor = [scenery.ground(x + way[0] * k, y + way[1] * k, z + 1, z - 1) is not None for k in _OVERSHOOTS]
+            style = style._replace(overshoot=1.8 if all(has_floor) else 0.6 * has_floor[0])
+        target = int(atlas.target[end]) if to.kind == POINT else -1
+        return Move(to, style, LANDING, via, None, crossing.offset, target, crossing.indirect)
+
+    def _wandered(self, row: int, boldness: float) -> int:
+        for _ in range(self._rng.randint(0, round(_MOST_WANDER * boldness)) if row >= 0 and boldness else 0):
+            row = self._rng.choice([row, *self._walks.neighbours(row)])
+        return row
+
+    def _path(self, visit: Visit, end: int, origin: Node | None) -> tuple[Node, list[int]]:
+        if origin:
+            starts = {origin.patch: origin}
+        else:
+            starts = {
+                patch: min(classes.values(), key=lambda node: (node.failures, -node.time_left, node.ticks))
+                for patch, classes in visit.nodes.items()
+            }
+            most = max(_DOUBTED - 1, min(node.failures for node in starts.values()))
+            starts = {patch: node for patch, node in starts.items() if node.failures <= most}
+        rows, points, dt = list(starts), self._atlas.patches.position, self._context.sim.dt
+        apart = norms(folded(points[rows] - points[end], self._context.level.wrap))
+        if visit.state.passing:  # Only the node that will get there with the most time left will do.
+            left = np.array([min(node.time_left, LONGEST_WAIT) for node in starts.values()])
+            toward = rows[int((apart / self._context.plain.speed - left).argmin())]
+            starts = {toward: starts[toward]}
+        else:
+            toward = rows[int((apart + [_SECOND * dt * node.ticks for node in starts.values()]).argmin())]
+        path = self._walks.path(starts, toward, end)
+        if isinstance(path, set):
+            raise SplitError(path)
+        return starts[path[0]], path
+
+    def _like(self, best: Try, crossing: Crossing) -> Plan:
+        """A variation of a try, and perhaps of the moves that led up to it."""
+        context, rng = self._context, self._rng
+        node, moves, boldness = best.node, [best.move], rng.random() ** 2 / 2
+        while rng.random() < _GOES_BACK:
+            while node.parent and node.move and not node.move.respawn and len(moves) < _MOST_MOVES_BACK:
+                moves.insert(0, node.move)
+                node = node.parent
+                if moves[0].until == LANDING:
+                    break
+        if rng.random() < _KEEPS_SPEED and moves[0].until == LANDING:
+            moves = [move for move in moves if move.until == LANDING]
+        longest = context.longest_cycle(crossing.frames)
+        for index, move in enumerate(moves):
+            if move.until == LANDING and (not index or rng.random() < 0.5):
+                moves[index] = self._shifted(varied(context, move, rng, boldness, longest), boldness)
+        return node, moves, []
+
+    def _shifted(self, move: Move, boldness: float) -> Move:
+        """The move, with its take-off or its place a little to one side."""
+
+        def moved(place: Place | None) -> Place | None:
+            if not place or place.kind not in (FLOOR, POINT) or self._rng.random() > 0.25:
+                return place
+            x, y = (self._rng.gauss(0, 0.3 + boldness) for _ in "xy")
+            return place._replace(point=add(place.point, (x, y, 0.0)))
+
+        return move._replace(to=moved(move.to), via=moved(move.via)) if move.to else move

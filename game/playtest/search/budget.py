@@ -1,0 +1,47 @@
+"""How much play is left, in ticks and on the clock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf
+from time import monotonic
+
+Progress = Callable[[float, str], object]
+"""It is told the share of the work that is done, and what is being done."""
+
+_HALF_WAY = 40_000  # Most stages end long before their limit, so the bar is half way through one after these ticks.
+
+
+class OutOfTimeError(Exception):
+    """The time limit has passed."""
+
+
+class Budget:
+    def __init__(self, seconds: float | None, tell: Progress | None) -> None:
+        self.spent = 0
+        self.total: float = inf
+        self._limit: float = inf
+        self._deadline = inf if seconds is None else monotonic() + seconds
+        self._tell, self.stage, self._bar, self._began = tell, "", (0.0, 0.0), 0
+
+    def begin(self, stage: str, share: float, bar: float) -> None:
+        """Start a stage that may use a share of the ticks that are left, and that takes the bar up to `bar`."""
+        self._limit = self.spent + share * (self.total - self.spent)
+        self.stage, self._bar, self._began = stage, (self._bar[1], bar), self.spent
+        self.show(0.0)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the stage has used its share."""
+        return self.spent >= self._limit
+
+    def spend(self, ticks: int) -> None:
+        self.spent += ticks
+        self.show((self.spent - self._began) / (self.spent - self._began + _HALF_WAY))
+
+    def show(self, share: float) -> None:
+        """Move the bar through the stage. It raises OutOfTimeError once the time limit has passed."""
+        if self._tell:
+            self._tell(self._bar[0] + share * (self._bar[1] - self._bar[0]), self.stage)
+        if monotonic() > self._deadline:
+            raise OutOfTimeError
