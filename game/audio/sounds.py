@@ -120,8 +120,8 @@ class Sounds:
         config: Config,
         dt: float,
         sim: Simulation,
-        submerged: bool = False,
-        calls: Iterable[tuple[str, Vec]] = (),
+        submerged: bool,
+        calls: Iterable[tuple[str, Vec]],
     ) -> None:
         """`body` is None while the game stands still. `submerged` is said of the camera."""
         self._frames += 1

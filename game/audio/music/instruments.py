@@ -117,31 +117,31 @@ _VIOLIN = ((450, 120, 1.0), (1100, 300, 0.6), (2700, 600, 1.6))
 _SECTION = (0.0, 0.09, -0.11)
 
 INSTRUMENTS: dict[str, Instrument] = {
-    "guitar": Struck(_string(0.2, 1.45, 0.35), 2.8, 0.12, 0.15),
+    "guitar": Struck(_string(0.17, 1.2, 0.2, 22), 2.8, 0.12, 0.15),
     "twang": Struck(_string(0.09, 1.25, 0.1, 28), 2.4, 0.1, 0.1, tremolo=0.25),
     "banjo": Struck(_string(0.11, 1.2, 0.22), 0.9, knock=0.5),
     "ukulele": Struck(_string(0.24, 1.35, 0.45, 10), 1.2, 0.05, 0.3),
-    "harp": Struck(_string(0.38, 1.7, 0.6, 9), 3.2, 0.5),
+    "harp": Struck(_string(0.3, 1.4, 0.4, 12), 3.2, 0.5),
     "pizzicato": Struck(_string(0.27, 1.4, 0.7, 9, twin=0.004), 0.6, knock=0.15),
     "harpsichord": Struck(_string(0.12, 1.05, 0.12, 22), 2.2, 0.05, 0.1),
     "upright bass": Struck(_string(0.22, 1.35, 0.55, 10), 2.6, 0.09, 0.25),
-    "piano": Struck(_string(0.125, 1.9, 0.3, 14, twin=0.0011), 4.2, 0.25, 0.08),
+    "piano": Struck(_string(0.125, 1.55, 0.2, 16, twin=0.0011), 4.2, 0.25, 0.08),
     "electric piano": Struck(
-        ((1, 1, 1), (2, 0.3, 0.6), (3, 0.1, 0.4), (4, 0.04, 0.3), (7.1, 0.05, 0.05)), 9, 0.2, 0, 0.2
+        ((1, 1, 1), (2, 0.4, 0.6), (3, 0.2, 0.4), (4, 0.12, 0.3), (5, 0.07, 0.2), (7.1, 0.14, 0.07)), 9, 0.2, 0, 0.2
     ),
     "marimba": Struck(((1, 1, 1), (4, 0.35, 0.25), (9.9, 0.08, 0.08)), 1.1, knock=0.25),
     "vibraphone": Struck(((1, 1, 1), (4, 0.22, 0.35), (10, 0.04, 0.08)), 6, 0.6, 0.05, tremolo=0.25),
     "glockenspiel": Struck(((1, 1, 1), (2.76, 0.18, 0.3), (5.4, 0.08, 0.12)), 3, knock=0.05),
     "celesta": Struck(((1, 1, 1), (2, 0.12, 0.6), (4, 0.1, 0.2), (5.4, 0.03, 0.05)), 4, 0.7, 0.05),
     "music box": Struck(((1, 1, 1), (1.002, 0.25, 0.8), (2, 0.1, 0.5), (6.27, 0.2, 0.1)), 3.6, 0.6, 0.15),
-    "kalimba": Struck(((1, 1, 1), (2, 0.07, 0.4), (3, 0.04, 0.3), (5.9, 0.16, 0.07)), 3, 0.5, 0.2),
+    "kalimba": Struck(((1, 1, 1), (2, 0.2, 0.4), (3, 0.14, 0.3), (5.9, 0.3, 0.09)), 3, 0.5, 0.2),
     "steel pan": Struck(
         ((1, 1, 1), (2.003, 0.7, 0.8), (2.99, 0.25, 0.45), (4.02, 0.12, 0.3), (5.1, 0.05, 0.1)), 2.2, 0.4
     ),
     "tower bell": Struck(((0.5, 0.3, 1), (1, 1, 0.8), (2, 0.6, 0.6), (3, 0.35, 0.4), (4.17, 0.2, 0.2)), 5, knock=0.3),
     "timpani": Struck(((1, 1, 1), (1.5, 0.5, 0.7), (1.98, 0.3, 0.5), (2.44, 0.15, 0.3)), 1.2, knock=0.6),
     "icicle": Struck(((1, 1, 1), (2, 0.35, 0.5), (3, 0.3, 0.35), (5, 0.15, 0.2), (7, 0.08, 0.1)), 0.55),
-    "ocarina": Held(3.2, 4000, 0.035, 0.09, evens=0.5, vibrato=0.16, scoop=0.25, breath=0.03),
+    "ocarina": Held(2.1, 4000, 0.035, 0.09, evens=0.6, vibrato=0.16, scoop=0.25, breath=0.04),
     "flute": Held(1.9, 2500, 0.06, 0.12, vibrato=0.14, breath=0.06),
     "pan pipes": Held(1.8, 2500, 0.05, 0.18, evens=0.1, vibrato=0.1, scoop=0.3, breath=0.11, fading=0.3),
     "whistler": Held(4.5, 3000, 0.05, 0.12, vibrato=0.3, scoop=1.0, breath=0.025),
@@ -155,7 +155,7 @@ INSTRUMENTS: dict[str, Instrument] = {
     "cello": Held(1.1, 1400, 0.09, 0.25, formants=((200, 70, 1.0), (420, 120, 1.0)), vibrato=0.1),
     "strings": Held(1.2, 2400, 0.35, 0.6, formants=_VIOLIN, vibrato=0.09, players=_SECTION, fading=0.03),
     "choir": Held(1.5, 2600, 0.6, 0.9, 1, ((650, 110, 5), (1080, 130, 3), (2700, 250, 2)), 0.12, players=_SECTION),
-    "glass": Held(3.0, 5000, 0.16, 0.7, evens=0.6, players=(0.0, 0.03), fading=0.25),
+    "glass": Held(1.9, 5000, 0.07, 0.7, evens=0.7, players=(0.0, 0.03), fading=0.25),
     "organ bass": Held(1.8, 420, 0.2, 0.5),
     "pulse": Held(1.0, 3200, 0.012, 0.1, evens=0.35, vibrato=0.2, scoop=0.3, players=(0.0, 0.07), fading=0.4),
     "synth bass": Held(1.0, 750, 0.006, 0.05, evens=0.8, fading=3.5),

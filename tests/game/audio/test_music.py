@@ -13,6 +13,7 @@ from game.level.reader import MUSIC, find_level, read_level
 
 PIECES = {name: read_piece(name) for name in MUSIC if name != "none"}
 UNPITCHED = {"wood block", "anvil", *(name for name, it in INSTRUMENTS.items() if not isinstance(it, Held | Struck))}
+HELD = 0.55  # seconds
 
 
 def score(line, chords="C | Am7 G/B", **keys):
@@ -61,6 +62,18 @@ def test_a_piece_lasts_a_minute_and_keeps_to_its_chords(name):
             clashes = note.pitch % 12 not in chord.tones and (note.pitch - 1) % 12 in chord.tones
             # A semitone over a tone of the chord may pass, or lean for a beat, but not be held.
             assert not (clashes and note.seconds > 0.75 and piece.voices[note.voice].instrument not in UNPITCHED), note
+
+
+@pytest.mark.parametrize("name", PIECES)
+def test_no_two_voices_hold_notes_a_semitone_apart(name):
+    piece = PIECES[name]
+    pitched = {key for key, voice in piece.voices.items() if voice.instrument not in UNPITCHED}
+    together = {key for key in pitched if piece.voices[key].layer in ("base", "high")}
+    long = sorted((note for note in piece.loop.notes if note.voice in together), key=lambda note: note.start)
+    long = [note for note in long if note.seconds > HELD]
+    for first, second in combinations(long, 2):
+        if first.start + first.seconds - second.start > HELD:
+            assert abs(first.pitch - second.pitch) not in (1, 13), (first, second)
 
 
 @pytest.mark.parametrize("name", INSTRUMENTS)

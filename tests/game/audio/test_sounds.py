@@ -46,13 +46,13 @@ class Listener:
         name = path.get_basename_wo_extension()
         return Sound(self, name)
 
-    def play(self, seconds, intent=STILL, **more):
+    def play(self, seconds, intent=STILL, submerged=False, calls=()):
         sim, sounds = self.sim, self.sounds
         for _ in range(round(seconds / sim.dt)):
             sim.step(intent)
             sounds.react(sim)
             body = self.interpolator.interpolated(1.0)
-            sounds.update(body, body.mode in ("ground", "swim"), "none", self.config, sim.dt, sim, **more)
+            sounds.update(body, body.mode in ("ground", "swim"), "none", self.config, sim.dt, sim, submerged, calls)
             for batch in (sounds.batch, *(recording.stems for recording in sounds.music.recordings.values())):
                 if batch.is_alive():
                     batch.join()
@@ -201,13 +201,13 @@ def test_no_frame_makes_a_sound_or_waits_for_one(write, monkeypatch):
     monkeypatch.setattr(sounds_module, "_all_sounds", slowly)
     sim, device = Simulation(level_of(write, FLOOR), Feel()), MagicMock()
     sounds = Sounds(device)
-    sounds.update(None, False, "birds", Config(), 0.0, sim)
+    sounds.update(None, False, "birds", Config(), 0.0, sim, False, ())
     assert sounds.batch.ident is None
-    sounds.update(None, False, "birds", Config(), 0.02, sim)
+    sounds.update(None, False, "birds", Config(), 0.02, sim, False, ())
     assert not device.get_sound.called
     go.set()
     sounds.batch.join()
-    sounds.update(None, False, "birds", tuned(audio__music=0.0), 0.02, sim)
+    sounds.update(None, False, "birds", tuned(audio__music=0.0), 0.02, sim, False, ())
     assert device.get_sound.called and len(makers) == 1 and main_thread() not in makers
 
 
