@@ -42,6 +42,7 @@ def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Leve
         corrections=corrections,
         omissions=tuple(model.omissions),
         stand_ins=model.stand_ins,
+        settings=model.settings,
         notes=(*model.notes, *_scale_hint(triangles, corrections.scale)),
         **level_fields(model.markers | {"spawn": spawns or [Spot(ZERO)]}),
     )

@@ -50,7 +50,7 @@ def draw_solids(stage: Stage, parts: Sequence[Part], parent_of: Callable[[Part],
             paint = paint_of(part, surface.material.color if surface and part.finish.top_color else None)
             material = _draw_state(surface.material) if surface else _NO_MATERIAL if paint.mark else None
             patterned = paint.special or material is not None or not wrapping
-            key = _BatchKey(parent, isinstance(part.shape, Mesh), material, wrapping, patterned)
+            key = _BatchKey(parent, isinstance(part.shape, Mesh) and not part.filled, material, wrapping, patterned)
             if key not in batches:
                 batches[key] = Batch(_DETAIL_COLUMNS * (material is not None) + GRAIN_COLUMNS * bool(wrapping))
             rows = _add(batches[key], part, paint, surface, drawn_tolerance(part, tolerance))

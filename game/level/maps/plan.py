@@ -63,6 +63,7 @@ class Plan:
         self.solids: dict[Entity, Solid] = {}
         self.zones: list[tuple[Entity, Bounds, Keys]] = []
         self.markers: list[tuple[Entity, str, Keys]] = []
+        self.settings: tuple[Entity, Keys] | None = None
         self.left_out: dict[Entity, str] = {}
         self.stood_in_for: dict[Entity, str] = {}
 

@@ -12,6 +12,8 @@ import numpy as np
 from controller import Box, Pose
 from controller.vec import ZERO, Vec, vec
 
+from ...config.reader import apply_settings, read_settings
+from ...config.schema import Feel
 from ...errors import BadInput, printable
 from ...table import FAR, Table
 from ..finish import Finish, read_finish
@@ -93,6 +95,7 @@ def read_map(text: str, scene: Scene, scale: float, starts: Sequence[Vec] | None
         scene.pixels,
         stand_ins=tuple(_listed(plan.stood_in_for)),
         title=" ".join(printable(title.replace("\\n", " ")).split()),
+        settings=_read(plan, plan.settings[0], _read_settings, plan.settings[1]) if plan.settings else {},
     )
 
 
@@ -157,6 +160,11 @@ def _triggers(plan: Plan) -> Iterator[Part]:
 
 def _read_finish(table: Table) -> Finish:
     return read_finish(table, {})
+
+
+def _read_settings(table: Table) -> dict[str, Any]:
+    apply_settings(table, Feel())
+    return read_settings(table)
 
 
 def _visited(markers: Found) -> Iterator[Vec]:

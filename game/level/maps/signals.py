@@ -7,24 +7,25 @@ moves nothing costs nothing, and the level has as few switches as it can.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from .plan import Bounds, Plan
+from .plan import Bounds, Keys, Plan
 from .syntax import Entity
 
 _MOST_STEPS = 200_000  # along chains of targets, in the whole map
-_DEEPEST_COUNTERS = 32
+_DEEPEST = 32
 _USUAL_COUNT = 2
+NEAR = "what only combat sets off, which goes off when the player comes near"
 
 
 class Cause(NamedTuple):
-    """How the player makes an entity fire: by being in a zone, or by having a switch on."""
+    """How the player makes an entity fire: by being in one of some zones, or by having a switch on."""
 
-    zone: Bounds | None = None
+    zones: tuple[Bounds, ...] = ()
     needs: str = ""  # a switch
-    once: bool = False
-    stand_in: str = ""  # how this differs from the original
+    combat: bool = False  # It stands in for a shot or a kill, so it may come sooner than the map's designer meant.
 
 
 class Sender(NamedTuple):
@@ -32,20 +33,35 @@ class Sender(NamedTuple):
 
     cause: Callable[[], Cause | None] | None = None
     passes_on: bool = False  # It fires when it is fired.
-    once: bool = False  # It passes on only the first signal.
+    once: bool = False  # It fires only the first time.
     counts: bool = False  # It fires when `count` of the entities that target it have.
     together: tuple[Entity, ...] = ()  # It also fires when one of these does, as linked doors do.
+
+
+Causes = Mapping[Entity, Cause]
 
 
 class Signal(NamedTuple):
     """All that sets one thing off."""
 
-    causes: Mapping[Entity, Cause]
-    delay: float  # the shortest
-    once: bool  # It can come only once.
+    groups: Mapping[Entity | None, Causes]  # by the last entity on their way that fires only once, if there is one
+    delay: float = 0.0  # the shortest
 
     def __bool__(self) -> bool:
-        return bool(self.causes)
+        return bool(self.groups)
+
+    @property
+    def causes(self) -> Causes:
+        return {entity: cause for causes in self.groups.values() for entity, cause in causes.items()}
+
+    @property
+    def once(self) -> bool:
+        """Whether it comes only once. A stand-in doesn't, or it could be spent before the player is ready."""
+        return len(self.groups) == 1 and None not in self.groups and not _by_combat(self.causes)
+
+
+def _by_combat(causes: Causes) -> bool:
+    return any(cause.combat for cause in causes.values())
 
 
 class Signals:
@@ -58,9 +74,10 @@ class Signals:
                     self._aiming.setdefault((key, name), []).append(entity)
         self._causes: dict[Entity, Cause | None] = {}
         self._switches: dict[tuple[object, ...], str] = {}
-        self.keys: dict[str, dict[str, Any]] = {}
-        """Those of each switch, by its name."""
+        self._keys: dict[str, Keys] = {}  # those of each switch, by its name
         self._steps = self._depth = 0
+        self.pressed_by: dict[Entity, list[Keys]] = {}
+        """The `switch` tables of each entity's zones."""
         self.used: set[Entity] = set()
         """The entities that are on some chain to a thing that moves."""
 
@@ -79,10 +96,11 @@ class Signals:
         return max(0.0, self._plan.number(entity, "delay"))
 
     def _trace(self, starts: Iterable[tuple[Entity, float]]) -> Signal:
-        waiting = [(entity, delay, False) for entity, delay in starts]
+        waiting: list[tuple[Entity, float, Entity | None]] = [(entity, delay, None) for entity, delay in starts]
         seen: set[Entity] = set()
-        found: dict[Entity, tuple[Cause, float, bool]] = {}
-        for entity, delay, once in waiting:  # The list grows while it is read.
+        groups: dict[Entity | None, dict[Entity, Cause]] = {}
+        delays = []
+        for entity, delay, later in waiting:  # The list grows while it is read.
             self._steps += 1
             if self._steps > _MOST_STEPS:
                 self._plan.fail(entity, f"takes the map past the limit of {_MOST_STEPS:,} links between entities.")
@@ -90,16 +108,16 @@ class Signals:
                 continue
             seen.add(entity)
             sender = self._sender_of(entity)
+            group = later or (entity if sender.once else None)
             if cause := self._cause_of(entity, sender):
-                found[entity] = cause, delay, once or cause.once
-            waiting += [(other, delay, once) for other in sender.together if other not in seen]
+                groups.setdefault(group, {})[entity] = cause
+                delays.append(delay)
+            waiting += [(other, delay, group) for other in sender.together if other not in seen]
             for earlier in self.aiming_at(entity) if sender.passes_on else ():
-                waiting.append((earlier, delay + self._delay(earlier), once or sender.once))
-        if found:
+                waiting.append((earlier, delay + self._delay(earlier), group))
+        if groups:
             self.used |= seen
-        causes = {entity: cause for entity, (cause, _, _) in found.items()}
-        delay = min((delay for _, delay, _ in found.values()), default=0.0)
-        return Signal(causes, delay, [once for _, _, once in found.values()] == [True])
+        return Signal(groups, min(delays, default=0.0))
 
     def _cause_of(self, entity: Entity, sender: Sender) -> Cause | None:
         if entity not in self._causes:
@@ -107,49 +125,105 @@ class Signals:
             self._causes[entity] = self._counted(entity) if sender.counts else sender.cause() if sender.cause else None
         return self._causes[entity]
 
-    def _counted(self, counter: Entity) -> Cause | None:
+    @contextmanager
+    def _nested(self, entity: Entity) -> Iterator[None]:
         self._depth += 1
-        if self._depth > _DEEPEST_COUNTERS:
-            self._plan.fail(counter, f"is past the limit of {_DEEPEST_COUNTERS} counters in a row.")
-        signals = {sender: self.firing(sender) for sender in self.aiming_at(counter)}
-        inputs = [self.switch(sender, signal) for sender, signal in signals.items() if signal]
+        if self._depth > _DEEPEST:
+            self._plan.fail(entity, f"is past the limit of {_DEEPEST} counters or killtargets in a row.")
+        yield
         self._depth -= 1
-        if not inputs:
-            return None
-        # Two inputs may have one cause, and then they are one switch.
-        names, count = list(dict.fromkeys(inputs)), max(1, int(self._plan.number(counter, "count", _USUAL_COUNT)))
-        least, name = max(1, min(count, len(inputs)) - len(inputs) + len(names)), self._new_switch(counter, {})
-        self._add_relay(counter, self.keys[name], when=names, at_least=least)
-        stand_in = "counters that count each input only once" if count > len(inputs) else ""
-        return Cause(needs=name, once=True, stand_in=stand_in)
 
-    def switch(self, owner: Entity, signal: Signal, **how: Any) -> str:
-        """The name of a switch that a signal presses. `how` has its other keys, and by default it stays on."""
-        key = (frozenset(signal.causes), *sorted(how.items()))
-        only, *others = signal.causes.values()
-        for entity, cause in signal.causes.items():
-            if cause.stand_in:
-                self._plan.stood_in_for[entity] = cause.stand_in
-        if not (others or how or only.zone):
-            return only.needs
+    def _counted(self, counter: Entity) -> Cause | None:
+        with self._nested(counter):
+            signals = {sender: signal for sender in self.aiming_at(counter) if (signal := self.firing(sender))}
+        if not signals:
+            return None
+        count = max(1, int(self._plan.number(counter, "count", _USUAL_COUNT)))
+        if count > len(signals):
+            self._plan.stood_in_for[counter] = "counters that count each input only once"
+        # Two inputs may have one cause, and then they are one switch.
+        names = list(dict.fromkeys(self.latch(sender, causes) for sender, causes in _as_fights(signals).items()))
+        least, name = max(1, min(count, len(signals)) - len(signals) + len(names)), names[0]
+        if len(names) > 1:
+            name = self._new_switch(counter, {})
+            self._add_relay(counter, name, when=names, at_least=least)
+        return Cause(needs=name, combat=any(_by_combat(signal.causes) for signal in signals.values()))
+
+    def latch(self, owner: Entity, causes: Causes) -> str:
+        """The name of a switch that the first of these causes turns on for good."""
+        only, *others = causes.values()
+        return self.switch(owner, Signal({None: causes}), {}) if others or only.zones else only.needs
+
+    def switch(self, owner: Entity, signal: Signal, how: Keys) -> str:
+        """The name of a switch that a signal presses. `how` has its other keys."""
+        key = (frozenset((group, *causes) for group, causes in signal.groups.items()), *sorted(how.items()))
+        key = key if how else (frozenset(signal.causes),)
         if key not in self._switches:
-            self._switches[key] = self._new_switch(owner, how)
-            switch = self.keys[self._switches[key]]
-            for entity, cause in signal.causes.items():
-                if cause.zone:
-                    self._plan.add_zone(entity, cause.zone, switch=switch | {"needs": cause.needs})
+            name = self._switches[key] = self._new_switch(owner, how)
+            for group, causes in signal.groups.items():
+                if group and how.get("mode") == "toggle":
+                    self._add_relay(group, name, when=self._turn_of(group, signal))
+                elif group and how and not _by_combat(causes):
+                    self._press_once(group, name, self.latch(group, causes))
                 else:
-                    self._add_relay(entity, switch, when=[cause.needs])
+                    self._press_directly(name, causes)
         return self._switches[key]
 
-    def _add_relay(self, entity: Entity, switch: dict[str, Any], **keys: Any) -> None:
-        self._plan.add_marker(
-            entity, "relay", switch=switch, position=self._plan.in_metres(self._plan.origin(entity)), **keys
-        )
+    def _turn_of(self, group: Entity, signal: Signal) -> list[str]:
+        """A fight usually undoes what a trap has done, so its stand-in waits for the triggers that fire once."""
+        others = signal.groups.items() if _by_combat(signal.groups[group]) else ()
+        earlier = [other for other, causes in others if other and not _by_combat(causes)]
+        return [self.latch(entity, signal.groups[entity]) for entity in (group, *earlier)]
 
-    def _new_switch(self, owner: Entity, how: dict[str, Any]) -> str:
+    def _press_once(self, entity: Entity, name: str, latch: str) -> None:
+        """Both relays answer in one tick, and in the next the second has stopped the first."""
+        spent = self.switch(entity, Signal({None: {entity: Cause(needs=latch)}}), {"mode": "once"})
+        self._add_relay(entity, name, when=[latch], unless=[spent])
+
+    def _press_directly(self, name: str, causes: Causes) -> None:
+        for entity, cause in causes.items():
+            if cause.combat and cause.zones:
+                self._plan.stood_in_for[entity] = NEAR
+            if not cause.zones:
+                self._add_relay(entity, name, when=[cause.needs])
+                continue
+            keys = self._keys[name] | {"touch": True, "needs": [*filter(None, (cause.needs, self.while_there(entity)))]}
+            self.pressed_by.setdefault(entity, []).append(keys)
+            for zone in cause.zones:
+                self._plan.add_zone(entity, zone, switch=keys)
+
+    def while_there(self, entity: Entity) -> str:
+        """A switch that is on until a `killtarget` removes this entity, or nothing if none does."""
+        signal = self.calling(entity, "killtarget")
+        if not signal or entity in signal.causes or _by_combat(signal.causes):
+            return ""
+        if (key := ("there", *signal.causes)) not in self._switches:
+            name = self._switches[key] = self._new_switch(entity, {"mode": "hold"})
+            with self._nested(entity):
+                self._add_relay(entity, name, unless=[self.latch(entity, signal.causes)])
+        return self._switches[key]
+
+    def _add_relay(self, entity: Entity, name: str, **keys: Any) -> None:
+        position = self._plan.in_metres(self._plan.origin(entity))
+        self._plan.add_marker(entity, "relay", switch=self._keys[name], position=position, **keys)
+
+    def _new_switch(self, owner: Entity, how: Keys) -> str:
         name = owner.name.lower()
-        while name in self.keys:
+        while name in self._keys:
             name += "'"
-        self.keys[name] = {"name": name} | how
+        self._keys[name] = {"name": name} | how
         return name
+
+
+def _as_fights(signals: Mapping[Entity, Signal]) -> dict[Entity, Causes]:
+    """Monsters that stand within sight of each other are one input, which coming near any of them sets off."""
+    inputs: dict[Entity, dict[Entity, Cause]] = {}
+    fights: dict[Entity, Bounds] = {}
+    for sender, signal in signals.items():
+        causes, first = signal.causes, sender
+        if sender.kind.startswith("monster_"):
+            zone = causes[sender].zones[-1]
+            first = next((other for other, near in fights.items() if near.meets(Bounds(*[zone.middle] * 2))), sender)
+            fights.setdefault(first, zone)
+        inputs.setdefault(first, {}).update(causes)
+    return dict(inputs)

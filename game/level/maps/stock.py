@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fnmatch import translate
+from functools import cache, cached_property
+from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,32 +18,52 @@ from controller.vec import heading_of, vec
 
 from ..arrays import Array
 from ..markers import MARKERS
-from .movers import GOLD, KEYS, SLACK, Movers, in_sight
-from .plan import UP, Plan, Solid
-from .signals import Cause, Sender, Signals
+from .movers import GOLD, KEYS, SIGHT, SLACK, Movers, in_sight
+from .plan import UP, Bounds, Plan, Solid
+from .resting import Floors, Rest
+from .signals import Cause, Sender, Signal, Signals
 from .syntax import Entity
 
 FEET = 24.0
 """How far a player's origin is above the feet, in units."""
 
 _ARRIVAL_LIFT = 27.0  # Quake puts a player this far above an info_teleport_destination.
-_NOT_IN_NORMAL, _NO_TOUCH = 512, 1
-_ITEM_REACH, _MONSTER_REACH = (32.0, 32.0, 40.0), 32.0
-_KEY_DROP, _KEY_HEIGHT = 256.0, 28.0  # A key falls up to so far to the floor, and its middle is so far above that.
+_NOT_IN_NORMAL, _NO_TOUCH, _PLAYER_ONLY, _SILENT = 512, 1, 1, 2
+_ITEM_REACH, _ITEM_HEIGHT, _MONSTER_REACH = (32.0, 32.0, 32.0), 28.0, 32.0
+_IN_VIEW = 0.99  # A ray that gets this far sees a box that is sunk into a wall.
 _TELEPORTER_SECONDS = 0.2  # One with a name works for so long after it is fired.
 _PUSH_FACTOR, _FASTEST_PUSH = 10.0, 2000.0
+_GRAVITY, _JUMP_SPEED = 800.0, 270.0
+_GRAVITY_BY_NAME = {"e1m8": 100.0}  # Quake has no key for it, and goes by the map's name.
 
 
 class _Game:
     """One map's entities, while they are turned into a plan."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.signals = Signals(plan, lambda entity: stock_of(entity).sends(self, entity))
-        self.movers = Movers(plan, self.signals)
         monsters = [plan.origin(entity) for entity in plan.entities if entity.kind.startswith("monster_")]
-        self._monsters = np.reshape(monsters, (-1, 3))
-        self._teleporters = [entity for entity in plan.entities if entity.kind == "trigger_teleport" and entity.brushes]
+        self._monsters = np.reshape(monsters, (-1, 3))  # at every skill
+        plan.leave_out(
+            [e for e in plan.entities if plan.flagged(e, _NOT_IN_NORMAL)], "what isn't there at normal skill"
+        )
+        self.plan = plan
+        self.signals = Signals(plan, cache(lambda entity: stock_of(entity).sends(self, entity)))
+        self.movers = Movers(plan, self.signals)
+
+    @cached_property
+    def _floors(self) -> Floors:
+        return Floors(self.plan, self.movers.travels())
+
+    def _of_kind(self, kind: str) -> list[Entity]:
+        return [entity for entity in self.plan.entities if entity.kind == kind and entity.brushes]
+
+    def world(self, entity: Entity) -> None:
+        plan = self.plan
+        self.solid(entity)
+        gravity = plan.number(entity, "gravity", _GRAVITY_BY_NAME.get(plan.scene.path.stem.lower(), _GRAVITY))
+        if gravity > 0 and gravity != _GRAVITY:
+            jump = {"gravity": gravity * plan.metres, "height": _JUMP_SPEED**2 / (2 * gravity) * plan.metres}
+            plan.settings = entity, {"jump": jump}
 
     def start(self, entity: Entity, towards: Array | None = None) -> None:
         """With no angle, it faces `towards`, if that is given."""
@@ -60,54 +82,86 @@ class _Game:
             self.start(entity, towards=np.median(plan.brushes.polygons.points, 0))
             plan.stood_in_for[entity] = "a start of another kind, which is taken for the player's"
 
+    @cached_property
+    def _main_exit(self) -> Entity | None:
+        """That to the next map by name. The others usually lead to secret levels."""
+        if any(entity.kind == "goal" for entity in self.plan.entities):
+            return None
+        here = self.plan.scene.path.stem.lower()
+        return min(
+            self._of_kind("trigger_changelevel"), key=lambda e: ((to := e.keys.get("map", "").lower()) <= here, to)
+        )
+
     def exit(self, entity: Entity) -> None:
-        """Of several, the one to the next map by name counts. The others usually lead to secret levels."""
-        plan, here = self.plan, self.plan.scene.path.stem.lower()
-        exits = [other for other in plan.entities if other.kind == entity.kind and other.brushes]
-        main = min(exits, key=lambda other: ((name := other.keys.get("map", "").lower()) <= here, name))
-        if entity is main and not any(other.kind == "goal" for other in plan.entities):
-            plan.add_marker(entity, "goal", **plan.box(plan.bounds(entity).grown(SLACK)))
+        plan, box = self.plan, self.plan.box(self.plan.bounds(entity).grown(SLACK))
+        if not self._main_exit:
+            plan.left_out[entity] = "exits, since the map has a goal"
+        elif entity is self._main_exit:
+            plan.add_marker(entity, "goal", **box)
         else:
-            plan.left_out[entity] = "other exits, since a level has one goal"
+            plan.add_marker(
+                entity, "teleporter", **box, target=plan.in_metres(plan.origin(self._main_exit) - FEET * UP)
+            )
+            plan.stood_in_for[entity] = "other exits, which send the player into the goal"
 
     def key(self, entity: Entity) -> None:
+        """A marker can't ride on a door. So there is a key at each end of its way, and the door's switch picks one."""
         plan, name = self.plan, KEYS[entity.kind]
-        start = plan.origin(entity)
-        _, share = plan.walls.cast(start.tolist(), (start - _KEY_DROP * UP).tolist())
-        floors = [start[2] - share * _KEY_DROP] * (share < 1)
-        for low, high in (plan.bounds(other) for other in plan.entities if other.kind in ("func_door", "func_wall")):
-            if (low[:2] <= start[:2]).all() and (start[:2] <= high[:2]).all() and 0 <= start[2] - high[2] < _KEY_DROP:
-                floors.append(high[2])
-        middle = np.append(start[:2], max(floors) + _KEY_HEIGHT if floors else start[2])
-        color = "#ffc83c" if name == GOLD else "#c8d2e6"
-        plan.add_marker(entity, "key", position=plan.in_metres(middle), switch=name, color=color)
+        start, carrier, end = self._rest_of(entity)
+        keys = {"switch": name, "color": "#ffc83c" if name == GOLD else "#c8d2e6"}
+        motions = plan.solids[carrier].motions if carrier else []
+        if end is not None and motions and "switch" in motions[0] and not np.allclose(start, end):
+            plan.add_marker(entity, "key", position=plan.in_metres(end), **keys)
+        plan.add_marker(entity, "key", position=plan.in_metres(start), **keys)
+
+    def _rest_of(self, item: Entity) -> Rest:
+        """The places of its middle."""
+        origin = self.plan.origin(item)
+        start, carrier, end = self._floors.rest_of(origin) or Rest(origin - _ITEM_HEIGHT * UP)
+        return Rest(start + _ITEM_HEIGHT * UP, carrier, None if end is None else end + _ITEM_HEIGHT * UP)
 
     def teleporter(self, entity: Entity) -> None:
-        plan, bounds = self.plan, self.plan.bounds(entity)
+        plan, signals, bounds = self.plan, self.signals, self.plan.bounds(entity)
         target, named = self._target_of(entity), bool(entity.keys.get("targetname"))
         if not target:
             plan.left_out[entity] = "teleporters whose target isn't there"
             return
-        if named and (self._holds_monster(entity) or not self.signals.calling(entity)):
+        if named and (self._holds_monster(entity) or not signals.calling(entity)):
             plan.left_out[entity] = "teleporters that bring in monsters, or that nothing turns on"
             return
-        self.signals.used.add(target)
+        signals.used.add(target)
         feet = plan.origin(target) + (_ARRIVAL_LIFT * (target.kind == "info_teleport_destination") - FEET) * UP
-        keys = {"target": plan.in_metres(feet), "heading": plan.heading(target)}
+        needs = [signals.while_there(entity)]
         if named:
-            keys["needs"] = self.signals.switch(entity, self.signals.calling(entity), seconds=_TELEPORTER_SECONDS)
+            signal = Signal({None: signals.calling(entity).causes})
+            needs.append(signals.switch(entity, signal, {"seconds": _TELEPORTER_SECONDS}))
+        keys = {"target": plan.in_metres(feet), "heading": plan.heading(target), "needs": [*filter(None, needs)]}
         plan.add_marker(entity, "teleporter", **plan.box(bounds.grown(SLACK)), **keys)
 
+    def teleporter_sender(self, entity: Entity) -> Sender:
+        """It fires whatever shares its destination's name. Its zone is the larger, so that it is entered first."""
+        works = entity.brushes and not entity.keys.get("targetname")
+        return Sender(lambda: Cause((self.plan.bounds(entity).grown(2 * SLACK),)) if works else None)
+
     def _target_of(self, entity: Entity) -> Entity | None:
-        return next(iter(self.plan.named(entity.keys.get("target", ""))), None)
+        """A door may share the name, so a point comes first."""
+        return min(self.plan.named(entity.keys.get("target", "")), key=lambda e: bool(e.brushes), default=None)
 
     def _holds_monster(self, teleporter: Entity) -> bool:
         low, high = self.plan.bounds(teleporter).grown(_MONSTER_REACH)
         return bool(((low <= self._monsters) & (self._monsters <= high)).all(1).any())
 
+    def _is_removed(self, entity: Entity) -> bool:
+        """A pad or a kill zone can't be turned off, and one that stayed would bar the way."""
+        if removed := bool(self.signals.calling(entity, "killtarget")):
+            self.plan.left_out[entity] = "pushes and hurt zones that a killtarget removes"
+        return removed
+
     def push(self, entity: Entity) -> None:
         """With a target it is Quake 3's, which throws the player so as to be highest there."""
         plan, box = self.plan, self.plan.box(self.plan.bounds(entity))
+        if self._is_removed(entity):
+            return
         if target := self._target_of(entity):
             self.signals.used.add(target)
             plan.add_marker(entity, "pad", **box, target=plan.in_metres(plan.origin(target)), height=0.1)
@@ -116,7 +170,8 @@ class _Game:
         plan.add_marker(entity, "pad", **box, velocity=plan.in_metres(velocity.clip(-_FASTEST_PUSH, _FASTEST_PUSH)))
 
     def hurt(self, entity: Entity) -> None:
-        self.plan.add_zone(entity, self.plan.bounds(entity), deadly=True)
+        if not self._is_removed(entity):
+            self.plan.add_zone(entity, self.plan.bounds(entity), deadly=True)
 
     def trigger_sender(self, entity: Entity) -> Sender:
         plan, bounds = self.plan, self.plan.bounds(entity)
@@ -125,21 +180,39 @@ class _Game:
         def cause() -> Cause | None:
             if plan.number(entity, "health"):
                 return in_sight(plan, bounds.middle)
-            return None if plan.flagged(entity, _NO_TOUCH) else Cause(bounds.grown(SLACK), once=once)
+            return None if plan.flagged(entity, _NO_TOUCH) else Cause((bounds.grown(SLACK),))
 
         return Sender(cause if entity.brushes else None, passes_on=True, once=once)
 
     def item_sender(self, entity: Entity) -> Sender:
-        return Sender(lambda: Cause(self.plan.bounds(entity).grown(_ITEM_REACH), once=True))
+        def cause() -> Cause:
+            start, _, end = self._rest_of(entity)
+            return Cause(tuple(Bounds(at, at).grown(_ITEM_REACH) for at in (start, end) if at is not None))
+
+        return Sender(cause, once=True)
 
     def monster_sender(self, entity: Entity) -> Sender:
-        return Sender(lambda: in_sight(self.plan, self._met_at(entity)))
+        return Sender(lambda: in_sight(self.plan, *self._met_at(entity)), once=True)
 
-    def _met_at(self, monster: Entity) -> Array:
-        """One that waits in a teleporter is met where that sends it."""
-        near = self.plan.bounds(monster).grown(_MONSTER_REACH)
-        targets = (self._target_of(other) for other in self._teleporters if self.plan.bounds(other).meets(near))
-        return np.asarray(self.plan.origin(next(filter(None, targets), monster)) + FEET * UP)
+    @cached_property
+    def _for_monsters(self) -> list[tuple[Bounds, Entity]]:
+        """The teleporters that may bring one in, with their destinations."""
+        plan, teleporters = self.plan, self._of_kind("trigger_teleport")
+        likely = (
+            e for e in teleporters if e.keys.get("targetname") or plan.flagged(e, _SILENT) or self._holds_monster(e)
+        )
+        return [
+            (plan.bounds(e), to) for e in likely if (to := self._target_of(e)) and not plan.flagged(e, _PLAYER_ONLY)
+        ]
+
+    def _met_at(self, monster: Entity) -> list[Array]:
+        """One that waits in a room with a teleporter is also met where the nearest sends it."""
+        plan, eyes = self.plan, self.plan.origin(monster) + FEET * UP
+        ways = [(eyes.clip(*bounds), target) for bounds, target in self._for_monsters]
+        for point, target in sorted(ways, key=lambda way: dist(way[0], eyes)):
+            if dist(point, eyes) < SIGHT and plan.walls.cast(eyes.tolist(), point.tolist())[1] > _IN_VIEW:
+                return [eyes, plan.origin(target) + FEET * UP]
+        return [eyes]
 
     def solid(self, entity: Entity, **keys: Any) -> None:
         self.plan.solids[entity] = Solid(keys)
@@ -157,6 +230,7 @@ class Stock(NamedTuple):
     becomes: Callable[[_Game, Entity], None] | str  # or what it is, where nothing comes of it alone
     sends: Callable[[_Game, Entity], Sender] = lambda game, entity: Sender()
     needs_brushes: bool = False
+    late: bool = False  # It goes by what the others have become.
 
 
 def _mover(becomes: Callable[[Movers, Entity], None], sends: Callable[[Movers, Entity], Sender] | None = None) -> Stock:
@@ -170,27 +244,28 @@ def _mover(becomes: Callable[[Movers, Entity], None], sends: Callable[[Movers, E
 _IDLE = "triggers and targets that move nothing"
 TABLE = {
     " ".join(MARKERS): Stock(lambda game, entity: None),  # These and `solid` are Surefoot's own, and have its keys.
-    "worldspawn func_group solid": Stock(_Game.solid),
+    "worldspawn": Stock(_Game.world),
+    "func_group solid": Stock(_Game.solid),
     "func_illusionary* func_detail_illusionary": Stock(lambda game, entity: game.solid(entity, collide=False)),
     "func_wall func_detail* func_geo func_bossgate": _mover(Movers.wall),
     "func_water": Stock(lambda game, entity: game.solid(entity, water=True)),
     "func_door": _mover(Movers.door, Movers.door_sender),
     "func_door_secret": _mover(Movers.secret_door, Movers.secret_door_sender),
-    "func_button": _mover(Movers.button, Movers.button_sender),
+    "func_button": _mover(Movers.button, Movers.button_sender)._replace(late=True),
     "func_plat": _mover(Movers.lift),
     "func_train": _mover(Movers.train),
     "func_breakable func_explosive": _mover(Movers.breakable, Movers.breakable_sender),
     "func_episodegate func_areaportal": Stock("gates for the game's progress and for its renderer"),
     "info_player_start": Stock(_Game.start),
     "info_player_* *player*spawn* *player*start*": Stock(_Game.other_start),
-    " ".join(KEYS): Stock(_Game.key, lambda game, entity: Sender(lambda: Cause(needs=KEYS[entity.kind], once=True))),
+    " ".join(KEYS): Stock(_Game.key, lambda game, e: Sender(lambda: Cause(needs=KEYS[e.kind]), once=True), late=True),
     "trigger_changelevel": Stock(_Game.exit, needs_brushes=True),
-    "trigger_teleport": Stock(_Game.teleporter, needs_brushes=True),
+    "trigger_teleport": Stock(_Game.teleporter, _Game.teleporter_sender, needs_brushes=True),
     "trigger_push": Stock(_Game.push, needs_brushes=True),
     "trigger_hurt": Stock(_Game.hurt, needs_brushes=True),
-    "trigger_once trigger_multiple trigger_secret": Stock(_IDLE, _Game.trigger_sender),
+    "trigger_once trigger_multiple trigger_secret trigger_onlyregistered": Stock(_IDLE, _Game.trigger_sender),
     "trigger_relay": Stock(_IDLE, lambda game, entity: Sender(passes_on=True)),
-    "trigger_counter": Stock(_IDLE, lambda game, entity: Sender(counts=True)),
+    "trigger_counter": Stock(_IDLE, lambda game, entity: Sender(counts=True, once=True)),
     "trigger_* path_corner info_teleport_destination info_null info_notnull": Stock(_IDLE),
     "monster_*": Stock("monsters", _Game.monster_sender),
     "item_* weapon_* ammo_*": Stock("weapons and items", _Game.item_sender),
@@ -222,10 +297,9 @@ def stock_of(entity: Entity) -> Stock:
 
 def fill(plan: Plan) -> None:
     plan.leave_out(_in_omitted_layers(plan.entities), "layers that are omitted from export, with all that is in them")
-    plan.leave_out([e for e in plan.entities if plan.flagged(e, _NOT_IN_NORMAL)], "what isn't there at normal skill")
     game = _Game(plan)
-    for entity in plan.entities:
-        becomes, _, needs_brushes = stock_of(entity)
+    for entity in sorted(plan.entities, key=lambda entity: stock_of(entity).late):
+        becomes, _, needs_brushes, _ = stock_of(entity)
         if needs_brushes and not entity.brushes:
             plan.left_out[entity] = "entities that have no brushes, and need some"
         elif isinstance(becomes, str):

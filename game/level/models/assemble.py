@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +34,7 @@ class Model(NamedTuple):
     pixels: int
     stand_ins: tuple[str, ...] = ()
     title: str = ""
+    settings: Mapping[str, Any] = {}  # for when it is the whole level, by dotted key
 
 
 def assemble(scene: Scene, up: str, scale: float) -> Model:

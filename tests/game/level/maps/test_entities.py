@@ -207,7 +207,7 @@ def test_check_lists_each_entity_that_is_left_out_or_stood_in_for(write, command
         "left out: what isn't there at normal skill: func_wall (line 19).",
         "stood in for: unknown entities, whose brushes stand still as they are: Spikes (line 31).",
         "left out: triggers and targets that move nothing: trigger_once (line 42).",
-        "stood in for: doors and lifts that nothing sets off, which stand still: func_door (line 53).",
+        "stood in for: doors, lifts and trains that nothing sets off, which stand still: func_door (line 53).",
     ):
         assert line in out
     assert level.name == "The Keep"
