@@ -9,6 +9,7 @@ from typing import NamedTuple
 from controller.vec import ZERO
 
 from ..config.schema import Feel
+from ..level.maps.inside import Filling
 from ..level.model import Level
 from .recording import inputs_text, recording_text
 from .simulation import Order, Simulation, Snapshot
@@ -74,6 +75,10 @@ class Timeline:
             sim.hero.teleport(old.position, old.facing)
             sim.hero.motor.crouched = old.crouched
             sim.hero.motor.velocity = ZERO if old.motor.grounded else old.velocity
+        if any(part.filled for part in level.parts):  # Nothing pushes the body out of the middle of a map's brush.
+            feet = Filling(level.parts).way_out(sim.hero.position, sim.feel.body.radius, sim.hero.height)
+            if feet != sim.hero.position:
+                sim.hero.teleport(feet, old.facing)
         self._pending = Order(level=started and level, state=sim.save())
 
     def rewind(self) -> Order | None:

@@ -8,7 +8,7 @@ from game.config.schema import Feel
 from game.errors import BadInput
 from game.sim.simulation import Order, Simulation
 from tests.kit import FORWARD, run
-from tests.map_kit import FLOOR, WORLD, across, brush, entity, map_of
+from tests.map_kit import FLOOR, WORLD, across, brush, entity, map_of, room
 
 
 def door(y=8, **keys):
@@ -68,6 +68,77 @@ def test_a_door_can_start_open_and_can_toggle(write):
         visit(sim, 0, 3.5, 0)
         visit(sim, 0, 0, 0, seconds=0.5)
         assert offset(sim, "func_door") == wanted
+
+
+def test_a_trigger_that_fires_once_toggles_once_however_often_it_is_entered(write):
+    sim = play(write, door(targetname="d", spawnflags=32), trigger(y=3, target="d"), trigger(y=-4, target="d"))
+    for y, wanted in ((3.5, OPEN), (3.5, OPEN), (-3.5, SHUT), (3.5, SHUT)):
+        visit(sim, 0, y, 0)
+        visit(sim, 0, 0, 0, seconds=0.4)
+        assert offset(sim, "func_door") == wanted
+
+
+def test_a_trap_that_two_triggers_spring_opens_again_while_the_player_stands_in_one(write):
+    sim = play(write, door(targetname="d", spawnflags=1, wait=1), trigger(y=3, target="d"), trigger(y=-4, target="d"))
+    for y in (3.5, -3.5):
+        visit(sim, 0, y, 0, seconds=0.5)
+        assert offset(sim, "func_door") == [0, 0, -2.75]
+        run(sim, 1.2)
+        assert offset(sim, "func_door") == SHUT
+
+
+def test_a_fight_undoes_a_trap_only_after_that_is_sprung(write):
+    guard = entity("monster_ogre", at=(0, -3, 1), target="d")
+    sim = play(write, door(targetname="d", spawnflags=33), guard, trigger(y=25, target="d"))
+    run(sim, 0.5)
+    assert offset(sim, "func_door") == SHUT
+    visit(sim, 0, 25.5, 0, seconds=0.5)
+    assert offset(sim, "func_door") == SHUT
+
+
+def test_a_removed_trigger_fires_no_more(write):
+    gate = door(targetname="d", wait=0.1), trigger("trigger_multiple", y=3, target="d", targetname="t")
+    sim = play(write, *gate, trigger(y=-4, killtarget="t"))
+    for wanted in (OPEN, SHUT):
+        visit(sim, 0, 3.5, 0, seconds=0.5)
+        assert offset(sim, "func_door") == wanted
+        visit(sim, 0, -3.5, 0, seconds=0.7)
+
+
+def test_a_button_and_monsters_that_fight_together_need_no_switches_of_their_own(write):
+    pack = [entity("monster_dog", at=(x, 25, 1), target="c") for x in range(4)]
+    button = entity("func_button", brush((0, 1), (3, 3.5), (1, 2)), angle=90, target="a")
+    counter = entity("trigger_counter", targetname="c", target="b", count=4)
+    sim = play(write, door(targetname="a"), door(12, targetname="b", wait=-1), button, counter, *pack)
+    assert len(sim.level.switches) == 2
+    visit(sim, 0, 22, 0, seconds=0.5)
+    assert offset(sim, "func_door 2") == OPEN
+
+
+def test_a_monster_in_a_closet_is_met_where_its_teleporter_leads(write):
+    closet = [
+        entity("func_group", *room((50, 60), (0, 4), (0, 4))),
+        entity("monster_dog", at=(51, 2, 1), target="d"),
+        entity("trigger_teleport", brush((58, 59), (0, 4), (0, 4), "trigger"), target="far", spawnflags=2),
+        entity("info_teleport_destination", at=(0, 28, 0), targetname="far"),
+    ]
+    sim = play(write, door(targetname="d", wait=-1), *closet)
+    visit(sim, 0, 22, 0, seconds=0.5)
+    assert offset(sim, "func_door") == OPEN
+
+
+@pytest.mark.parametrize(("angle", "place"), [(-2, (0, 11, 0.26)), (90, (0, 12.75, 4.01))])
+def test_a_key_goes_along_with_the_door_that_it_lies_on(write, angle, place):
+    pillar = entity("func_door", brush((-1, 1), (10, 12), (0, 4)), angle=angle, speed=400, wait=-1, targetname="p")
+    sim = play(write, pillar, entity("item_key1", at=(0, 11, 6)), trigger(y=3, target="p"))
+    visit(sim, 0, 3.5, 0, seconds=0.5)
+    assert "key" in visit(sim, *place)
+
+
+def test_a_map_may_have_its_own_gravity(write):
+    level = map_of(write, entity("worldspawn", FLOOR, gravity=400))
+    assert level.settings == pytest.approx({"jump.gravity": 12.5, "jump.height": 270**2 / 800 / 32})
+    assert not map_of(write, entity("worldspawn", FLOOR, gravity=800)).settings
 
 
 @pytest.mark.parametrize(("key", "wanted"), [("item_key1", OPEN), ("item_key2", SHUT)])
@@ -181,10 +252,11 @@ def test_a_push_lifts_and_a_hurt_zone_kills(write):
     assert "respawn" in visit(sim, 0, 9.5, 0, seconds=0.5)
 
 
-def test_the_exit_to_the_next_map_is_the_goal(write):
+def test_the_exit_to_the_next_map_is_the_goal_and_the_others_lead_into_it(write):
     exits = (trigger("trigger_changelevel", y=y, map=name) for y, name in ((2, "e1m8"), (5, "e1m5"), (8, "e1m1")))
     sim = Simulation(map_of(write, WORLD, *exits, name="e1m4.map"), Feel())
-    assert ["goal" in visit(sim, 5, y + 0.5, 0) for y in (2, 8, 5)] == [False, False, True]
+    assert sim.level.goal.position[1] == 5.5
+    assert {"teleport", "goal"} <= set(visit(sim, 5, 2.5, 0))
 
 
 def test_a_wall_that_is_removed_gets_out_of_the_way(write):
