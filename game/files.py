@@ -74,18 +74,6 @@ def find_file(folder: Path, name: str) -> Path:
     return path
 
 
-def encoding_of(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2] and data[:2] != b"\0\0":
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"  # what Notepad calls ANSI
-    return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-
-
 def _decoded(data: bytes) -> UnicodeDammit:
     """The first of these encodings that fits is taken. None is guessed from the language."""
     markup: Any = "" if data in _EMPTY else data

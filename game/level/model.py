@@ -19,14 +19,10 @@ from .arrays import box_round, posed
 from .art import Surface
 from .creatures import Creature
 from .decor import Decor
-from .finish import Color as Color
-from .finish import Finish as Finish
-from .finish import color_key
-from .finish import color_of as color_of
+from .finish import Color, Finish, color_key, color_of
 from .motion import LONG_AGO, NO_RUNS, Motion, Runs
 from .schema import Declared
 from .source import Source
-from .switches import GAME_SWITCH as GAME_SWITCH
 from .switches import Names, Relay
 from .volumes import PartIndex, contains
 

@@ -85,7 +85,8 @@ class Motion:
     def key(self) -> str:
         """Names its run in a snapshot. An edit of its way or its timing gives it another, so no old run is misread."""
         numbers = [k for point in (self.anchor, *self.path, *self.legs) for k in point]
-        facts = self.switch, self.loop, [round(k, 3) + 0.0 for k in (*numbers, self.phase, *self._trip)], self.crush
+        rounded = [round(k, 3) + 0.0 for k in (*numbers, self.phase, *self._trip)]
+        facts = self.switch, self.loop, rounded, self.crush, bool(self.spin or self.swing)
         return sha256(repr(facts).encode()).hexdigest()[:12]
 
     @cached_property

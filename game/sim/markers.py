@@ -54,14 +54,12 @@ class Markers:
         return self._triggers.passed(start, hero.position, hero.settings.body.radius, hero.height)
 
     def _works(self, touch: Passed) -> bool:
-        """A box is exact, and a pad takes the feet alone. Any other marker reaches far enough to go through a wall."""
+        """A box is exact. A round marker reaches far enough to go through a wall."""
         (kind, number, _, _, lift, box), hero = touch.trigger, self._sim.hero
         if not RULES[kind].ready(self._sim, number):
             return False
         feet, position = lerp(self._tick.start, self._tick.end, touch.share), along(touch.centre, Z, -lift)
-        return bool(box or kind == "pad") or in_sight(
-            self._tick.sensor, feet, hero.settings.body.radius, hero.height, position, lift
-        )
+        return bool(box) or in_sight(self._tick.sensor, feet, hero.settings.body.radius, hero.height, position, lift)
 
     def fire(self, passed: list[Passed], teleporter: Passed | None) -> None:
         sim = self._sim
@@ -114,8 +112,7 @@ def _pad_is_ready(sim: Simulation, number: int) -> bool:
 
 def _pad(sim: Simulation, number: int) -> None:
     pad = sim.level.pads[number]
-    velocity = _launch(sim, pad, sim.level.nearest_copy(sim.hero.position, pad.position))
-    sim.hero.launch(velocity)
+    sim.hero.launch(_launch(sim, pad, sim.level.nearest_copy(sim.hero.position, pad.position)))
 
 
 def _launch(sim: Simulation, pad: Pad, start: Vec) -> Vec:
@@ -125,6 +122,10 @@ def _launch(sim: Simulation, pad: Pad, start: Vec) -> Vec:
     apex = max(0.0, z) + pad.height
     seconds = sqrt(2 * apex / flight.rise_gravity) + fall_time(flight, apex - z)
     return (x / seconds, y / seconds, sqrt(2 * apex * flight.rise_gravity))
+
+
+def _checkpoint_is_ready(sim: Simulation, number: int) -> bool:
+    return number != sim.progress.checkpoint or sim.switches.has_unsaved_key(sim.level.checkpoints[number].position)
 
 
 def _checkpoint(sim: Simulation, number: int) -> None:
@@ -156,7 +157,7 @@ def _goal(sim: Simulation, number: int) -> None:
 
 RULES: dict[str, Rule] = {
     "pad": Rule(_pad_is_ready, _pad),
-    "checkpoint": Rule(lambda sim, number: number != sim.progress.checkpoint, _checkpoint),
+    "checkpoint": Rule(_checkpoint_is_ready, _checkpoint),
     "collect": Rule(lambda sim, number: number not in sim.progress.collected, _collect),
     "key": Rule(
         lambda sim, number: sim.level.keys[number].switch not in sim.switches.on,

@@ -25,6 +25,9 @@ def _points_of(sensor: Sensor, marker: Vec, lift: float) -> list[Vec]:
     if over and isinstance(over.solid.shape, Mesh):  # A mesh has no inside to tell that the marker is set into it.
         pokes_through = over.distance - _CLEAR > (_SUNK if lift else _CLEAR)
         points = [*points[:pokes_through], along(over.point, Z, _CLEAR)]
+        top = sensor.ray(along(marker, Z, _SUNK), (0.0, 0.0, -_SUNK))  # There may be layers, such as a dais on a floor.
+        if top and top.point[2] > points[-1][2]:
+            points.append(along(top.point, Z, _CLEAR))
     if lift:
         roof = sensor.ray(points[-1], (0.0, 0.0, lift))
         points.append(along(points[-1], Z, max(0.0, roof.distance - _CLEAR) if roof else lift))
@@ -40,5 +43,8 @@ def _sees(sensor: Sensor, eye: Vec, point: Vec, stands: bool) -> bool:
     behind = dot(sub(hit.point, point), hit.normal)
     if behind > _BURIED or isinstance(hit.solid.shape, Mesh) or (stands and hit.normal[2] < -_LEVEL_NORMAL_Z):
         return False
+    if hit.normal[2] > _LEVEL_NORMAL_Z:  # It must be solid all the way up, though that may be in layers.
+        rises = (2 * _CLEAR * step for step in range(1 + int(behind / (2 * _CLEAR))))
+        return all(sensor.nearby(along(point, Z, rise), _CLEAR) for rise in rises)
     depths = [-near.distance for near in sensor.nearby(point, _CLEAR / 2) if near.solid is hit.solid]
-    return bool(depths) and (hit.normal[2] > _LEVEL_NORMAL_Z or behind <= _NEAREST_FACE * depths[0] + _CLEAR)
+    return bool(depths) and behind <= _NEAREST_FACE * depths[0] + _CLEAR

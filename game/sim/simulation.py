@@ -174,17 +174,19 @@ class Simulation:
         """Where a door that waits for the body would crush it, the tick is played again with the door held still."""
         if not (doors := self.switches.yielding()):
             return self.hero.step(intent)
-        before = self.hero.save()
-        events = self.hero.step(intent)
-        if "crush" not in events:
-            return events
-        self.switches.stall(doors)
-        self.hero.restore(before)
-        return self.hero.step(intent)
+        body, board, events = self.hero.save(), self.switches.state, self.hero.step(intent)
+        # Each door is tried alone first, so that one which is only nearby goes on.
+        for held in [[door] for door in doors] + [doors] * (len(doors) > 1):
+            if "crush" not in events:
+                break
+            self.switches.stall(board, held)
+            self.hero.restore(body)
+            events = self.hero.step(intent)
+        return events
 
     def _run_clock(self, intent: Intent, dt: float) -> None:
         progress = self.progress
-        if not progress.finished and (progress.clock or intent.jump or any(intent.move)):
+        if not progress.finished and (progress.clock or intent.jump or intent.dash or any(intent.move)):
             self.progress = Progress(progress.clock + dt, *progress[1:])
 
     def _respawn(self) -> None:

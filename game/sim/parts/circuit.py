@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from math import inf
@@ -27,7 +28,15 @@ class Circuit:
         self.setters |= {key: relay.switch for key, relay in self.relays.items()}
         """What each press does, by its key."""
         self.motions = level.switched_motions
+        self.longest: dict[str, float] = defaultdict(float)
+        """The longest timer of each switch."""
+        for switch in self.setters.values():
+            self.longest[switch.name] = max(self.longest[switch.name], switch.seconds)
         self._names = {*level.switches, *GAME_SWITCHES}
+        self._lasting = {*GAME_SWITCHES, *(key.switch for key in level.keys)}  # those that can be on for good
+        self._lasting |= {
+            switch.name for switch in self.setters.values() if switch.mode != "off" and not switch.lets_go
+        }
         self._followers: dict[str, list[str]] = {}  # the keys of the motions that follow each switch
         for key, motion in self.motions.items():
             for name in motion.switch:
@@ -124,6 +133,11 @@ class Circuit:
                 {key: run for key, run in board.runs.items() if key in self.motions},
                 board.kept,
             )
+        for name in board.on:
+            # A switch that an edit has given a timer, or a shorter one, mustn't stay on for as long as it used to.
+            latest = now + self.longest[name]
+            if board.until.get(name, -inf if name in self._lasting else inf) > latest + _ROUNDING:
+                board = replace(board, until={**board.until, name: latest})
         return self.followed(board, now)
 
     def without(self, board: Board, names: Collection[str]) -> Board:

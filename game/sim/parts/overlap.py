@@ -79,10 +79,10 @@ class Overlap:
         ]
 
     def stood_on(self, near: Near) -> list[Part]:
-        """Those of some solid parts that the body stood on. Being flush with the floor that bears it counts."""
+        """Those of some solid parts that the body stood on, or dived onto. One flush with its floor counts."""
         hero, solids = self._tick.hero, self._tick.solids
         below = set()
-        if near and (hero.motor.grounded or "bounce" in self._tick.events):
+        if near and (hero.motor.grounded or hero.mode == Mode.SWIM or "bounce" in self._tick.events):
             below = {hero.support and hero.support.owner}
             if any(solids[part] is not hero.support for part, _ in near):
                 below |= self.beneath(_UNDERFOOT_GAP, _UNDERFOOT_NORMAL_Z)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from math import dist, inf
@@ -26,6 +26,9 @@ _RELEASE_GAP, _RELEASE_NORMAL_Z = 0.06, 0.5
 _LIFT_TRAVEL = 1.0  # A plate that moves further than this when it is pressed is taken for a lift.
 _UNTOUCHED = Board()
 _NOTHING: dict[str, Part] = {}
+
+Door = frozenset[str]
+"""All the solids that follow just these switches. They wait together, so that a door of many solids stays whole."""
 
 
 class Timer(NamedTuple):
@@ -120,27 +123,36 @@ class Switches(Reactive):
     def turn_on(self, name: str) -> None:
         self.state = self._circuit.latched(self.state, name, self.tick.world.time)
 
-    def yielding(self) -> list[Motion]:
-        """The motions near the body that are under way, and that wait rather than crush it."""
-        runs, tick = self.state.runs, self.tick
-        if not runs:
+    def yielding(self) -> list[Door]:
+        """The doors near the body that are under way, and that wait rather than crush it."""
+        board, hero = self.state, self.tick.hero
+        if not board.runs:
             return []
-        half = tick.hero.height / 2
-        near = self._followers.near(along(tick.hero.position, Z, half), half + tick.hero.settings.body.radius)
-        start = tick.world.time - tick.world.dt
-        return [
-            motion
-            for part, _ in near
-            for motion in part.switched_motions
-            if (run := runs.get(motion.key)) and not motion.crushes(run) and motion.rests_at(run) > start
-        ]
+        half = hero.height / 2
+        near = self._followers.near(along(hero.position, Z, half), half + hero.settings.body.radius)
+        motions = (motion for part, _ in near for motion in part.switched_motions if self._yields(motion, board))
+        return list(dict.fromkeys(frozenset(motion.switch) for motion in motions))
 
-    def stall(self, motions: Iterable[Motion]) -> None:
-        """Keep these motions, for the whole of this tick, where they were at its start."""
-        runs, now, dt = self.state.runs, self.tick.world.time, self.tick.world.dt
-        stalled = {motion.key: motion.stalled(runs[motion.key], now - dt, now) for motion in motions}
-        self.state = replace(self.state, runs={**runs, **stalled})
+    def _yields(self, motion: Motion, board: Board) -> bool:
+        run, world = board.runs.get(motion.key), self.tick.world
+        return run is not None and not motion.crushes(run) and motion.rests_at(run) > world.time - world.dt
+
+    def stall(self, board: Board, doors: Collection[Door]) -> None:
+        """Keep these doors, for the whole of this tick, where they were at its start. `board` is as it was then."""
+        now, dt = self.tick.world.time, self.tick.world.dt
+        stalled = {
+            key: motion.stalled(board.runs[key], now - dt, now)
+            for key, motion in self._circuit.motions.items()
+            if frozenset(motion.switch) in doors and self._yields(motion, board)
+        }
+        self.state = replace(board, runs={**board.runs, **stalled})
         self.before_move()
+
+    def has_unsaved_key(self, checkpoint: Vec) -> bool:
+        """Whether the player holds a key that a respawn would take away, and that this checkpoint would keep."""
+        board = self.state
+        held = {key.switch for key in self.level.keys if key.switch in board.on and key.switch not in board.until}
+        return bool(held and held.difference((board.kept or _UNTOUCHED).on, self.undone_at(checkpoint)))
 
     def on_checkpoint(self, position: Vec) -> None:
         kept = self._circuit.without(self.state, self.undone_at(position))
@@ -187,14 +199,7 @@ class Switches(Reactive):
         for key, does in board.pressed.items():
             if does == HOLDING and (name := setters[key].name) in left:
                 left[name] = max(left[name], setters[key].seconds)
-        return {name: Timer(rest, max(rest, self._longest[name])) for name, rest in left.items() if rest > 0}
-
-    @cached_property
-    def _longest(self) -> dict[str, float]:
-        longest: dict[str, float] = defaultdict(float)
-        for switch in self._circuit.setters.values():
-            longest[switch.name] = max(longest[switch.name], switch.seconds)
-        return longest
+        return {name: Timer(rest, max(rest, self._circuit.longest[name])) for name, rest in left.items() if rest > 0}
 
     def keys_held(self) -> list[Key]:
         """One for each switch, in the order in which they were picked up."""
@@ -291,5 +296,5 @@ class Switches(Reactive):
             how = "a relay sets from " + " and ".join(f'"{other}"' for other in setter.when + setter.unless)
         else:
             how = f"{setter.source} sets" if setter else "the game sets" if name == GAME_SWITCH else "nothing sets"
-        seconds = self._longest[name]
+        seconds = self._circuit.longest[name]
         return f'the switch "{name}", which {how}' + (f" for {seconds:g} s" if seconds else "")

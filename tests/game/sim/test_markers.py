@@ -51,12 +51,14 @@ def test_a_marker_is_not_reached_through_a_floor_from_either_side(write, kind, m
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("ground", ["box", "thin", "mesh", "pole"])
+@pytest.mark.parametrize("ground", ["box", "thin", "mesh", "pole", "dais", "mesh dais"])
 def test_a_marker_that_is_set_a_little_into_something_counts(write, kind, ground):
     floors = {
         "box": FLOOR,
         "thin": between((-9, -9, -0.25), (9, 9, 0)),
         "mesh": level_sheet(write, 0),
+        "dais": FLOOR + between((-9, 1, 0), (9, 9, 0.05)),
+        "mesh dais": level_sheet(write, 0) + level_sheet(write, 0.05),
         "pole": FLOOR + solid("cylinder", radius=0.2, height=9, position=[0, 3, 0]),
     }
     sim = start(write, floors[ground], KINDS[kind]([0, 3, 0 if ground == "pole" else -0.2]))
@@ -163,3 +165,19 @@ def test_a_pad_gives_back_the_air_jump(write):
 def test_an_invisible_wall_refuses_kicks_grabs_and_the_camera_unless_it_asks(write, keys, wanted):
     (wall,) = level_of(write, solid(size=[1, 1, 1], **keys)).make_world().solids.values()
     assert (wall.kickable, wall.grabbable, wall.blocks_camera) == wanted
+
+
+def test_a_pad_throws_nobody_through_a_wall(write):
+    sim = start(
+        write, FLOOR, between((-9, 2, 0), (9, 2.1, 9)), block("[[pad]]", position=[0, 2.5, 0], velocity=[0, 0, 9])
+    )
+    assert "pad" not in run(sim, 0.6, FORWARD)
+    sim.hero.teleport((0, 3, 0))
+    assert "pad" in run(sim, 0.05)
+
+
+def test_a_teleporter_into_deep_water_leaves_the_body_swimming(write):
+    sim = start(write, FLOOR, between((5, 5, 0), (15, 15, 4), water=True), teleporter([0, 2, 0], [10, 10, 1]))
+    assert "teleport" in run(sim, 0.3, FORWARD)
+    run(sim, 2)
+    assert (sim.hero.mode, sim.hero.position[2] > 2) == ("swim", True)

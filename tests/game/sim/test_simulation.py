@@ -4,7 +4,7 @@ from controller import Intent
 from game.config.schema import Feel
 from game.sim.reach import highest_ledge, jump_arc, longest_gap
 from game.sim.simulation import Simulation
-from tests.kit import FLOOR, FORWARD, block, level_of, run, slab, solid, tuned
+from tests.kit import FLOOR, FORWARD, block, level_of, run, slab, solid, start, tuned
 
 
 def test_a_fall_of_100_m_below_the_lowest_solid_respawns_at_the_last_checkpoint(write):
@@ -113,3 +113,9 @@ def test_the_drawn_arc_is_the_jump_that_was_set():
     arc, tap = jump_arc(Feel(), tap=False, points=200), jump_arc(Feel(), tap=True, points=200)
     assert (*arc[-1], max(height for _, height in arc)) == pytest.approx((0.68, 0, 1.5), abs=1e-3)
     assert max(height for _, height in tap) == pytest.approx(0.75, abs=0.15)
+
+
+def test_a_dash_starts_the_clock(write):
+    sim = start(write, FLOOR, feel=tuned(dash__distance=5).feel)
+    run(sim, 0.1, Intent(dash=True))
+    assert sim.progress.clock == pytest.approx(0.1)

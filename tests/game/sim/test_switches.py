@@ -186,6 +186,39 @@ def test_a_closing_door_waits_for_the_player_and_then_shuts(write, speed, corner
     assert (sim.hero.position[1] > 5, sim.pose_of(part)) == (True, part.pose)
 
 
+def test_a_waiting_door_holds_up_all_that_its_switch_moves_and_nothing_else(write):
+    plates = (
+        between((-1, -3, 0), (1, -2, 1), switch={"name": "b", "mode": "hold"}, collide=False),
+        plate(-3, mode="hold"),
+    )
+    sim = start(write, FLOOR, *plates, door("b", y=3), door(y=2), door(y=19))
+    visit(sim, -2.5, 0.6)
+    assert "crush" not in visit(sim, 2.15, 1)
+    beside, over, far = (sim.pose_of(part).origin[2] - part.pose.origin[2] for part in sim.level.parts[-3:])
+    assert (beside, far, over > sim.hero.height) == (0, over, True)
+
+
+def test_a_door_waits_for_a_rider_and_a_returning_lift_for_one_under_a_roof(write):
+    zone = between((-1, -1, 0), (1, 1.2, 1), collide=False, switch={"name": "a", "mode": "hold"})
+    ferry = between((-1, -1, -0.5), (1, 1, 0), motion={"path": [[0, 20, 0]], "speed": 2})
+    gate = between((-9, 1.5, 0), (9, 4.5, 3), motion={"path": [[0, 0, 2]], "speed": [60, 3], "switch": "a"})
+    sim = start(write, ferry, zone, gate)
+    assert ("crush" in run(sim, 4), sim.hero.position[1] > 7, raised(sim)) == (False, True, 0)
+    lift = between((-3, 0, -0.5), (3, 4, 0), motion={"path": [[0, 0, -3]], "speed": 9, "switch": "a"})
+    sim = start(write, plate(-3, seconds=0.2), between((-3, 0, 1), (3, 4, 2)), lift)
+    visit(sim, -2.5, 0.4)
+    sim.hero.teleport((0, 2, -3))
+    assert ("crush" in run(sim, 1), raised(sim)) == (False, pytest.approx(1 - sim.hero.height, abs=0.15))
+
+
+@pytest.mark.parametrize(("keys", "event"), [({"switch": "a"}, "switch"), ({"crumble": True}, "crack")])
+def test_a_diver_presses_what_lies_on_the_bottom(write, keys, event):
+    pool = between((-9, -9, -4), (9, 9, 1), water=True), between((-1, -1, -4), (1, 1, -3), **keys)
+    sim = start(write, *pool)
+    assert event not in run(sim, 0.5)
+    assert event in run(sim, 1.5, Intent(crouch=True))
+
+
 @pytest.mark.parametrize(("crush", "crushes"), [({}, True), ({"crush": False}, False)])
 def test_a_solid_on_its_way_out_crushes_unless_it_is_told_not_to(write, crush, crushes):
     press = between((-9, -9, 3), (9, 9, 4), motion={"path": [[0, 0, -3]], "speed": 6, "switch": "a"} | crush)
@@ -223,6 +256,14 @@ def test_a_respawn_goes_back_to_the_timers_keys_and_doors_of_the_checkpoint(writ
     sim.step(Intent(), respawn=True)
     assert (sim.switches.timers()["a"].left, raised(sim)) == pytest.approx(then)
     assert (sim.switches.keys_held(), "key" in visit(sim, 7)) == ([], True)
+
+
+def test_coming_back_to_the_checkpoint_keeps_a_new_key(write):
+    flag, key = block("[[checkpoint]]", position=[0, 3, 0]), block("[[key]]", position=[0, 7, 1], switch="k")
+    sim = start(write, FLOOR, flag, key, door("k"))
+    assert [visit(sim, y).count("checkpoint") for y in (3, 0, 3, 7, 3, 3)] == [1, 0, 0, 0, 1, 0]
+    sim.step(Intent(), respawn=True)
+    assert sim.switches.keys_held() == list(sim.level.keys)
 
 
 ARENA = [
@@ -284,6 +325,23 @@ def test_a_reload_keeps_a_timer_and_an_edited_door_catches_up(write):
     timers = timeline.sim.switches.timers()
     timeline.reload(level_of(write, FLOOR, plate(2, seconds=5), door(y=12, path=[[0, 0, 6]])))
     assert (timeline.sim.switches.timers(), raised(timeline.sim)) == (timers, 6)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "stays"),
+    [
+        ({}, {"seconds": 0.2}, False),
+        ({}, {"mode": "hold"}, False),
+        ({"seconds": 60}, {"seconds": 0.2}, False),
+        ({}, {"touch": True}, True),
+    ],
+)
+def test_a_reload_gives_a_switch_that_is_on_its_new_timer(write, before, after, stays):
+    timeline = Timeline(start(write, FLOOR, plate(2, **before), door()))
+    visit(timeline.sim, 2.5)
+    visit(timeline.sim, 0)
+    timeline.reload(level_of(write, FLOOR, plate(2, **after), door()))
+    assert ("switch_off" not in run(timeline.sim, 0.3)) == stays
 
 
 def test_the_digest_follows_every_key_of_the_logic(write):
