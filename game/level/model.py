@@ -150,6 +150,8 @@ class Key(NamedTuple):
     switch: Annotated[str, Declared("name", "The switch that picking it up turns on")]
     color: Annotated[Color | None, color_key("Its colour, in place of its switch's")] = None
     label: Annotated[str, Declared("text", "What the HUD calls it. By default, its switch's name", high=100)] = ""
+    needs: Annotated[Names, Declared("names", "It lies there only while these switches are on")] = ()
+    until: Annotated[str, Declared("name", "It is gone while this switch is on")] = ""
     radius: float = 0.6
 
     @property
@@ -183,7 +185,7 @@ class Wiring(NamedTuple):
     """What is joined to one switch."""
 
     setters: list[Part | Key | Relay]
-    followers: list[Part | Relay | Teleporter | Sign]
+    followers: list[Wired]
 
 
 class Waypoint(NamedTuple):
@@ -259,7 +261,7 @@ class Level:
     def wiring(self) -> Mapping[str, Wiring]:
         """Every switch that is named anywhere in the level."""
         wiring: dict[str, Wiring] = defaultdict(lambda: Wiring([], []))
-        follows: list[tuple[Part | Relay | Teleporter | Sign, Iterable[str]]] = []
+        follows: list[tuple[Wired, Iterable[str]]] = []
         for part in self.parts:
             if switch := part.finish.switch:
                 wiring[switch.name].setters.append(part)
@@ -267,6 +269,7 @@ class Level:
             follows.append((part, (*awaited, *(switch.needs if switch else ()))))
         for key in self.keys:
             wiring[key.switch].setters.append(key)
+            follows.append((key, filter(None, (*key.needs, key.until))))
         for relay in self.relays:
             wiring[relay.switch.name].setters.append(relay)
             follows.append((relay, relay.when + relay.unless))

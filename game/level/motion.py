@@ -9,7 +9,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate, pairwise
 from math import cos, dist, inf, pi, sin, tau
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from controller import Pose
 from controller.vec import ZERO, Vec, Z, add, length, lerp, scale, sub, unit, vec
@@ -34,7 +34,7 @@ class Run(NamedTuple):
     ran: float = 0.0  # how long its switches had by then been on, in all
 
 
-Runs = Mapping[str, Any]
+Runs = Mapping[str, Run]
 """By `Motion.key`. A motion that is missing has not been started."""
 NO_RUNS: Runs = {}
 UNSTARTED = Run()
@@ -185,8 +185,6 @@ class Motion:
 
     def frame_at(self, time: float, runs: Runs = NO_RUNS) -> Pose:
         """What takes a solid from where the level file puts it to where it is at a time."""
-        if self.switch and self.key not in runs and all(name in runs for name in self.switch):  # TRANSITION
-            runs = {**runs, self.key: self.started(max(runs[name] for name in self.switch))}
         along, ran = self._progress(runs.get(self.key, UNSTARTED), time) if self.switch else (0.0, time)
         frame = self._own_frame(ran, along)
         return frame.holding(self.inner.frame_at(time, runs)) if self.inner else frame

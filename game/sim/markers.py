@@ -160,7 +160,7 @@ RULES: dict[str, Rule] = {
     "checkpoint": Rule(_checkpoint_is_ready, _checkpoint),
     "collect": Rule(lambda sim, number: number not in sim.progress.collected, _collect),
     "key": Rule(
-        lambda sim, number: sim.level.keys[number].switch not in sim.switches.on,
+        lambda sim, number: sim.switches.lies_there(sim.level.keys[number]),
         lambda sim, number: sim.switches.turn_on(sim.level.keys[number].switch),
     ),
     "teleport": Rule(_teleporter_is_ready, _teleport),

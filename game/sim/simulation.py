@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from controller import Character, Intent, Pose, State
 from controller.vec import ZERO, Vec, add
 
 from ..config.schema import Feel
 from ..level.model import Level, Part, Teleporter, Wired
-from ..level.motion import Motion
+from ..level.motion import Motion, Run
 from .markers import Markers
 from .outlook import Facts, Fate, Influence
 from .parts import KINDS, Crumbling, PartStates, Reactive, Switches, Tick
@@ -79,9 +79,8 @@ class Simulation:
     def _start(self, level: Level) -> None:
         self.feel = level.feel_in_force(self.base_feel)
         """The settings in force: the player's, with the level's own on top."""
-        self.runs: dict[str, Any] = {}
+        self.runs: dict[str, Run] = {}
         """What `Part.pose_at` needs to pose the solids that follow switches, at any time in the last tick."""
-        self.thrown = self.runs  # TRANSITION
         self.level, self.world = level, level.make_world(self.runs)
         self.hero = Character(self.world, level.spawn.position, self.feel, facing=level.spawn.heading)
         self.progress = Progress()

@@ -12,7 +12,7 @@ from controller.vec import Vec
 
 from ...config.schema import Feel
 from ...level.model import Level, Part, Wired
-from ...level.motion import Runs
+from ...level.motion import Run, Runs
 from ..outlook import Fact, Facts, Fate, Influence
 
 Keyed = Mapping[str, float]
@@ -24,7 +24,7 @@ PartStates = Mapping[str, Any]
 class Tick:
     """What a reactive part may read and change. The simulation keeps one, and brings it up to date in each tick."""
 
-    def __init__(self, world: World, hero: Character, runs: dict[str, Any]) -> None:
+    def __init__(self, world: World, hero: Character, runs: dict[str, Run]) -> None:
         """`runs` is the dictionary that the world's moving solids read."""
         self.world, self.hero, self.runs = world, hero, runs
         self.start = self.end = hero.position

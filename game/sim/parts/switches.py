@@ -70,7 +70,7 @@ class Switches(Reactive):
         """A change takes effect only now, so that until now the last tick can be drawn as it was played."""
         if self._posed is not self.state.runs:
             self._posed = self.state.runs
-            self.tick.set_runs({**self.state.on, **self._posed})  # TRANSITION
+            self.tick.set_runs(self._posed)
 
     def after_move(self) -> None:
         board, now, touched = self.state, self.tick.world.time, self._touched()
@@ -119,6 +119,10 @@ class Switches(Reactive):
     def _setter_of(self, name: str) -> Part | Key | Relay | None:
         wires = self.level.wiring.get(name)
         return wires.setters[0] if wires and wires.setters else None
+
+    def lies_there(self, key: Key) -> bool:
+        """Whether a key can be seen and picked up."""
+        return key.switch not in self.on and key.until not in self.on and self.state.all_on(key.needs)
 
     def turn_on(self, name: str) -> None:
         self.state = self._circuit.latched(self.state, name, self.tick.world.time)
@@ -269,7 +273,9 @@ class Switches(Reactive):
     def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
         now, sources = self.tick.world.time, {influence.source for influence in touched}
         presses = [switch for part, (_, switch) in self._presses.items() if part in sources]
-        presses += [Switch(key.switch) for key in self.level.keys if (key.position, key.radius) in sources]
+        presses += [
+            Switch(key.switch, needs=key.needs) for key in self.level.keys if (key.position, key.radius) in sources
+        ]
         may, stay = self._circuit.prospects(self.state, presses, now + LONGEST_WAIT)
 
         def stays(motion: Motion) -> bool:

@@ -68,7 +68,7 @@ class Keys:
         self._glinted = time // _GLINT_INTERVAL
         for key, node in self._keys:
             x, y, z = place = self._level.nearest_copy(key.position, eye)
-            if key.switch in sim.switches.on:
+            if not sim.switches.lies_there(key):
                 node.hide()
             elif node.is_hidden() or self._level.distance(place, eye) < _ANIMATED_WITHIN:
                 node.show()

@@ -86,13 +86,15 @@ def jumps_across(write, feel, gap, rise):
     sim = Simulation(level_of(write, slab((-2, 2), (-2, 8)), slab((-2, 2), (8 + gap, 60), rise, 9)), feel)
     while sim.hero.position[1] < (7 if gap else 2):
         sim.step(FORWARD)
-    for _ in range(60 if gap else 240):
-        before = sim.save()
+    for _ in range(0, 60 if gap else 240, 1 if gap else 6):
+        before, place = sim.save(), sim.hero.position
         run(sim, 1.2, FORWARD._replace(jump=True))
         if sim.hero.mode == "ground" and sim.hero.position[1] > 8 + gap:
             return True
         sim.restore(before)
-        sim.step(FORWARD)
+        run(sim, sim.dt * (1 if gap else 6), FORWARD)  # A ledge needs no exact timing.
+        if sim.hero.position == place:  # It stands against the wall, so every later try would be the same.
+            break
     return False
 
 

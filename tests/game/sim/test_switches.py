@@ -132,6 +132,13 @@ def test_a_locked_door_opens_only_to_one_who_holds_the_key(write):
     assert sim.hero.position[1] > 3
 
 
+def test_a_switch_moves_a_key_from_one_place_to_another(write):
+    keys = [block("[[key]]", position=[0, y, 1], switch="k", **{rule: "a"}) for y, rule in ((5, "until"), (7, "needs"))]
+    sim = start(write, FLOOR, plate(2), *keys, door("k"))
+    assert [visit(sim, y).count("key") for y in (7, 2.5, 5, 7)] == [0, 0, 0, 1]
+    assert sim.level.wiring["a"].followers == list(sim.level.keys)
+
+
 @pytest.mark.parametrize(
     ("keys", "wanted"),
     [
