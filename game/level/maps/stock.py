@@ -110,8 +110,10 @@ class _Game:
         start, carrier, end = self._rest_of(entity)
         keys = {"switch": name, "color": "#ffc83c" if name == GOLD else "#c8d2e6"}
         motions = plan.solids[carrier].motions if carrier else []
-        if end is not None and motions and "switch" in motions[0] and not np.allclose(start, end):
-            plan.add_marker(entity, "key", position=plan.in_metres(end), **keys)
+        # A door that the key itself sets off moves only once the key is gone.
+        if end is not None and motions and motions[0].get("switch", name) != name and not np.allclose(start, end):
+            plan.add_marker(entity, "key", position=plan.in_metres(end), needs=motions[0]["switch"], **keys)
+            keys["until"] = motions[0]["switch"]
         plan.add_marker(entity, "key", position=plan.in_metres(start), **keys)
 
     def _rest_of(self, item: Entity) -> Rest:

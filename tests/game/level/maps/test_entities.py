@@ -131,7 +131,9 @@ def test_a_monster_in_a_closet_is_met_where_its_teleporter_leads(write):
 def test_a_key_goes_along_with_the_door_that_it_lies_on(write, angle, place):
     pillar = entity("func_door", brush((-1, 1), (10, 12), (0, 4)), angle=angle, speed=400, wait=-1, targetname="p")
     sim = play(write, pillar, entity("item_key1", at=(0, 11, 6)), trigger(y=3, target="p"))
+    assert "key" not in visit(sim, 0, 12.75, 4.01)
     visit(sim, 0, 3.5, 0, seconds=0.5)
+    assert "key" not in visit(sim, 0, 10.8, 4.01)
     assert "key" in visit(sim, *place)
 
 
