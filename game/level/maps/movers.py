@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -121,9 +122,24 @@ class Movers:
             self.wall(door)
         else:
             wait = -1 if self._lock_of(group) else plan.number(door, "wait", 3)
-            toggles = plan.flagged(group[0], _TOGGLE)
-            self._follow(door, signal, [end - start], self._speed(door, 100), wait, toggles=toggles)
+            toggles, speed = plan.flagged(group[0], _TOGGLE), self._speed(door, 100)
+            self._follow(
+                door, signal, [end - start], speed, wait, toggles=toggles, takes=self._slowest[self._set_of(door)]
+            )
         plan.solids[door].shift = start
+
+    def _set_of(self, door: Entity) -> object:
+        group = self._linked.get(door, (door,))
+        return next(filter(None, (member.keys.get("targetname") for member in group)), group[0])
+
+    @cached_property
+    def _slowest(self) -> dict[object, float]:
+        """The seconds that each set of doors takes to open. Its doors wait for each other, and so share a switch."""
+        plan, slowest = self._plan, defaultdict[object, float](float)
+        for door in (entity for entity in plan.entities if entity.kind == "func_door" and entity.brushes):
+            seconds = _length(self._door_travel(door)) * plan.metres / self._speed(door, 100)
+            slowest[self._set_of(door)] = max(slowest[self._set_of(door)], seconds)
+        return slowest
 
     def _when_near(self, entity: Entity) -> Cause:
         return Cause((self._plan.bounds(entity).grown(_AT_HAND),), combat=True)
@@ -271,6 +287,7 @@ class Movers:
         *,
         between: float = 0.0,
         toggles: bool = False,
+        takes: float = 0.0,
     ) -> Solid:
         """A solid that goes along a path at a signal, and back after a wait, unless that is below 0."""
         plan = self._plan
@@ -278,7 +295,7 @@ class Movers:
         if not signal:
             plan.stood_in_for[entity] = _STILL
             return solid
-        length = _length([np.zeros(3), *path]) * plan.metres
+        takes = takes or _length([np.zeros(3), *path]) * plan.metres / speed
         rests, wait = [between] * (len(path) - 1), min(wait, _LONGEST_WAIT)
         pauses = [min(signal.delay, _LONGEST_WAIT), *rests, 0.0, *rests]
         how: Keys = {}
@@ -287,7 +304,7 @@ class Movers:
         elif wait >= 0 and signal.once:  # The switch stays on, so the way back is made part of the way out.
             pauses[len(path)], path = wait, [*path, *path[-2::-1], np.zeros(3)]
         elif wait >= 0:
-            how["seconds"] = round(min(_LONGEST_WAIT, sum(pauses[: len(path)]) + length / speed + wait), 3)
+            how["seconds"] = round(min(_LONGEST_WAIT, sum(pauses[: len(path)]) + takes + wait), 3)
         switch = self._signals.switch(entity, signal, how) if how else self._signals.latch(entity, signal.causes)
         keys = {"speed": speed, "pause": pauses, "switch": switch, "crush": self._crushes(entity)}
         solid.motions.append({"path": plan.in_metres(path)} | keys)
