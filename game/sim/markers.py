@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from math import hypot, inf, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +10,7 @@ from controller.vec import Vec, Z, add, along, lerp, sub
 
 from ..level.markers import MARKERS
 from ..level.model import Pad
-from .outlook import Fact, Facts, Influence
+from .outlook import Fact, Facts, Influence, teleporter_fact
 from .parts import Tick
 from .reach import fall_time
 from .sight import in_sight
@@ -82,7 +82,14 @@ class Markers:
 
     def facts(self) -> Facts:
         visited = self._sim.progress.visited if self._sim.level.goal_locked else ()
-        return {Fact(f"checkpoint:{n}", f"checkpoint {n + 1} has been visited"): inf for n in visited}
+        return dict.fromkeys(map(_visit, visited), inf)
+
+    def foresee(self, touched: Sequence[Influence]) -> Facts:
+        level, names = self._sim.level, {influence.name for influence in touched}
+        unvisited = (
+            set(range(len(level.checkpoints))).difference(self._sim.progress.visited) if level.goal_locked else ()
+        )
+        return {_visit(number): inf for number in unvisited if f"checkpoint {number + 1}" in names}
 
     def influences(self) -> Iterator[Influence]:
         sim, level = self._sim, self._sim.level
@@ -92,7 +99,8 @@ class Markers:
             yield Influence(region_of(key), f'the key "{key.switch}"', sets=True)
         for number, teleporter in enumerate(level.teleporters, 1):
             target = add(teleporter.target, sim.world.shift_home(teleporter.target))
-            yield Influence(region_of(teleporter), f"teleporter {number}", leads_to=target)
+            subject = teleporter_fact(number - 1).subject if teleporter.needs else ""
+            yield Influence(region_of(teleporter), f"teleporter {number}", leads_to=target, subject=subject)
         for number, pad in enumerate(level.pads, 1):
             # A flight to a target is fastest from the far side of the pad, and steepest from its foot.
             reach = hypot(*pad.size) if pad.size else pad.radius
@@ -102,6 +110,10 @@ class Markers:
             launches = [_launch(sim, pad, start) for start in starts]
             upward, speed = max(0.0, *(z for _, _, z in launches)), max(hypot(x, y) for x, y, _ in launches)
             yield Influence(region_of(pad), f"pad {number}", upward=upward, speed=speed)
+
+
+def _visit(number: int) -> Fact:
+    return Fact(f"checkpoint:{number}", f"checkpoint {number + 1} has been visited")
 
 
 def _pad_is_ready(sim: Simulation, number: int) -> bool:

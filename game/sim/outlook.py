@@ -46,6 +46,7 @@ class Influence(NamedTuple):
     upward: float = 0.0  # the most upward speed with which the body can leave it
     speed: float = 0.0  # the most horizontal speed that it can add
     unknown: bool = False  # Its kind doesn't say what it does, so it might do anything.
+    subject: str = ""  # If it has one, it acts only while there is a fact with this subject.
 
 
 class Fate(IntEnum):
@@ -54,3 +55,8 @@ class Fate(IntEnum):
     STAYS = 0  # It is solid, and stays exactly where it is.
     CHANGES = 1
     GONE = 2  # It is not solid, and doesn't return.
+
+
+def teleporter_fact(number: int) -> Fact:
+    """It holds while all the switches that the teleporter needs are on."""
+    return Fact(f"teleporter:{number}", f"teleporter {number + 1} is on")

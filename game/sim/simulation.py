@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from controller import Character, Intent, Pose, State
@@ -232,6 +232,17 @@ class Simulation:
             for part, fate in kind.fates(touched).items():
                 fates[part] = max(fate, fates.get(part, fate))
         return fates
+
+    def foresee(self, touched: Sequence[Influence]) -> Facts:
+        """The standing facts that touching these influences in turn would bring about or end. It is only a prediction.
+
+        It starts from the present as it will be once all has settled, and takes the player to be quick enough for any
+        timer. A fact has `inf` if the change is still there when all has settled again, and otherwise 0.
+        """
+        facts = self._markers.foresee(touched)
+        for kind in self.reactive_parts:
+            facts |= kind.foresee(touched)
+        return facts
 
     def explain(self, part: Part) -> str:
         """A clause on why a solid is as it is now, or nothing."""

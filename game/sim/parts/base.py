@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import inf
 from typing import Any, ClassVar, cast
@@ -116,6 +116,10 @@ class Reactive:
     def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
         """What may become of its solids, if the player can work these influences at will and no others."""
         return dict.fromkeys(self.parts, Fate.CHANGES)
+
+    def foresee(self, touched: Sequence[Influence]) -> Facts:
+        """The facts that touching these influences in turn would bring about or end. See `Simulation.foresee`."""
+        return {}
 
     def explain(self, part: Part) -> str:
         """A clause on why a solid is as it is now, or nothing."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from math import inf
 
+from ...level.model import Key
 from ...level.motion import LONG_AGO, UNSTARTED, Run
 from .base import Keyed
 
@@ -32,6 +33,10 @@ class Board:
 
     def all_on(self, names: Iterable[str]) -> bool:
         return all(map(self.on.__contains__, names))
+
+    def shows(self, key: Key) -> bool:
+        """Whether a key lies there, to be seen and picked up."""
+        return key.switch not in self.on and key.until not in self.on and self.all_on(key.needs)
 
     def shifted(self, seconds: float) -> Board:
         """The same state, that much later."""

@@ -32,7 +32,7 @@ class Circuit:
         """The longest timer of each switch."""
         for switch in self.setters.values():
             self.longest[switch.name] = max(self.longest[switch.name], switch.seconds)
-        self._names = {*level.switches, *GAME_SWITCHES}
+        self.names = {*level.switches, *GAME_SWITCHES}
         self._lasting = {*GAME_SWITCHES, *(key.switch for key in level.keys)}  # those that can be on for good
         self._lasting |= {
             switch.name for switch in self.setters.values() if switch.mode != "off" and not switch.lets_go
@@ -48,6 +48,11 @@ class Circuit:
         Relays and `needs` read the switches as they were before the tick, so the order of a level's tables never
         matters, and a press of a single tick is seen by all.
         """
+        after = self._switched(board, touched, now)
+        return after if after.on.keys() == board.on.keys() else self.followed(after, now)
+
+    def _switched(self, board: Board, touched: Collection[str], now: float) -> Board:
+        """The same, but the motions are left as they were."""
         on, until, pressed, due = dict(board.on), dict(board.until), dict(board.pressed), dict(board.due)
         pressing = [*sorted(touched), *self._pressing_relays(board, due, now)]
         working = {key: self.setters[key] for key in pressing if board.all_on(self.setters[key].needs)}
@@ -64,8 +69,7 @@ class Circuit:
             del on[name], until[name]
         if (on, until, pressed, due) == (board.on, board.until, board.pressed, board.due):
             return board
-        changed = Board(on, until, pressed, due, board.runs, board.kept)
-        return changed if on.keys() == board.on.keys() else self.followed(changed, now)
+        return Board(on, until, pressed, due, board.runs, board.kept)
 
     def _pressing_relays(self, board: Board, due: dict[str, float], now: float) -> Iterator[str]:
         """Also keeps `due` up to date. A delayed press comes even if its condition has passed, and lasts a tick."""
@@ -119,12 +123,12 @@ class Circuit:
         """The board without whatever this level doesn't have. It may be from another version, or from a file."""
         setters = self.setters.keys()
         if not (
-            board.until.keys() <= board.on.keys() <= self._names
+            board.until.keys() <= board.on.keys() <= self.names
             and board.pressed.keys() <= setters
             and board.due.keys() <= setters
             and board.runs.keys() <= self.motions.keys()
         ):
-            on = {name: time for name, time in board.on.items() if name in self._names}
+            on = {name: time for name, time in board.on.items() if name in self.names}
             board = Board(
                 on,
                 {name: time for name, time in board.until.items() if name in on},
@@ -164,6 +168,27 @@ class Circuit:
                 break
             else:
                 now += dt * max(0.0, -((now - change) // dt) - 1)  # the last tick before it
+        return boards
+
+    def settling(self, board: Board, now: float, horizon: float) -> list[Board]:
+        """This board and each that follows it until `horizon`, with nothing pressed. Motions are left out."""
+        boards = [board]
+        for _ in range(_MOST_FORECASTS):
+            if (after := self._switched(boards[-1], (), now)) is not boards[-1]:
+                boards.append(after)
+            elif (now := self.next_change(after) + _ROUNDING) > horizon:
+                break
+        return boards
+
+    def hurried(self, board: Board, touched: Collection[str], now: float) -> list[Board]:
+        """The same while these setters are pressed, if no timer runs and each delay that turns a switch on is over."""
+        boards = [board]
+        for _ in range(_MOST_FORECASTS):
+            due = {key: time if self.setters[key].mode == "off" else now for key, time in board.due.items()}
+            before = replace(board, due=due) if due else board
+            if (board := self._switched(before, touched, now)) is before:
+                break
+            boards.append(board)
         return boards
 
     def prospects(self, board: Board, presses: Iterable[Switch], horizon: float) -> tuple[set[str], set[str]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import dist, inf
@@ -13,12 +13,13 @@ from controller.vec import Vec, Z, along
 
 from ...level.model import Key, Level, Part
 from ...level.motion import LONG_AGO, UNSTARTED, Motion, Runs
-from ...level.switches import GAME_SWITCH, Relay, Switch
+from ...level.switches import GAME_SWITCH, Names, Relay, Switch
 from ...level.volumes import PartIndex
-from ..outlook import LONGEST_WAIT, Fact, Facts, Fate, Influence, lapse
+from ..outlook import LONGEST_WAIT, Fact, Facts, Fate, Influence, lapse, teleporter_fact
 from .base import Keyed, Reactive, Tick
 from .board import HOLDING, REFUSED, Board, keyed_board, read_board
 from .circuit import Circuit, key_of
+from .foresight import Foresight
 from .overlap import Overlap
 
 # A press goes on until the body is clearly off the plate. Otherwise one that wavers on the edge would toggle twice.
@@ -111,7 +112,7 @@ class Switches(Reactive):
         tick, board, pressed = self.tick, self.state, {self._presses[part][1].name: part for part in touched.values()}
         for name in sorted(before.on.keys() ^ board.on.keys()):
             setter = pressed.get(name) or self._setter_of(name)
-            tick.report("switch" if name in board.on else "switch_off", setter and tick.position_of(setter))
+            tick.report("switch" if name in board.on else "switch_off", tick.position_of(setter) if setter else None)
         for key, part in touched.items():
             if board.pressed[key] == REFUSED and key not in before.pressed:
                 tick.report("locked", tick.position_of(part))
@@ -122,7 +123,7 @@ class Switches(Reactive):
 
     def lies_there(self, key: Key) -> bool:
         """Whether a key can be seen and picked up."""
-        return key.switch not in self.on and key.until not in self.on and self.state.all_on(key.needs)
+        return self.state.shows(key)
 
     def turn_on(self, name: str) -> None:
         self.state = self._circuit.latched(self.state, name, self.tick.world.time)
@@ -246,25 +247,45 @@ class Switches(Reactive):
         lasts = dict.fromkeys(board.on, inf)
         for time, later in reversed(self._to_come()):
             lasts |= dict.fromkeys(board.on.keys() - later.on.keys(), lapse(time - now))
-        facts = {Fact(f"switch:{name}", f'the switch "{name}" is on'): rest for name, rest in lasts.items()}
+        facts = {
+            fact: min(lasts[other] for other in names)
+            for name in lasts
+            for fact, names in self._standing[name]
+            if board.all_on(names)
+        }
         for key, time in board.due.items():
             name = self._circuit.setters[key].name
             facts[Fact(f"switch:{name}", f'a relay is about to press "{name}"')] = lapse(time - now)
         for key, run in board.runs.items():
-            motion = motions[key]
-            for moved, moving in self._facts_of[key]:
-                if run.on:
-                    facts[moved] = min(lasts[name] for name in motion.switch)
-                if now < (rest := motion.rests_at(run)) < inf:
-                    facts[moving] = lapse(rest - now)
+            if now < (rest := motions[key].rests_at(run)) < inf:
+                facts |= {
+                    Fact(part.key, f"{part.source} is moving"): lapse(rest - now) for part in self._solids_of[key]
+                }
         return facts
 
     @cached_property
-    def _facts_of(self) -> dict[str, list[tuple[Fact, Fact]]]:
-        return {
-            key: [(Fact(p.key, f"{p.source} has moved"), Fact(p.key, f"{p.source} is moving")) for p in parts]
+    def _standing(self) -> Mapping[str, list[tuple[Fact, Names]]]:
+        """The facts that hold while some switches are all on. Each is listed under every one of those."""
+        facts = [(Fact(f"switch:{name}", f'the switch "{name}" is on'), (name,)) for name in self._circuit.names]
+        moved = [
+            (Fact(part.key, f"{part.source} has moved"), self._circuit.motions[key].switch)
             for key, parts in self._solids_of.items()
-        }
+            for part in parts
+        ]
+        ports = [(teleporter_fact(number), port.needs) for number, port in enumerate(self.level.teleporters)]
+        standing: dict[str, list[tuple[Fact, Names]]] = defaultdict(list)
+        for fact, names in (*facts, *moved, *ports):
+            for name in names:
+                standing[name].append((fact, names))
+        return standing
+
+    def foresee(self, touched: Sequence[Influence]) -> Facts:
+        return self._foresight.changes(self.state, self.tick.world.time, [influence.source for influence in touched])
+
+    @cached_property
+    def _foresight(self) -> Foresight:
+        setters = {part: key for part, (key, _) in self._presses.items()}
+        return Foresight(self._circuit, setters, self.level.keys, self._standing)
 
     def influences(self) -> Iterator[Influence]:
         for part, (_, switch) in self._presses.items():

@@ -107,3 +107,38 @@ def test_no_leap_out_of_water_is_higher_than_it_says(write):
     presses = (Intent(jump=tick % 30 < 20) for tick in range(150))
     highest = max(sim.step(intent) or sim.hero.position[2] for intent in presses)
     assert 1.5 < highest <= 1.5 + said.upward**2 / (2 * sim.hero.flight.rise_gravity)
+
+
+def foreseen(sim, *names):
+    by_name = {name: next(one for one in sim.influences() if name in one.name) for name in names}
+    before, facts = sim.save(), sim.foresee([by_name[name] for name in names])
+    assert sim.save() == before
+    return {re.sub(r" \(.*\)|the switch ", "", fact.text): rest for fact, rest in facts.items()}
+
+
+def test_foresight_follows_timers_needs_relays_and_teleporters(write):
+    key, port = (
+        block("[[key]]", position=[0, -5, 1], switch="k"),
+        block("[[teleporter]]", position=[9, 0, 0], target=[9, 5, 0], needs="c"),
+    )
+    plates = plate(2, "a", seconds=2), plate(4, "b", mode="toggle", needs="k")
+    clock = relay({"name": "tick", "seconds": 0.2}, unless="tick", delay=0.2)
+    sim = start(write, FLOOR, key, port, *plates, clock, relay("c", when="b", delay=9), door(["a", "c"]))
+    assert (foreseen(sim), foreseen(sim, '"b"'), foreseen(sim, '"a"')) == ({}, {}, {'"a" is on': 0})
+    lasting = dict.fromkeys(['"k" is on', '"b" is on', '"c" is on', "teleporter 1 is on"], inf)
+    assert foreseen(sim, '"a"', '"k"', '"b"') == lasting | {'"a" is on': 0, "box has moved": 0}
+    for y, seconds in ((-5, 0.1), (4.5, 0.1), (2.5, 0.1)):
+        visit(sim, y, seconds)
+    assert (foreseen(sim, '"k"'), foreseen(sim, '"b"')) == ({}, {'"b" is on': inf})
+    assert foreseen(sim, '"a"') == {'"a" is on': 0, "box has moved": 0}
+    (subject,) = [one.subject for one in sim.influences() if one.leads_to]
+    assert subject not in {fact.subject for fact in sim.facts()}
+    visit(sim, 0, 9)
+    assert subject in {fact.subject for fact in sim.facts()}
+
+
+def test_foresight_knows_the_checkpoints_of_a_locked_goal(write):
+    flags = [block("[[checkpoint]]", position=[0, y, 0], size=[1, 1, 1]) for y in (3, 6)]
+    sim = start(write, FLOOR, *flags, block("[goal]", position=[9, 0, 0], locked=True))
+    visit(sim, 3)
+    assert foreseen(sim, "checkpoint 1", "checkpoint 2") == {"checkpoint 2 has been visited": inf}
