@@ -11,15 +11,23 @@ from .. import console
 from ..errors import BadInput, is_closed_pipe, silence
 from ..playtest.jobs import WorkerError
 from ..release import RELEASE
-from . import check, play, playtest, route, simulate, soak
+from . import check, play, playtest, route, simulate, soak, trenchbroom
 
-_COMMANDS = {"simulate": simulate, "check": check, "playtest": playtest, "route": route, "soak": soak}
+_COMMANDS = {
+    "simulate": simulate,
+    "check": check,
+    "playtest": playtest,
+    "route": route,
+    "soak": soak,
+    "trenchbroom": trenchbroom,
+}
 _OTHER_COMMANDS = """other commands, each with its own --help:
   simulate LEVEL --input FILE   print the trace of an input, with no window
   check [LEVEL ...]             validate the config and the levels
   playtest [LEVEL ...]          have bots find out where a player can go, and report it
   route LEVEL --input FILE      print the way that a recording takes, as a route
-  soak                          check a million ticks of random play against independent geometry"""
+  soak                          check a million ticks of random play against independent geometry
+  trenchbroom                   add Surefoot to the TrenchBroom map editor"""
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as shells report these signals
 
 

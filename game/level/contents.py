@@ -92,8 +92,8 @@ def open_level_file(path: Path) -> Table:
     text = decode(read_bytes(path, limits.LEVEL_FILE), path)
     if not _LOOKS_LIKE_LEVEL.search(text):
         raise BadInput(
-            f"{path}: this is not a level file: its spawn is missing, and it has no solids. "
-            "A level file has a [spawn] table with position = [x, y, z]."
+            f"{path}: this is not a level file: it has no solids or markers. "
+            "Start it with a [[solid]], or with a [spawn] table that has position = [x, y, z]."
         )
     table = Table.parse(text, path)
     table.check_format(FORMAT)
@@ -121,6 +121,8 @@ class ContentsReader:
         self._open.append(os.path.realpath(table.path))
         numbers: dict[str, int] = {}
         for include in table.tables("include", MOST_INCLUDES):
+            if "rotation" in include:
+                include.fail("rotation", "is for a solid. An include stays upright, and is turned by its heading.")
             include.allow("file", *copies.KEYS, "heading", "name", "shared")
             _add_copies(include, self._included(include, contents), contents, numbers)
         self._open.pop()

@@ -11,6 +11,7 @@ from .model import Level, Part
 from .switches import GAME_SWITCHES
 from .volumes import PartIndex, contains
 
+_MOST_NAMED = 10
 _SHALLOW = 0.3  # A target that is less than this far under the ground is only placed roughly: the body steps out.
 
 
@@ -20,10 +21,31 @@ def doubts_about(level: Level) -> Iterator[str]:
             yield f'Something waits for the switch "{name}", but nothing sets it.'
         if not followers and name not in GAME_SWITCHES:
             yield f'The switch "{name}" moves nothing. Give a solid motion.switch = "{name}".'
+    if stuck := sorted(_never_on(level)):
+        names = ", ".join(f'"{name}"' for name in stuck[:_MOST_NAMED])
+        yield f"These switches can never go on, since all that sets them waits for one of them: {names}."
+    for number, teleporter in enumerate(level.teleporters, 1):
+        if teleporter.target[2] < level.floor:
+            yield f"The target of teleporter {number} is so far down that the player respawns at once."
     for number, part in buried_targets(level).items():
         yield f"The target of teleporter {number + 1} seems to be inside {part.source}."
     if not level.in_bounds(along(level.spawn.position, Z, 0.01)):
         yield "The spawn is outside the bounds."
+
+
+def _never_on(level: Level) -> set[str]:
+    """The switches that wait for one another in a circle, and those that wait for them."""
+    # Each way to turn a switch on: its name, those that it waits for, and how many of those it can do without.
+    ways = [(key.switch, key.needs, 0) for key in level.keys]
+    presses = [(switch, switch.needs, 0) for switch in {part.finish.switch for part in level.parts} if switch]
+    presses += [
+        (relay.switch, relay.when, relay.at_least and len(relay.when) - relay.at_least) for relay in level.relays
+    ]
+    ways += [(switch.name, names, spare) for switch, names, spare in presses if switch.mode != "off"]
+    off = {name for name, _, _ in ways}.difference(GAME_SWITCHES)
+    while freed := {name for name, names, spare in ways if name in off and len(off.intersection(names)) <= spare}:
+        off -= freed
+    return off
 
 
 def buried_targets(level: Level) -> dict[int, Part]:

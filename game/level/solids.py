@@ -11,16 +11,18 @@ from controller.vec import ZERO, Vec, lerp, sub
 from ..table import FAR, Table
 from . import copies, limits
 from .copies import Copies
-from .finish import SCENERY, Finish, color_of, read_color, read_finish
+from .finish import SCENERY, Crumble, Finish, color_of, read_color, read_finish
 from .markers import Found, placed
 from .model import Part
 from .models.parts import without_art
-from .motion import Motion, nested, read_motion
+from .motion import Motion, MotionKeys, nested, read_motion
 from .schema import Palette
 from .shapes import SHAPES, THINNEST, Piece, ShapeContext
 from .source import Source
+from .switches import Switch
 
 _COMMON = ("shape", "name", *copies.KEYS, "rotation", "anchor", *Finish._fields, "motion")
+_GROUPS = {"motion": MotionKeys._fields, "switch": Switch._fields, "crumble": Crumble._fields}
 _ANCHORS = {"center": 0.0, "base": 0.5, "top": -0.5}
 _GRASS = color_of("#8cc269")
 
@@ -31,6 +33,10 @@ def read_solid(table: Table, palette: Palette, context: ShapeContext) -> list[Pa
         table.allow(*_COMMON, *(key for _, keys in SHAPES.values() for key in keys))
     kind = table.choice("shape", SHAPES)
     build, own_keys = SHAPES[kind]
+    for key in sorted(table.values.keys() - {*own_keys, *_COMMON}):
+        for group, keys in _GROUPS.items():
+            if key in keys:
+                table.fail(key, f"is a key of the solid's {group}. Write {group} = {{ {key} = ... }}.")
     table.allow(*own_keys, *_COMMON)
     if "corners" in table:
         _resolve_corners(table)

@@ -43,6 +43,8 @@ class Switch(NamedTuple):
 
 def read_switch(table: Table, key: str, palette: Palette) -> Switch | None:
     """A name alone, or a table of the keys of `Switch`."""
+    if isinstance(table.values.get(key), list):
+        table.fail(key, "is a list, but a press works one switch. A [[relay]] can pass it on to another.")
     if not isinstance(table.values.get(key), dict):
         return Switch(name) if (name := table.name(key)) else None
     own = table.table(key).allow(*Switch._fields)

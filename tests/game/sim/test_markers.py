@@ -181,3 +181,8 @@ def test_a_teleporter_into_deep_water_leaves_the_body_swimming(write):
     assert "teleport" in run(sim, 0.3, FORWARD)
     run(sim, 2)
     assert (sim.hero.mode, sim.hero.position[2] > 2) == ("swim", True)
+
+
+def test_a_target_from_which_the_player_respawns_gets_a_warning(write):
+    (note,) = level_of(write, FLOOR, teleporter([0, 2, 0], [0, 0, -300])).notes
+    assert "teleporter 1 is so far down" in note

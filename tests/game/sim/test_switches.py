@@ -369,6 +369,9 @@ def test_the_digest_follows_every_key_of_the_logic(write):
         (plate(2) + door(["a", "b"]), 'solid 2.*motion.switch names "b", but nothing turns'),
         (plate(2, mode="off") + door(), 'names "a", but nothing turns'),
         (plate(2, needs="gold"), 'switch.needs names "gold"'),
+        (plate(2) + "seconds = 3", "seconds is a key of the solid's switch"),
+        (plate(2) + "path = [[0, 0, 1]]", "path is a key of the solid's motion"),
+        (between((0, 0, 0), (1, 1, 1), switch=["a", "b"]), "a press works one switch"),
         (plate(2, mode="togle"), 'switch.mode.*"toggle"'),
         (plate(2, mode="off", seconds=2), "switch.seconds does nothing"),
         (plate(2, name=" "), "switch.name must be the name"),
@@ -387,3 +390,9 @@ def test_the_digest_follows_every_key_of_the_logic(write):
 def test_a_mistake_in_the_logic_is_named(write, text, said):
     with pytest.raises(BadInput, match=said):
         level_of(write, text)
+
+
+@pytest.mark.parametrize(("at_least", "stuck"), [(1, []), (2, ['"a", "b".'])])
+def test_switches_that_wait_for_one_another_get_a_warning(write, at_least, stuck):
+    level = level_of(write, plate(2, needs="b"), plate(4, "c"), relay("b", when=["a", "c"], at_least=at_least))
+    assert [note.partition(": ")[2] for note in level.notes] == stuck
