@@ -39,14 +39,14 @@ OPEN, SHUT = [0, 0, 2.75], [0, 0, 0]
 
 def test_a_door_with_no_name_opens_for_whoever_comes_near_with_those_that_touch_it(write):
     halves = (
-        entity("func_door", brush(x, (8, 8.5), (0, 3)), angle=way, wait=1) for x, way in (((-20, 0), 180), ((0, 2), 0))
+        entity("func_door", brush(x, (8, 8.5), (0, 3)), angle=way, wait=1) for x, way in (((-6, 0), 180), ((0, 2), 0))
     )
     sim = play(write, *halves)
     visit(sim, -5, 5, 0, seconds=1)
     assert offset(sim, "func_door 2") == SHUT
     visit(sim, -5, 7, 0, seconds=1)
-    assert offset(sim, "func_door 2") == [1.75, 0, 0]
-    visit(sim, 0, 0, 0, seconds=2.3)
+    assert (offset(sim, "func_door 2"), len(sim.level.switches)) == ([1.75, 0, 0], 1)
+    visit(sim, 0, 0, 0, seconds=3.5)
     assert offset(sim, "func_door 2") == SHUT
 
 
