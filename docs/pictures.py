@@ -38,7 +38,6 @@ _STILLS = (
     Shot("shaft", 2.1, 0, -14),
     Shot("frostworks", 13.5, 15, -12),
 )
-_TUNING = Shot("hub", 0.1, -22, -8)
 _CLIPS = (
     Shot("ramps", 11.0, -20, seconds=2.2),
     Shot("mountain", 59.8, 8, -6, 2.0),
@@ -70,18 +69,6 @@ def save_stills(game: Game) -> None:
         still.save(_FOLDER / f"{shot.level}.jpg", quality=88)
 
 
-def save_tuning(game: Game) -> None:
-    """The tuning panel, with a higher jump plotted over the usual one."""
-    next(film(game, _TUNING))
-    game.play.script = None
-    game.base.render2d.show()
-    game.menus.toggle_tuning()
-    game.tuner.change("jump.height", 2.2)
-    for _ in range(30):
-        game.frame(game.play.sim.dt)
-    Image.open(BytesIO(picture(game))).save(_FOLDER / "tuning.jpg", quality=88)
-
-
 def save_clip(game: Game) -> None:
     game.tuner.change("graphics.quality", "medium")  # Halving the size smooths the edges, so high would add little.
     game.frame(0.0)
@@ -95,7 +82,6 @@ def main() -> None:
     _FOLDER.mkdir(exist_ok=True)
     save_stills(game)
     save_clip(game)
-    save_tuning(game)
 
 
 if __name__ == "__main__":

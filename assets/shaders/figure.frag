@@ -73,9 +73,10 @@ vec3 with_mouth(vec3 color, vec2 at) {
 vec3 with_face(vec3 color) {
     vec3 p = v_on_head;
     pixel = length(fwidth(p)) * 0.6 + 1e-5;
-    // A blaze of darker fur, which narrows toward the nape, tells the back of the head from the front at any distance.
-    float blaze = max(abs(p.x) - 0.3 * (p.z - 0.1) - 0.014 * abs(sin(26.0 * (p.z + p.y))), p.y - 0.13);
-    color = mix(color, vec3(0.86, 0.6, 0.36), inside(blaze));
+    // A cap of darker fur, which ends in locks at the nape, tells the back of the head from the face at any distance.
+    float locks = abs(fract(1.5 * atan(p.x, 0.01 - p.y) + 0.5) - 0.5);
+    float hem = 0.045 + 0.15 * locks + 0.34 * smoothstep(-0.1, 0.2, p.y) - p.z;
+    color = mix(color, mix(vec3(0.8, 0.52, 0.3), vec3(0.89, 0.64, 0.39), inside(hem + 0.06)), inside(max(hem, p.y - 0.15)));
     if (p.y < 0.05) return color;
     float cheek = oval(vec2(abs(p.x) - 0.2, p.z - 0.185), vec2(0.046, 0.03));
     color = mix(color, vec3(1.0, 0.62, 0.6), (0.55 + 0.4 * expression[0].y) * inside(cheek));

@@ -67,7 +67,8 @@ void main() {
     float nearness = inversesqrt(dot(v_from_eye, v_from_eye));
     float tone = 1.0;
 #ifndef NO_PATTERN
-    tone += dot(2.0 * texture(patterns, v_uv) - 1.0, v_pattern);
+    vec4 pattern = (2.0 * texture(patterns, v_uv) - 1.0) * v_pattern;
+    tone += dot(pattern, vec4(1.0));
 #endif
 #ifdef GRAIN
     color *= grain();
@@ -92,6 +93,10 @@ void main() {
         opacity = own.a;
     }
 #endif
+#endif
+
+#ifndef NO_PATTERN
+    color.rb = mix(color.rb, color.g * vec2(1.04, 0.84), clamp(4.5 * pattern.y - 0.05, 0.0, 1.0));  // Holds are chalky.
 #endif
 
     vec3 from_feet = v_from_eye - blob.xyz;

@@ -13,9 +13,9 @@ from .finish import MATERIALS, Color, read_color
 from .schema import Declared
 
 STANDING = (
-    *("grass", "flowers", "reeds", "bush", "foliage", "cactus", "pebbles"),
+    *("grass", "flowers", "reeds", "seaweed", "bush", "foliage", "cactus", "pebbles"),
     *("flag", "banner", "lamp", "lantern", "fire", "window", "orb", "beacon", "smoke", "gear"),
-    *("cloud", "windmill", "balloon", "boat", "birds", "sea"),
+    *("cloud", "windmill", "balloon", "boat", "birds", "sea", "snowfall", "petals", "fireflies"),
 )
 SPANNING = ("bunting", "lanterns", "vines", "icicles", "waterfall", "aurora")
 """These reach from `position` to `to`."""

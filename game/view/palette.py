@@ -28,7 +28,7 @@ WIND = color_of("#52c7ff")
 UNSEEN = color_of("#f06bff")
 BOUNDS = color_of("#fff53f")
 
-GRID, HOLDS, CHEVRONS, STRIPES = (1.0, 0, 0, 0), (0, 1.0, 0, 0), (0, 0, 1.0, 0), (0, 0, 0, 1.0)
+GRID, HOLDS, CHEVRONS, STRIPES = (1.0, 0, 0, 0), (0.6, 1.0, 0, 0), (0, 0, 1.0, 0), (0, 0, 0, 1.0)
 PLAIN = (0, 0, 0, 0)
 _NO_COLOR = Finish().color
 

@@ -31,18 +31,36 @@ def _off_whole(value: Array) -> Array:
     return np.asarray(abs(value - np.round(value)))
 
 
-def _grid() -> tuple[Array, Array]:
-    """The one-metre checker's change of tone, and its lines alone."""
+def _grid() -> Array:
+    """The one-metre checker's change of tone."""
     x, y = _coordinates()
     lines = _within(np.minimum(_off_whole(x), _off_whole(y)), 0.014)
-    return 0.018 - 0.036 * ((np.floor(x) + np.floor(y)) % 2) - 0.1 * lines, lines
+    return np.asarray(0.018 - 0.036 * ((np.floor(x) + np.floor(y)) % 2) - 0.1 * lines)
+
+
+def _holds() -> Array:
+    """Stones in staggered rows, each with a size and a tilt of its own. goat/holds.py finds their middles."""
+    x, y = _coordinates()
+    row = np.floor(2 * y)
+    column = np.round(1.5 * x + row / 2)
+    across, up = x - (column - row / 2) / 1.5, y - (row + 0.5) / 2 + 0.04 * np.sin(np.pi * column * 4 / 3)
+    luck = np.random.RandomState(5).uniform(-1, 1, (4, 4, 3))[:, row.astype(int), column.astype(int) % 3]
+    wide, tall = 0.135 + 0.045 * luck[0], 0.075 + 0.012 * luck[1]
+
+    def stone(drop: float, shrink: float = 1.0) -> Array:
+        a, b = across / wide, (up + drop + 0.22 * luck[2] * across) / tall
+        lumps = 1 + 0.07 * np.sin(3 * np.arctan2(b, a) + 3 * luck[3])
+        return _within(tall * (abs(a) ** 2.5 + abs(b) ** 2.5) ** 0.4, tall * shrink * lumps)
+
+    face = 0.09 + 0.13 * stone(-0.028, 0.9) + 0.07 * stone(-0.04, 0.45)
+    return np.asarray(stone(0) * face - (1 - stone(0)) * (0.2 * stone(0.02, 1.12) + 0.13 * stone(0.06)))
 
 
 def grain_texture(grains: Sequence[Grain]) -> Texture:
     """Its layers are a blank, the grid, and then these pictures."""
     layers = np.full((FIRST_GRAIN + len(grains), SIDE, SIDE, 4), 128, np.uint8)
     layers[GRID_LAYER, ..., :3] = (
-        as_bytes(0.5 + _grid()[0] / 2).repeat(SIDE // _SIZE, 0).repeat(SIDE // _SIZE, 1)[..., None]
+        as_bytes(0.5 + _grid() / 2).repeat(SIDE // _SIZE, 0).repeat(SIDE // _SIZE, 1)[..., None]
     )
     for layer, grain in zip(layers[FIRST_GRAIN:], grains, strict=True):
         layer[:] = picture_of(grain)[..., (2, 1, 0, 3)]
@@ -54,22 +72,13 @@ def grain_texture(grains: Sequence[Grain]) -> Texture:
 
 def pattern_texture() -> Texture:
     """It has a pattern in each channel. Mid grey changes nothing."""
-    (x, y), (grid, lines) = _coordinates(), _grid()
-
-    row = np.floor(2 * y)
-    across, up = (
-        _off_whole(1.5 * x + row / 2) / 1.5,
-        y - (row + 0.5) / 2 + 0.04 * np.sin(np.pi * np.round(1.5 * x + row / 2) * 4 / 3),
-    )
-    hold, under = (_within(np.hypot(np.maximum(across - 0.07, 0), up + drop), 0.065) for drop in (0, 0.045))
-    holds = 0.5 * hold - 0.36 * under * (1 - hold) - 0.07 * lines * (1 - hold)
-
+    x, y = _coordinates()
     chevrons = 0.05 - 0.2 * _within(_off_whole(y + 0.8 * _off_whole(x)), 0.15)
     stripes = 0.1 - 0.72 * _within(_off_whole(1.5 * (x + y)), 0.22)
 
     texture = Texture("patterns")
     texture.setup_2d_texture(_SIZE, _SIZE, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image_as(as_bytes(0.5 + np.stack([grid, holds, chevrons, stripes], -1) / 2).tobytes(), "RGBA")
+    texture.set_ram_image_as(as_bytes(0.5 + np.stack([_grid(), _holds(), chevrons, stripes], -1) / 2).tobytes(), "RGBA")
     texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
     return texture
 

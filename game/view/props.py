@@ -18,6 +18,7 @@ from ..level.model import Gate, Sign, Spot
 from ..level.tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
 from ..sim.simulation import Progress
 from .beams import make_beam
+from .dressing.kit import quads
 from .fonts import font, lettering
 from .geometry import Batch, Node, as_bytes
 from .palette import GOLD, INK, SECRET, WHITE, flat_paint
@@ -29,7 +30,12 @@ _PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
 _BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
 _LIGHT = color_of("#ffd95e")
-_POLE = 2.6
+_POLE, _LOWERED = 2.6, color_of("#8fa0e8")
+_POLE_PIECES = (
+    ([(0.26, 0.0), (0.22, 0.12), (0.0, 0.16)], WHITE),
+    ([(0.05, 0.1), (0.04, _POLE)], color_of("#6b4a55")),
+    ([(0.0, _POLE - 0.04), (0.11, _POLE + 0.08), (0.0, _POLE + 0.24)], GOLD),
+)
 _ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 60.0, 11.0  # metres from the eye
 _SURVEY_INTERVAL = 0.25
 
@@ -37,6 +43,14 @@ _SURVEY_INTERVAL = 0.25
 def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
     points = lathe(profile, sides).points
     return mesh_skin(points[np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]).any(1)])
+
+
+def _pennant() -> Skin:
+    """It has a ripple in it, so that it shows from any side."""
+    out = np.linspace(0, 1, 6)
+    edges = [np.c_[1.15 * out, 0.16 * out * np.sin(7 * out), 0.35 * (side * (1 - 0.97 * out) - 1)] for side in (1, -1)]
+    front = quads(edges)
+    return mesh_skin(np.concatenate([front, front[:, ::-1]]))
 
 
 def flag_place(spot: Spot) -> Vec:
@@ -59,8 +73,8 @@ class Props:
 
         fixed = Batch()
         for spot in level.checkpoints:
-            pole = [(0.22, 0.0), (0.22, 0.1), (0.05, 0.16), (0.04, _POLE), (0.1, _POLE + 0.1), (0.0, _POLE + 0.22)]
-            fixed.add(_faceted(pole, 5), flat_paint(WHITE), Pose(flag_place(spot)))
+            for profile, color in _POLE_PIECES:
+                fixed.add(_faceted(profile, 6), flat_paint(color, 0.3), Pose(flag_place(spot)))
         self._pads = [pad for pad in level.pads if not pad.size]  # The others are zones.
         for pad in self._pads:
             for share, height, color in (
@@ -73,10 +87,7 @@ class Props:
                 fixed.add(_faceted(disc, 24), flat_paint(color, 0.5), Pose(pad.position))
         fixed.attach_to(self._solid)
         self._rings = [self._tube(pad.position, 0.8 * pad.radius, 0.35, _PINK) for pad in self._pads]
-        cloth = mesh_skin(
-            np.array([[(0, 0, 0), (0, 0, -0.7), (1.1, 0, -0.35)], [(0, 0, 0), (1.1, 0, -0.35), (0, 0, -0.7)]], float)
-        )
-        self._flags = [self._shape(cloth, WHITE, flag_place(spot)) for spot in level.checkpoints]
+        self._flags = [self._shape(_pennant(), WHITE, flag_place(spot)) for spot in level.checkpoints]
         self._raised = [0.0] * len(self._flags)
         self._gems: list[Node] = []
         self._near_gems: list[int] = []
@@ -110,7 +121,18 @@ class Props:
                 self._gems.append(batch.attach_to(self._clear))
                 self._gems[-1].set_pos(*gem.position)
             else:
-                self._gems.append(self._shape(skin, SECRET if gem.secret else GOLD, gem.position))
+                self._gems.append(self._gem(skin, SECRET if gem.secret else GOLD, gem.position))
+
+    def _gem(self, skin: Skin, color: Color, position: Vec) -> Node:
+        """Its facets shine by themselves, inside a dark outline, so that it stands out from sand and sky alike."""
+        batch = Batch()
+        rows = batch.add(skin, flat_paint(color, 1.0))
+        light = (rows["normal"] @ (0.75, 0.0, 0.65))[:, None]
+        rows["color"][:, :3] = rows["top_color"][:, :3] = as_bytes(color ** (1 - 0.7 * light))
+        batch.add(mesh_skin(1.14 * skin.points[:, ::-1]), flat_paint(lerp(color, INK, 0.7), 1.0))
+        node = batch.attach_to(self._solid)
+        node.set_pos(*position)
+        return node
 
     def _shape(self, skin: Skin, color: Color, position: Vec) -> Node:
         batch = Batch()
@@ -184,12 +206,12 @@ class Props:
             node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
             if up != before or dt == 0:
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
-                node.set_color_scale(*lerp(WHITE, _BANNER, up), 1)
+                node.set_color_scale(*lerp(_LOWERED, _BANNER, up), 1)
         rise = 1.4 * clock % 1
         for node, pad in zip(self._rings, self._pads, strict=True):
             node.set_z(pad.position[2] + 1.1 * rise)
             node.set_alpha_scale(min(1.0, 8 * rise) * (1 - rise))
-        self.trophies.update(clock, locked=locked, taken=progress.finished, cheer=cheer)
+        self.trophies.update(clock, eye, locked=locked, taken=progress.finished, cheer=cheer)
         (self._beam.show if level.goal and not progress.finished else self._beam.hide)()
         if level.goal:
             waiting = (

@@ -22,11 +22,11 @@ from ..grain import FALLING_WATER, WAVES
 from ..patterns import grain_texture
 from ..shading import Glow
 from ..stage import SUN, Stage
-from . import cloth, landmarks, lights, plants
+from . import cloth, landmarks, lights, plants, weather
 from .kit import LIT, Kit, Layer
 from .scatter import Ground
 
-KINDS = plants.KINDS | cloth.KINDS | lights.KINDS | landmarks.KINDS
+KINDS = plants.KINDS | cloth.KINDS | lights.KINDS | landmarks.KINDS | weather.KINDS
 MOST_TRIANGLES = 300_000
 """Decor past this is left out, from the last table back."""
 _SMALL_SEEN_WITHIN = 32.0

@@ -10,9 +10,11 @@ import numpy as np
 from controller.vec import ZERO, Z, direction
 
 from ...level.tessellate import lathe
-from .kit import IRON, PALE, WOOD, Kind, Kit, Layer, circle, puff, quads, shade, spin, sway
+from ..geometry import as_bytes
+from .kit import IRON, PALE, WOOD, Kind, Kit, Layer, circle, puff, quads, spin, sway
 
 _FACING = (0.0, 1.0, 0.0)
+_FOAM = (0.95, 0.99, 1.0)
 _SEA_RADIUS = 1500.0
 
 
@@ -30,7 +32,8 @@ def _waterfall(kit: Kit) -> None:
     places = quads(places).reshape(-1, 3)
     rows["root"][:, :2], rows["color"][:, 3] = places[:, :2], places[:, 2]
     for number in range(9):
-        spray = kit.lump(kit.span + (0.45 * number - 1.8, -0.3, 0), (0.8, 0.8, 0.7), PALE, 0.7)
+        spray = kit.lump(kit.span + (0.45 * number - 1.8, -0.3, 0), (0.75, 0.75, 0.65), _FOAM, 0.85)
+        spray["normal"] = Z  # With no facets, it can't be taken for rocks.
         puff(spray, kit.jitter(0.8) + (0, 0, 0.9), 1.3, 0.38 * number)
 
 
@@ -48,11 +51,14 @@ def _smoke(kit: Kit) -> None:
 
 
 def _cloud(kit: Kit) -> None:
-    for out, radius in ((0.0, 3.6), (3.6, 2.6), (-3.8, 2.3)):
-        ball = lathe([(0, -0.3), (0.85, -0.25), (1, 0.05), (0.82, 0.33), (0.45, 0.52), (0, 0.58)], 10)
-        rows = kit.add(ball.points * radius + (out, kit.random.uniform(-1, 1), 0), kit.color, 0.75)
-        rows["normal"] = (rows["vertex"] - (out, 0, -radius)) / radius  # It is smooth, and lit mostly from above.
-        sway(shade(rows, 0.94 + 0.03 * rows["vertex"][:, 2]), np.ones(len(rows)), (0.7, 0.4, 0.2), 17, out / 20)
+    ball = lathe([(0, -0.4), (0.88, -0.3), (1, 0.1), (0.8, 0.52), (0.42, 0.76), (0, 0.82)], 9).points
+    for out, radius in ((0.0, 3.0), (2.9, 2.2), (-3.1, 2.0), (5.0, 1.3)):
+        middle = (out, kit.random.uniform(-1, 1), 0.3 * radius - 1.0)
+        rows = kit.add(ball * radius + middle, kit.color, 0.85)
+        rows["normal"] = (rows["vertex"] - middle) / radius
+        underside = (0.75 - rows["normal"][:, 2:]).clip(0)
+        rows["color"][:, :3] = as_bytes(kit.color * (1 - underside * (0.17, 0.13, 0.03)))
+        sway(rows, np.ones(len(rows)), (0.7, 0.4, 0.2), 17, out / 20)
 
 
 def _gear(kit: Kit) -> None:

@@ -26,9 +26,14 @@ def _lamp(kit: Kit) -> None:
 
 
 def _paper_lantern(kit: Kit, hook: ArrayLike, lag: float) -> None:
-    rows = kit.lathe([(0.0, -0.62), (0.22, -0.52), (0.22, -0.2), (0.0, -0.08)], 5, kit.color, hook, 1.0)
-    drops = np.asarray(hook)[2] - rows["vertex"][:, 2]
-    sway(shade(rows, 0.82 + 0.5 * drops), 0.12 * drops, (0.8, 0.6, 0), 2.1, lag)
+    paper = kit.lathe(
+        [(0.1, -0.58), (0.23, -0.47), (0.26, -0.35), (0.23, -0.23), (0.1, -0.12)], 6, kit.color, hook, 1.0
+    )
+    belly = abs(paper["vertex"][:, 2:] - np.asarray(hook)[2] + 0.35) / 0.23
+    paper["color"][:, :3] = as_bytes(kit.color ** (0.35 + 2.2 * belly**2))  # It is palest in front of its flame.
+    caps = [kit.lathe([(0.0, low), (0.13, low), (0.0, low + 0.12)], 3, IRON, hook) for low in (-0.62, -0.13)]
+    for rows in (paper, *caps):
+        sway(rows, 0.12 * (np.asarray(hook)[2] - rows["vertex"][:, 2]), (0.8, 0.6, 0), 2.1, lag)
     kit.shine(np.subtract(hook, (0, 0, 0.36)), 0.75)
 
 

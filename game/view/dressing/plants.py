@@ -11,7 +11,7 @@ from controller.vec import Z, direction
 
 from ...level.finish import color_of
 from ..geometry import Rows
-from .kit import PALE, Kind, Kit, Layer, circle, shade, sway
+from .kit import PALE, Kind, Kit, Layer, circle, quads, shade, sway
 
 _BREEZE = (0.8, 0.6, 0.0)
 _STEM, _POLLEN, _CATTAIL = color_of("#5fa552"), color_of("#ffc93f"), color_of("#7d5544")
@@ -54,6 +54,17 @@ def _reeds(kit: Kit) -> None:
         tip = kit.jitter(0.25) + (0, 0, kit.random.uniform(1.2, 1.6))
         _rooted(kit.add(np.array([(-0.03, 0, 0), (0.03, 0, 0), tip]), kit.color))
         _rooted(kit.rod(0.8 * tip, tip, 0.045, _CATTAIL, 3))
+
+
+def _seaweed(kit: Kit) -> None:
+    heights = np.linspace(0, 1, 5)
+    for _ in range(3):
+        side, bend = np.array(direction(kit.random.uniform(0, 360))), kit.random.uniform(0, tau)
+        spine = np.outer(0.08 * np.sin(7 * heights + bend), side) + np.outer(heights * kit.random.uniform(0.7, 1.4), Z)
+        widths = np.outer((0.03, 0.08, 0.08, 0.06, 0.005), side)
+        rows = kit.add(quads([spine - widths, spine + widths]) + kit.jitter(0.2), kit.color)
+        up = rows["vertex"][:, 2]
+        sway(_rooted(shade(rows, 0.8 + 0.3 * up)), 0.16 * up, side, 3.6, 0.5 * up)
 
 
 def _clump(kit: Kit, lumps: list[tuple[float, float, float]], give: float) -> None:
@@ -102,16 +113,19 @@ def _pebbles(kit: Kit) -> None:
 
 def _vines(kit: Kit) -> None:
     """Strands of leaves, which hang from the span."""
-    count = ceil(np.linalg.norm(kit.span) / 0.45)
+    count, way = ceil(np.linalg.norm(kit.span) / 0.55), kit.span / np.linalg.norm(kit.span)
     for number in range(count):
         top, leaves = kit.span * (number + 0.5) / count, []
-        for leaf in range(kit.random.randint(2, 9)):
-            middle = top + kit.jitter(0.09) - (0, 0, 0.3 * leaf + 0.15)
-            side = np.multiply(direction(kit.random.uniform(0, 360)), 0.05) + kit.span / np.linalg.norm(kit.span) * 0.2
-            leaves.append((middle - side + (0, 0, 0.15), middle + side + (0, 0, 0.15), middle - (0, 0, 0.3)))
+        for leaf in range(kit.random.randint(2, 11)):  # They point to each side in turn, and shrink toward the tip.
+            stalk, size = top + kit.jitter(0.05) - (0, 0, 0.22 * leaf), 0.42 - 0.018 * leaf
+            lean = (-1) ** (leaf + number) * kit.random.uniform(0.3, 0.8)
+            down, side = size * np.array([(lean, -1), (0.36, 0.36 * lean)]) @ (way, Z)
+            out = kit.jitter(0.04)
+            left, right = stalk + 0.4 * down - side + out, stalk + 0.4 * down + side - out
+            leaves += [(stalk, left, right), (right, left, stalk + down)]
         rows = kit.sheet(leaves, np.multiply(kit.color, kit.random.uniform(0.8, 1.1)))
         drops = top[2] - rows["vertex"][:, 2]
-        sway(rows, 0.04 * drops, kit.span / np.linalg.norm(kit.span), 2.9, 0.1 * drops + number / tau)
+        sway(shade(rows, 0.9 + 0.14 * drops), 0.04 * drops, way, 2.9, 0.1 * drops + number / tau)
 
 
 def _icicles(kit: Kit) -> None:
@@ -126,6 +140,7 @@ KINDS = {
     "grass": Kind(_grass, "#8cc765", Layer.SMALL, wild=True),
     "flowers": Kind(_flowers, "#fff6e6", Layer.SMALL, wild=True),
     "reeds": Kind(_reeds, "#79b35c", Layer.SMALL, wild=True),
+    "seaweed": Kind(_seaweed, "#5fbf8b", Layer.SMALL, wild=True),
     "pebbles": Kind(_pebbles, "#b9aeb0", Layer.SMALL, wild=True),
     "bush": Kind(_bush, "#5fae5a", wild=True),
     "foliage": Kind(_foliage, "#6dba5c", wild=True),

@@ -167,6 +167,11 @@ class Actor:
         """Stop any act, and wait afresh for the next."""
         self.act, self._wait, self._played = None, _FIRST_WAIT, 0
 
+    def cut(self) -> None:
+        """Drop any act at once, as the picture jumps to another place."""
+        self.rouse()
+        self._share = self.wet = 0.0
+
     def update(self, dt: float, *, standing: bool, level_ground: bool) -> str:
         """Returns the sound that it makes in this frame, if any."""
         self.wet = 0.0 if self.act is SHAKE else max(0.0, self.wet - dt)

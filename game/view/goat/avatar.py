@@ -118,6 +118,9 @@ class Avatar:
     ) -> None:
         """In first person only its shadow is seen, which faces the way that the player looks."""
         self._first_person, self._clock = first_person, self._clock + dt
+        if body.cut:
+            self.actor.cut()
+            self._turn = Damper()
         animator, self.facing = self.animator, self._drawn_facing(body, view_heading, dt)
         body = body._replace(facing=self.facing)
         size = animator.size = height / HEIGHT

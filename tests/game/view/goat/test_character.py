@@ -102,3 +102,12 @@ def test_the_ending_crowns_the_goat_and_leaves_nothing_behind(game):
     view.ending = None
     idle(game, 0.1)
     assert (view.stage.root.get_num_children(), view.avatar.actor.act) == (nodes, None)
+
+
+def test_an_idle_act_does_not_outlive_a_restart(game):
+    avatar = game.view.avatar
+    while not (avatar.actor.act and abs(avatar.facing) > 150):
+        idle(game, 0.1)
+    game.restart()
+    game.frame(0.0)
+    assert (avatar.actor.act, avatar.facing) == (None, 0)

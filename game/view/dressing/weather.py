@@ -1,0 +1,38 @@
+"""Small things that drift in the air."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from controller.vec import Vec
+
+from .kit import Kind, Kit, Layer, circle, puff
+
+
+def _drift(kit: Kit, count: int, reach: float, size: float, trip: Vec, period: float) -> None:
+    """Specks that make a `trip` again and again, each through a place of its own within `reach` of the origin."""
+    for _ in range(count):
+        turn, _ = np.linalg.qr([kit.jitter(1, 1) for _ in range(3)])
+        way = trip + kit.jitter(1.0, 0.6)
+        speck = size * kit.random.uniform(0.6, 1.2) * circle(4)[[(0, 1, 2), (0, 2, 3)], :] @ turn
+        rows = kit.add(speck + kit.jitter(reach, 0.4 * reach) - way / 2, kit.color, 1.0)
+        puff(rows, way, period * kit.random.uniform(0.8, 1.2), kit.random.random())
+
+
+def _snowfall(kit: Kit) -> None:
+    _drift(kit, 260, 10.0, 0.06, (2.0, 1.2, -7.0), 6.0)
+
+
+def _petals(kit: Kit) -> None:
+    _drift(kit, 26, 3.0, 0.09, (2.4, 1.6, -3.6), 5.0)
+
+
+def _fireflies(kit: Kit) -> None:
+    _drift(kit, 30, 4.5, 0.05, (0.0, 0.0, 0.8), 4.0)
+
+
+KINDS = {
+    "snowfall": Kind(_snowfall, "#ffffff", Layer.SMALL),
+    "petals": Kind(_petals, "#ffc4da", Layer.SMALL),
+    "fireflies": Kind(_fireflies, "#fff08a", Layer.SMALL),
+}
