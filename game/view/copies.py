@@ -46,7 +46,10 @@ class Copies:
 
     def attach_near(self, parent: Node, rows: Rows, reach: float) -> Node:
         """As `geometry.attach_near`: triangles that are drawn only in the copies that come within `reach`."""
-        node: Node = parent.attach_new_node(node_of(rows))
+        return self.draw_near(parent.attach_new_node(node_of(rows)), reach)
+
+    def draw_near(self, node: Node, reach: float) -> Node:
+        """Leave a node of the cell out of the copies that are further off than `reach`."""
         self._details.append((node, reach))
         return node
 

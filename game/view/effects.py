@@ -11,9 +11,9 @@ from controller.vec import ZERO, Vec, Z, along, direction, scale, sub
 from ..level.finish import color_of
 from ..sim.simulation import Simulation
 from .goat.animator import FLOURISHES
-from .palette import CLIMBABLE, CRUMBLY, DANGER, GOLD, SECRET, WHITE, WIND
+from .palette import CLIMBABLE, CRUMBLY, GOLD, SECRET, WHITE, WIND
 from .particles import BUBBLE, DROP, NOTE, RIPPLE, SNORE, SPARK, Particles
-from .props import flag_place
+from .props import BANNER, flag_place
 from .switches.teleporters import teleporter_color
 from .trophies import CATCH_TIME, Cheer
 
@@ -75,7 +75,7 @@ class Effects:
             dust.burst(level.nearest_copy(gem.position, feet), 18, 4, SECRET if gem.secret else GOLD, WHITE, kind=SPARK)
         elif event == "checkpoint":
             pole = level.nearest_copy(flag_place(level.checkpoints[sim.progress.checkpoint]), feet)
-            dust.burst(along(pole, Z, 2.2), 14, 3, DANGER, GOLD, WHITE, kind=SPARK)
+            dust.burst(along(pole, Z, 2.2), 14, 3, BANNER, GOLD, WHITE, kind=SPARK)
         elif event in ("crack", "crumble", "restore"):
             count = 20 if event == "crumble" else 8
             dust.burst(level.nearest_copy(sim.place_of(event), feet), count, 2.2, CRUMBLY, CRUMBLY, WHITE)

@@ -27,7 +27,7 @@ from .stage import SUN, Stage
 from .trophies import FOUND, Cheer, Course, Trophies
 
 _PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
-_BANNER = color_of("#ff6b4a")
+BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
 _LIGHT = color_of("#ffd95e")
 _POLE, _LOWERED = 2.6, color_of("#8fa0e8")
@@ -38,6 +38,7 @@ _POLE_PIECES = (
 )
 _ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 60.0, 11.0  # metres from the eye
 _SURVEY_INTERVAL = 0.25
+_SEEN_WITHIN = 60.0  # Lettering has faded at this distance, and further copies of a repeating level show only the beam.
 
 
 def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
@@ -63,6 +64,8 @@ class Props:
         self._level = level = scene.level
         self._solid, self._clear = scene.cell.attach_new_node("props"), scene.cell.attach_new_node("glows")
         self._solid.set_shader_input("debug_tint", 0.0)
+        if scene.copies:
+            scene.copies.draw_near(self._solid, _SEEN_WITHIN)
         self._clear.set_shader(stage.shader("glow", REPEATS=scene.repeats))
         self._clear.set_transparency(TransparencyAttrib.M_alpha)
         self._clear.set_depth_write(False)
@@ -179,7 +182,7 @@ class Props:
         for until, group in signs.items():
             boards, words = Batch(), self._clear.attach_new_node("words")
             words.set_shader(self._words_shader)
-            words.set_shader_input("visible", (1e-6, 70.0))
+            words.set_shader_input("visible", (1e-6, _SEEN_WITHIN))
             for sign, heavy in group:
                 _add_sign(boards, words, sign, heavy=heavy)
             words.flatten_strong()
@@ -206,7 +209,7 @@ class Props:
             node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
             if up != before or dt == 0:
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
-                node.set_color_scale(*lerp(_LOWERED, _BANNER, up), 1)
+                node.set_color_scale(*lerp(_LOWERED, BANNER, up), 1)
         rise = 1.4 * clock % 1
         for node, pad in zip(self._rings, self._pads, strict=True):
             node.set_z(pad.position[2] + 1.1 * rise)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from math import tau
 from random import Random
 from typing import NamedTuple
@@ -92,7 +92,7 @@ class Kit:
         at: ArrayLike = ZERO,
         glow: float = 0.0,
     ) -> Rows:
-        return self.add(lathe(list(profile), sides).points + np.asarray(at), color, glow)
+        return self.add(_turned(tuple(profile), sides) + np.asarray(at), color, glow)
 
     def box(self, at: ArrayLike, size: Vec, color: ArrayLike, glow: float = 0.0) -> Rows:
         return self.add(skin_of(Box(size)).points + np.asarray(at), color, glow)
@@ -108,7 +108,7 @@ class Kit:
         axes = np.array(
             [side / np.linalg.norm(side), np.cross(along, side) / np.linalg.norm(np.cross(along, side)), along]
         )
-        return self.add(_tube(sides) * (radius, radius, 1) @ axes + np.asarray(start), color)
+        return self.add(_turned(((1, 0), (1, 1)), sides) * (radius, radius, 1) @ axes + np.asarray(start), color)
 
     def shine(self, at: ArrayLike, halo: float) -> None:
         """A halo of that radius, which faces the eye."""
@@ -131,9 +131,9 @@ def _ball(fine: bool) -> Array:
     return rounded(1.0, 0.0, 8).points if fine else lathe([(0, -1), (0.9, -0.45), (0.9, 0.45), (0, 1)], 5).points
 
 
-@cache
-def _tube(sides: int) -> Array:
-    return lathe([(1, 0), (1, 1)], sides).points
+@lru_cache(64)
+def _turned(profile: tuple[tuple[float, float], ...], sides: int) -> Array:
+    return lathe(list(profile), sides).points
 
 
 def circle(sides: int) -> Array:

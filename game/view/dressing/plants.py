@@ -10,6 +10,7 @@ import numpy as np
 from controller.vec import Z, direction
 
 from ...level.finish import color_of
+from ...level.tessellate import lathe
 from ..geometry import Rows
 from .kit import PALE, Kind, Kit, Layer, circle, quads, shade, sway
 
@@ -130,10 +131,12 @@ def _vines(kit: Kit) -> None:
 
 def _icicles(kit: Kit) -> None:
     count = ceil(np.linalg.norm(kit.span) / 0.42)
+    spike, icicles = lathe([(0.0, -1.0), (1.0, 0.0)], 3).points, []
     for number in range(count):
         long = kit.random.uniform(0.5, 1.1) ** 3 + 0.15
         at = kit.span * (number + kit.random.uniform(0.2, 0.8)) / count
-        kit.lathe([(0.0, -long), (0.08 + 0.07 * long, 0.0)], 3, kit.color, at, 0.45)
+        icicles.append(spike * (0.08 + 0.07 * long, 0.08 + 0.07 * long, long) + at)
+    kit.add(icicles, kit.color, 0.45)
 
 
 KINDS = {

@@ -11,12 +11,13 @@ from .kit import Kind, Kit, Layer, circle, puff
 
 def _drift(kit: Kit, count: int, reach: float, size: float, trip: Vec, period: float) -> None:
     """Specks that make a `trip` again and again, each through a place of its own within `reach` of the origin."""
-    for _ in range(count):
-        turn, _ = np.linalg.qr([kit.jitter(1, 1) for _ in range(3)])
-        way = trip + kit.jitter(1.0, 0.6)
-        speck = size * kit.random.uniform(0.6, 1.2) * circle(4)[[(0, 1, 2), (0, 2, 3)], :] @ turn
-        rows = kit.add(speck + kit.jitter(reach, 0.4 * reach) - way / 2, kit.color, 1.0)
-        puff(rows, way, period * kit.random.uniform(0.8, 1.2), kit.random.random())
+    rng = np.random.default_rng(kit.random.getrandbits(32))
+    ways = trip + rng.uniform(-1, 1, (count, 3)) * (1.0, 1.0, 0.6)
+    starts = rng.uniform(-reach, reach, (count, 3)) * (1.0, 1.0, 0.4) - ways / 2
+    axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0] * size * rng.uniform(0.6, 1.2, (count, 1, 1))
+    rows = kit.add(circle(4)[[0, 1, 2, 0, 2, 3]] @ axes + starts[:, None], kit.color, 1.0)
+    for speck, way in zip(rows.reshape(count, -1), ways, strict=True):
+        puff(speck, way, period * kit.random.uniform(0.8, 1.2), kit.random.random())
 
 
 def _snowfall(kit: Kit) -> None:
