@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from controller import Mesh
@@ -43,8 +44,17 @@ def _never_on(level: Level) -> set[str]:
     ]
     ways += [(switch.name, names, spare) for switch, names, spare in presses if switch.mode != "off"]
     off = {name for name, _, _ in ways}.difference(GAME_SWITCHES)
-    while freed := {name for name, names, spare in ways if name in off and len(off.intersection(names)) <= spare}:
-        off -= freed
+    missing = [len(off.intersection(names)) - spare for _, names, spare in ways]
+    waiting: dict[str, list[int]] = defaultdict(list)
+    for way, (_, names, _) in enumerate(ways):
+        for name in names:
+            waiting[name].append(way)
+    free = [way for way, count in enumerate(missing) if count <= 0]
+    for name in (ways[way][0] for way in free):  # The list grows on the way.
+        for way in waiting.pop(name, ()) if name in off else ():
+            missing[way] -= 1
+            free += [way] * (missing[way] == 0)
+        off.discard(name)
     return off
 
 

@@ -59,7 +59,7 @@ class Markers:
         if not RULES[kind].ready(self._sim, number):
             return False
         feet, position = lerp(self._tick.start, self._tick.end, touch.share), along(touch.centre, Z, -lift)
-        return bool(box) or in_sight(self._tick.sensor, feet, hero.settings.body.radius, hero.height, position, lift)
+        return bool(box) or in_sight(self._tick.sensor, hero, feet, position, lift)
 
     def fire(self, passed: list[Passed], teleporter: Passed | None) -> None:
         sim = self._sim

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from controller import Mesh, Sensor
+from controller import Character, Mesh, Mode, Sensor
 from controller.vec import Vec, Z, along, dot, length, sub
 
 _CLEAR = 0.02  # A point is kept this far off a surface, so that rounding never puts it on the wrong side.
@@ -12,9 +12,13 @@ _NEAREST_FACE = 1.5  # A face counts as the nearest if it is at most this many t
 _LEVEL_NORMAL_Z = 0.7  # of a top or an underside
 
 
-def in_sight(sensor: Sensor, feet: Vec, radius: float, height: float, marker: Vec, lift: float) -> bool:
+def in_sight(sensor: Sensor, hero: Character, feet: Vec, marker: Vec, lift: float) -> bool:
     """`lift` is how far the marker stands up from its position, as a flag does."""
-    eyes = [along(feet, Z, rise) for rise in (height / 2, height - radius, radius)]
+    radius, height = hero.settings.body.radius, hero.height
+    # Only a climber's chest collides, so the legs may be on the other side of a wall.
+    climbs = hero.mode in (Mode.CLIMB, Mode.MANTLE)
+    rises = (hero.settings.climb.center_height,) if climbs else (height / 2, height - radius, radius)
+    eyes = [along(feet, Z, rise) for rise in rises]
     return any(_sees(sensor, eye, point, lift > 0) for point in _points_of(sensor, marker, lift) for eye in eyes)
 
 

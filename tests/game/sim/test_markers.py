@@ -186,3 +186,10 @@ def test_a_teleporter_into_deep_water_leaves_the_body_swimming(write):
 def test_a_target_from_which_the_player_respawns_gets_a_warning(write):
     (note,) = level_of(write, FLOOR, teleporter([0, 2, 0], [0, 0, -300])).notes
     assert "teleporter 1 is so far down" in note
+
+
+def test_a_climbers_legs_reach_nothing_through_a_leaning_wall(write):
+    wall = sheet(write, (-9, 1, 0), (9, 1, 0), (9, 9, 8.6), (-9, 9, 8.6)) + "climbable = true"
+    sim = start(write, FLOOR, wall, KINDS["collect"]([0, 4, 2.6]))
+    events = run(sim, 2.5, FORWARD._replace(climb=True))
+    assert ("collect" in events, sim.hero.mode, sim.hero.position[2] > 3.5) == (False, "climb", True)
