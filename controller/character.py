@@ -4,40 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf, isfinite
-from warnings import warn
 
 from panda3d.bullet import BulletRigidBodyNode
 
+from .collision.broadphase import HOSTED
 from .collision.queries import TOUCH, Queries, distinct
 from .collision.sensor import Hit, hit_of
 from .collision.solid import LiveSolid, Solid
 from .collision.world import World
-from .geometry.pose import tilted_frame, upright_frame
+from .geometry.pose import default_frame, tilted_frame, upright_frame
 from .modes.base import Action
 from .modes.built_in import built_in
 from .modes.intent import Event, Intent, Mode
 from .modes.machine import StateMachine
 from .motor.body import FOUND_BY_PLACE, Body, BodyShape
 from .motor.flight import Flight
+from .motor.light import left_out_of_the_move, light_solids
 from .motor.mass import Mass
 from .motor.passengers import Passengers, passengers_of
 from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
 from .state import State
-from .vec import ZERO, Vec, Z, add, dot, finite_vec, sub, vec
+from .vec import ZERO, Vec, add, dot, finite_vec, flat, length, scale, sub, vec
 
 _SAME_SURFACE = 0.99  # Two contacts with one solid whose normals have a higher dot product count as one.
+_LEAST_HIT = 1.0  # In newton-seconds. A smaller impulse is no event.
+_KNOCK_SPEED = 1.0  # A hit that changes the velocity by less than this ends no move, and lifts no feet.
 
 
 class Character:
     """A kinematic capsule that walks, jumps, slides, rides and climbs in a `World`.
 
     Positions and vectors are in world coordinates, and `position` is the feet. Headings turn left about `up`,
-    from 0 along `forward` (by default, the nearest thing to +Y).
+    from 0 along `forward`. Panda3D's `coordinate-system` gives the defaults for both, and which way right is.
 
-    With a `mass`, in a world that has a `BulletWorld`, the character gets a rigid body there. Without one, that
-    world is only read.
+    With a `mass`, the character gets a rigid body in the world's `BulletWorld`. Without one, that world is only read.
     """
 
     def __init__(
@@ -47,7 +49,7 @@ class Character:
         settings: Settings | None = None,
         *,
         facing: float = 0.0,
-        up: Vec = Z,
+        up: Vec | None = None,
         forward: Vec | None = None,
         mass: float | None = None,
     ) -> None:
@@ -57,9 +59,15 @@ class Character:
             raise TypeError(f"settings must be a Settings, and it is a {type(settings).__name__}")
         if mass is not None and not 0 < mass < inf:
             raise ValueError(f"the mass is {mass}; it must be a finite number of kilograms above 0, or None")
+        if mass is not None and world.host is None:
+            raise ValueError(
+                "a mass acts only on the bodies of a BulletWorld; pass World(bullet), or leave the mass out"
+            )
         position, facing = finite_vec("position", position), _finite("facing", facing)
         self.world = world
-        self._queries = Queries(world, upright_frame(finite_vec("up", up), forward and vec(forward)))
+        usual = default_frame()
+        up = usual.z if up is None else finite_vec("up", up)
+        self._queries = Queries(world, upright_frame(up, None if forward is None else vec(forward), usual))
         self._body = Body(self._queries, settings or Settings())
         first, others = built_in()
         self._machine = StateMachine(self._body, first)
@@ -74,10 +82,14 @@ class Character:
         shape = BodyShape(self._body)
         self.solid: Solid = world.index.create(LiveSolid, shape, shape.pose_at, False, self, "character")
         """The body as other characters meet it. Remove it from the world to take the character out."""
-        self._queries.ignore = self.solid
+        self._queries.ignore, self.solid.ease_past = self.solid, True
         world.index.crowd.add(self.solid, shape.locate)
         self._stepped_at = -1
         self._mass = Mass(self._body, self.solid, world.host, mass) if mass and world.host else None
+        self.impulses: dict[Solid, Vec] = {}
+        """The impulse, in newton-seconds, from each dynamic body that ran into it in the last tick. It needs a mass."""
+        if world.host:
+            world.host.read_ahead()
         self.teleport(position, facing)
 
     def add(self, action: Action) -> None:
@@ -88,7 +100,7 @@ class Character:
         """Play one tick, after `World.step`. Returns what happened."""
         world, machine, body = self.world, self._machine, self._body
         if world.ticks == self._stepped_at or not world.dt:
-            _complain_of_a_missing_step(world)
+            raise RuntimeError("call World.step(dt) once in each tick, before stepping its characters")
         _check_intent(intent)
         self._stepped_at, self.wrap_shift = world.ticks, ZERO
         body.wind = ZERO if self._wind is ZERO else self._queries.frame.unrotate(self._wind)
@@ -110,13 +122,15 @@ class Character:
     def _move_among_others(self) -> None:
         """Ride and step, where characters may stand on the body's head or light rigid bodies may be in its way."""
         body, queries, mass = self._body, self._queries, self._mass
-        on_top, light = passengers_of(body), mass.before_ride() if mass else []
+        if mass:
+            self._take_hits(mass.take_hits())
+        on_top, light = passengers_of(body), light_solids(body) if self.world.host else []
         passengers = Passengers(body, on_top) if on_top else None
         queries.leave_out(on_top + light)
         free = ride(body)
-        if mass and light:
+        if light:
             queries.leave_out(on_top)
-            queries.leave_out(on_top + mass.after_ride(light))
+            queries.leave_out(on_top + left_out_of_the_move(body, light))
         if free:
             self._machine.step()
         else:
@@ -124,6 +138,19 @@ class Character:
         queries.leave_out([])
         if passengers:
             passengers.carry()
+
+    def _take_hits(self, impulses: dict[Solid, Vec]) -> None:
+        body, total = self._body, ZERO
+        for impulse in impulses.values():
+            total = add(total, impulse)
+        if any(length(impulse) >= _LEAST_HIT and solid not in self.impulses for solid, impulse in impulses.items()):
+            self._context.events.append(Event.HIT)
+        self.impulses = {solid: self._queries.frame.rotate(impulse) for solid, impulse in impulses.items()}
+        change = scale(total, 1 / body.mass)
+        if length(change) > _KNOCK_SPEED:
+            self._machine.push(flat(change) if body.grounded and change[2] < _KNOCK_SPEED else change)
+        elif impulses and (body.grounded or not self.motor.supported):
+            self.motor.push(flat(change) if body.grounded else change)
 
     def _note_crush(self) -> None:
         self._context.events.append(Event.CRUSH)
@@ -172,16 +199,22 @@ class Character:
 
     def save(self) -> State:
         """Everything that changes. With `World.time`, it is enough to replay or rewind."""
-        return State(self._context.mode, self._context.intent, self._body.save(), self._machine.memories())
+        near = tuple([solid.id for solid, _ in self._queries.movers if solid.id <= HOSTED]) if self.world.host else ()
+        return State(self._context.mode, self._context.intent, self._body.save(), self._machine.memories(), near)
 
     def restore(self, state: State) -> None:
         """Go back to a saved state. First set `World.time` back, and put the game's own bodies back."""
         self._machine.restore(state.mode, state.memories)  # This is first because it refuses an unknown mode.
         self._context.intent, self._context.events, self.wrap_shift = state.intent, [], ZERO
-        self.world.forget_poses()
-        self._body.restore(state.body)
-        if self._body.support_id <= FOUND_BY_PLACE:
-            self._body.find_support()
+        world, body, self.impulses = self.world, self._body, {}
+        if world.host:
+            world.host.expect(state.near)
+        world.forget_poses()
+        body.restore(state.body)
+        if (likely := body.support_id) <= FOUND_BY_PLACE and not body.find_support(likely) and world.host:
+            world.host.look_everywhere()
+            self._queries.refresh(world.now)
+            body.find_support(likely)
         self._note_placed()
 
     @property
@@ -380,14 +413,3 @@ def _check_intent(intent: Intent) -> None:
         for name, value in (*angles, *intent.analog):
             _finite(f"intent's {name}", value)
         raise ValueError(f"the intent's move is {intent.move}; it must be two finite numbers")
-
-
-def _complain_of_a_missing_step(world: World) -> None:
-    if not world.dt:
-        raise RuntimeError("call World.step(dt) before stepping its characters")
-    # It is only a warning, because in a world where nothing moves it does no harm.
-    warn(
-        "this character was stepped twice with no World.step(dt) in between, so moving solids stood still",
-        RuntimeWarning,
-        stacklevel=3,
-    )

@@ -12,13 +12,12 @@ from typing import Literal
 from panda3d.bullet import BulletRigidBodyNode, BulletShape, BulletWorld
 from panda3d.core import BitMask32, PandaNode
 
-from ..geometry.heights import HeightField
+from ..geometry.clusters import FINE
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
 from ..vec import ZERO, Vec, add, length, lerp, sub, vec
 from .crowd import Crowd
-from .hosting.fallback import FallbackShape
-from .meshes import FINE, split
+from .meshes import split
 from .probes import Probe, envelope, sections, stand_in, static_body
 from .solid import CollisionShape, Motion, Solid
 
@@ -28,6 +27,7 @@ Mover = tuple[Solid, Vec]
 """A moving solid, and the shift to the copy that is meant."""
 
 _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.
+_TRAVEL_SLACK = 0.02  # A solid may go this much further than its `travel`. Its sphere in the tree has more to spare.
 
 HOSTED = -2
 """The ids of a game's own bodies count down from here, in the order in which they are met."""
@@ -58,7 +58,9 @@ class BroadPhase:
         self._bodies: dict[int, list[BulletRigidBodyNode]] = {}
         self._moving_meshes: dict[int, BulletRigidBodyNode] = {}
         self._followed: dict[int, Solid] = {}
-        self._remembering: dict[int, Solid] = {}  # These moving solids keep their last few poses.
+        self._remembering: set[Solid] = set()  # These moving solids have cached some poses.
+        self._promised: dict[Solid, tuple[Vec, float]] = {}  # Where each with a `travel` starts, and how far it goes.
+        self._unchecked: list[Solid] = []
 
     def create(
         self,
@@ -73,7 +75,7 @@ class BroadPhase:
         solid = kind(next(self._ids[series]), shape, pose, climbable, owner)
         self.solids[solid.id] = solid
         if solid.moves and kind is Solid:
-            self._remembering[solid.id] = solid
+            solid.on_pose = self._note_pose
         if solid.moves and isinstance(shape, Mesh) and (coarse := split(shape).coarse):
             self._moving_meshes[solid.id] = static_body(coarse, IDENTITY)
         return solid
@@ -89,6 +91,7 @@ class BroadPhase:
         start, shape = solid.pose_at(0.0), solid.shape
         self._bodies[solid.id] = []
         if solid.moves and travel is not None:
+            self._promised[solid] = start.origin, travel + _TRAVEL_SLACK
             radius = length(shape.extent) + travel
             self._attach(solid, envelope(radius), Pose(start.origin), (radius, radius, radius), 0)
         elif not isinstance(shape, Mesh):
@@ -128,20 +131,36 @@ class BroadPhase:
         self._waiting.clear()
 
     def remove(self, solid: Solid) -> None:
-        self._fill_tree()
         del self.solids[solid.id]
         self._moving_meshes.pop(solid.id, None)
         self._followed.pop(solid.id, None)
-        self._remembering.pop(solid.id, None)
         self.crowd.remove(solid)
+        self._take_out_of_tree(solid)
+
+    def _take_out_of_tree(self, solid: Solid) -> None:
+        self._fill_tree()
+        self._promised.pop(solid, None)
         for node in self._bodies.pop(solid.id, ()):
             self._bullet.remove(node)
             del self._entries[node]
 
+    def _note_pose(self, solid: Solid, pose: Pose) -> None:
+        """A solid that is seen beyond its `travel` is checked in every search from then on."""
+        self._remembering.add(solid)
+        if (promise := self._promised.get(solid)) and dist(pose.origin, promise[0]) > promise[1]:
+            self._take_out_of_tree(solid)
+            self._followed[solid.id] = solid
+
+    def check_travel(self, time: float) -> None:
+        """Look at the next of the solids that have a `travel`. Nothing else asks where a distant one has got to."""
+        self._unchecked = self._unchecked or list(self._promised)
+        if self._unchecked:
+            self._unchecked.pop().pose_at(time)
+
     def forget_poses(self) -> None:
         """After going back in time, the same time may bring other poses: a switch may be thrown later, or never."""
-        for solid in self._remembering.values():
-            solid.forget_poses()
+        while self._remembering:
+            self._remembering.pop().forget_poses()
 
     def copies(self, centre: Vec, reach: Vec) -> Iterator[Vec]:
         """The shifts that bring some of a box into the home cell."""
@@ -199,8 +218,8 @@ class BroadPhase:
         a, b, c = solid.shape.extent
         if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
             return []
-        if isinstance(solid.shape, HeightField | FallbackShape):
-            return solid.shape.parts_near(local, radius)
+        if own_search := getattr(solid.shape, "parts_near", None):
+            return list(own_search(local, radius))
         if not isinstance(solid.shape, Mesh):
             return [0]
         mesh, parts = split(solid.shape), []

@@ -15,9 +15,6 @@ from panda3d.bullet import BulletShape
 from ..geometry.clusters import Clusters, bounding_spheres, cluster
 from ..geometry.shapes import Mesh, bullet_mesh
 
-FINE = -1
-"""In place of a triangle's index, this stands for all of a mesh's small triangles."""
-
 _FINE_AREA = 0.04  # In m². With triangles this large, a body has a few dozen in reach, and both ways cost alike.
 _FEWEST_FINE = 128  # Fewer small triangles than this can't be slow, even if all are in reach at once.
 _WIDEST_CLUSTER = 3.0  # In m. The small triangles in a cluster with a larger radius are too scattered to be slow.

@@ -7,14 +7,15 @@ from math import ceil, dist, hypot, inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..geometry.clusters import INDEX
+from ..geometry.clusters import FINE, INDEX
+from ..geometry.heights import HeightField
 from ..geometry.pieces import Piece
 from ..geometry.pose import IDENTITY, Pose
 from ..geometry.shapes import Mesh
 from ..geometry.solver import Plane, nearest_free
 from ..vec import ZERO, Vec, add, along, dot, length, lerp, scale, sub
 from .broadphase import Mover, PieceKey
-from .meshes import FINE, split
+from .meshes import split
 from .patch import Patch
 from .solid import Solid
 from .world import World
@@ -95,10 +96,12 @@ class Queries:
         self.ignore: Solid | None = None
         self.filter: Callable[[Solid], bool] | None = None
         self.left_out: list[Solid] = []
-        self.time = world.time
+        self.time = world.now
         self.pieces: list[Piece] = []
         self.patches: list[Patch] = []
         self.movers: list[Mover] = []
+        self.refused: list[Solid] = []
+        """The moving solids that are near, and that the filter has turned down."""
         self._centre, self._radius = ZERO, -inf
         self._asked = 0.0  # The largest of the spheres that this one was merged from.
         self._fixed: dict[PieceKey, Piece] = {}
@@ -147,6 +150,7 @@ class Queries:
             self._moving.clear()
         if self.filter:
             met = set(filter(self.filter, {key[0] for key in fixed} | {solid for solid, _ in self.movers}))
+            self.refused = [solid for solid, _ in self.movers if solid not in met]
             fixed, self.movers = [f for f in fixed if f[0] in met], [m for m in self.movers if m[0] in met]
         self.pieces, self.patches = [], []
         for key in fixed:
@@ -184,10 +188,12 @@ class Queries:
                 piece.solid, piece.offset = solid, offset
             return piece
 
-        if part != FINE:
+        if part > FINE:
             self.pieces.append(piece_of(part))
             return
-        clusters = split(solid.shape).fine if isinstance(solid.shape, Mesh) else None
+        shape = solid.shape
+        clusters = split(shape).fine if isinstance(shape, Mesh) else None
+        clusters = shape.clusters(part) if isinstance(shape, HeightField) else clusters
         local = pose.unapply(centre)
         near = clusters.near(local, local, radius) if clusters and radius < _WIDE_SPHERE else None
         if clusters is None or (near is not None and not len(near)):
@@ -358,7 +364,7 @@ class Queries:
         """The velocity of a belt, along a face with this normal."""
         if solid.surface_velocity == ZERO:
             return ZERO
-        velocity = self.frame.unrotate(solid.pose_at(self.world.time).rotate(solid.surface_velocity))
+        velocity = self.frame.unrotate(solid.pose_at(self.world.now).rotate(solid.surface_velocity))
         return along(velocity, normal, -dot(velocity, normal))
 
     def steady_velocity_of(self, solid: Solid, point: Vec) -> Vec | None:
@@ -372,7 +378,7 @@ class Queries:
             return ZERO
         if (steady := self.steady_velocity_of(piece.solid, point)) is not None:
             return steady
-        now, dt = self.world.time, self.world.dt
+        now, dt = self.world.now, self.world.dt
         return scale(sub(point, self.carried(piece.solid, piece.offset, point, now, now - dt)), 1 / dt)
 
 

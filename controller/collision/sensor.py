@@ -56,7 +56,7 @@ class Sensor:
     @property
     def _queries(self) -> Queries:
         if self._held_at != self._own.world.ticks:
-            self._own.refresh(self._own.world.time)
+            self._own.refresh(self._own.world.now)
         return self._own
 
     def sweep(self, start: Vec, move: Vec, radius: float) -> Hit | None:

@@ -46,14 +46,28 @@ class Solid:
         self.grabbable = True
         """Whether a character in the air or in water can catch its ledges."""
         self.blocks_camera = True
-        self.enabled = True
-        """While this is False, nothing collides with it. Unlike a solid that is removed, it keeps its id."""
+        self.ease_past = False
+        """Whether a character that walks into it steers round it. That is so for other characters."""
         self.mass = inf
         """In kilograms. It is finite only for one of the game's dynamic bodies."""
         self.steady_velocity: Callable[[Vec], Vec | None] | None = None  # See `Tracker.steady_velocity`.
         self.moves = not isinstance(pose, Pose)
         self._pose = pose
         self._cached_poses: dict[float, Pose] = {}
+        self._enabled = True
+        self.on_enable: Callable[[Solid], None] | None = None  # The host is told here when `enabled` changes.
+        self.on_pose: Callable[[Solid, Pose], None] | None = None  # The broad phase is told here of each new pose.
+
+    @property
+    def enabled(self) -> bool:
+        """While this is False, nothing collides with it. Unlike a solid that is removed, it keeps its id."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        changed, self._enabled = bool(enabled) != self._enabled, bool(enabled)
+        if changed and self.on_enable:
+            self.on_enable(self)
 
     def pose_at(self, time: float) -> Pose:
         if isinstance(self._pose, Pose):
@@ -62,10 +76,16 @@ class Solid:
         if pose is None:
             if len(self._cached_poses) > _MOST_CACHED_POSES:
                 self._cached_poses.clear()
-            pose = self._pose(time)
-            if not isinstance(pose, Pose):
-                raise TypeError(f"a solid's motion returned {pose!r}; it must return a Pose, such as Pose.at(position)")
-            self._cached_poses[time] = pose
+            pose = self._cached_poses[time] = self.fresh_pose(time)
+            if self.on_pose:
+                self.on_pose(self, pose)
+        return pose
+
+    def fresh_pose(self, time: float) -> Pose:
+        """Like `pose_at`, but it neither uses the cache nor fills it."""
+        pose = self._pose if isinstance(self._pose, Pose) else self._pose(time)
+        if not isinstance(pose, Pose):
+            raise TypeError(f"a solid's motion returned {pose!r}; it must return a Pose, such as Pose.at(position)")
         return pose
 
     def forget_poses(self) -> None:

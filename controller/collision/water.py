@@ -64,10 +64,11 @@ class Waters:
 
     def __init__(self, period: Vec) -> None:
         self.index = BroadPhase(period)
+        self.any = False
         self.hosted: Callable[[Vec], Iterable[Solid]] | None = None
 
     def at(self, point: Vec, up: Vec, time: float, dt: float) -> Water | None:
-        found = self._deepest(point, up, time, dt)
+        found = self._deepest(point, up, time, dt) if self.any or self.hosted else None
         if found is None:
             return None
         depth, solid, offset = found

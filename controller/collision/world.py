@@ -7,62 +7,70 @@ from math import floor, inf
 
 import numpy as np
 from numpy.typing import ArrayLike
-from panda3d.bullet import BulletRigidBodyNode, BulletWorld
+from panda3d.bullet import BulletBodyNode, BulletWorld
 from panda3d.core import BitMask32, NodePath, PandaNode
 
-from ..geometry.pose import IDENTITY, Pose
+from ..geometry.pose import IDENTITY, Pose, default_frame
 from ..geometry.shapes import Shape
-from ..vec import ZERO, Vec, Z, finite_vec, vec
+from ..vec import ZERO, Vec, finite_vec, vec
 from .broadphase import BroadPhase
+from .clock import Clock
 from .hosting.body import HostBody
 from .hosting.host import Host
 from .scene import solids_of, triangles_of
 from .solid import Motion, Solid
 from .water import Volume, Water, Waters
 
+_TRAVEL_CHECK_EVERY = 8  # Once in this many ticks, one moving solid is checked against its `travel`.
 
-class World:
+
+class World(Clock):
     """Holds solids, and the time.
 
     With `bullet`, the rigid bodies of a game's own `BulletWorld` are solid too. Its filter decides which, for a
-    character whose collide mask is `mask`. With a `period`, everything that is added here repeats at each multiple
+    character whose collide mask is `mask`. The solids that are added here get bodies there, so that the game's own
+    collide with them, unless `mirror` is false. With a `period`, everything that is added here repeats at each multiple
     of it, on the axes where it isn't 0.
     """
 
-    def __init__(self, bullet: BulletWorld | None = None, *, period: Vec = ZERO, mask: BitMask32 | None = None) -> None:
+    def __init__(
+        self,
+        bullet: BulletWorld | None = None,
+        *,
+        period: Vec = ZERO,
+        mask: BitMask32 | None = None,
+        mirror: bool = True,
+    ) -> None:
         if bullet is not None and not isinstance(bullet, BulletWorld):
             raise TypeError(f"bullet must be a BulletWorld or None, and it is a {type(bullet).__name__}")
-        self._time = 0.0
-        self.ticks = 0
-        """It goes up at each step, and whenever the time is set."""
-        self.dt = 0.0
+        super().__init__()
         self.period = vec(period)
         self.index = BroadPhase(self.period)
         """The broad phase. It is for the controller's own use."""
         self.solids = self.index.solids
         """Every solid, by its id."""
-        self._waters = Waters(self.period)
-        self.has_water = False
-        """Whether any water has been added."""
-        self.host = Host(self, bullet, mask) if bullet is not None else None
+        self.waters = Waters(self.period)
+        """It is for the controller's own use too. See `add_water` and `water_at`."""
+        self.host = Host(self, self.index, self.waters, bullet, mask) if bullet is not None else None
         """The link to the game's `BulletWorld`. It is for the controller's own use."""
-        self.index.hosted = self.host.near if self.host else None
+        self._mirror = mirror
 
     @property
     def time(self) -> float:
         """The world's clock, in seconds. Set it to rewind, which also forgets the cached poses of moving solids."""
-        return self._time
+        return self.now
 
     @time.setter
     def time(self, time: float) -> None:
-        self._time = time
+        self.now = time
         self.forget_poses()
 
     def forget_poses(self) -> None:
         """Take every moving solid as it is now. Setting the time and restoring a character both do this."""
         self.ticks += 1
+        self.rewinds += 1
         self.index.forget_poses()
-        self._waters.index.forget_poses()
+        self.waters.index.forget_poses()
         if self.host:
             self.host.forget_poses()
 
@@ -70,9 +78,13 @@ class World:
         """Begin a tick of `dt` seconds: moving solids go on to their next pose. Then step each character."""
         if not 0 < dt < inf:
             raise ValueError(f"dt is {dt}; it must be a finite number above 0")
-        self._time += dt
+        self.now += dt
         self.ticks += 1
         self.dt = dt
+        if not self.ticks % _TRAVEL_CHECK_EVERY:
+            self.index.check_travel(self.now)
+        if self.host:
+            self.host.begin_tick()
 
     def add(
         self,
@@ -92,7 +104,8 @@ class World:
         """Add a solid at a pose, or a moving one whose pose is a function of time.
 
         `travel` promises that a moving solid's origin stays within that distance of where it is at time 0.
-        It then costs nothing while it is far away; without the promise it is looked at every tick.
+        It then costs nothing while it is far away; without the promise, or once it is seen to break it, it is looked at
+        in every tick.
         The other keywords become the `Solid`'s attributes, and can be changed there between ticks.
         """
         _check_placement(shape, pose, travel)
@@ -103,6 +116,8 @@ class World:
         solid.friction, solid.surface_velocity, solid.bounce = friction, surface_velocity, bounce
         solid.kickable, solid.grabbable, solid.blocks_camera = kickable, grabbable, blocks_camera
         self.index.place(solid, travel)
+        if self.host and self._mirror:
+            self.host.mirror(solid)
         return solid
 
     def add_water(
@@ -121,23 +136,29 @@ class World:
         """
         _check_placement(shape, pose, travel)
         current = finite_vec("current", current)
-        water = self._waters.index.create(Solid, Volume(shape), pose, False, owner)
-        water.surface_velocity, self.has_water = current, True
-        self._waters.index.place(water, travel)
+        water = self.waters.index.create(Solid, Volume(shape), pose, False, owner)
+        water.surface_velocity, self.waters.any = current, True
+        self.waters.index.place(water, travel)
         return water
 
-    def water_at(self, point: Vec, up: Vec = Z, time: float | None = None) -> Water | None:
+    def water_at(self, point: Vec, up: Vec | None = None, time: float | None = None) -> Water | None:
         """The water at a point, if there is any. Its surface is looked for along the unit vector `up`."""
-        return self._waters.at(point, up, self._time if time is None else time, self.dt) if self.has_water else None
+        up = up or default_frame().z
+        return self.waters.at(point, up, self.now if time is None else time, self.dt)
+
+    @property
+    def has_water(self) -> bool:
+        """Whether any water has been added, or been met among the game's ghosts."""
+        return self.waters.any
 
     def remove(self, solid: Solid) -> None:
         """Take a solid or a body of water away. A character that stood on it falls."""
         if isinstance(solid.shape, Volume):
-            self._waters.index.remove(solid)
+            self.waters.index.remove(solid)
             return
         self.index.remove(solid)
         if self.host:
-            self.host.detach_character(solid)
+            self.host.detach(solid)
 
     def add_model(self, model: NodePath[PandaNode], *, visible: bool | None = None) -> list[Solid]:
         """Make a model solid, where it is now. It must not move afterwards. Returns the solids, whose owner it is.
@@ -152,7 +173,7 @@ class World:
             raise ValueError(f"the model {model.get_name()!r} has no triangles and no tangible collision solids")
         return [self.add(shape, pose, climbable=climbable, owner=model) for shape, pose, climbable in parts]
 
-    def refresh(self, body: NodePath[BulletRigidBodyNode]) -> list[Solid]:
+    def refresh(self, body: NodePath[BulletBodyNode]) -> list[Solid]:
         """Read the shapes of one of the game's bodies again, and return its solids.
 
         A new scale, tag or shape is noticed without this. It is needed when a shape itself has changed, as a hull does
@@ -162,7 +183,7 @@ class World:
         hosted.read_shapes()
         return list(hosted.solids)
 
-    def use_geometry(self, body: NodePath[BulletRigidBodyNode], geometry: NodePath[PandaNode] | ArrayLike) -> None:
+    def use_geometry(self, body: NodePath[BulletBodyNode], geometry: NodePath[PandaNode] | ArrayLike) -> None:
         """Meet one of the game's bodies as these triangles, in place of its own shapes.
 
         `geometry` is a model, placed as it is drawn, or an array (n, 3, 3) in the body's coordinates.
@@ -173,11 +194,11 @@ class World:
         )
         hosted.read_shapes()
 
-    def _body_of(self, body: NodePath[BulletRigidBodyNode]) -> HostBody:
+    def _body_of(self, body: NodePath[BulletBodyNode]) -> HostBody:
         if self.host is None:
             raise ValueError("this World was made without a BulletWorld")
-        if not isinstance(body, NodePath) or body.is_empty() or not isinstance(body.node(), BulletRigidBodyNode):
-            raise TypeError(f"the body is {body!r}; it must be the NodePath of a BulletRigidBodyNode")
+        if not isinstance(body, NodePath) or body.is_empty() or not isinstance(body.node(), BulletBodyNode):
+            raise TypeError(f"the body is {body!r}; it must be the NodePath of a BulletRigidBodyNode, or of water")
         return self.host.body_of(body.node())
 
     def shift_home(self, point: Vec) -> Vec:

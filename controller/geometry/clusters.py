@@ -12,6 +12,9 @@ from ..vec import Vec, length, scale, sub, vec
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+FINE = -1
+"""In place of a triangle's index, this stands for all of a mesh's small triangles. So does any lower number."""
+
 _NONE = np.empty(0, np.intp)
 _FAN_OUT = 32  # The most triangles in a cluster, and the clusters in a group.
 
@@ -45,8 +48,8 @@ def bounding_spheres(points: Array) -> Array:
 class Clusters:
     """Some of a mesh's triangles, in clusters. All is in the mesh's own coordinates."""
 
-    def __init__(self, triangles: Array, rows: Indices) -> None:
-        """`rows` are as `cluster` gives them."""
+    def __init__(self, triangles: Array, rows: Indices, indices: Indices | None = None) -> None:
+        """`rows` are as `cluster` gives them. `indices` are the triangles' own, if they are only some of a shape's."""
         corners = np.ascontiguousarray(triangles[rows].transpose(2, 3, 0, 1))  # Corner, axis, cluster, triangle.
         points = corners.transpose(1, 2, 0, 3).reshape(3, len(rows), -1)
         self._spheres = bounding_spheres(points)
@@ -60,7 +63,7 @@ class Clusters:
         table[CORNERS] = corners.reshape(9, *rows.shape)
         table[NORMAL] = normals / np.sqrt((normals**2).sum(0))
         table[RADIUS] = np.sqrt((corners**2).sum(1).max(0))
-        table[INDEX] = rows
+        table[INDEX] = rows if indices is None else indices[rows]
 
         members = np.arange(ceil(len(rows) / _FAN_OUT) * _FAN_OUT).reshape(-1, _FAN_OUT)
         spheres = self._spheres[:, np.minimum(members, len(rows) - 1)]

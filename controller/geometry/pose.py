@@ -5,7 +5,9 @@ from __future__ import annotations
 from math import atan2, cos, degrees, radians, sin
 from typing import NamedTuple
 
-from ..vec import ZERO, Vec, X, Y, Z, add, along, cross, dot, length, lerp, scale, sub, unit
+from panda3d.core import CS_zup_right, LVector3d, get_default_coordinate_system
+
+from ..vec import ZERO, Vec, X, Y, Z, add, along, cross, dot, length, lerp, scale, sub, unit, vec
 
 
 class Pose(NamedTuple):
@@ -18,9 +20,14 @@ class Pose(NamedTuple):
 
     @classmethod
     def at(cls, position: Vec, hpr: Vec = ZERO) -> Pose:
-        """From a position and Panda3D's heading, pitch and roll, in degrees."""
+        """From a position and Panda3D's heading, pitch and roll, in degrees, as its `coordinate-system` means them."""
         heading, pitch, roll = hpr
-        return cls(position).turned(Y, roll).turned(X, pitch).turned(Z, heading)
+        turn, frame = cls(position).turned(Y, roll).turned(X, pitch).turned(Z, heading), default_frame()
+        return (
+            turn
+            if frame is IDENTITY
+            else frame.holding(turn).holding(IDENTITY.seen_from(frame))._replace(origin=position)
+        )
 
     def turned(self, axis: Vec, angle: float) -> Pose:
         """Turned by `angle` degrees about a unit axis through its own origin."""
@@ -63,6 +70,22 @@ class Pose(NamedTuple):
         """A placement given in this one's coordinates, seen from outside."""
         return Pose(self.apply(child.origin), self.rotate(child.x), self.rotate(child.y), self.rotate(child.z))
 
+    @property
+    def mirrored(self) -> bool:
+        """Whether its axes are left-handed."""
+        return dot(cross(self.x, self.y), self.z) < 0
+
+    def turn_to(self, other: Pose) -> tuple[Vec, float]:
+        """The axis and the angle with which `turned` gives this pose the other's axes."""
+        pairs = list(zip(self[1:], other[1:], strict=True))
+        twice_sine, twice_cosine = ZERO, -1.0
+        for mine, theirs in pairs:
+            twice_sine, twice_cosine = add(twice_sine, cross(mine, theirs)), twice_cosine + dot(mine, theirs)
+        axis = unit(twice_sine)
+        if axis == ZERO:  # It is no turn, or half of one.
+            axis = unit(max((add(*pair) for pair in pairs), key=length))
+        return axis, degrees(atan2(length(twice_sine), twice_cosine))
+
     def blended(self, other: Pose, share: float) -> Pose:
         """Part of the way to a pose that is turned only a little from this one."""
         z = unit(lerp(self.z, other.z, share))
@@ -73,17 +96,28 @@ class Pose(NamedTuple):
 IDENTITY = Pose()
 
 
-def upright_frame(up: Vec, forward: Vec | None = None) -> Pose:
-    """The frame whose Z is `up`, and whose Y is as near to `forward` as it can be."""
+def default_frame() -> Pose:
+    """Right, forward and up, as Panda3D's `coordinate-system` has them."""
+    if get_default_coordinate_system() == CS_zup_right:
+        return IDENTITY
+    return Pose(ZERO, vec(LVector3d.right()), vec(LVector3d.forward()), vec(LVector3d.up()))
+
+
+def upright_frame(up: Vec, forward: Vec | None = None, like: Pose = IDENTITY) -> Pose:
+    """The frame whose Z is `up`, and whose Y is as near to `forward` as it can be.
+
+    It has the handedness of `like`, which also gives the default forward.
+    """
     z = unit(up)
     if z == ZERO:
         raise ValueError("up must not be a zero vector")
-    x = unit(cross(forward, z)) if forward else unit(cross(Y, z))
+    hand = -1 if like.mirrored else 1
+    x = unit(cross(forward or like.y, z))
     if x == ZERO:
         if forward:
             raise ValueError("forward must not be parallel to up")
-        x = X
-    frame = Pose(ZERO, x, cross(z, x), z)
+        x = scale(like.x, hand)
+    frame = Pose(ZERO, scale(x, hand), cross(z, x), z)
     return IDENTITY if frame == IDENTITY else frame
 
 
@@ -97,4 +131,4 @@ def tilted_frame(frame: Pose, up: Vec) -> Pose:
     if length(axis) < 1e-12 and alike > 0:
         return frame
     turned = frame.turned(unit(axis), degrees(atan2(length(axis), alike))) if unit(axis) != ZERO else frame
-    return upright_frame(z, turned.y)
+    return upright_frame(z, turned.y, frame)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import cos, dist, hypot, radians, tan
+from math import cos, dist, hypot, inf, radians, tan
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -34,6 +34,8 @@ _READ_SAVED = attrgetter(*SAVED)
 _ANGLE_MARGIN = 0.001
 _STEP_MARGIN = 0.0002
 
+_USUAL_MASS = 70.0  # A character that has no mass tells light bodies from heavy ones as if it had this many kilograms.
+_ON_THE_SPOT, _IN_REACH = 0.02, 0.5  # A support that is found this near to the foothold, or to a climber, is the one.
 _LONGEST_LOOK = 0.6  # A faster move gathers its surroundings part by part. One large sphere would gather far more.
 _SPARE_LOOK = 0.06  # This covers what the controls add to the move, and the first look for footing.
 _REINDEX_DISTANCE = 0.9  # A body's entry in the broad phase is renewed only when it has gone this far.
@@ -58,17 +60,19 @@ class Body:
     # Without slots, Python is slower to read the attributes of an object that has this many.
     __slots__ = (
         "belt", "carried", "crouched", "crouching", "custom_collider", "dt", "facing", "first_touch", "flight",
-        "foothold", "grounded", "hits", "impact", "indexed_at", "inherited", "jump_speed", "kept_velocity", "landed",
-        "launched", "mass", "max_grade", "min_ground_normal_z", "min_ridge_normal_z", "move_limits", "normal",
-        "position", "pushed", "queries", "radius", "rebound", "rebounding", "run", "search_grade", "settings", "stairs",
-        "standing", "step_height", "support_id", "support_offset", "support_turns", "support_velocity", "time",
-        "touched_down", "turned", "unclipped_velocity", "velocity", "walls", "wedged", "wind",
+        "foothold", "grounded", "heaviest_obstacle", "hits", "impact", "indexed_at", "inherited", "jump_speed",
+        "kept_velocity", "landed", "launched", "mass", "max_grade", "min_ground_normal_z", "min_ridge_normal_z",
+        "move_limits", "normal", "position", "pushed", "queries", "radius", "rebound", "rebounding", "run",
+        "search_grade", "settings", "stairs", "standing", "step_height", "support_id", "support_offset",
+        "support_turns", "support_velocity", "time", "touched_down", "turned", "unclipped_velocity", "velocity",
+        "walls", "wedged", "wind",
     )  # fmt: skip
 
     def __init__(self, queries: Queries, settings: Settings) -> None:
         self.queries = queries
-        self.time = queries.world.time  # The moment that the position belongs to.
-        self.mass = 0.0
+        self.time = queries.world.now  # The moment that the position belongs to.
+        self.mass = _USUAL_MASS
+        self.heaviest_obstacle = _USUAL_MASS  # Only something heavier than this gives the body its own speed.
         self.indexed_at = ZERO  # The position that the broad phase has for the body.
         self.place(ZERO, 0.0)
         self.configure(settings)
@@ -132,15 +136,23 @@ class Body:
         """The world must already be at the time that the values belong to."""
         for name, value in zip(SAVED, values):  # noqa: B905 (a restore is timed, and `strict` is slow)
             setattr(self, name, value)
-        self.time, self.belt, self.impact, self.turned = self.queries.world.time, ZERO, 0.0, 0.0
+        self.time, self.belt, self.impact, self.turned = self.queries.world.now, ZERO, 0.0, 0.0
         self.queries.refresh(self.time)
 
-    def find_support(self) -> bool:
-        """Take the solid that is at the foothold, or else nearest to a climber, as the support."""
-        near = self.queries.contacts(self.position, self.collider, self.capsule.high)
-        distances = [dist(contact.point, self.foothold) if self.grounded else contact.gap for contact in near]
-        self.support_id = near[distances.index(min(distances))].solid.id if near else NO_SUPPORT
-        return bool(near) and min(distances) < self.radius
+    def find_support(self, likely: int) -> bool:
+        """Take the solid at the foothold, or nearest to a climber, as the support. Returns whether it is for certain.
+
+        Of two that are equally near, the one whose id is `likely` is taken.
+        """
+        near = [
+            (
+                (dist(c.point, self.foothold) if self.grounded else c.gap) - _ON_THE_SPOT * (c.solid.id == likely),
+                c.solid.id,
+            )
+            for c in self.queries.contacts(self.position, self.collider, _IN_REACH)
+        ]
+        distance, self.support_id = min(near, default=(inf, NO_SUPPORT))
+        return distance < (_ON_THE_SPOT if self.grounded else _IN_REACH)
 
     def configure(self, settings: Settings) -> None:
         self.settings, self.flight = settings, Flight.of(settings)
@@ -158,7 +170,7 @@ class Body:
     def begin_tick(self) -> None:
         """Ask Bullet, once, for all that this tick is likely to reach."""
         queries = self.queries
-        self.time, self.dt = time, dt = queries.world.time, queries.world.dt
+        self.time, self.dt = time, dt = queries.world.now, queries.world.dt
         self.impact = self.turned = 0.0
         self.landed = False
         self.carried = self.pushed = self.inherited = ZERO
@@ -214,9 +226,14 @@ class Body:
         return velocity
 
     def velocity_against(self, contact: Contact) -> Vec:
-        """How fast an obstacle moves at a contact. One that is lighter than the body can't drive it back."""
+        """How fast an obstacle moves at a contact. One that is too light, or that acts by momentum, can't drive the body."""
         velocity = self.queries.velocity_of(contact.piece, contact.point)
-        return ZERO if contact.piece.solid.mass <= self.mass and dot(velocity, contact.normal) > 0 else velocity
+        if (
+            contact.piece.solid.mass <= self.heaviest_obstacle
+            and dot(sub(velocity, self.support_velocity), contact.normal) > 0
+        ):
+            return self.support_velocity
+        return velocity
 
     def report_move(self, *, reshaped: bool = False) -> None:
         """Renew the body's entry in the broad phase if it has gone far, rides on something, or was `reshaped`."""

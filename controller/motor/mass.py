@@ -9,19 +9,22 @@ from __future__ import annotations
 
 from collections import deque
 from math import inf
+from sys import float_info
 
-from panda3d.bullet import BulletCapsuleShape, BulletRigidBodyNode
+from panda3d.bullet import BulletCapsuleShape, BulletRigidBodyNode, Z_up
 from panda3d.core import LVector3f
 
+from ..collision.broadphase import HOSTED
 from ..collision.hosting.host import Host
 from ..collision.probes import transform_of
-from ..collision.queries import SLOP, Collider, Contact
+from ..collision.queries import Collider, Contact
 from ..collision.solid import Solid
-from ..vec import ZERO, Vec, Z, along, dot, flat, lerp, scale, sub, unit, vec
+from ..vec import ZERO, Vec, Z, along, cross, dot, flat, lerp, scale, sub, unit, vec
 from .body import Body
-from .ground import MAX_WALL_LEAN
 
 _AT_REST = 1e-3  # A character that moves back more slowly than this isn't being driven back.
+_BULLETS_REACH = 0.02  # Bullet's solver acts on two bodies from this far apart, so a hit is taken from here.
+_SLOWEST_HIT = 0.05  # A body that comes on more slowly than this only leans on the character.
 _FORCE_PER_KILOGRAM = 8.0  # The default pushing force, in newtons for each kilogram of the character.
 
 
@@ -35,32 +38,52 @@ class Mass:
         self._capsule: Collider | None = None
         self._start = ZERO
         self._travelled = deque([ZERO], 2)  # The velocity at which the character really went in the last ticks.
-        body.mass = kilograms
+        body.mass, body.heaviest_obstacle = kilograms, float_info.max
         self.place()
         node.set_mass(kilograms)
         node.set_angular_factor(LVector3f(0))
         node.set_friction(0.0)  # Otherwise a walker would drag along whatever it walked on.
         node.set_deactivation_enabled(False)
-        host.attach_character(solid, node)
+        node.set_into_collide_mask(host.mask)
+        host.attach(solid, node)
         self.place()  # Attaching gave it the world's gravity.
 
-    def before_ride(self) -> list[Solid]:
-        """Returns the bodies that are too light to shove or crush the character. Leave them out of the ride."""
-        body = self._body
-        self._start, body.unclipped_velocity = body.position, body.velocity
-        return [solid for solid, _ in body.queries.movers if solid.mass <= body.mass and solid.id != body.support_id]
+    def take_hits(self) -> dict[Solid, Vec]:
+        """Call it before the ride. Returns the impulse from each dynamic body that runs into the character.
 
-    def after_ride(self, light: list[Solid]) -> list[Solid]:
-        """Returns the light bodies that overlap the character. Leave them out of the rest of the tick.
-
-        Bullet will push them out. Until then, they only keep the character from going further into them.
+        The collision is inelastic. The bodies get their part of it here, and the character's is left to the caller.
         """
-        body = self._body
-        inside = [c for c in body.queries.contacts(body.position, body.collider, -SLOP / 2) if c.solid in light]
-        blocking = [contact for contact in inside if not body.grounded or contact.normal[2] > MAX_WALL_LEAN]
-        body.hits += tuple(blocking)
-        body.move_limits = [(unit(flat(c.normal)) if body.grounded else c.normal, 0.0) for c in blocking]
-        return [contact.solid for contact in inside]
+        body, frame = self._body, self._body.queries.frame
+        self._start, body.unclipped_velocity = body.position, body.velocity
+        self._ignore_refused()
+        if not self._solid.enabled or all(solid.mass == inf for solid, _ in body.queries.movers):
+            return {}
+        impulses, velocity, met = {}, body.velocity, set()
+        for contact in body.queries.contacts(body.position, body.collider, _BULLETS_REACH):
+            solid, node, normal = contact.solid, contact.solid.owner, contact.normal
+            if solid.mass == inf or node in met or not isinstance(node, BulletRigidBodyNode):
+                continue
+            met.add(node)
+            node.set_active(True)  # One that is pinned to a wall would otherwise sleep there once the character left.
+            # What the character adds by running into it is dealt with where the move is stopped.
+            own = max(
+                dot(velocity, normal), dot(body.support_velocity if body.grounded else body.kept_velocity, normal)
+            )
+            closing = dot(frame.unrotate(vec(node.get_linear_velocity())), normal) - own
+            if closing > _SLOWEST_HIT and solid.id != body.support_id:
+                impulses[solid] = impulse = scale(normal, closing / (1 / solid.mass + 1 / self._kilograms))
+                velocity = along(velocity, impulse, 1 / self._kilograms)
+                node.apply_central_impulse(-LVector3f(*frame.rotate(impulse)))
+        return impulses
+
+    def _ignore_refused(self) -> None:
+        """Keep the rigid body from touching what the character passes through."""
+        queries = self._body.queries
+        refused = [*(queries.refused if queries.filter else ()), *(s for s, _ in queries.movers if not s.enabled)]
+        nodes = {solid.owner for solid in refused if isinstance(solid.owner, BulletRigidBodyNode)}
+        if nodes:
+            nodes -= {solid.owner for solid, _ in queries.movers if solid.enabled and solid.id <= HOSTED}
+        self._host.ignore(self._solid, nodes)
 
     def after_tick(self, wish: Vec) -> None:
         """Put the rigid body in place, with the character's momentum, push and weight for Bullet to pass on."""
@@ -106,7 +129,8 @@ class Mass:
             self._capsule, old = capsule, node.get_shapes()
             for shape in old:
                 node.remove_shape(shape)
-            node.add_shape(BulletCapsuleShape(radius, high - low))  # With the skin, it touches what the body does.
-        node.set_transform(transform_of(frame.moved(frame.rotate(along(body.position, Z, (low + high) / 2)))))
+            node.add_shape(BulletCapsuleShape(radius, high - low, Z_up))  # With the skin, as the body has it.
+        middle = frame.rotate(along(body.position, Z, (low + high) / 2))
+        node.set_transform(transform_of(frame._replace(origin=middle, x=cross(frame.y, frame.z))))  # Never mirrored.
         node.set_linear_velocity(LVector3f(*frame.rotate(velocity or body.velocity)))
         node.set_gravity(LVector3f(*frame.rotate(acceleration)))

@@ -54,12 +54,12 @@ def _carry(carrier: Body, solids: list[Solid], move: Vec, below: list[Body]) -> 
         if body in below:
             continue
         queries, start = body.queries, body.position
-        queries.refresh(min(body.time, world.time))
+        queries.refresh(min(body.time, world.now))
         queries.contacts(start, body.capsule, _HEADROOM)  # This gathers the solids that `passengers_of` looks among.
         above = passengers_of(body)
         queries.leave_out([*above, world.solids[body.support_id]])
         own_move = queries.frame.unrotate(carrier.queries.frame.rotate(move))
-        body.position = slide(body, start, body.remaining_move(own_move) if body.time == world.time else own_move)[0]
+        body.position = slide(body, start, body.remaining_move(own_move) if body.time == world.now else own_move)[0]
         body.foothold = add(body.foothold, own_move)
         queries.leave_out(above)
         free = depenetrate(body) and free

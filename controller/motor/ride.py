@@ -28,11 +28,11 @@ def ride(body: Body) -> bool:
     if not (queries.movers or (support and support.moves)):
         return body.grounded or depenetrate(body) or escape(body)
 
-    start, facing = world.time - world.dt, body.facing
+    start, facing = world.now - world.dt, body.facing
     longest = _LONGEST_SUBSTEP * body.collider.radius
     count = min(_MAX_SUBSTEPS, ceil(_furthest_relative_move(body, support) / longest)) or 1
     for done in range(1, count + 1):
-        before, now = start + world.dt * (done - 1) / count, world.time - world.dt * (count - done) / count
+        before, now = start + world.dt * (done - 1) / count, world.now - world.dt * (count - done) / count
         if count > 1:
             queries.refresh(now)
         support = world.solids.get(body.support_id)
@@ -40,7 +40,7 @@ def ride(body: Body) -> bool:
             velocity = scale(_carry(body, support, before, now), count / world.dt)
             _ride_surface(body, support, queries.steady_velocity_of(support, body.position) or velocity, now - before)
         if not (depenetrate(body) or shove_others(body, [])):
-            queries.refresh(world.time)
+            queries.refresh(world.now)
             return not _is_squeezed(body) and escape(body)
     body.turned = wrap_angle(body.facing - facing)
     if not body.settings.platform.turn_body and body.custom_collider is None:
@@ -58,7 +58,7 @@ def _ride_surface(body: Body, support: Solid, velocity: Vec, seconds: float) -> 
 def _furthest_relative_move(body: Body, support: Solid | None) -> float:
     """The furthest that the body moves in this tick, as seen from anything that is near enough to meet it."""
     queries, world = body.queries, body.queries.world
-    start, end = world.time - world.dt, world.time
+    start, end = world.now - world.dt, world.now
     low, high, radius = body.collider
     first = along(body.position, Z, (low + high) / 2)
     last = queries.carried(support, body.support_offset, first, start, end) if support else first

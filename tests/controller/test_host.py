@@ -330,7 +330,7 @@ def test_each_of_bullets_filters_is_respected(algorithm, mass):
         game.bullet.set_group_collision_flag(0, 1, True)
     rig = Rig(floor(), world=world, mass=mass)
     assert rig.walk(1, watch=False).y[-1] == approx(2.9 - RADIUS, abs=0.002)
-    assert (game.bullet.get_num_ghosts(), game.bullet.get_num_rigid_bodies()) == (0, 3 + bool(mass))
+    assert (game.bullet.get_num_ghosts(), game.bullet.get_num_rigid_bodies()) == (0, 4 + bool(mass))
 
 
 @pytest.mark.parametrize("frame_rate", [15, 30, 45, 60, 144])
@@ -474,10 +474,52 @@ def test_a_bad_intent_is_refused_and_harms_nothing(intent, words):
     assert rig.walk(0.5).y[-1] > 2
 
 
-def test_a_forgotten_world_step_warns():
-    rig = Rig(floor())
-    with pytest.warns(RuntimeWarning, match="World.step"):
-        rig.hero.step(Intent())
+def test_a_forgotten_world_step_and_a_mass_with_no_bullet_world_are_errors():
+    for hero in Rig(floor()).hero, Character(World()):
+        with pytest.raises(RuntimeError, match=r"World\.step"):
+            hero.step(Intent())
+    with pytest.raises(ValueError, match="BulletWorld"):
+        Character(World(), mass=70)
+
+
+@pytest.mark.parametrize("seen_first", [False, True])
+@pytest.mark.parametrize("removed", range(4))
+def test_shapes_keep_their_places_after_one_is_removed(game, removed, seen_first):
+    """Each shape is a box with its own height. One of them is there twice."""
+    path, boxes = game.add(b.BulletBoxShape((1, 1, 0.5))), [b.BulletBoxShape((1, 1, half)) for half in range(1, 5)]
+    twice, node = b.BulletBoxShape((1, 1, 9)), path.node()
+    placed = [twice, *boxes, twice]
+    for at, shape in enumerate(placed, 1):
+        node.add_shape(shape, TransformState.make_pos((3 * at, 0, 0)))
+    world = World(game.bullet)
+    if seen_first:
+        world.refresh(path)
+    node.remove_shape(boxes[removed])
+    listed = node.get_shapes()
+    game.bullet.do_physics(0.1)
+    world.step(0.1)
+    hits = [Sensor(world).ray((3 * at, 0, 20), (0, 0, -20)) for at in range(7)]
+    assert [hit and round(hit.point[2], 3) for hit in hits] == [
+        None if at == removed + 2 else top for at, top in enumerate((0.5, 9, 1, 2, 3, 4, 9))
+    ]
+    assert node.get_shapes() == listed
+
+
+@pytest.mark.parametrize("travel", [0, 1, None])
+def test_a_lift_that_goes_beyond_its_travel_keeps_its_rider(travel):
+    world = World()
+    world.add(Box((2, 2, 1)), lambda time: Pose.at((5 * time, 0, -0.5)), travel=travel)
+    rig = Rig(world=world)
+    assert rig.play(4).grounded
+    assert rig.x > 19
+
+
+def test_a_lift_that_has_gone_beyond_its_travel_is_met_far_away():
+    world = World()
+    world.add(Box((9, 9, 1)), lambda time: Pose.at((min(60, 100 * time), 0, -0.5)), travel=1)
+    rig = Rig(world=world, at=(60, 0, 20))
+    rig.play(2, watch=False)
+    assert rig.landed()
 
 
 def test_a_sensor_sees_moving_solids_where_they_are_now():

@@ -6,9 +6,9 @@ from panda3d import bullet as b
 from panda3d.core import BitMask32
 from pytest import approx
 
-from controller import Event, Mode, World
+from controller import Box, Capsule, Cylinder, Event, Hull, Mode, Pose, Sphere, World
 
-from .rig import FORWARD, JUMP, SPEED, STAND, Rig
+from .rig import BACK, FORWARD, JUMP, SPEED, STAND, Rig, box
 from .test_host import Game, hull
 
 
@@ -114,7 +114,7 @@ def test_a_heavy_thing_shoves_the_body():
     yard.loose((2, 1, 1), (0, 2, 1), 3000).node().set_linear_velocity((0, -5, 0))
     run = yard.play(2)
     assert run.y[-1] < -2
-    assert run.events == [Event.LAND]
+    assert run.events == [Event.LAND, Event.HIT]
 
 
 @pytest.mark.parametrize("mass", [1, 30])
@@ -150,3 +150,100 @@ def test_with_no_mass_the_games_world_is_only_read():
     crate = yard.loose((0.5, 0.5, 0.5), (0, 2, 0.5), 1)
     yard.play(1, FORWARD)
     assert (yard.hero.node, crate.get_y()) == (None, approx(2, abs=0.001))
+
+
+@pytest.mark.parametrize("rate", [30, 240])
+@pytest.mark.parametrize("height", [0.11, 0.5, 1.2])
+def test_with_no_mass_a_football_neither_shoves_nor_carries_off(rate, height):
+    yard = Yard(rate, mass=None)
+    yard.loose(b.BulletSphereShape(0.11), (0.05, -2, height), 0.4).node().set_linear_velocity((0, 15, 0))
+    assert abs(yard.play(1).path[:, :2]).max() < 0.02
+
+
+def test_with_no_mass_a_light_box_does_not_crush_and_a_heavy_one_does():
+    for mass, crushes in (0.1, False), (2000, True):
+        yard = Yard(mass=None)
+        yard.loose((3, 3, 0.2), (0, 0, 3), mass)
+        assert (Event.CRUSH in yard.play(1.5).events) == crushes
+
+
+@pytest.mark.parametrize("mass", [5, 35, 69, 71, 300])
+def test_a_hit_shares_momentum_and_is_reported(mass):
+    """In the air, with no gravity to speak of, the collision is all that changes the velocity."""
+    yard = Yard(at=(0, 0, 500))
+    yard.bullet.set_gravity(0, 0, 0)
+    yard.hero.wind = (0, 0, yard.hero.flight.rise_gravity + 1e-9)
+    ball = yard.loose(b.BulletSphereShape(0.5), (0, -2, 500.8), mass)
+    ball.node().set_linear_velocity((0, 6, 0))
+    yard.play(1, until=lambda: Event.HIT in yard.hero.events)
+    shared = 6 * mass / (mass + 70)
+    ((solid, impulse),) = yard.hero.impulses.items()
+    assert (solid.owner, impulse[1]) == (ball.node(), approx(70 * shared, rel=0.02))
+    yard.play(0.3)
+    assert (yard.hero.velocity[1], ball.node().get_linear_velocity().y) == approx((shared, shared), rel=0.1)
+
+
+@pytest.mark.parametrize("how", ["filter", "crate", "character"])
+def test_what_the_character_passes_through_is_left_alone_by_its_rigid_body(how):
+    yard = Yard()
+    crate = yard.loose((0.5, 0.5, 0.5), (0, 2, 0.5), 15)
+    (solid,) = yard.rig.world.refresh(crate)
+    if how == "character":
+        yard.hero.solid.enabled = False
+        crate.set_pos(0, 0, 3)
+        yard.play(1.5)
+        assert tuple(crate.get_pos()) == approx((0, 0, 0.5), abs=0.05)
+        return
+    solid.enabled, yard.hero.filter = how != "crate", lambda other: how != "filter" or other is not solid
+    assert (yard.play(1, FORWARD).y[-1] > 4, crate.get_y()) == (True, approx(2, abs=0.01))
+    solid.enabled, yard.hero.filter = True, None
+    yard.play(1.5, BACK)
+    assert crate.get_y() < 1
+
+
+def test_a_crate_that_was_pinned_to_a_wall_falls_when_it_is_let_go():
+    yard = Yard()
+    yard.add(b.BulletBoxShape((3, 1, 3)), (0, 2, 0))
+    crate = yard.loose((0.3, 0.3, 0.3), (0, 0.7, 1), 2)
+    crate.node().set_friction(5)
+    yard.play(4, FORWARD)
+    assert crate.get_z() > 0.6
+    yard.play(1.5, BACK)
+    assert crate.get_z() == approx(0.3, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        Box((4, 4, 2)),
+        Cylinder(2, 2),
+        Cylinder(3, 2, 2),
+        Sphere(1),
+        Capsule(0.5, 2),
+        Hull.around(list(np.ndindex(2, 2, 2)) * np.array((4, 4, 2)) - (2, 2, 1)),
+        box((-2, 2), (-2, 2), (-1, 1), mesh=True)[0],
+    ],
+    ids=lambda shape: type(shape).__name__,
+)
+def test_a_crate_rests_on_an_added_solid_until_that_is_disabled(shape):
+    yard = Yard()
+    solid = yard.rig.world.add(shape, Pose.at((9, 0, 1)))
+    crate = yard.loose((0.3, 0.3, 0.3), (9, 0, 2.4), 5)
+    crate.node().set_angular_factor((0, 0, 0))
+    crate.node().set_linear_factor((0, 0, 1))
+    yard.play(3)
+    assert crate.get_z() == approx(2.3, abs=0.02)
+    solid.enabled = False
+    yard.play(1)
+    assert crate.get_z() == approx(0.3, abs=0.03)
+
+
+def test_a_crate_rides_an_added_lift_unless_the_world_has_no_mirrors():
+    for mirror, z in (True, 3.8), (False, 0.3):
+        yard = Yard(mass=None)
+        yard.rig.world.remove(yard.hero.solid)
+        yard.rig = Rig(world=World(yard.bullet, mirror=mirror), settle=0)
+        yard.rig.world.add(Box((3, 3, 1)), lambda time: Pose.at((9, 0, 1 + time)))
+        crate = yard.loose((0.3, 0.3, 0.3), (9, 0, 1.8), 5)
+        yard.play(2)
+        assert crate.get_z() == approx(z, abs=0.05)

@@ -4,49 +4,68 @@ from __future__ import annotations
 
 from functools import partial
 from math import dist, inf
-from typing import TYPE_CHECKING
 from warnings import warn
 
-from panda3d.bullet import BulletRigidBodyNode, BulletWorld
+from panda3d.bullet import BulletBodyNode, BulletRigidBodyNode, BulletWorld
 from panda3d.core import LPoint3f, NodePath
 
 from ...geometry.pose import IDENTITY, Pose
 from ...geometry.shapes import Mesh
 from ...vec import Vec, length, vec
+from ..broadphase import BroadPhase
+from ..clock import Clock
 from ..scene import Array, pose_of
 from ..solid import CollisionShape, LiveSolid, Solid
+from ..water import Volume
 from .fallback import FallbackShape
-from .shapes import exact_shape
+from .shapes import exact_shape, placed_shapes
 from .tracker import Tracker
 
-if TYPE_CHECKING:
-    from ..world import World
-
+_SET_BY_THE_GAME = (
+    "friction",
+    "surface_velocity",
+    "bounce",
+    "kickable",
+    "grabbable",
+    "blocks_camera",
+    "ease_past",
+    "enabled",
+)
 _MOST_COMPARED = 8  # With more shapes than this, only a change in their number is noticed.
 _SAME_SCALE = (
     1e-4  # Bullet writes a moving body's transform back in single precision, which changes its scale a little.
 )
 
 
+def is_water(node: BulletBodyNode) -> bool:
+    """Whether it has the tag `water`, and stops nothing."""
+    return node.has_tag("water") and not (isinstance(node, BulletRigidBodyNode) and node.get_collision_response())
+
+
+def _mass_of(node: BulletBodyNode) -> float:
+    """A static body's is 0, as in Bullet."""
+    return node.get_mass() if isinstance(node, BulletRigidBodyNode) else 0.0
+
+
 class HostBody:
     """Keeps the solids of one rigid body up to date with its shapes, scale, tags and mass."""
 
-    def __init__(self, world: World, bullet: BulletWorld, node: BulletRigidBodyNode) -> None:
-        self.node, self._world, self._bullet, self._path = node, world, bullet, NodePath.any_path(node)
+    def __init__(self, clock: Clock, index: BroadPhase, bullet: BulletWorld, node: BulletBodyNode) -> None:
+        """`index` is where its solids go: among those of the world, or if it `is_water` among the waters."""
+        self.node, self._clock, self._bullet, self._path = node, clock, bullet, NodePath.any_path(node)
+        self._index, self.is_water = index, is_water(node)
         self.solids: list[Solid] = []
         self.handed_over: Array | None = None
         """Triangles that the game has given in place of the body's shapes."""
-        self.tracker = Tracker(world, self._path, self._is_attached)
+        self.tracker = Tracker(clock, self._path, self._is_attached)
         self._locals: list[Pose] = []
         self._shapes: object = None
         self._size, self._sized_for = (1.0, 1.0, 1.0), self.tracker.transform
         self._found_at: int | None = None
 
     def solids_near(self, centre: Vec, radius: float) -> list[Solid]:
-        """Call it whenever the game's world says that the body is near. Once a tick, it looks for changes."""
-        if self._found_at != self._world.ticks:
-            self._found_at = self._world.ticks
-            self._catch_up()
+        """Call it whenever the game's world says that the body is near."""
+        self.catch_up()
         if len(self.solids) == 1:
             return self.solids
         local = self.tracker.latest().unapply(centre)
@@ -54,13 +73,17 @@ class HostBody:
         return [solid for solid, pose in pairs if dist(pose.origin, local) < radius + length(solid.shape.extent)]
 
     def _is_attached(self) -> bool:
-        return self._found_at == self._world.ticks or self.node in self._bullet.get_rigid_bodies()
+        return self._found_at == self._clock.ticks or self.node in self._bullet.get_rigid_bodies()
 
     def _signature(self) -> object:
         count = self.node.get_num_shapes()
         return self.node.get_shapes() if count <= _MOST_COMPARED else count
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """Once a tick, look for changes."""
+        if self._found_at == self._clock.ticks:
+            return
+        self._found_at = self._clock.ticks
         node, tracker = self.node, self.tracker
         tracker.latest()
         resized = (
@@ -71,7 +94,7 @@ class HostBody:
         if resized or self._signature() != self._shapes:
             self.read_shapes()
         climbable = node.has_tag("climbable")
-        mass = inf if node.is_kinematic() else node.get_mass() or inf  # A static body's mass is 0 in Bullet.
+        mass = inf if node.is_kinematic() else _mass_of(node) or inf
         for solid in self.solids:
             solid.climbable, solid.mass = climbable, mass
 
@@ -82,29 +105,31 @@ class HostBody:
         self._shapes, self._size = self._signature(), vec(self._path.get_net_transform().get_scale())
         for shape, local in self._parts():
             motion = self.tracker if local == IDENTITY else _Offset(self.tracker, local)
-            solid = self._world.index.create(
-                LiveSolid, shape, motion, self.node.has_tag("climbable"), self.node, "hosted"
-            )
+            shape = Volume(shape) if self.is_water else shape
+            solid = self._index.create(LiveSolid, shape, motion, self.node.has_tag("climbable"), self.node, "hosted")
             solid.steady_velocity = self.tracker.steady_velocity
             if old:
-                solid.friction, solid.surface_velocity, solid.bounce = old.friction, old.surface_velocity, old.bounce
+                for name in _SET_BY_THE_GAME:
+                    setattr(solid, name, getattr(old, name))
             self.solids.append(solid)
             self._locals.append(local)
 
     def release(self) -> None:
         for solid in self.solids:
-            if solid.id in self._world.solids:
-                self._world.index.remove(solid)
+            if solid.id in self._index.solids:
+                self._index.remove(solid)
         self.solids, self._locals = [], []
 
     def _parts(self) -> list[tuple[CollisionShape, Pose]]:
         node, parts = self.node, []
         if self.handed_over is not None:
             return [(Mesh(self.handed_over * self._size), IDENTITY)]
-        for index, shape in enumerate(node.get_shapes()):
-            local = pose_of(node.get_shape_transform(index))
+        for shape, transform in placed_shapes(node):
+            local = pose_of(transform)
             ray = partial(self._ray, self.tracker.latest().holding(local))
-            exact = exact_shape(shape, self._size, ray, dynamic=node.get_mass() > 0)
+            exact = exact_shape(shape, self._size, ray, dynamic=_mass_of(node) > 0)
+            if exact is None and self.is_water:
+                raise ValueError(f"the water {node.name!r} has a {type(shape).__name__}; use a simpler shape")
             if exact is None:
                 warn(
                     f"the {type(shape).__name__} of the body {node.name!r} has no exact form in the controller, so it "

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from math import ceil, inf
 
-from panda3d.bullet import BulletGhostNode, BulletRigidBodyNode, BulletSphereShape, BulletWorld
+from panda3d.bullet import BulletBodyNode, BulletGhostNode, BulletSphereShape, BulletWorld
 from panda3d.core import LPoint3f, NodePath
 
 from ...geometry.pieces import Nearest, Piece
@@ -40,7 +40,7 @@ class FallbackShape:
 
     extent = (1e6, 1e6, 1e6)  # Bullet has already said that it is near.
 
-    def __init__(self, bullet: BulletWorld, body: BulletRigidBodyNode, pose: Callable[[], Pose]) -> None:
+    def __init__(self, bullet: BulletWorld, body: BulletBodyNode, pose: Callable[[], Pose]) -> None:
         self._bullet, self._body, self._pose = bullet, body, pose
 
     def parts_near(self, centre: Vec, radius: float) -> list[int]:

@@ -7,12 +7,14 @@ write them to a bam stream, so they are read from the end of the shape's record 
 from __future__ import annotations
 
 import struct
+from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 from panda3d import bullet
-from panda3d.core import BamWriter, DatagramBuffer
+from panda3d.core import BamWriter, DatagramBuffer, LPoint3f, TransformState
 
 from ...geometry.heights import HeightField
 from ...geometry.pose import IDENTITY, Pose
@@ -26,8 +28,42 @@ Ray = Callable[[Vec, Vec], float | None]
 """Asks Bullet where a line between two points in the shape's coordinates meets it, as a share of the line."""
 
 _BAM_MAJOR_VERSION = 6
+_LAST_TYPE = b"\x0e\x00ReferenceCount"
 _TURNS = (Pose(ZERO, Y, Z, X), Pose(ZERO, Z, X, Y), IDENTITY)  # Each takes Z to one of Bullet's up axes.
-_FINEST_CELL = 0.28  # A height field with smaller cells than this is quicker as a fine mesh.
+_NOWHERE = LPoint3f(-(2.0**21), 2.0**22, -(2.0**23))  # No shape of a game's own is placed here.
+_DIAMOND_ROWS = 32  # A height field is searched this many rows at a time for a cell that shows how it is cut.
+_CLEAR_DIFFERENCE = 0.01  # Such a cell's middle is this much higher for one cut, which is far more than rounding.
+
+
+def placed_shapes(node: bullet.BulletBodyNode) -> list[tuple[bullet.BulletShape, TransformState]]:
+    """Each of a body's shapes, with its own transform.
+
+    After `remove_shape`, Bullet moves its last child into the gap while Panda3D's list keeps its order, so the two
+    can't be paired by index. Instead, a copy of the body is padded with markers, and its shapes are removed one by one.
+    Each leaves a marker in the places that were its own.
+    """
+    shapes = node.get_shapes()
+    counts = Counter(shapes)
+    if len(counts) < 2 or not isinstance(node, bullet.BulletRigidBodyNode):  # A ghost can't be copied.
+        return [(shape, node.get_shape_transform(at)) for at, shape in enumerate(shapes)]
+    copy, nowhere = node.make_copy(), TransformState.make_pos(_NOWHERE)
+    assert isinstance(copy, bullet.BulletBodyNode)
+    copy.clear_transform()  # Adding a shape to a scaled copy would rescale those that it shares with the body.
+    markers = [bullet.BulletSphereShape(1)] * len(shapes)
+    for marker in markers:
+        copy.add_shape(marker, nowhere)
+    unclaimed, placed = dict.fromkeys(range(len(shapes))), {}
+    for shape in shapes:
+        # The copy has its own children in Bullet, but shares Panda3D's list with the body. Adding each shape once more,
+        # in the same order, leaves that list as it was.
+        copy.add_shape(shape, nowhere)
+        copy.remove_shape(shape)
+        for at in list(islice((at for at in unclaimed if copy.get_shape_pos(at) == _NOWHERE), counts.pop(shape, 0))):
+            placed[at] = shape, node.get_shape_transform(at)
+            del unclaimed[at]
+    for marker in markers:
+        copy.remove_shape(marker)
+    return [placed[at] for at in sorted(placed)]
 
 
 def exact_shape(shape: bullet.BulletShape, size: Vec, ray: Ray, *, dynamic: bool) -> tuple[CollisionShape, Pose] | None:
@@ -95,7 +131,7 @@ def _payload(record: bytes, last_type: bytes, skip: int) -> bytes:
 
 def _own_payload(shape: bullet.BulletShape) -> bytes:
     """After the last type's name come the number of its parents, and the object's id."""
-    return _payload(_records(shape)[0], b"\x0e\x00ReferenceCount", 3)
+    return _payload(_records(shape)[0], _LAST_TYPE, 3)
 
 
 def _floats(data: bytes, count: int) -> Array:
@@ -132,26 +168,36 @@ def _mesh_triangles(shape: bullet.BulletShape) -> Array:
 
 
 def _height_field(shape: bullet.BulletShape, size: Vec, ray: Ray) -> tuple[CollisionShape, Pose]:
-    data = _own_payload(shape)
-    _, axis, top, columns, rows = struct.unpack_from("<fBfii", data)
-    heights = (_floats(data[17:], columns * rows).reshape(rows, columns).T - top / 2) * size[axis]
+    """A field may have millions of heights, so they are left as they are in the record, and scaled when they are used."""
+    record = _records(shape)[0]
+    start = record.index(_LAST_TYPE) + len(_LAST_TYPE) + 3
+    _, axis, top, columns, rows = struct.unpack_from("<fBfii", record, start)
+    heights = np.frombuffer(record, "<f4", offset=start + 17).reshape(rows, columns).T
     first, second = (k for k in range(3) if k != axis)
     # With Y up, Bullet's grid and its heights make a left-handed set. Turning the field over makes it a rotation.
-    turn, heights = (Pose(ZERO, X, Z, scale(Y, -1)), -heights) if axis == 1 else (_TURNS[axis], heights)
-    cell = (size[first], size[second])
-    field = HeightField(heights, cell, diamonds=_has_diamonds(heights, cell, turn, ray))
-    return (field if min(cell) >= _FINEST_CELL else Mesh(field.triangles())), turn
+    turn, rise = (Pose(ZERO, X, Z, scale(Y, -1)), -size[axis]) if axis == 1 else (_TURNS[axis], size[axis])
+    field = HeightField(heights, (size[first], size[second], rise), top / 2)
+    field.diamonds = _has_diamonds(field, turn, ray)
+    return field, turn
 
 
-def _has_diamonds(heights: Array, cell: tuple[float, float], turn: Pose, ray: Ray) -> bool:
+def _has_diamonds(field: HeightField, turn: Pose, ray: Ray) -> bool:
     """Whether a height field uses diamond subdivision, which its record doesn't say.
 
-    It finds the cell in which the choice matters most, and asks Bullet how high the middle of that cell is.
+    It finds a cell in which the choice matters, and asks Bullet how high the middle of that cell is.
     """
-    usual, diamond = heights[1:, :-1] + heights[:-1, 1:], heights[:-1, :-1] + heights[1:, 1:]
-    i, j = np.indices(usual.shape)
-    at = np.unravel_index((abs(usual - diamond) * ((i + j + 1) % 2)).argmax(), usual.shape)
-    x, y = ((index + 0.5 - count / 2) * side for index, count, side in zip(at, usual.shape, cell, strict=True))
-    middle, reach = (usual[at] + diamond[at]) / 4, abs(usual[at] - diamond[at]) + 1
+    best = (0.0, 0, 0, 0.0)
+    for start in range(0, field.rows, _DIAMOND_ROWS):
+        heights = field.block(0, field.columns, start, start + _DIAMOND_ROWS)
+        usual, diamond = heights[1:, :-1] + heights[:-1, 1:], heights[:-1, :-1] + heights[1:, 1:]
+        differences = (diamond - usual) / 2
+        differences[::2, 1::2] = differences[1::2, ::2] = 0  # These cells are cut the usual way in any case.
+        i, j = map(int, np.unravel_index(abs(differences).argmax(), usual.shape))
+        if abs(differences[i, j]) > abs(best[0]):
+            best = (differences[i, j], i, start + j, (usual[i, j] + diamond[i, j]) / 4)
+        if abs(best[0]) > _CLEAR_DIFFERENCE:
+            break
+    difference, i, j, middle = best
+    (x, y), reach = field.place_of(i + 0.5, j + 0.5), 2 * abs(difference) + 1
     share = ray(turn.apply(vec((x, y, middle + reach))), turn.apply(vec((x, y, middle - reach))))
-    return share is not None and bool((share < 0.5) == (diamond[at] > usual[at]))
+    return share is not None and bool((share < 0.5) == (difference > 0))

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from itertools import pairwise
-from math import asin, cos, dist, radians
-from typing import TYPE_CHECKING
+from math import cos, dist, radians
 
 from panda3d.core import NodePath, PandaNode
 
 from ...geometry.pose import Pose
-from ...vec import ZERO, Vec, add, along, cross, dot, length, scale, sub, unit
+from ...vec import ZERO, Vec, add, along, cross, dot, scale, sub
+from ..clock import Clock
 from ..scene import pose_of
-
-if TYPE_CHECKING:
-    from ..world import World
 
 _HISTORY = 0.25  # In seconds. An uneven motion is averaged over this long.
 _LONGEST_SURPRISE = 1.0  # A body that goes this much further in a tick than its speed explains was teleported.
@@ -28,37 +25,40 @@ _QUICKEST_START = 10.0  # In m/s. A body that goes from rest to this in one tick
 class Tracker:
     """Call it with a time in the last tick, for the body's pose then."""
 
-    def __init__(self, world: World, path: NodePath[PandaNode], is_attached: Callable[[], bool]) -> None:
-        self._world, self._path, self._is_attached = world, path, is_attached
+    def __init__(self, clock: Clock, path: NodePath[PandaNode], is_attached: Callable[[], bool]) -> None:
+        self._clock, self._path, self._is_attached = clock, path, is_attached
         self.reset()
 
     def reset(self) -> None:
         """Take the body as it is now, with no past."""
-        self.transform, self._seen = self._path.get_net_transform(), self._world.time
+        self.transform, self._seen = self._path.get_net_transform(), self._clock.now
+        self._rewinds = self._clock.rewinds
         self._before = self._now = pose_of(self.transform)
         self._moves: deque[tuple[float, Pose]] = deque()  # The time of each recent change of pose, and the new pose.
 
     def latest(self) -> Pose:
         """The body's pose now. The first call in each tick reads it from the scene graph."""
-        world = self._world
-        if self._seen != world.time:
-            transform, followed = self._path.get_net_transform(), abs(world.time - world.dt - self._seen) < 1e-9
-            self._before, self._seen = self._now, world.time
-            while self._moves and self._moves[0][0] < world.time - _HISTORY:
+        clock = self._clock
+        if self._rewinds != clock.rewinds:
+            self.reset()
+        elif self._seen != clock.now:
+            transform, followed = self._path.get_net_transform(), abs(clock.now - clock.dt - self._seen) < 1e-9
+            self._before, self._seen = self._now, clock.now
+            while self._moves and self._moves[0][0] < clock.now - _HISTORY:
                 self._moves.popleft()
             if transform != self.transform:
                 self.transform, self._now = transform, pose_of(transform)
                 if followed and not self._was_teleported() and self._is_attached():
-                    self._moves.append((world.time, self._now))
+                    self._moves.append((clock.now, self._now))
                 else:
                     self.reset()
         return self._now
 
     def __call__(self, time: float) -> Pose:
-        world, now = self._world, self.latest()
-        if time >= world.time or self._before is now:
+        clock, now = self._clock, self.latest()
+        if time >= clock.now or self._before is now:
             return now
-        return self._before.blended(now, max(0.0, 1 - (world.time - time) / world.dt))
+        return self._before.blended(now, max(0.0, 1 - (clock.now - time) / clock.dt))
 
     def _was_teleported(self) -> bool:
         before, now, expected = self._before, self._now, 0.0
@@ -73,7 +73,7 @@ class Tracker:
 
         An interval moves a body once a frame, so a tick may see it stand still, and the next see it go twice as far.
         """
-        now, moves, dt = self.latest(), self._moves, self._world.dt
+        now, moves, dt = self.latest(), self._moves, self._clock.dt
         if len(moves) < 2:
             return ZERO if dist(self._before.origin, now.origin) > _QUICKEST_START * dt else None
         (start, first), (end, last) = moves[0], moves[-1]
@@ -81,8 +81,8 @@ class Tracker:
         has_stopped, skips_ticks = self._seen - end > _LATE * longest_wait, longest_wait > _LATE * dt
         if has_stopped or not (skips_ticks or self._stutters(point)):
             return None
-        twice_sine = add(add(cross(first.x, last.x), cross(first.y, last.y)), cross(first.z, last.z))
-        turn = scale(unit(twice_sine), asin(min(1.0, length(twice_sine) / 2)))
+        axis, angle = first.turn_to(last)
+        turn = scale(axis, radians(angle))
         return scale(add(sub(last.origin, first.origin), cross(turn, sub(point, now.origin))), 1 / (end - start))
 
     def _stutters(self, point: Vec) -> bool:
