@@ -67,7 +67,8 @@ class Character:
         self.world = world
         usual = default_frame()
         up = usual.z if up is None else finite_vec("up", up)
-        self._queries = Queries(world, upright_frame(up, None if forward is None else vec(forward), usual))
+        frame = upright_frame(up, None if forward is None else vec(forward), usual)
+        self._queries = Queries(world, frame, by_cell=True)
         self._body = Body(self._queries, settings or Settings())
         first, others = built_in()
         self._machine = StateMachine(self._body, first)
@@ -106,7 +107,7 @@ class Character:
         body.wind = ZERO if self._wind is ZERO else self._queries.frame.unrotate(self._wind)
         body.begin_tick()
         machine.begin_tick(intent)
-        if self._queries.movers or self._mass:
+        if self._mass or (self._queries.movers and (world.host or len(world.index.crowd.members) > 1)):
             self._move_among_others()
         elif ride(body):
             machine.step()

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
-from math import ceil, dist, floor
+from math import ceil, dist, floor, hypot, sqrt
 from operator import attrgetter
 from random import Random
-from typing import Literal
+from typing import Literal, TypeVar
 
 from panda3d.bullet import BulletRigidBodyNode, BulletShape, BulletWorld
 from panda3d.core import BitMask32, PandaNode
@@ -26,6 +26,17 @@ PieceKey = tuple[Solid, int, Vec]
 Mover = tuple[Solid, Vec]
 """A moving solid, and the shift to the copy that is meant."""
 
+_Cell = tuple[float, float, float, float]
+"""The spheres whose centres are in one cube of a grid, and whose radii are in one step."""
+K = TypeVar("K")
+V = TypeVar("V")
+
+_CELL, _RADIUS_STEP = (
+    0.6,
+    0.125,
+)  # With larger ones Bullet is asked less often, but every query has more pieces to skip.
+_WIDEST_BY_CELL = 1.5  # A larger sphere belongs to a fast move, which won't come by the same cell again.
+_MOST_CELLS = 8192  # Past this many, the oldest is forgotten.
 _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.
 _TRAVEL_SLACK = 0.02  # A solid may go this much further than its `travel`. Its sphere in the tree has more to spare.
 
@@ -61,6 +72,8 @@ class BroadPhase:
         self._remembering: set[Solid] = set()  # These moving solids have cached some poses.
         self._promised: dict[Solid, tuple[Vec, float]] = {}  # Where each with a `travel` starts, and how far it goes.
         self._unchecked: list[Solid] = []
+        self._cells: dict[_Cell, tuple[list[PieceKey], list[Mover]]] = {}  # What the tree has near each.
+        self._mesh_cells: dict[tuple[int, _Cell], list[int]] = {}  # The same for each moving mesh, by its id.
 
     def create(
         self,
@@ -90,6 +103,7 @@ class BroadPhase:
             return
         start, shape = solid.pose_at(0.0), solid.shape
         self._bodies[solid.id] = []
+        self._cells.clear()
         if solid.moves and travel is not None:
             self._promised[solid] = start.origin, travel + _TRAVEL_SLACK
             radius = length(shape.extent) + travel
@@ -141,6 +155,7 @@ class BroadPhase:
         self._fill_tree()
         self._promised.pop(solid, None)
         for node in self._bodies.pop(solid.id, ()):
+            self._cells.clear()
             self._bullet.remove(node)
             del self._entries[node]
 
@@ -168,9 +183,30 @@ class BroadPhase:
         return product(x, y, z)
 
     def near(
-        self, centre: Vec, radius: float, time: float, dt: float, ignore: Solid | None
-    ) -> tuple[list[PieceKey], list[Mover]]:
-        """The fixed pieces that a sphere may touch, and the moving solids that may do so in the `dt` up to `time`."""
+        self, centre: Vec, radius: float, time: float, dt: float, ignore: Solid | None, by_cell: bool = False
+    ) -> tuple[Sequence[PieceKey], list[Mover]]:
+        """The fixed pieces that a sphere may touch, and the moving solids that may do so in the `dt` up to `time`.
+
+        `by_cell` is for a caller that asks about much the same place tick after tick. It gets a few more pieces, and
+        Bullet is asked only once for each cell of a grid. The answer never depends on what was asked before.
+        """
+        if by_cell and radius < _WIDEST_BY_CELL:
+            cell = _cell_of(centre, radius)
+            fixed, in_tree = self._cells.get(cell) or _remember(self._cells, cell, self._in_tree(*_sphere_round(cell)))
+        else:
+            fixed, in_tree = self._in_tree(centre, radius)
+        moving = in_tree.copy()
+        for solid in self._followed.values():
+            if solid is not ignore:
+                moving += self._copies_near(solid, centre, radius, time, dt)
+        members = self.crowd.members
+        if len(members) > (ignore in members):
+            moving += self._characters_near(centre, radius, time, dt, ignore)
+        if self.hosted:
+            moving += [(solid, ZERO) for solid in self.hosted(centre, radius, ignore)]
+        return fixed, moving
+
+    def _in_tree(self, centre: Vec, radius: float) -> tuple[list[PieceKey], list[Mover]]:
         if self._waiting:
             self._fill_tree()
         fixed: list[PieceKey] = []
@@ -186,34 +222,31 @@ class BroadPhase:
                     moving.append((solid, shift))
                 else:
                     fixed.append((solid, indices[contact.idx1] if indices else part, shift))
-        for solid in self._followed.values():
-            if solid is not ignore:
-                moving += self._copies_near(solid, centre, radius, time, dt)
-        members = self.crowd.members
-        if len(members) > (ignore in members):
-            for solid in self._characters_near(centre, radius):
-                if solid is not ignore:
-                    moving += self._copies_near(solid, centre, radius, time, dt)
-        if self.hosted:
-            moving += [(solid, ZERO) for solid in self.hosted(centre, radius, ignore)]
         return (list(dict.fromkeys(fixed)), list(dict.fromkeys(moving))) if self._repeated else (fixed, moving)
 
-    def _characters_near(self, centre: Vec, radius: float) -> list[Solid]:
+    def _characters_near(self, centre: Vec, radius: float, time: float, dt: float, ignore: Solid | None) -> list[Mover]:
         """They come in the order of their ids, so that a replay meets them in the same order."""
         if self.period == ZERO:
             found = self.crowd.near(centre, radius)
-            return sorted(found, key=_ID) if len(found) > 1 else found
-        reach = radius + self.crowd.widest
-        images = self.copies(centre, (reach, reach, reach))
-        return sorted({solid for image in images for solid in self.crowd.near(add(centre, image), radius)}, key=_ID)
+        else:
+            reach = radius + self.crowd.widest
+            images = self.copies(centre, (reach, reach, reach))
+            found = list({solid for image in images for solid in self.crowd.near(add(centre, image), radius)})
+        near = []
+        for solid in sorted(found, key=_ID) if len(found) > 1 else found:
+            if solid is not ignore:
+                near += self._copies_near(solid, centre, radius, time, dt)
+        return near
 
     def _copies_near(self, solid: Solid, centre: Vec, radius: float, time: float, dt: float) -> list[Mover]:
         origin = solid.pose_at(time).origin
-        reach = radius + length(solid.shape.extent) + dist(origin, solid.pose_at(time - dt).origin)
-        shifts = self.copies(sub(origin, centre), (reach, reach, reach)) if self.period != ZERO else (ZERO,)
+        reach = radius + hypot(*solid.shape.extent) + dist(origin, solid.pose_at(time - dt).origin)
+        if self.period == ZERO:
+            return [(solid, ZERO)] if dist(origin, centre) < reach else []
+        shifts = self.copies(sub(origin, centre), (reach, reach, reach))
         return [(solid, shift) for shift in shifts if dist(add(origin, shift), centre) < reach]
 
-    def parts_near(self, solid: Solid, local: Vec, radius: float) -> list[int]:
+    def parts_near(self, solid: Solid, local: Vec, radius: float, by_cell: bool) -> list[int]:
         """Which pieces of a moving solid a sphere may touch, given in the solid's own coordinates."""
         a, b, c = solid.shape.extent
         if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
@@ -222,11 +255,37 @@ class BroadPhase:
             return list(own_search(local, radius))
         if not isinstance(solid.shape, Mesh):
             return [0]
-        mesh, parts = split(solid.shape), []
+        if not by_cell or radius >= _WIDEST_BY_CELL:
+            return self._parts_of_mesh(solid, solid.shape, local, radius)
+        key = solid.id, _cell_of(local, radius)
+        if key not in self._mesh_cells:
+            _remember(self._mesh_cells, key, self._parts_of_mesh(solid, solid.shape, *_sphere_round(key[1])))
+        return self._mesh_cells[key]
+
+    def _parts_of_mesh(self, solid: Solid, shape: Mesh, local: Vec, radius: float) -> list[int]:
+        mesh, parts = split(shape), []
         if mesh.coarse:
             result = self._bullet.contact_test_pair(self._probe.at(local, radius), self._moving_meshes[solid.id])
             parts = [mesh.coarse_indices[contact.idx1] for contact in result.get_contacts()]
         return [*parts, FINE] if mesh.fine else parts
+
+
+def _cell_of(centre: Vec, radius: float) -> _Cell:
+    x, y, z = centre
+    return x // _CELL, y // _CELL, z // _CELL, radius // _RADIUS_STEP
+
+
+def _sphere_round(cell: _Cell) -> tuple[Vec, float]:
+    """It holds every sphere that belongs to the cell."""
+    x, y, z, size = cell
+    return ((x + 0.5) * _CELL, (y + 0.5) * _CELL, (z + 0.5) * _CELL), (size + 1) * _RADIUS_STEP + _CELL * sqrt(3) / 2
+
+
+def _remember(cache: dict[K, V], key: K, value: V) -> V:
+    if len(cache) >= _MOST_CELLS:
+        del cache[next(iter(cache))]
+    cache[key] = value
+    return value
 
 
 def _shifts(middle: float, half: float, size: float) -> list[float]:

@@ -21,7 +21,7 @@ _MARGIN = 0.05  # A stand-in is this much larger than its solid, so that Bullet'
 _LARGEST_BOX = 40.0  # Bullet now and then misses a sphere inside a box whose half size is 100 m or more.
 _PROBE_MARGIN, _FLOAT_ERROR = 0.005, 3e-7  # A probe grows by this, and by this share of its distance from the origin.
 _SIZES_PER_METRE = 16  # Radii are rounded up to these steps, so that a few spheres serve every test.
-_COUNT_EVERY = 8  # Panda3D's transforms are counted once in this many tests.
+_COUNT_EVERY = 8  # Panda3D's transforms are counted once in this many chances to free them.
 _MOST_GARBAGE = 256  # Unused ones are freed once there are this many more, or a quarter more, than after the last time.
 
 
@@ -60,14 +60,28 @@ def envelope(radius: float) -> BulletShape:
     return BulletSphereShape(radius * 1.0001 + _MARGIN)
 
 
+class _TransformCollector:
+    """Frees Panda3D's unused transforms, a few at a time. With no task manager running, they pile up for ever."""
+
+    def __init__(self) -> None:
+        self._calls, self._collect_at = 0, _MOST_GARBAGE
+
+    def __call__(self) -> None:
+        self._calls += 1
+        if not self._calls % _COUNT_EVERY and TransformState.get_num_states() > self._collect_at:
+            TransformState.garbage_collect()
+            kept = TransformState.get_num_states()
+            self._collect_at = kept + max(_MOST_GARBAGE, kept // 4)
+
+
+free_transforms = _TransformCollector()
+
+
 class Probe:
     """A pool of ghost spheres, for Bullet's contact tests."""
 
-    _collect_at = _MOST_GARBAGE
-
     def __init__(self) -> None:
         self._spheres: dict[int, tuple[BulletGhostNode, NodePath[BulletGhostNode]]] = {}
-        self._uses = 0
 
     def at(self, centre: Vec, radius: float) -> BulletGhostNode:
         """A sphere at least this large, with room for Bullet's single precision."""
@@ -79,10 +93,5 @@ class Probe:
             self._spheres[size] = node, NodePath(node)
         node, path = self._spheres[size]
         path.set_pos(x, y, z)
-        self._uses += 1
-        # With no task manager running, transforms pile up for ever, and the game's moving bodies add to them.
-        if not self._uses % _COUNT_EVERY and TransformState.get_num_states() > Probe._collect_at:
-            TransformState.garbage_collect()
-            kept = TransformState.get_num_states()
-            Probe._collect_at = kept + max(_MOST_GARBAGE, kept // 4)
+        free_transforms()
         return node

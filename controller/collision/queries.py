@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil, dist, hypot, inf
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ..geometry.clusters import FINE, INDEX
@@ -28,7 +28,7 @@ TOUCH = 0.002
 """The gap within which something counts as touched."""
 
 _new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
-_FIRST = itemgetter(0)
+_FIRST, _ENABLED = itemgetter(0), attrgetter("enabled")
 _CACHED_PIECES, _CACHED_MOVERS = 8192, 16  # A cache that grows past this size is emptied.
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
@@ -91,8 +91,9 @@ class Queries:
     The broad phase gathers the pieces that a sphere touches. A query that reaches beyond that sphere gathers again.
     """
 
-    def __init__(self, world: World, frame: Pose = IDENTITY) -> None:
-        self.world, self.frame = world, frame
+    def __init__(self, world: World, frame: Pose = IDENTITY, *, by_cell: bool = False) -> None:
+        """`by_cell` is as in `BroadPhase.near`."""
+        self.world, self.frame, self._by_cell = world, frame, by_cell
         self.ignore: Solid | None = None
         self.filter: Callable[[Solid], bool] | None = None
         self.left_out: list[Solid] = []
@@ -105,6 +106,7 @@ class Queries:
         self._centre, self._radius = ZERO, -inf
         self._asked = 0.0  # The largest of the spheres that this one was merged from.
         self._fixed: dict[PieceKey, Piece] = {}
+        self._last_fixed: tuple[Sequence[PieceKey] | None, list[Piece], set[Solid]] = None, [], set()
         self._moving: dict[Solid, tuple[Pose, dict[PieceKey, Piece]]] = {}  # Each one's pieces, as last posed.
 
     def refresh(self, time: float) -> None:
@@ -123,6 +125,7 @@ class Queries:
             self.frame = IDENTITY if axes == IDENTITY[1:] else Pose(ZERO, *axes)
             self._fixed.clear()
             self._moving.clear()
+            self._last_fixed = None, [], set()
             self.refresh(self.time)
 
     def cover(self, centre: Vec, radius: float) -> None:
@@ -142,8 +145,8 @@ class Queries:
 
     def _gather(self, centre: Vec, radius: float) -> None:
         """Ask the broad phase what a sphere in the world's coordinates touches, and list the pieces of that."""
-        cache = self._fixed
-        fixed, self.movers = self.world.index.near(centre, radius, self.time, self.world.dt, self.ignore)
+        cache, world = self._fixed, self.world
+        fixed, self.movers = world.index.near(centre, radius, self.time, world.dt, self.ignore, self._by_cell)
         if len(cache) > _CACHED_PIECES:
             cache.clear()
         if len(self._moving) > _CACHED_MOVERS + len(self.movers):
@@ -152,24 +155,42 @@ class Queries:
             met = set(filter(self.filter, {key[0] for key in fixed} | {solid for solid, _ in self.movers}))
             self.refused = [solid for solid, _ in self.movers if solid not in met]
             fixed, self.movers = [f for f in fixed if f[0] in met], [m for m in self.movers if m[0] in met]
-        self.pieces, self.patches = [], []
-        for key in fixed:
-            if key[0].enabled:
-                if piece := cache.get(key):
-                    self.pieces.append(piece)
-                else:
-                    self._add_part(key, key[0].pose_at(self.time), cache, centre, radius)
+        self.patches = []
+        listed, pieces, solids = self._last_fixed
+        if fixed is listed and all(map(_ENABLED, solids)):
+            self.pieces = pieces.copy()
+        else:
+            self._list_fixed(fixed, centre, radius)
         for solid, offset in self.movers:
             if solid.enabled and solid not in self.left_out:
                 self._gather_mover(solid, offset, centre, radius)
+
+    def _list_fixed(self, fixed: Sequence[PieceKey], centre: Vec, radius: float) -> None:
+        """While the body stays in one of the broad phase's cells, the same list comes again, so the result is kept."""
+        cache, whole, self.pieces = self._fixed, self._by_cell, []
+        for key in fixed:
+            if not key[0].enabled:
+                whole = False
+            elif piece := cache.get(key):
+                self.pieces.append(piece)
+            else:
+                self._add_part(key, key[0].pose_at(self.time), cache, centre, radius)
+                whole = whole and key[1] > FINE
+        if whole:
+            self._last_fixed = fixed, self.pieces.copy(), set(map(_FIRST, fixed))
 
     def _gather_mover(self, solid: Solid, offset: Vec, centre: Vec, radius: float) -> None:
         """A moving solid's pieces are cached only for as long as its pose stays the same."""
         pose = solid.pose_at(self.time)
         posed, cache = self._moving.get(solid) or (None, {})
-        if posed is not pose or len(cache) > _CACHED_PIECES:
+        if posed != pose or len(cache) > _CACHED_PIECES:
             _, cache = self._moving[solid] = pose, {}
-        for part in self.world.index.parts_near(solid, pose.unapply(sub(centre, offset)), radius):
+        index = self.world.index
+        if solid in index.crowd.members:  # The broad phase has looked at it closely enough.
+            parts = [0]
+        else:
+            parts = index.parts_near(solid, pose.unapply(sub(centre, offset)), radius, self._by_cell)
+        for part in parts:
             if piece := cache.get((solid, part, offset)):
                 self.pieces.append(piece)
             else:
@@ -283,7 +304,7 @@ class Queries:
         return not self.patches
 
     def open_floor(self, x: float, y: float, floor: float, collider: Collider) -> Piece | None:
-        """The piece whose level top is at this height under a point, unless anything near a capsule there is higher."""
+        """The piece whose level top is at this height under a point, if a capsule there touches nothing else."""
         low, high, radius = collider
         self.cover((x, y, floor + 0.5 * (low + high)), 0.5 * (high - low) + radius + SKIN)
         x0, x1, y0, y1, head = x - radius, x + radius, y - radius, y + radius, floor + high + radius + SKIN
@@ -291,8 +312,9 @@ class Queries:
         for p in self.pieces:
             if p.z1 > floor - SLOP and p.x0 < x1 and p.x1 > x0 and p.y0 < y1 and p.y1 > y0 and p.z0 < head:
                 if p.z1 > floor + SLOP:
-                    return None
-                if not found and (hit := p.drop(x, y, floor + 2 * radius, floor, radius)) and hit[1][2] == 1.0:
+                    if p.closest(x, y, floor + SKIN + low, floor + SKIN + high)[0] < radius + SKIN:
+                        return None
+                elif not found and (hit := p.drop(x, y, floor + 2 * radius, floor, radius)) and hit[1][2] == 1.0:
                     found = p
         return None if self.patches else found
 

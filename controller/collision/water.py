@@ -85,7 +85,9 @@ class Waters:
 
     def _deepest(self, point: Vec, up: Vec, time: float, dt: float) -> tuple[float, Solid, Vec] | None:
         """Of the waters that hold a point, the one whose surface is highest: the depth in it, and which copy it is."""
-        fixed, near = self.index.near(point, _SEAM, time, dt, None) if self.index.solids else ([], [])
+        fixed, near = self.index.near(point, _SEAM, time, dt, None, True) if self.index.solids else ([], [])
+        if not (fixed or near or self.hosted):
+            return None
         near += [(solid, offset) for solid, _, offset in fixed]
         near += [(solid, ZERO) for solid in self.hosted(point)] if self.hosted else ()
         found = []

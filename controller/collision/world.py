@@ -78,6 +78,7 @@ class World(Clock):
         """Begin a tick of `dt` seconds: moving solids go on to their next pose. Then step each character."""
         if not 0 < dt < inf:
             raise ValueError(f"dt is {dt}; it must be a finite number above 0")
+        self.before = self.now
         self.now += dt
         self.ticks += 1
         self.dt = dt

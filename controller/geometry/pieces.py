@@ -310,6 +310,28 @@ class CapsulePiece(Piece):
         return distance - self.radius - _CORE_INSET, normal, along(point, normal, self.radius + _CORE_INSET)
 
 
+class UprightCapsulePiece(CapsulePiece):
+    """A capsule along Z, such as another character. A crowd spends most of its time here, so it has closed forms."""
+
+    __slots__ = ()
+
+    def __init__(self, pose: Pose, radius: float, half: float) -> None:
+        self.pose, self.radius, self.half = pose, radius, half
+        self._bound(pose.origin, radius, radius, half + radius)
+
+    def closest(self, x: float, y: float, low: float, high: float) -> Nearest:
+        (ox, oy, oz), half, radius = self.pose[0], self.half, self.radius
+        z = low if oz < low else high if oz > high else oz
+        core = oz - half if z < oz - half else oz + half if z > oz + half else z
+        dx, dy, dz = x - ox, y - oy, z - core
+        distance = hypot(dx, dy, dz)
+        nx, ny, nz = (dx / distance, dy / distance, dz / distance) if distance > 1e-12 else X
+        return distance - radius, (nx, ny, nz), (ox + nx * radius, oy + ny * radius, core + nz * radius)
+
+    def drop(self, x: float, y: float, top: float, bottom: float, radius: float) -> Nearest | None:
+        return super().drop(x, y, top, bottom, radius) if top > self.z1 - self.radius else None
+
+
 class CylinderPiece(Piece):
     """A cylinder, or a cone where the top's radius differs from the base's."""
 

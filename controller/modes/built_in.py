@@ -9,6 +9,7 @@ from .climbing.ledge import BankGrab, LedgeGrab
 from .climbing.lip import BackOverLip
 from .climbing.mantle import Mantle
 from .crouch_slide import CrouchSlide
+from .crowding import EasePast
 from .dash import Dash
 from .jump import AirJump, Jump, RepeatJump, WallKick
 from .posture import Crouch, Turn
@@ -20,6 +21,6 @@ from .walk import Walk
 def built_in() -> tuple[MovementMode, list[Action]]:
     """Make one character's first mode, and its other modes and actions in the order in which they are called."""
     # Of the moves that could use one press of jump, the first gets it.
-    on_the_ground = [Walk(), Crouch(), Dash(), Skid(), Jump(), RepeatJump(), CrouchSlide()]
+    on_the_ground = [Walk(), Crouch(), Dash(), Skid(), Jump(), RepeatJump(), CrouchSlide(), EasePast()]
     on_walls = [BackOverLip(), Climb(), Mantle(), LedgeGrab(), BankGrab(), WallKick()]
     return Air(), [Slide(), Swim(), *on_the_ground, *on_walls, AirJump(), Turn()]

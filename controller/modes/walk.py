@@ -37,7 +37,7 @@ class Walk(MovementMode):
     """Standing, walking and running on the ground."""
 
     name = Mode.GROUND
-    allows = frozenset({"jump", "dash", "skid", "crouch", "crouch_slide", "climb", "swim", "updraft"})
+    allows = frozenset({"jump", "dash", "skid", "crouch", "crouch_slide", "climb", "swim", "updraft", "ease_past"})
 
     def next_mode(self, context: Context) -> str | None:
         return None if context.motor.grounded else Mode.AIR

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..collision.broadphase import HOSTED
 from ..collision.queries import SKIN, TOUCH, Collider, Contact, Queries
 from ..collision.solid import Solid
-from ..geometry.pieces import CapsulePiece, Piece
+from ..geometry.pieces import CapsulePiece, Piece, UprightCapsulePiece
 from ..geometry.pose import Pose
 from ..geometry.solver import Plane, nearest_free
 from ..settings import Settings
@@ -34,6 +34,7 @@ _READ_SAVED = attrgetter(*SAVED)
 _ANGLE_MARGIN = 0.001
 _STEP_MARGIN = 0.0002
 
+_NO_COLLIDER = Collider(0.0, 0.0, 0.0)
 _USUAL_MASS = 70.0  # A character that has no mass tells light bodies from heavy ones as if it had this many kilograms.
 _ON_THE_SPOT, _IN_REACH = 0.02, 0.5  # A support that is found this near to the foothold, or to a climber, is the one.
 _LONGEST_LOOK = 0.6  # A faster move gathers its surroundings part by part. One large sphere would gather far more.
@@ -259,15 +260,17 @@ class BodyShape:
 
     def __init__(self, body: Body) -> None:
         self.body = body
+        self._pose, self._posed_for = body.queries.frame, (ZERO, _NO_COLLIDER, body.queries.frame)
 
     @property
     def extent(self) -> Vec:
-        low, high, _ = self.body.capsule
+        body = self.body
+        low, high, _ = body.crouching if body.crouched else body.standing
         return (low, low, (low + high) / 2)
 
     def piece(self, pose: Pose, index: int) -> Piece:
         low, high, _ = self.body.capsule
-        return CapsulePiece(pose, low, (high - low) / 2)
+        return (UprightCapsulePiece if pose.z == Z else CapsulePiece)(pose, low, (high - low) / 2)
 
     def locate(self) -> tuple[Vec, float]:
         """A sphere in the home cell that holds the capsule until the body's entry is next renewed."""
@@ -281,10 +284,13 @@ class BodyShape:
 
     def pose_at(self, time: float) -> Pose:
         """Others see a rider where its platform takes it, whichever of them is stepped first."""
-        body, queries = self.body, self.body.queries
-        low, high, _ = body.capsule
-        centre = add(body.position, (0.0, 0.0, (low + high) / 2))
-        support = queries.world.solids.get(body.support_id)
-        if support and not isinstance(support.shape, BodyShape):
-            centre = queries.carried(support, body.support_offset, centre, body.time, time)
-        return queries.frame._replace(origin=queries.frame.rotate(centre))
+        body, frame = self.body, self.body.queries.frame
+        low, high, _ = capsule = body.crouching if body.crouched else body.standing
+        if (placed := (body.position, capsule, frame)) != self._posed_for:
+            centre = along(body.position, Z, (low + high) / 2)
+            self._pose, self._posed_for = Pose(frame.rotate(centre), frame.x, frame.y, frame.z), placed
+        support = body.queries.world.solids.get(body.support_id)
+        if support and support.moves and not isinstance(support.shape, BodyShape):
+            home = sub(self._pose.origin, body.support_offset)
+            return self._pose.moved(sub(support.carried(home, body.time, time), home))
+        return self._pose

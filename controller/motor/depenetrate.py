@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import product
 
-from ..collision.queries import SKIN, SLOP
+from ..collision.queries import SKIN, SLOP, Collider
 from ..geometry.solver import nearest_free
-from ..vec import ZERO, add, along, flat, sub, unit, vec
+from ..vec import ZERO, Vec, Z, add, along, flat, sub, unit, vec
 from .body import Body, BodyShape
 from .footing import footing_under
 from .ground import on_surface, stand_on, wall_limit
@@ -16,6 +16,7 @@ _KEEP_FOOTING = 0.02  # A body that is pushed further than this off the ground t
 # A body that is inside the scenery looks for a free place on this many rings, each this much wider than the last.
 _ESCAPE_RINGS, _RING_GROWTH = 16, 1.5
 _RINGS_BEFORE_CROUCHING = 2  # Crouching on the spot is better than standing somewhere further off than this.
+_DETOUR_RINGS = 5  # A place that it can get to in a straight line is worth this many more rings.
 _WAYS_OUT = sorted((unit(vec(way)) for way in product((1, 0, -1), repeat=3) if any(way)), key=lambda way: -way[2])
 
 
@@ -81,16 +82,39 @@ def shove_others(body: Body, behind: list[Body]) -> bool:
 
 
 def escape(body: Body) -> bool:
-    """For a body that was put inside the scenery: go to the nearest free place. Returns False if there is none."""
+    """For a body that was put inside the scenery: go to the nearest free place. Returns False if there is none.
+
+    A place that is a little further off is better than one beyond another solid, such as under the floor.
+    """
     queries = body.queries
     body.take_off(ZERO)
+    beyond: list[tuple[int, Vec]] = []  # The free places that lie beyond another solid, each with its ring.
     for ring in range(_ESCAPE_RINGS):
+        if beyond and ring > beyond[0][0] + _DETOUR_RINGS:
+            break
         if ring == _RINGS_BEFORE_CROUCHING and (free := queries.pushed_out(body.position, body.crouching, body.radius)):
             body.position, body.crouched = free, True
             return True
         for way in _WAYS_OUT:
             start = along(body.position, way, body.radius * _RING_GROWTH**ring)
             if free := queries.pushed_out(start, body.capsule, body.radius):
-                body.position = free
-                return True
-    return False
+                if not _crosses_another_solid(body, free):
+                    body.position = free
+                    return True
+                beyond.append((ring, free))
+    if beyond:
+        body.position = min(beyond, key=lambda found: found[1][2] < body.position[2] - body.radius)[1]
+    return bool(beyond)
+
+
+def _crosses_another_solid(body: Body, end: Vec) -> bool:
+    """Whether the way of the body's middle meets a solid that the middle isn't already in."""
+    queries, collides = body.queries, body.queries.filter
+    middle = along(body.position, Z, (body.capsule.low + body.capsule.high) / 2)
+    holding = {contact.solid for contact in queries.contacts(middle, Collider(0.0, 0.0, 0.0), SKIN)}
+    queries.filter = lambda solid: solid not in holding and (collides is None or collides(solid))
+    queries.refresh(queries.time)
+    hit = queries.ray(middle, sub(end, body.position))
+    queries.filter = collides
+    queries.refresh(queries.time)
+    return hit is not None

@@ -375,6 +375,18 @@ class Motor:
         water = self.world.water_at(frame.rotate(point), frame.z)
         return water and water._replace(velocity=frame.unrotate(water.velocity))
 
+    def neighbours(self, within: float) -> list[Contact]:
+        """The body's contacts with solids that have `ease_past`, up to about half a body's height away."""
+        if not self._queries.movers:
+            return []
+        (x, y, z), (low, high, radius), found = self._body.position, self._body.capsule, []
+        for piece in self._queries.pieces:
+            if piece.solid.ease_past:
+                distance, normal, point = piece.closest(x, y, z + low, z + high)
+                if distance < radius + within:
+                    found.append(Contact(distance - radius, normal, point, piece))
+        return found
+
     def is_riser(self, wall: Contact) -> bool:
         """Whether a wall is only the front of a step: it has ground before it, and ends within a step of that."""
         return is_riser(self._body, wall)

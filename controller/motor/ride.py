@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import ceil, dist
 
+from ..collision.broadphase import HOSTED
 from ..collision.solid import Solid
 from ..geometry.pose import Pose
 from ..vec import ZERO, Vec, Z, add, along, direction, heading_of, scale, sub, wrap_angle
@@ -25,7 +26,7 @@ def ride(body: Body) -> bool:
     support = world.solids.get(body.support_id)
     if support and not support.moves and (support.surface_velocity != ZERO or body.support_velocity != ZERO):
         _ride_surface(body, support, ZERO, world.dt)
-    if not (queries.movers or (support and support.moves)):
+    if not ((support and support.moves) or (queries.movers and _anything_moves(body))):
         return body.grounded or depenetrate(body) or escape(body)
 
     start, facing = world.now - world.dt, body.facing
@@ -46,6 +47,12 @@ def ride(body: Body) -> bool:
     if not body.settings.platform.turn_body and body.custom_collider is None:
         body.facing = facing
     return True
+
+
+def _anything_moves(body: Body) -> bool:
+    """Most doors and lifts that are near are at rest. A game's own body may have been put somewhere with no motion."""
+    before, now = body.queries.world.before, body.time
+    return any(solid.id <= HOSTED or solid.pose_at(before) != solid.pose_at(now) for solid, _ in body.queries.movers)
 
 
 def _ride_surface(body: Body, support: Solid, velocity: Vec, seconds: float) -> None:

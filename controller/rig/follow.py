@@ -12,6 +12,7 @@ from .camera.camera import Camera
 from .camera.settings import CameraSettings
 from .camera.steering import Steering
 from .loop import Driver
+from .placing import place
 
 
 class FollowCamera(Camera):
@@ -46,4 +47,4 @@ class FollowCamera(Camera):
         up, aspect = tan(radians(self.field_of_view / 2)), lens.get_aspect_ratio()
         lens.set_fov(2 * degrees(atan(up * aspect)), self.field_of_view)
         lens.set_near(self.clearance / hypot(1, up, up * aspect))  # Its corners stay within the room that is kept.
-        self._path.set_pos_hpr(core.NodePath(), *self.pose.origin, self.heading, self.pitch, 0)
+        place(self._path, self.pose)

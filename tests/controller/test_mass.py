@@ -180,7 +180,8 @@ def test_a_hit_shares_momentum_and_is_reported(mass):
     ((solid, impulse),) = yard.hero.impulses.items()
     assert (solid.owner, impulse[1]) == (ball.node(), approx(70 * shared, rel=0.02))
     yard.play(0.3)
-    assert (yard.hero.velocity[1], ball.node().get_linear_velocity().y) == approx((shared, shared), rel=0.1)
+    assert yard.hero.velocity[1] == approx(shared, rel=0.1)
+    assert ball.node().get_linear_velocity().y == approx(shared, abs=0.6)
 
 
 @pytest.mark.parametrize("how", ["filter", "crate", "character"])

@@ -120,3 +120,12 @@ def test_put_in_a_crawl_space_it_crouches():
     rig = Rig(floor(), box(z=(1.2, 3)))
     assert rig.hero.crouched
     assert rig.hero.position == approx((0, 0, 0), abs=0.01)
+
+
+@pytest.mark.parametrize(("thickness", "mesh"), [(1, False), (0.05, False), (0.05, True)])
+def test_a_body_that_is_put_inside_a_block_does_not_leave_through_the_floor(thickness, mesh):
+    rig = Rig(box(z=(-thickness, 0), mesh=mesh), box((-5, 5), (-5, 5), (0, 3)), at=(9, 0, 0.01))
+    rig.hero.teleport((0, 0, 0))
+    rig.play(1, watch=False)
+    assert rig.landed()
+    assert rig.z == approx(3, abs=0.01)

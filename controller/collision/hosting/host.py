@@ -17,10 +17,10 @@ from panda3d.bullet import (
 )
 from panda3d.core import BitMask32, BoundingSphere, ConfigVariable, LPoint3f, NodePath, PandaNode
 
-from ...vec import Vec, vec
+from ...vec import Vec, length, vec
 from ..broadphase import BroadPhase
 from ..clock import Clock
-from ..probes import Probe, transform_of
+from ..probes import Probe, free_transforms, transform_of
 from ..solid import Solid
 from ..water import Waters
 from .body import HostBody, is_water
@@ -30,6 +30,7 @@ _FIRST_CLEAR_OUT = 256  # Bodies that have left the game's world are looked for 
 _CROWDED_TEST = 100  # A test with more contacts than this has met a fine mesh.
 _BODIES_FOR_A_CONTACT = 2  # Bounding this many bodies, once a tick, costs about what each contact does in every test.
 _WATER_REACH = 0.02  # Water is looked for this far round a point.
+_RESTING_GAP = 0.1  # A body that rests on a solid is no further from it than this.
 _MANY_SHAPES = 64  # A body with more shapes than this is slow to read.
 
 
@@ -158,6 +159,7 @@ class Host:
         """The game's next physics step comes before the world's, so the mirrors go to where they will be by then."""
         self._recent = {}
         self._pose_mirrors()
+        free_transforms()
 
     def _pose_mirrors(self) -> None:
         for solid, node in self._moving_mirrors.items():
@@ -224,7 +226,8 @@ class Host:
         if solid.enabled:
             self.bullet.attach(node)
             return
-        for contact in self.bullet.contact_test(node).get_contacts():  # What sleeps on it would hang in the air.
+        around = self._probe.at(solid.pose_at(self._clock.now).origin, length(solid.shape.extent) + _RESTING_GAP)
+        for contact in self.bullet.contact_test(around).get_contacts():  # What sleeps on it would hang in the air.
             for other in (contact.node0, contact.node1):
                 if isinstance(other, BulletRigidBodyNode):
                     other.set_active(True)

@@ -11,7 +11,7 @@ from ...vec import wrap_angle
 
 @dataclass
 class Aim:
-    """The player's look, in degrees. Heading 0 is +Y and a positive heading turns left. A positive pitch looks up."""
+    """The player's look, in degrees. The heading is as in `Intent`, and a positive pitch looks up."""
 
     STEEPEST_PITCH: ClassVar[float] = 88.0
 

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...easing import clamp
+from ...geometry.pose import Pose
 from ...modes.intent import Mode
 from ...motor.flight import Flight
 from ...settings import Settings
 from ...vec import ZERO, Vec, Z, add, along
 
+_MIN_GROUND_Z = 0.01
+_UPRIGHT = Pose()
+_VECTORS = ("position", "velocity", "normal", "moved", "shift", "carry", "pushing")
+
 
 class InterpolatedBody(NamedTuple):
-    """The body in one frame. The changes are since the frame before."""
+    """The body in one frame, in the world's coordinates. The changes are since the frame before."""
 
     time: float
     position: Vec
@@ -27,6 +32,14 @@ class InterpolatedBody(NamedTuple):
     cut: bool = False  # It has been put somewhere else, so nothing should be smoothed.
     carry: Vec = ZERO  # The velocity of its platform.
     pushing: Vec | None = None  # The normal of a wall that it is walking into.
+    frame: Pose = Pose()  # Its right, its heading 0 and its up, as they are drawn.
+
+    def in_own_frame(self) -> InterpolatedBody:
+        """The same, with its vectors in the `frame`, whose Z is up. The camera works there."""
+        if self.frame == _UPRIGHT:
+            return self
+        turned: dict[str, Any] = {name: self.frame.unrotate(v) for name in _VECTORS if (v := getattr(self, name))}
+        return self._replace(**turned)
 
     @property
     def climbing(self) -> bool:
@@ -34,9 +47,11 @@ class InterpolatedBody(NamedTuple):
 
     @property
     def step_rise(self) -> float:
-        """How much of its own rise the slope underfoot doesn't explain."""
+        """How much of its own rise the slope underfoot doesn't explain. Up must be Z."""
         (nx, ny, nz), (x, y, z) = self.normal, self.moved
-        return z + (nx * x + ny * y) / nz if self.mode in (Mode.GROUND, Mode.SKID, Mode.CROUCH_SLIDE) else 0.0
+        standing = self.mode in (Mode.GROUND, Mode.SKID, Mode.CROUCH_SLIDE)
+        # While the drawn up is still turning after the body's own, the ground may be at any angle to it.
+        return z + (nx * x + ny * y) / nz if standing and nz > _MIN_GROUND_Z else 0.0
 
 
 class Subject(NamedTuple):

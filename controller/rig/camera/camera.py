@@ -9,7 +9,7 @@ from ...collision.solid import Solid
 from ...easing import Damper, Spring, clamp, ease, fade, smooth
 from ...geometry.pose import Pose
 from ...settings import Settings
-from ...vec import Vec, Z, along, length, lerp, sub, turn_toward, wrap_angle
+from ...vec import Vec, X, Z, along, length, lerp, sub, turn_toward, wrap_angle
 from .aim import Aim
 from .body import InterpolatedBody, Subject
 from .boom import WantedBoom
@@ -17,7 +17,7 @@ from .fall import FallWatch, Landing
 from .first_person import FirstPerson
 from .framing import pitch_to_frame, turn_to_frame
 from .settings import CameraSettings
-from .sight import reach
+from .sight import TiltedSensor, reach
 from .third_person import ThirdPerson
 
 _FOCUS_HEIGHT = 0.95  # The third-person boom starts at this share of the body's height.
@@ -73,8 +73,9 @@ class Camera:
         self.aside = 0.0
         """The degrees by which the third-person view eases to the right, to leave room for a menu by the figure."""
         self.pose = Pose()
+        """The eye in the world. Its X is to the right, its Y along the view, and its Z up the picture."""
         self.heading = self.pitch = 0.0
-        """The pose's angles, which are the player's aim with all that the camera adds."""
+        """The pose's angles about the body's up, which are the player's aim with all that the camera adds."""
         self.field_of_view = 60.0
         self.clearance = 0.2
         """The radius of the free space round the eye. The near plane's corners must stay within it."""
@@ -89,12 +90,14 @@ class Camera:
         self._zoom = self._height = self._widening = self._turn = 0.0
         self._closeness, self._aside = Damper(), Damper()
         self._started = False
-        self._sensors: tuple[Sensor, Sensor] | None = None  # The game's, and one that sees only what blocks the eye.
+        self._frame = Pose()  # All that the camera's parts hold is in these axes, whose Z is up.
+        self._sensors: tuple[Sensor, TiltedSensor, TiltedSensor] | None = None
 
     @property
     def landing(self) -> Landing | None:
         """Where a long fall will end."""
-        return self._fall.landing
+        found, frame = self._fall.landing, self._frame
+        return found and found._replace(point=frame.rotate(found.point), normal=frame.rotate(found.normal))
 
     @property
     def highest_pitch(self) -> float:
@@ -114,15 +117,13 @@ class Camera:
         self, aim: Aim, body: InterpolatedBody, sensor: Sensor, settings: CameraSettings, feel: Settings, dt: float
     ) -> None:
         """Call it once in each frame. It leaves the sensor looking at the body's time."""
-        body = body._replace(cut=body.cut or not self._started)
+        body = body.in_own_frame()._replace(cut=body.cut or not self._started)
         self._started = True
-        sensor.look_at(body.time)
+        everything, sensor = self._sensors_for(sensor, body)
         subject = Subject.of(body, feel)
         radius = min(_CLEARANCE, _CLEARANCE_SHARE * subject.radius)
         eye_height, focus = self._smoothed_heights(subject, settings, dt)
-        self._fall.update(aim, subject, sensor, feel, dt)
-        sensor = self._sight(sensor)
-        sensor.look_at(body.time)
+        self._fall.update(aim, subject, everything, feel, dt)
         wanted = self._wanted_boom(aim, focus, body.cut, settings, feel, dt)
 
         was_outside = self.outside
@@ -145,18 +146,27 @@ class Camera:
             self.distance = dist(eye, focus)
         else:
             self.heading, self.pitch, self.distance = aim.heading, aim.pitch, 0.0
-        self.underwater = sensor.world.water_at(eye, Z, body.time) is not None
-        self.pose = Pose.at(eye, (self.heading, self.pitch, 0.0))
+        self.pose = body.frame.holding(Pose(eye).turned(X, self.pitch).turned(Z, self.heading))
+        self.underwater = sensor.world.water_at(self.pose.origin, body.frame.z, body.time) is not None
 
-    def _sight(self, sensor: Sensor) -> Sensor:
+    def _sensors_for(self, sensor: Sensor, body: InterpolatedBody) -> tuple[Sensor, Sensor]:
+        """Two like the game's, in the body's frame and at its time. The second sees only what blocks the eye."""
         if self._sensors is None or self._sensors[0] is not sensor:
             also = sensor.filter
 
             def blocks(solid: Solid) -> bool:
                 return solid.blocks_camera and (also is None or also(solid))
 
-            self._sensors = sensor, Sensor(sensor.world, sensor.ignore, blocks)
-        return self._sensors[1]
+            world, ignore = sensor.world, sensor.ignore
+            self._sensors = sensor, TiltedSensor(world, ignore, also), TiltedSensor(world, ignore, blocks)
+        _, everything, sight = self._sensors
+        old, new = self._frame, body.frame
+        if new != old:
+            self._third.eye.remap(lambda point: new.unrotate(old.rotate(point)))
+        self._frame = everything.frame = sight.frame = new
+        for each in self._sensors:
+            each.look_at(body.time)
+        return everything, sight
 
     def _smoothed_heights(self, subject: Subject, settings: CameraSettings, dt: float) -> tuple[float, Vec]:
         """The first-person eye's height over the feet, and the point that the third-person boom starts from."""

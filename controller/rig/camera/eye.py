@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import copysign, dist, sqrt
 
 from ...collision.sensor import Sensor
@@ -11,7 +11,6 @@ from ...vec import (
     ZERO,
     Vec,
     Z,
-    add,
     along,
     cross,
     dot,
@@ -71,9 +70,10 @@ class Eye:
         self._lost_time = 0.0  # The seconds for which it has been both hidden and cut off.
         self._snagged = False
 
-    def shift(self, offset: Vec) -> None:
-        self.position = add(self.position, offset)
-        self._tether.shift(offset)
+    def remap(self, moved: Callable[[Vec], Vec]) -> None:
+        """Its place has other coordinates now, because the world has wrapped or up has turned."""
+        self.position = moved(self.position)
+        self._tether.remap(moved)
 
     def place(self, sensor: Sensor, subject: Subject, goal: Vec, radius: float) -> None:
         """Cut to the goal, or to as near it as the body can be seen from."""

@@ -5,9 +5,34 @@ from __future__ import annotations
 from math import cos, radians, sin
 
 from ...collision.sensor import Hit, Sensor
+from ...geometry.pose import Pose
 from ...vec import Vec, along, length, sub, unit
 
 _SHORTEST_RAY = 1e-6
+
+
+class TiltedSensor(Sensor):
+    """A sensor whose points and vectors are in a `frame`. It needs no new pieces when that turns, as on a planet."""
+
+    frame = Pose()
+
+    def sweep(self, start: Vec, move: Vec, radius: float) -> Hit | None:
+        hit = super().sweep(self.frame.rotate(start), self.frame.rotate(move), radius)
+        return hit and self._local(hit)
+
+    def ray(self, start: Vec, move: Vec) -> Hit | None:
+        hit = super().ray(self.frame.rotate(start), self.frame.rotate(move))
+        return hit and self._local(hit)
+
+    def nearby(self, point: Vec, reach: float) -> list[Hit]:
+        return [self._local(hit) for hit in super().nearby(self.frame.rotate(point), reach)]
+
+    def pushed_out(self, point: Vec, radius: float) -> Vec | None:
+        free = super().pushed_out(self.frame.rotate(point), radius)
+        return free and self.frame.unrotate(free)
+
+    def _local(self, hit: Hit) -> Hit:
+        return Hit(hit.distance, self.frame.unrotate(hit.point), self.frame.unrotate(hit.normal), hit.solid, hit.offset)
 
 
 def between(sensor: Sensor, start: Vec, end: Vec) -> Hit | None:

@@ -55,6 +55,7 @@ class Steering:
 
     def update(self, aim: Aim, body: InterpolatedBody, settings: CameraSettings, dt: float) -> None:
         """Call it once in each frame, before the camera is updated."""
+        body = body.in_own_frame()
         self._manual_time_left -= dt
         if body.cut:
             self._recentring, self._swing_offset, self._follow_rate = None, 0.0, Damper()

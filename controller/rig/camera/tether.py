@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import product
 from math import dist
 
 from ...collision.sensor import Sensor
-from ...vec import ZERO, Vec, X, Z, add, along, cross, dot, lerp, sub, toward, unit
+from ...vec import ZERO, Vec, X, Z, along, cross, dot, lerp, sub, toward, unit
 from .sight import between
 
 _CORNER_ROOM = 0.35  # The string goes round a corner at this distance, so that the eye fits along it.
@@ -29,9 +30,9 @@ class Tether:
     def reset(self, eye: Vec, pivot: Vec) -> None:
         self.corners, self.hidden, self._eye, self._pivot = [], False, eye, pivot
 
-    def shift(self, offset: Vec) -> None:
-        self.corners = [add(point, offset) for point in self.corners]
-        self._eye, self._pivot = add(self._eye, offset), add(self._pivot, offset)
+    def remap(self, moved: Callable[[Vec], Vec]) -> None:
+        self.corners = list(map(moved, self.corners))
+        self._eye, self._pivot = moved(self._eye), moved(self._pivot)
 
     def update(self, sensor: Sensor, eye: Vec, pivot: Vec) -> None:
         """Move its ends, one after the other."""

@@ -67,7 +67,7 @@ class ThirdPerson:
         ideal = boom.update(wanted, subject, sensor, return_time, dt)
 
         if body.shift != ZERO:
-            eye.shift(body.shift)
+            eye.remap(lambda point: add(point, body.shift))
         ideal = self._in_the_wake(ideal, subject, sensor, dt)
         held_back = left and length(self._off_boom) > _MOST_HELD_BACK * arm and abs(self._turn_rate) > _QUICK_LOOK
         flown = False
