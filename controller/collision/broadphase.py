@@ -34,7 +34,7 @@ V = TypeVar("V")
 _CELL, _RADIUS_STEP = (
     0.6,
     0.125,
-)  # With larger ones Bullet is asked less often, but every query has more pieces to skip.
+)  # With larger ones Bullet is asked less, but each query has more pieces to skip.
 _WIDEST_BY_CELL = 1.5  # A larger sphere belongs to a fast move, which won't come by the same cell again.
 _MOST_CELLS = 8192  # Past this many, the oldest is forgotten.
 _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.

@@ -227,7 +227,7 @@ class Body:
         return velocity
 
     def velocity_against(self, contact: Contact) -> Vec:
-        """How fast an obstacle moves at a contact. One that is too light, or that acts by momentum, can't drive the body."""
+        """How fast an obstacle moves at a contact. One that is light, or acts by momentum, can't drive the body."""
         velocity = self.queries.velocity_of(contact.piece, contact.point)
         if (
             contact.piece.solid.mass <= self.heaviest_obstacle

@@ -34,7 +34,7 @@ def depenetrate(body: Body) -> bool:
         return True
     # A long way out of a shallow overlap leads out of the mouth of a closing wedge, and would shoot the body away.
     free = queries.pushed_out(start, body.collider, body.radius - 2 * overlaps[0].gap)
-    if free is None:
+    if free is None or (overlaps[0].gap < -body.radius and _crosses_another_solid(body, free)):
         return queries.fits(start, body.collider) or _shrink(body)
     body.position = free
     body.pushed = add(body.pushed, sub(free, start))
@@ -110,7 +110,7 @@ def escape(body: Body) -> bool:
 def _crosses_another_solid(body: Body, end: Vec) -> bool:
     """Whether the way of the body's middle meets a solid that the middle isn't already in."""
     queries, collides = body.queries, body.queries.filter
-    middle = along(body.position, Z, (body.capsule.low + body.capsule.high) / 2)
+    middle = along(body.position, Z, (body.collider.low + body.collider.high) / 2)
     holding = {contact.solid for contact in queries.contacts(middle, Collider(0.0, 0.0, 0.0), SKIN)}
     queries.filter = lambda solid: solid not in holding and (collides is None or collides(solid))
     queries.refresh(queries.time)

@@ -168,7 +168,7 @@ def _mesh_triangles(shape: bullet.BulletShape) -> Array:
 
 
 def _height_field(shape: bullet.BulletShape, size: Vec, ray: Ray) -> tuple[CollisionShape, Pose]:
-    """A field may have millions of heights, so they are left as they are in the record, and scaled when they are used."""
+    """A field may have millions of heights, so they stay in the record, and are scaled when they are used."""
     record = _records(shape)[0]
     start = record.index(_LAST_TYPE) + len(_LAST_TYPE) + 3
     _, axis, top, columns, rows = struct.unpack_from("<fBfii", record, start)
