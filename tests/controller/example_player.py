@@ -30,4 +30,5 @@ if sys.argv[3:]:
 places = {name: example[name] for name in ("door", "block") if name in example} | {"model": hero.model, "eye": base.cam}
 report = {name: list(path.get_pos(base.render)) for name, path in places.items()}
 crates = [crate.get_y() for crate in example.get("crates", ())]
+report["ups"] = [list(path.get_quat(base.render).get_up()) for path in (hero.model, base.cam)]
 print(json.dumps(report | {"mode": hero.character.mode, "tilts": tilts, "crates": crates}))

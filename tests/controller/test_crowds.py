@@ -1,9 +1,12 @@
 """Characters among other characters."""
 
+from itertools import combinations
+from math import dist
+
 import pytest
 from pytest import approx
 
-from controller import Character, Intent, Mode, Sensor
+from controller import Character, Intent, Mode, Sensor, vec
 
 from .rig import FORWARD, HEIGHT, JUMP, PLAIN, RADIUS, SPEED, Rig, box, floor
 
@@ -71,5 +74,38 @@ def test_in_a_large_crowd_each_meets_its_neighbours_and_a_removed_one_is_gone():
     crowd = {(x, y): Character(rig.world, (x, y, 0)) for x in range(-40, 41, 8) for y in range(-36, 41, 8)}
     rig.world.remove(crowd[0, 4].solid)
     crowd[8, 12].teleport((0, 7.9, 0))
+    crowd[8, 12].solid.ease_past = False
     assert rig.walk(2).y[-1] == approx(7.9 - 2 * RADIUS, abs=0.002)
     assert Sensor(rig.world).ray((-90, 20, 1), (200, 0, 0)).solid is crowd[-40, 20].solid
+
+
+def cross(rig, starts, seconds):
+    """Each walks to the point opposite its start. Returns how far each is from there, and the least gap."""
+    rig.world.remove(rig.hero.solid)
+    crowd, least = {Character(rig.world, start, PLAIN): vec.scale(start, -1) for start in starts}, 9
+    for _ in range(round(seconds * rig.rate)):
+        rig.world.step(1 / rig.rate)
+        for hero, goal in crowd.items():
+            way = vec.sub(goal, hero.position)
+            hero.step(Intent(FORWARD, vec.heading_of(way)) if vec.length(way) > 0.4 else Intent())
+        least = min(least, *(dist(a.position, b.position) for a, b in combinations(crowd, 2)))
+    return [dist(hero.position, goal) for hero, goal in crowd.items()], least - 2 * RADIUS
+
+
+@pytest.mark.parametrize("rate", [30, 240])
+@pytest.mark.parametrize("width", [1.6, 30])
+def test_two_who_meet_head_on_ease_past_each_other(rate, width):
+    walls = [box((side * width / 2, side * (width / 2 + 1))[::side], z=(0, 3)) for side in (1, -1)]
+    left, gap = cross(Rig(floor(), *walls, rate=rate, settle=0), [(0, 3, 0), (0, -3, 0)], 1.7)
+    assert (max(left) < 0.5, gap > 0) == (True, True)
+
+
+def test_a_ring_of_characters_gets_across():
+    left, gap = cross(Rig(floor(), rate=30), [vec.scale(vec.direction(turn), 2.5) for turn in range(0, 360, 24)], 4)
+    assert (max(left) < 1, gap > 0) == (True, True)
+
+
+def test_a_character_that_is_not_in_the_way_bends_no_path():
+    rig = Rig(floor())
+    Character(rig.world, (2 * RADIUS + 0.45, 3, 0))
+    assert abs(rig.walk(1.5).x).max() < 1e-9

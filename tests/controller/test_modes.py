@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,8 @@ from pytest import approx
 
 import controller
 from controller import Action, Character, Collider, Event, Intent, Mode, MovementMode, State, World, vec
-from docs.examples.swimming import Swim, SwimSettings
 
+from .released_swimming import Swim, SwimSettings
 from .rig import RADIUS, Rig, box, floor, ramp
 
 ROOT = Path(__file__).parents[2]
@@ -161,27 +162,27 @@ def test_a_swimmer_floats_dives_and_jumps_out():
     assert (rig.hero.mode, rig.z) == (Mode.GROUND, approx(0.2, abs=0.002))
 
 
-def run_example(name, folder, *words):
+def run_example(path, folder):
     """Beside a lone copy of the controller."""
     shutil.copytree(ROOT / "controller", folder / "controller")
-    shutil.copy(ROOT / "docs" / "examples" / name, folder)
+    shutil.copy(ROOT / path, folder / "example.py")
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-    done = subprocess.run([sys.executable, name, *words], cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "example.py"], cwd=folder, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.splitlines()
 
 
-def test_the_swimming_example_crosses_the_sea(tmp_path):
-    lines = run_example("swimming.py", tmp_path)
+def test_a_released_example_replaces_the_built_in_swimming_and_crosses_the_sea(tmp_path):
+    lines = run_example("tests/controller/released_swimming.py", tmp_path)
     assert [line.split()[0] for line in lines if line.endswith("splash")] == ["swim"]
     assert any(line.startswith("swim   z = -3.8") for line in lines)
     assert lines[-1].startswith("ground")
 
 
-def test_the_planet_example_goes_right_round(tmp_path):
-    lines = run_example("planet.py", tmp_path)
-    assert [line.endswith(", 0.00 m up") and line.startswith("ground") for line in lines] == [True] * 4
-    assert (", -8)" in lines[1], ", 8)" in lines[3]) == (True, True)
+def test_the_rope_example_swings_across(tmp_path):
+    *_, tied, landed = (line.replace(",", "").split() for line in run_example("docs/examples/rope.py", tmp_path))
+    assert (tied[0], tied[-1], landed[0], landed[-1]) == ("rope", "rope", "ground", "land")
+    assert float(landed[3]) > 14
 
 
 def imports_of(path):
@@ -238,3 +239,11 @@ def test_a_built_in_move_uses_only_what_a_games_own_could(path):
 def test_an_intent_knows_its_own_and_the_built_in_buttons():
     intent = Intent(sprint=True, buttons=("dive",))
     assert [intent.holds(name) for name in ("sprint", "dive", "jump", "heading", "fire")] == [1, 1, 0, 0, 0]
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports that are only for type checking count too."""
+    paths = {path.relative_to(ROOT).with_suffix("").parts: path for path in (ROOT / "controller").rglob("*.py")}
+    uses = {module: {used for used, _ in imports_of(path) if used in paths} for module, path in paths.items()}
+    order = list(TopologicalSorter(uses).static_order())
+    assert order.index(("controller", "vec")) < order.index(("controller", "character"))

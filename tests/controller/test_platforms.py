@@ -165,6 +165,7 @@ def crowd(rig, plays, seconds):
 def test_two_characters_block_each_other(ground, answer):
     rig = Rig(ground(), settle=0)
     other = Character(rig.world, (0, 3, 0.01), PLAIN)
+    other.solid.ease_past = rig.hero.solid.ease_past = False
     crowd(rig, [(rig.hero, Intent()), (other, Intent())], 0.3)
     assert not crowd(rig, [(rig.hero, Intent(FORWARD)), (other, Intent(answer, 180))], 1)
     assert other.position[1] - rig.y == approx(2 * RADIUS, abs=0.005)

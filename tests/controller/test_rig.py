@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from math import dist
 from pathlib import Path
 
@@ -100,6 +101,107 @@ def test_the_camera_keeps_its_near_plane_out_of_walls(first_person):
     assert camera.aim.heading == 40
 
 
+def follow(loop, driver, frames, each=lambda frame: None):
+    """The matrices of the model and of a camera, in each frame."""
+    eye = core.NodePath(core.Camera("eye"))
+    camera, rows = FollowCamera(driver, eye), []
+    for frame in range(frames):
+        each(frame)
+        camera.follow(loop.advance(1 / 50))
+        rows.append([np.array(path.get_mat(core.NodePath()))[:, :3] for path in (driver.model, eye)])
+    return np.array(rows)
+
+
+@pytest.mark.parametrize("system", ["z-up-left", "y-up-right", "y-up-left"])
+def test_the_model_and_the_camera_do_the_same_in_every_coordinate_system(system):
+    """A run up a ramp, along a wall that the camera must avoid, and off the end."""
+
+    def run():
+        axes = np.array([core.LVector3.right(), core.LVector3.forward(), core.LVector3.up()])
+        world = World()
+        for size, at, hpr in ((9, 9, 1), (0, 0, -0.5), (0, 0, 0)), ((4, 8, 1), (0, 4, 0), (5, 15, 3)):
+            world.add(Box(tuple(size @ abs(axes))), Pose.at(tuple(at @ axes), hpr))
+        world.add(Box(tuple((1, 20, 9) @ abs(axes))), Pose.at(tuple((1.5, 0, 0) @ axes)))
+        loop = Loop(world)
+        driver = loop.add(Character(world, settings=PLAIN, facing=25), core.NodePath("hero"))
+        driver.intent = Intent((0.5, 1), 20)
+        rows = follow(loop, driver, 130) @ axes.T
+        return np.concatenate([axes @ rows[:, :, :3], rows[:, :, 3:]], 2)
+
+    usual, page = run(), core.load_prc_file_data("", f"coordinate-system {system}")
+    try:
+        other = run()
+    finally:
+        core.unload_prc_file(page)
+    assert usual[:, 0, 3, 2].max() > 1 and usual[-1, 0, 3, 2] < -3
+    assert other == approx(usual, abs=1e-3)
+
+
+@pytest.mark.parametrize("up", [(0, -1, 0), (1, 0, 0), (0, 0, -1)])
+def test_the_model_and_the_camera_glide_to_a_new_up(up):
+    loop, driver = yard()
+    loop.world.add(Box((99, 99, 1)), Pose.at((0, 0, 9)))
+    loop.world.add(Box((99, 1, 99)), Pose.at((0, 4, 0)))
+    loop.world.add(Box((1, 99, 99)), Pose.at((-4, 0, 0)))
+    rows = follow(loop, driver, 120, lambda frame: frame == 9 and setattr(driver.character, "up", up))
+    assert (driver.character.mode, rows[-1, 0, 2]) == ("ground", approx(up, abs=1e-3))
+    assert (rows[-1, 1, 0] @ up, rows[-1, 1, 2] @ up > 0) == (approx(0, abs=1e-3), True)  # The horizon is level.
+    assert np.linalg.norm(np.diff(rows[:, :, :3], axis=0), axis=3).max() < 0.3
+    middles = rows[:, 0, 3] + 0.85 * rows[:, 0, 2]
+    assert np.linalg.norm(np.diff(middles[:15], axis=0), axis=1).max() < 0.15
+    assert np.linalg.norm(np.diff(rows[:, 1, 3] - middles, axis=0), axis=1).max() < 1.5
+
+
+def test_on_a_planet_the_model_stands_upright_and_the_camera_keeps_its_place_behind():
+    world = World()
+    world.add(Sphere(8))
+    hero = Character(world, (0, 0, 8), PLAIN)
+    loop = Loop(world, before_tick=lambda dt: setattr(hero, "up", hero.position))
+    driver = loop.add(hero, core.NodePath("hero"))
+    driver.intent = Intent(FORWARD)
+    model, eye = follow(loop, driver, 300)[50:].transpose(1, 0, 2, 3)
+    assert model[:, 3, 2].min() < -7.9
+    assert model[:, 2] == approx(model[:, 3] / 8, abs=0.02)
+    assert np.ptp(np.einsum("fij,fj->fi", model[:, :3], eye[:, 3] - model[:, 3]), axis=0).max() < 0.02
+
+
+def test_a_rollback_ends_where_the_true_input_would_have_and_the_model_glides_there():
+    def game(known):
+        """The other player's input is `known` up to some tick, and after that it is guessed."""
+        world, moments = World(), {}
+        world.add(Box((99, 99, 1)), lambda time: Pose.at((time, 0, -0.5)))
+
+        def feed(dt):
+            moments[loop.tick] = loop.save()
+            other.intent = Intent(FORWARD, jump=loop.tick == 22) if 20 <= loop.tick < known[0] else Intent()
+            if loop.replaying:
+                me.intent = played[loop.tick]
+
+        played = {}
+        loop = Loop(world, before_tick=feed, after_tick=lambda dt: played.update({loop.tick - 1: me.character.intent}))
+        me, other = (loop.add(Character(world, (x, 0, 0), PLAIN), core.NodePath("hero")) for x in (0, 3))
+        for frame in range(30):
+            me.intent = Intent(FORWARD, jump=frame == 24)
+            loop.advance(1 / 60 + 1e-9)
+        return loop, me, other, moments
+
+    truth, known = game([99])[0], [0]
+    loop, me, other, moments = game(known)
+    known[0], me.intent = 99, Intent(FORWARD, 40, crouch=True)
+    places = [drawn_at(other.model)]
+    loop.roll_back(moments[18])
+    assert (loop.tick, loop.world.time, me.intent.heading, other.events) == (30, truth.world.time, 40, [])
+    assert list(loop.save().states.values()) == list(truth.save().states.values())
+    assert dist(other.character.position, places[0]) > 0.6
+    for _ in range(90):
+        loop.advance(1 / 60)
+        places.append(drawn_at(other.model))
+    assert max(map(dist, places, places[1:])) < 0.25
+    assert places[-1] == approx(other.character.position, abs=0.12)
+    with pytest.raises(RuntimeError, match="earlier"):
+        truth.roll_back(loop.save())
+
+
 def play(example, frames, display, folder):
     """Beside a lone copy of the controller."""
     shutil.copytree(ROOT / "controller", folder / "controller")
@@ -128,3 +230,18 @@ def test_the_crates_example_opens_tips_and_pushes(display, tmp_path):
     assert (max(end["tilts"]) > 3, min(end["tilts"]) < -3) == (True, True)
     assert max(end["crates"]) > 18
     assert end["block"][1] == approx(22, abs=0.1)
+
+
+def test_the_planet_example_walks_to_the_other_side(display, tmp_path):
+    end = play("examples/planet.py", 77, display, tmp_path)
+    assert (end["mode"], end["model"]) == ("ground", approx([0, 0, -8], abs=1.2))
+    assert [up[2] < -0.7 for up in end["ups"]] == [True, True]
+
+
+def test_the_ursina_example_walks_up_its_stairs(display, tmp_path):
+    if not find_spec("ursina"):  # Importing it would change this process's coordinate system.
+        pytest.skip("Ursina is not installed")
+    end = play("examples/in_ursina.py", 35, display, tmp_path)
+    assert (end["mode"], end["model"]) == ("ground", approx([0, 1.8, 10.5], abs=1.2))
+    assert (end["eye"][1] > 3, end["eye"][2] < end["model"][2] - 3) == (True, True)
+    assert [up[1] > 0.9 for up in end["ups"]] == [True, True]
