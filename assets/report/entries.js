@@ -5,7 +5,9 @@
 //   position   its place, which gets a pin           recording  the file name of its run
 //   name       what its run is called                span       the two times of its part of that run
 //   lines      the lines that are always drawn       extras     those that are drawn while it is chosen
+//   shows      more places to keep in sight            kind       its name in the legend
 //   floor      the kind of floor that it picks out   labels     the words on the map while it is chosen
+// A line has a `kind`, and either `points` (a list of strokes), `triangles` to outline, or a ball's `centre` and `radius`.
 
 const SIGNS = {
   collectible: "◆", checkpoint: "⚑", gate: "∩", key: "⚷", switch: "◉", teleporter: "◎", pad: "▲",
@@ -20,13 +22,17 @@ const LINES = {
   teleport: { ink: INK.teleporter, width: 1.2, dashes: "8 4 1 4", name: "teleport" },
   way: { ink: INK.chosen, width: 3, name: "way from the spawn" },
   try: { ink: INK.finding, width: 3.5, name: "best try" },
+  fall: { ink: INK.finding, width: 1.5, dashes: "2 5" },
   gap: { ink: INK.unsure, width: 2, dashes: "3 5", name: "gap" },
   end: { ink: INK.unsure, width: 9 },
-  solid: { ink: INK.finding, width: 1.5, name: "solid involved" },
+  solid: { ink: INK.finding, width: 4, name: "solid involved" },
+  mover: { ink: INK.moving, width: 4 },
+  goal: { ink: INK.run, width: 2.5 },
   stretch: { ink: INK.gained, width: 4, name: "timed stretch" },
   wire: { ink: INK.wire, width: 1.5, dashes: "3 4", name: "leads to" },
 };
 const RUN_UP = 1; // The seconds of a run that are played before a jump.
+const MOST_OUTLINED = 1500; // triangles. A box stands in for a solid that has more.
 const MOST_PLACES = 20; // of people's falls and deaths
 
 const place = (position) => `(${position.map((value) => Math.round(value) + 0).join(", ")})`;
@@ -37,20 +43,32 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const letters = (n) => (n >= 26 ? letters(Math.floor(n / 26) - 1) : "") + String.fromCharCode(65 + (n % 26));
 const note = (text, sign = "•", ink = INK.muted) => ({ sign, ink, text: sentence(text) });
 
-function edgesOf([low, high]) {
-  const corner = (bits) => [0, 1, 2].map((k) => (bits >> k & 1 ? high : low)[k]);
-  return [[0, 1, 3, 2, 0], [0, 1, 5, 4, 0], [0, 2, 6, 4, 0]].map((face) => face.map(corner));
+// The triangles of some of the level's parts, or of the box round them.
+function outlineOf(level, parts, box) {
+  const triangles = parts.flatMap((part) => level.solids.get(part) ?? []);
+  if (triangles.length && triangles.length <= MOST_OUTLINED) return triangles;
+  const [low, high] = box ?? boxRound(triangles.flat()), corner = (bits) => [0, 1, 2].map((k) => (bits >> k & 1 ? high : low)[k]);
+  return box || triangles.length ? [[0, 1, 3], [0, 3, 2], [0, 1, 5], [0, 5, 4], [0, 2, 6], [0, 6, 4]].map((face) => face.map(corner)) : [];
+}
+
+// When a try has peaked and dropped too far to get onto the far side. From above, the fall that follows would look like a success.
+function timeOfFailure(level, run, from, far) {
+  const steps = run.steps.filter(({ t }) => t >= from), peak = steps.reduce((a, b) => (b.at[2] > a.at[2] ? b : a), steps[0]);
+  const low = Math.min(far[2], run.at(from)[2]) - level.step;
+  return steps.find(({ t, at }) => t > peak.t && at[2] < low)?.t ?? run.end;
 }
 
 function findingEntry(level, finding, sign, name) {
   const { position, recording, gap, reason, solids = [] } = finding, run = level.runs.get(recording);
   const entry = { sign, name, position, recording, disc: true, ink: reason ? INK.muted : INK.finding, text: sentence(finding.text), labels: [] };
   entry.detail = reason && `Accepted: ${sentence(reason)}`;
-  entry.extras = solids.map(({ box }) => ({ kind: "solid", points: edgesOf(box) }));
+  entry.extras = solids.map(({ box, part = -1 }) => ({ kind: "solid", triangles: outlineOf(level, [part], box) }));
   if (run) {
     const tried = finding.try_from == null ? run.end : run.timeAt(finding.try_from);
     entry.extras.push({ kind: "way", points: run.lines(0, tried) });
-    if (tried < run.end) entry.extras.push({ kind: "try", points: run.lines(tried) });
+    const failed = gap && tried < run.end ? timeOfFailure(level, run, tried, gap[1]) : run.end;
+    if (tried < failed) entry.extras.push({ kind: "try", points: run.lines(tried, failed) });
+    if (failed < run.end) entry.extras.push({ kind: "fall", points: run.lines(failed) });
   }
   if (gap) {
     const [across, rise] = [Math.hypot(gap[1][0] - gap[0][0], gap[1][1] - gap[0][1]), gap[1][2] - gap[0][2]];
@@ -68,7 +86,7 @@ function runEntries(level) {
   const entries = roles.filter(([role], i) => roles.findIndex(([other]) => level[other] === level[role]) === i).map(([role, , sign]) => {
     const recording = level[role], run = level.runs.get(recording), points = run?.lines() ?? [];
     const name = `The ${roles.filter(([other]) => level[other] === recording).map(([, words]) => words).join(" and ")}`;
-    const jumps = recording === level.easiest ? `, with ${counted(level.jumps.length, "jump")} worth listing` : "";
+    const jumps = recording === level.easiest && level.jumps.length ? `, with the ${level.jumps.length > 1 ? `${level.jumps.length} jumps` : "jump"} below` : "";
     return { sign, name, recording, ink: LINES[role].ink, text: `${name}${run ? `: ${run.time} s` : ""}${jumps}.`, lines: [{ kind: role, points }] };
   });
   return [...entries, ...(level.shortcut ? [{ ...note(level.shortcut.text, "!", INK.run), disc: true, position: level.shortcut.position }] : [])];
@@ -76,7 +94,8 @@ function runEntries(level) {
 
 // An entry for a part of a run, from one place to another.
 function partOfRun(level, recording, kind, { from, to, during }) {
-  const run = level.runs.get(recording), span = run && during?.map((time) => run.timeAt(time));
+  const run = level.runs.get(recording), whole = run && during?.map((time) => run.timeAt(time));
+  const span = whole && kind === "jump" ? [from, to].map((end) => run.timeNearest(end, whole)) : whole; // without its run-up
   const known = span && span[1] > span[0];
   const line = { kind, points: known ? run.lines(...span) : [[from, to]] };
   return { disc: true, ink: LINES[kind].ink, position: from, shows: [from, to], recording, span: known ? [Math.max(0, span[0] - RUN_UP), span[1]] : null, line };
@@ -92,7 +111,7 @@ function jumpEntry(level, jump, i) {
 
 function stretchEntry(level, stretch, i) {
   const { line, ...entry } = partOfRun(level, level.run, "stretch", stretch);
-  return { ...entry, sign: `T${i + 1}`, text: sentence(stretch.text), extras: [line] };
+  return { ...entry, sign: `T${i + 1}`, text: `${stretch.spare.toFixed(1)} s to spare.`, detail: capital(stretch.text), extras: [line] };
 }
 
 function markerEntry(level, { kind, number, position, reached, recording }) {
@@ -132,6 +151,7 @@ function peopleEntries({ plays }) {
 function sectionsOf(level) {
   const spawn = { ...note(`spawn at ${place(level.spawn)}`, "S", INK.plain), kind: "spawn", disc: true, position: level.spawn };
   const goal = level.goal && { ...note(`goal at ${place(level.goal)}`, "★", INK.run), kind: "goal", position: level.goal, recording: level.run };
+  if (level.goal_region) goal.lines = [{ kind: "goal", ...level.goal_region }];
   const markers = level.markers.toSorted((a, b) => a.reached - b.reached).map((marker) => markerEntry(level, marker));
   return Object.entries({
     Findings: level.findings.map((finding, i) => findingEntry(level, finding, `${i + 1}`, `Finding ${i + 1}`)),

@@ -42,6 +42,10 @@ class Painter {
     return Math.abs(face.normal[this.view.toward]) < (this.view.above ? UPRIGHT : EDGE_ON);
   }
 
+  isUnderside(face) {
+    return face.normal[2] <= -UPRIGHT && face.kind !== DEADLY;
+  }
+
   // From the furthest to the nearest, so that each storey hides the one below it. From the side, one sees through
   // solids: the faces come first, and then the floor and the walls that are edge on.
   order() {
@@ -49,6 +53,7 @@ class Painter {
     const depth = (item) => {
       if (typeof item === "number") return view.depth(floor.point(item));
       const [far, near] = view.depths(item.box);
+      if (view.above && this.isUnderside(item)) return Math.min(item.top, near + level.body / 2) - 0.01;
       return !this.isEdgeOn(item) ? (far + near) / 2 - (view.above ? 0 : 1e9) : view.above ? Math.min(near + 0.1, far + level.body / 2) : near;
     };
     level.orders ??= new Map();
@@ -69,7 +74,8 @@ class Painter {
     const roofLine = this.hideRoofs ? level.highestReached + level.body : Infinity;
     const isWall = Math.abs(face.normal[2]) < UPRIGHT;
     if (far > Math.min(camera.cut, roofLine) || !camera.sees(face.box)) return;
-    if (view.above && !isWall && face.kind !== DEADLY && (face.normal[2] < 0 || face.normal[2] >= level.footing)) return; // The patches are drawn instead.
+    if (view.above && this.isUnderside(face)) return face.top > Math.min(camera.cut, roofLine) && this.inside(face);
+    if (view.above && !isWall && face.kind !== DEADLY && face.normal[2] >= level.footing) return; // The patches are drawn instead.
     if (view.above && isWall && near - far <= level.step) return;
     const own = [null, INK.deadly, null, INK.moving, INK.climb][face.kind];
     pen.beginPath();
@@ -85,6 +91,16 @@ class Painter {
       pen.lineWidth = 1;
       pen.fill();
     }
+    pen.stroke();
+  }
+
+  // A solid whose top is cut off or hidden is filled, as on a floor plan, so that a wall doesn't look like a corridor.
+  inside(face) {
+    const { pen } = this;
+    pen.beginPath();
+    this.trace(pen, face.points);
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [INK.inside, INK.inside, 1];
+    pen.fill();
     pen.stroke();
   }
 

@@ -23,6 +23,24 @@ const VIEWS = [[0, 1, 2, 1], [0, 2, 1, -1], [1, 2, 0, 1]].map(([right, up, towar
   depths: ([low, high]) => (sign > 0 ? [low[toward], high[toward]] : [-high[toward], -low[toward]]),
 }));
 
+// A line of an entry, as SVG in the level's coordinates. A shape's outline is what shows of its strokes under its fill.
+function drawn({ kind, points, triangles, centre, radius }, aside) {
+  const { right, up } = camera.view, { ink, width, dashes = "none" } = LINES[kind];
+  const shape = (tag) => document.createElementNS($("lines").namespaceURI, tag), group = shape("g");
+  const stroke = (line) => `M${line.map((point) => `${point[right].toFixed(2)} ${point[up].toFixed(2)}`).join("L")}`;
+  const turnsLeft = ([a, b, c]) => (b[right] - a[right]) * (c[up] - a[up]) > (b[up] - a[up]) * (c[right] - a[right]);
+  const d = points?.map(stroke).join("") ?? triangles?.map((corners) => `${stroke(turnsLeft(corners) ? corners : corners.toReversed())}Z`).join("")
+    ?? `M${centre[right] - radius} ${centre[up]}${[2, -2].map((way) => `a${radius} ${radius} 0 0 0 ${way * radius} 0`).join("")}`;
+  group.setAttribute("class", [kind, !points && "shape", aside && "aside"].filter(Boolean).join(" "));
+  group.style = `--ink: ${ink}; --width: ${width}px; --dashes: ${dashes}`;
+  for (const name of points ? ["casing", "line"] : ["line", "fill"]) {
+    const path = group.appendChild(shape("path"));
+    path.setAttribute("class", name);
+    path.setAttribute("d", d);
+  }
+  return group;
+}
+
 // `x` and `y` are the middle of the map, `zoom` is its pixels in a metre, and what is nearer than `cut` is left out.
 const camera = {
   view: VIEWS[0], x: 0, y: 0, zoom: 1, cut: Infinity, width: 1, height: 1,
@@ -44,10 +62,10 @@ const camera = {
 };
 
 const map = {
-  level: null, entries: [], chosen: null, pins: [], runner: null, paintedAt: camera, timer: 0,
+  level: null, entries: [], chosen: null, pins: [], runner: null, poses: [], paintedAt: camera, timer: 0,
 
   show(level, entries, choose) {
-    Object.assign(this, { level, entries, chosen: null, runner: null });
+    Object.assign(this, { level, entries, chosen: null, runner: null, poses: [] });
     const rank = ({ kind, ink }) => (ink === INK.finding ? 0 : kind === "spawn" || kind === "goal" ? 1 : 2);
     this.pins = entries.filter((entry) => entry.position).sort((a, b) => rank(a) - rank(b)).map((entry) => {
       const node = element("button", { className: "pin", title: entry.text, tabIndex: -1, onclick: () => choose(entry) }, signOf(entry));
@@ -57,26 +75,25 @@ const map = {
 
   // The lines and the pins, after a change of view or of what is chosen.
   mark(chosen) {
-    const { right, up } = camera.view, shape = (tag) => document.createElementNS($("lines").namespaceURI, tag);
-    const drawn = ({ kind, points }, aside) => {
-      const { ink, width, dashes = "none" } = LINES[kind], group = shape("g");
-      group.setAttribute("class", aside ? `${kind} aside` : kind);
-      group.style = `--ink: ${ink}; --width: ${width}px; --dashes: ${dashes}`;
-      for (const name of ["casing", "line"]) {
-        const path = group.appendChild(shape("path"));
-        path.setAttribute("class", name);
-        path.setAttribute("d", points.map((line) => `M${line.map((point) => `${point[right].toFixed(2)} ${point[up].toFixed(2)}`).join("L")}`).join(""));
-      }
-      return group;
-    };
     const always = [{ kind: "track", points: this.level.tracks }, ...this.entries.filter((entry) => entry !== chosen).flatMap((entry) => entry.lines ?? [])];
-    const rank = ({ kind }) => ["track", "teleport", "route", "run", "easiest", "jump"].indexOf(kind), own = linesOf(chosen);
+    const rank = ({ kind }) => ["goal", "track", "teleport", "route", "run", "easiest", "jump"].indexOf(kind), own = linesOf(chosen);
     $("lines").replaceChildren(...always.sort((a, b) => rank(a) - rank(b)).map((line) => drawn(line, own.length)), ...own.map((line) => drawn(line)));
     const labels = (chosen?.labels ?? []).map(({ position, text }) => ({ position, node: element("span", { className: "pin label" }, text) }));
     this.pins = [...this.pins.filter((pin) => pin.entry), ...labels];
     for (const { node, entry } of this.pins) node.ariaCurrent = entry === chosen;
     $("pins").replaceChildren(...this.pins.map((pin) => pin.node).reverse());
     this.chosen = chosen;
+    this.markMovers();
+  },
+
+  // The canvas has each moving solid where the level file puts it. These show where they are at the run's moment.
+  markMovers() {
+    $("movers").replaceChildren(...this.poses.map(([mover, pose]) => {
+      const triangles = outlineOf(this.level, this.level.movers[mover]), middle = between(...boxRound(triangles.flat()), 0.5);
+      const [x, y] = [pose.slice(3, 6), pose.slice(6)], axes = [x, y, cross(x, y)];
+      const moved = (point) => middle.map((value, k) => axes.reduce((sum, axis, n) => sum + axis[k] * (point[n] - middle[n]), value + pose[k]));
+      return drawn({ kind: "mover", triangles: triangles.map((corners) => corners.map(moved)) });
+    }));
   },
 
   paint() {
@@ -97,7 +114,7 @@ const map = {
   place() {
     const { x, y, zoom, width, height, view } = camera, then = this.paintedAt;
     $("ground").style.transform = `translate(${(then.x - x) * zoom}px, ${(y - then.y) * zoom}px) scale(${zoom / then.zoom})`;
-    $("lines").setAttribute("transform", `translate(${width / 2} ${height / 2}) scale(${zoom} ${-zoom}) translate(${-x} ${-y})`);
+    $("sheet").setAttribute("transform", `translate(${width / 2} ${height / 2}) scale(${zoom} ${-zoom}) translate(${-x} ${-y})`);
     for (const { node, position } of [...this.pins, { node: $("runner"), position: this.runner ?? [0, 0, 0] }]) {
       node.style.translate = camera.onScreen(position).map((value) => `${value}px`).join(" ");
       node.classList.toggle("cut-off", view.depth(position) > camera.cut + this.level.body && !node.matches(".label"));
@@ -144,7 +161,7 @@ const map = {
   goTo(entry) {
     const { floor } = this.level, spot = entry.position ? [entry.position, ...(entry.shows ?? [])] : [];
     const patches = entry.floor === undefined ? [] : [...floor.kind.keys()].filter((i) => floor.kind[i] === entry.floor).map(floor.point);
-    const points = [...spot, ...patches, ...linesOf(entry).flatMap((line) => line.points.flat())];
+    const points = [...spot, ...patches, ...linesOf(entry).flatMap((line) => line.points?.flat() ?? [])];
     if (!points.length) return this.paint();
     const whole = camera.framing(points), close = spot.length && camera.framing(spot);
     Object.assign(camera, close && whole.zoom < NEAR_ENOUGH ? { ...close, zoom: Math.min(close.zoom, NEAR_ENOUGH) } : whole);
@@ -159,8 +176,10 @@ const map = {
   },
 
   // The camera catches up with the runner when that nears the edge.
-  showRunner(point) {
-    this.runner = point;
+  showRunner(point, poses) {
+    Object.assign(this, { runner: point, poses });
+    this.markMovers();
+    showPointer();
     const [x, y] = point ? camera.onScreen(point) : [MARGIN, MARGIN], edge = MARGIN / 2;
     if (Math.min(x, y, camera.width - x, camera.height - y) < edge) this.move({ x: point[camera.view.right], y: point[camera.view.up] });
     else this.place();
@@ -171,7 +190,8 @@ const linesOf = (entry) => [...(entry?.lines ?? []), ...(entry?.extras ?? [])];
 
 function showPointer(at) {
   const [right, up] = [camera.view.right, camera.view.up].map((axis) => "xyz"[axis]);
-  $("pointer").textContent = at ? `${right} ${at[0].toFixed(1)}, ${up} ${at[1].toFixed(1)}` : `${right} →, ${up} ↑`;
+  const runner = map.runner?.map((value, k) => `${"xyz"[k]} ${value.toFixed(1)}`).join(", ");
+  $("pointer").textContent = at ? `${right} ${at[0].toFixed(1)}, ${up} ${at[1].toFixed(1)}` : runner ?? `${right} →, ${up} ↑`;
 }
 
 function listenToTheMap() {

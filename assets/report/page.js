@@ -12,13 +12,13 @@ function badge({ verdict, findings, complete }) {
 }
 
 // Choosing an entry again goes back to it.
-function choose(entry) {
+function choose(entry, stay = false) {
   for (const other of map.entries) other.button?.setAttribute("aria-current", other === entry);
   map.mark(entry);
   if (map.level.runs.has(entry?.recording)) player.load(entry.recording, entry.span);
   else player.load($("run").value);
   if (entry?.option) entry.option.selected = true; // Several entries may share a recording.
-  entry ? map.goTo(entry) : map.paint();
+  entry && !stay ? map.goTo(entry) : map.paint();
 }
 
 function chooseAndShowInList(entry) {
@@ -45,8 +45,11 @@ async function copyCommand() {
   }
 }
 
+// A place, or a figure and its unit, stays on one line.
+const unbroken = (text) => text.split(/(\(-?\d+, -?\d+, -?\d+\)|\b\d[\d.,]* [ms]\b|\bline \d+)/).map((words, i) => (i % 2 ? element("span", { className: "figure" }, words) : words));
+
 function rowOf(level, entry) {
-  const words = [signOf(entry), element("span", {}, entry.text, entry.detail && element("small", {}, entry.detail))];
+  const words = [signOf(entry), element("span", {}, ...unbroken(entry.text), entry.detail && element("small", {}, ...unbroken(entry.detail)))];
   if (entry.position || entry.recording || entry.floor !== undefined) entry.button = element("button", { className: "entry", onclick: () => choose(entry) }, ...words);
   const replay = entry.name && level.commands[entry.recording]
     && element("button", { className: "replay", ariaLabel: `Replay: ${entry.name}`, onclick: () => showCommand(entry) }, "Replay");
@@ -58,7 +61,7 @@ function showFacts(level, sections) {
   const bars = floorEntries(level).map(({ floor, ink, text }) => element("div", { title: text, style: `flex: ${level.floor.areas[floor]}; background: ${ink}` }));
   $("facts").replaceChildren(
     element("h2", {}, level.title, " ", badge(level)),
-    element("p", {}, sentence(level.summary), level.only && " Only the goal was asked about."),
+    element("p", {}, level.summary !== level.verdict && `${sentence(level.summary)} `, level.only && "Only the goal was asked about."),
     element("div", { className: "meter" }, ...bars),
     element("p", { className: "muted" }, `Reached ${amount(level.reached_area)} of ${amount(level.floor_area)} m² of floor (${share}%).`),
     ...sections.map(([title, entries]) => element(
@@ -78,7 +81,7 @@ function showLegend(level, entries) {
     ["wall", { sign: "│", ink: INK.wall }], ["no footing", { sign: "■", ink: INK.steep }],
     ...[[CLIMBABLE, "climbable", "│", INK.climb], [MOVING, "moving", "│", INK.moving], [DEADLY, "deadly", "■", INK.deadly], [WATER, "water", "■", INK.water]]
       .filter(([kind]) => faces.has(kind)).map(([, name, sign, ink]) => [name, { sign, ink }]),
-    ...Object.entries(LINES).filter(([kind, { name }]) => name && lines.has(kind)).map(([, { name, ink, dashes }]) => [name, { sign: dashes ? "┅" : "━", ink }]),
+    ...Object.entries(LINES).filter(([kind, { name }]) => name && lines.has(kind)).map(([kind, { name, ink, dashes }]) => [name, { sign: kind === "solid" ? "▣" : dashes ? "┅" : "━", ink }]),
     ...entries.filter((entry) => entry.kind).map((entry) => [entry.kind, entry]),
     ...[["lost", "lost", INK.lost], ["gained", "gained", INK.gained], ["visits", "where people went", INK.visit]]
       .filter(([key]) => level[key]?.length).map(([, name, ink]) => [name, { sign: "■", ink }]),
@@ -104,6 +107,7 @@ async function openLevel(number) {
   map.mark(null);
   player.load(level.runs.has(level.run) ? level.run : runs[0]?.recording);
   map.fit();
+  if (level.findings.length) choose(entries[0], true);
   document.body.ariaBusy = false;
 }
 

@@ -21,7 +21,7 @@ const player = {
     $("time").value = this.t = clamp(t, 0, run?.end ?? 0);
     const now = this.t < run?.end ? Math.min(this.t, run.time).toFixed(1) : run?.time;
     $("time").ariaValueText = $("time-text").textContent = run ? `${now} of ${run.time} s` : "No run";
-    map.showRunner(shown ? run.at(this.t) : null);
+    map.showRunner(shown ? run.at(this.t) : null, shown ? run.posesAt(this.t) : []);
   },
 
   play() {

@@ -14,9 +14,8 @@ from ..errors import printable, say
 from ..level.model import Level
 from ..level.reader import reference_to
 from ..shell import level_arguments
-from ..sim.recording import recording_text, steps_taken
+from ..sim.recording import recording_text
 from ..sim.simulation import Order
-from ..sim.steps import Step
 from .context import Context
 from .examine import examine
 from .floor_map import FloorMap
@@ -29,6 +28,7 @@ from .report.folder import PAGE_NAME, ReportFolder
 from .report.junit import JUNIT, junit_xml
 from .report.lines import conclusion, lines_of
 from .report.page import drawing_of
+from .report.runs import Mover, Replay, movers_of, replay
 from .report.stored import REPORT_NAME, StoredLevel, read_report, remember
 from .results import Result
 
@@ -91,7 +91,7 @@ class _LevelTest:
             other = self._examine(options.earlier_feel, proofs, lambda verdict, summary: None, is_first_of_two=True)
             before = self._entry(other, {}), other.floor
         result = self._examine(feel, proofs, lambda verdict, summary: self._say_summary(summary))
-        names, paths = self._record(result, feel)
+        names, replays = self._record(result, feel)
         entry, extras = self._entry(result, names), dict[str, Any]()
         entry["notes"] += self._comparison_notes(stored)
         if before:
@@ -104,7 +104,7 @@ class _LevelTest:
         self._say_summary(entry["summary"])
         for line in lines_of(entry, self._report.command):
             self._say(line)
-        drawing = drawing_of(level, feel, result.floor, entry, paths) | extras
+        drawing = drawing_of(level, feel, result.floor, entry, replays) | extras
         for_the_game = {"run": list(map(point, result.path)), "route": list(map(point, result.route_path))}
         self._report.add_level(entry, drawing, {"patches": result.floor.stored(), **for_the_game})
 
@@ -135,17 +135,18 @@ class _LevelTest:
                 on_verdict=on_verdict,
             )
 
-    def _record(self, result: Result, feel: Feel) -> tuple[dict[str, str], dict[str, tuple[float, list[Step]]]]:
-        """Make a recording of each run. Returns each run's file name, and each file's tick rate and path."""
+    def _record(self, result: Result, feel: Feel) -> tuple[dict[str, str], dict[str, Replay]]:
+        """Make a recording of each run. Returns each run's file name, and what each file played."""
         runs = runs_of(result)
         roles = {orders: role for role, orders in reversed(runs.items())}  # Equal runs share the first one's file.
-        taken = self._pool.map(_steps_taken, [(feel, orders) for orders in roles])
-        names, paths = {}, {}
-        for (orders, role), steps in zip(roles.items(), taken, strict=True):
-            text = recording_text(feel, orders, steps)
+        movers = movers_of(self._level)
+        taken = self._pool.map(_replay, [(feel, orders, movers) for orders in roles])
+        names, replays = {}, {}
+        for (orders, role), played in zip(roles.items(), taken, strict=True):
+            text = recording_text(feel, orders, played.steps)
             names[role] = self._report.add_file(self._level.path.stem, role, ".toml", text)
-            paths[names[role]] = feel.simulation.tick_rate, steps
-        return {role: names[roles[orders]] for role, orders in runs.items()}, paths
+            replays[names[role]] = played
+        return {role: names[roles[orders]] for role, orders in runs.items()}, replays
 
     def _entry(self, result: Result, names: dict[str, str]) -> Entry:
         options = self._options
@@ -177,8 +178,8 @@ class _LevelTest:
             say(line if line.startswith(" ") else f"{self._level.path.stem}: {line}")
 
 
-def _steps_taken(context: Context, job: tuple[Feel, Sequence[Order]]) -> list[Step]:
-    return steps_taken(context.level, *job)
+def _replay(context: Context, job: tuple[Feel, Sequence[Order], list[Mover]]) -> Replay:
+    return replay(context.level, *job)
 
 
 def _patches_only_in(floor: FloorMap, other: FloorMap) -> list[list[float]]:

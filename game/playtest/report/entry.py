@@ -102,8 +102,8 @@ def entry_of(result: Result, recordings: Mapping[str, str]) -> Entry:
                 "gap": finding.gap and list(map(point, finding.gap)),
                 "try_from": finding.try_from and round(finding.try_from * PATH_STEP, 2),
                 "solids": [
-                    {"name": str(part.source), "box": list(map(point, part.bounds))}
-                    for part in (level.parts[solid] for solid in finding.solids)
+                    {"name": str(level.parts[n].source), "box": list(map(point, level.parts[n].bounds)), "part": n}
+                    for n in finding.solids
                 ],
             }
             for number, finding in enumerate(result.findings, 1)

@@ -28,7 +28,7 @@ def lines_of(entry: Entry, command: Callable[[Entry, str], str]) -> Iterator[str
         timing = "" if jump["timing"] is None else f", after setting off within {jump['timing']:.2f} s"
         name = "next hardest" if number else "hardest jump"
         yield f"{name}: from {place(jump['from'])} to {place(jump['to'])}, with {margins}{timing}"
-    yield from (f"timed: {stretch['text']}" for stretch in entry["stretches"])
+    yield from (f"timed: {stretch['spare']:.1f} s to spare {stretch['text']}" for stretch in entry["stretches"])
     yield from (f"note: {note}" for note in entry["notes"])
     yield from (f"not checked: {question}" for question in entry["unchecked"])
     for finding in entry["accepted"]:

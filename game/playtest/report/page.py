@@ -16,39 +16,38 @@ from controller import Hull, Mesh
 from controller.vec import Vec, vec
 
 from ...config.schema import Feel
-from ...level.arrays import Array, box_round, face_normals, facing_outward, posed
-from ...level.model import Level, Part
+from ...level.arrays import Array, face_normals, facing_outward, posed
+from ...level.markers import MARKERS
+from ...level.model import Level, Part, Spot
 from ...level.switches import Relay
 from ...level.tessellate import triangles_of
 from ...paths import ASSETS
-from ...sim.steps import Step
+from ...sim.triggers import region_of
 from ..floor_map import NO_WAY_FOUND, PREDICTED, FloorMap, packed
 from ..survey.arrays import folded
 from .entry import Entry, point
+from .runs import Replay, box_of, drawn_run, is_drawn, movers_of, packed_run, rounded
 
 Drawing = dict[str, Any]
 
 _SCRIPTS = ("level.js", "entries.js", "ground.js", "map.js", "player.js", "page.js")
 _PLAIN, _DEADLY, _WATER, _MOVING, _CLIMBABLE = range(5)  # What a face belongs to, as in level.js.
 _MOST_FACES = 120_000  # The smallest are left out past this, or the map would take seconds to paint.
-_GRAIN = 64  # Coordinates are rounded to this many in a metre, so that they deflate well.
-_POINTS_A_SECOND = 20  # of a run's path
-_LEAPS = {"wrap", "respawn", "teleport"}  # A line is broken at these events.
 _TRACK_POINTS, _MOST_TRACKS, _SHORTEST_TRACK = 48, 500, 0.5
 
 
-def drawing_of(
-    level: Level, feel: Feel, floor: FloorMap, entry: Entry, paths: Mapping[str, tuple[float, Sequence[Step]]]
-) -> Drawing:
-    """All that the page shows of one level. `paths` has each recording's tick rate and steps, by its file's name."""
+def drawing_of(level: Level, feel: Feel, floor: FloorMap, entry: Entry, replays: Mapping[str, Replay]) -> Drawing:
+    """All that the page shows of one level. `replays` has each recording, by its file's name."""
     feel = level.feel_in_force(feel)
     finishes = {entry[role] for role in ("run", "easiest", "route")}
     return entry | {
         "patches": floor.stored(),
         "faces": _faces(level),
-        "runs": {name: _run(steps, rate, name in finishes) for name, (rate, steps) in paths.items() if steps},
+        "runs": {name: drawn_run(played, name in finishes) for name, played in replays.items()},
+        "movers": [mover.parts for mover in movers_of(level)],
         "spawn": point(level.spawn.position),
         "goal": level.goal and point(level.goal.position),
+        "goal_region": level.goal and _region(level.goal),
         "parts": list(_parts(level)),
         "tracks": list(_tracks(level)),
         "body": feel.body.height,
@@ -57,46 +56,29 @@ def drawing_of(
     }
 
 
-def _run(steps: Sequence[Step], tick_rate: float, is_finish: bool) -> dict[str, Any]:
-    """A run is timed as the game times it: from its first move, and a finish until it touches the goal."""
-    waited = next((tick for tick, step in enumerate(steps) if step.clock), 0)
-    last = next((tick for tick, step in enumerate(steps) if is_finish and "goal" in step.events), len(steps) - 1)
-    leaps = {tick for tick in range(waited, last + 1) if not _LEAPS.isdisjoint(steps[tick].events)}
-    ticks = {
-        *range(waited, last, max(1, round(tick_rate / _POINTS_A_SECOND))),
-        last,
-        *leaps,
-        *(tick - 1 for tick in leaps),
-    }
-    rows = [(0.0, *steps[max(0, waited - 1)].position, False)]
-    rows += [((n + 1 - waited) / tick_rate, *steps[n].position, n in leaps) for n in sorted(ticks) if n >= waited]
-    return _packed_run(np.array(rows), steps[last].clock if is_finish else rows[-1][0], waited / tick_rate)
-
-
-def _packed_run(rows: Array, seconds: float, waited: float = 0.0) -> dict[str, Any]:
-    """The time is written here, since the script would round it another way than the summary does."""
-    rows[:, 1:4] = _rounded(rows[:, 1:4])
-    return {"path": packed(rows, "<f4"), "time": f"{seconds:.1f}", "waited": waited}
-
-
-def _rounded(points: Array) -> Array:
-    return np.round(points * _GRAIN) / _GRAIN
+def _region(goal: Spot) -> dict[str, Any]:
+    """What the body has to touch: a ball, or the triangles of a box."""
+    region = region_of(goal, MARKERS["goal"].lift)
+    if isinstance(region, Part):
+        return {"triangles": rounded(_triangles(region)).tolist()}
+    return {"centre": point(region.centre), "radius": region.radius}
 
 
 def _faces(level: Level) -> dict[str, str]:
-    parts = [part for part in level.parts if part.finish.collide or part.finish.deadly or part.finish.water]
-    meshes = [_triangles(part) for part in parts]
+    numbers = [number for number, part in enumerate(level.parts) if is_drawn(part)]
+    meshes = [_triangles(level.parts[number]) for number in numbers]
     corners = np.concatenate([np.zeros((0, 3, 3)), *meshes])
-    kinds = np.repeat([_kind(part) for part in parts], np.array([len(mesh) for mesh in meshes], int))
+    owners = np.repeat(np.array(numbers, int), np.array([len(mesh) for mesh in meshes], int))
+    kinds = np.array(list(map(_kind, level.parts)), int)[owners]
     middles = corners.mean(1, keepdims=True)
     corners += folded(middles, level.wrap) - middles
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
     largest = np.sort(np.argsort(-areas, kind="stable")[:_MOST_FACES])
-    return _packed_faces(corners[largest], kinds[largest])
+    return _packed_faces(corners[largest], kinds[largest]) | {"parts": packed(owners[largest], "<u4")}
 
 
 def _packed_faces(corners: Array, kinds: Array) -> dict[str, str]:
-    return {"corners": packed(_rounded(corners), "<f4"), "kinds": packed(kinds, "u1")}
+    return {"corners": packed(rounded(corners), "<f4"), "kinds": packed(kinds, "u1")}
 
 
 def _triangles(part: Part) -> Array:
@@ -150,8 +132,7 @@ def _worked_by(level: Level, switch: str) -> list[Vec]:
 
 
 def _middle(part: Part) -> Vec:
-    """Where the level file puts it. A mesh's origin may be far from its triangles."""
-    return vec(np.mean(box_round(posed(triangles_of(part.shape), part.pose)), axis=0))
+    return vec(np.mean(box_of([part]), axis=0))
 
 
 def _tracks(level: Level) -> Iterator[list[list[float]]]:
@@ -175,7 +156,7 @@ def _migrated(old: Drawing) -> Drawing:
     def run(points: list[list[float]], seconds: float) -> dict[str, Any]:
         steps = np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1)
         leaps = steps > min([size / 2 for size in old["wrap"] if size], default=np.inf)
-        return _packed_run(np.column_stack([np.linspace(0, seconds, len(points)), points, leaps]), seconds)
+        return packed_run(np.column_stack([np.linspace(0, seconds, len(points)), points, leaps]), seconds)
 
     walls, slopes = unpacked(old["walls"], "<f4", 6), unpacked(old["slopes"], "<f4", 8)
     halves = [walls[:, [0, 1, 4, 2, 3, 4, 2, 3, 5]], walls[:, [0, 1, 4, 2, 3, 5, 0, 1, 5]]]
