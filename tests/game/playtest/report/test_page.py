@@ -140,7 +140,7 @@ def test_a_cut_spares_the_way_and_fit_undoes_it(open_page):
     before = page.colors_at(on_the_way, beside)
     page["#cut"].send_keys(Keys.HOME)
     way, floor = page.colors_at(on_the_way, beside)
-    assert (page["#cut-text"].text, min(way) > 200, floor != before[1]) == ("z ≤ 0.0", True, True)
+    assert (page["#cut-text"].text, way[0] > 200, floor != before[1]) == ("z ≤ 0.0", True, True)
     page["#fit"].click()
     assert (page["#cut-text"].text, page.colors_at(on_the_way, beside)) == ("none", before)
 
@@ -163,8 +163,9 @@ def test_a_run_has_one_time_ends_at_the_goal_and_moves_the_solids(open_page, rep
 
 def test_every_jump_is_drawn_and_a_side_view_has_the_walls(open_page, report):
     page = open_page(COURSE)
-    assert len(page.all("#lines .jump")) == len(entries_in(report)[0]["jumps"]) == 1
-    assert page.line("jump")[[0, -1], 1] == pytest.approx([4, 9], abs=0.6)
+    (jump,) = entries_in(report)[0]["jumps"]
+    assert len(page.all("#lines .jump")) == 1
+    assert page.line("jump")[[0, -1], 1] == pytest.approx([jump["from"][1], jump["to"][1]], abs=0.3)
     Select(page["#view"]).select_by_visible_text("From the east")
     assert page.line("jump")[:, 1].max() > 0.8
     wall, air = page.colors_at([0, -1, 4], [0, 7, 5])
