@@ -47,6 +47,12 @@ class Batch(Thread):
             self._loaded[name] = self._manager.get_sound(self._path(name))
         return self._loaded.get(name)
 
+    def load_one(self) -> bool:
+        """Returns whether all are loaded. A stem takes some milliseconds, so a frame should load only one."""
+        for name in list(self._made)[:1]:
+            self.get(name)
+        return self.done and not self._made
+
     def close(self) -> None:
         """Stop making them and playing them, and give their memory back."""
         self._closed = True

@@ -52,8 +52,9 @@ class MusicPlayer:
         self._volume, self._finish_left = volume, max(0.0, self._finish_left - dt)
         if self.playing is not wanted:
             self._presence = ease(self._presence, 0.0, _FADE_OUT, dt)
+            is_ready = wanted and wanted.stems.load_one()
             if self._presence < _SILENT:
-                self._change_to(wanted if wanted and wanted.stems.done else None)
+                self._change_to(wanted if is_ready else None)
         elif self._finish_left:
             self._presence = ease(self._presence, 0.0, _HUSH, dt)
         else:

@@ -77,7 +77,7 @@ def listen(write, monkeypatch):
     """Every sound is a click here, since only which is played matters."""
     monkeypatch.setattr(sounds_module, "_all_sounds", lambda: ((name, CLICK) for name in EFFECTS | LOOPS))
     monkeypatch.setattr(player, "stems_of", lambda piece: ((name, CLICK) for name in (*player.LAYERS, "finish")))
-    return lambda *blocks, **more: Listener(level_of(write, *blocks, **more)).play(0.1)
+    return lambda *blocks, **more: Listener(level_of(write, *blocks, **more)).play(0.2)
 
 
 def effects(listener):
