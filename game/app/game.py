@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from math import inf
+from math import atan, degrees, inf
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from ..sim.timeline import Timeline
 from ..ui.canvas import Screen
 from ..ui.loading import LoadingCard
 from ..view.stage import is_software, usable_quality
+from ..view.trail import slopes_of
 from ..view.view import View
 from . import status
 from .bug_report import save_bug_report
@@ -227,6 +228,9 @@ class Game:
         view.wear(shop.outfit if shop else self.closet.worn)
         camera.close_up |= view.posing
         camera.aside = _ROOM_FOR_A_PAGE * (camera.close_up and any(page.aside for page in pages))
+        if self.menus.tuning and not camera.close_up:  # It stands in the middle of what the panel leaves free.
+            offset = (1 - sum(self.menus.panel.free)) * slopes_of(self.base.camLens)[0]
+            camera.aside = min(_ROOM_FOR_A_PAGE, degrees(atan(offset)))
         return dt if shop else animated
 
     def _sum_up(self) -> None:

@@ -48,13 +48,14 @@ class Interface:
         if menus.tuning and not menus.pages and game.trail.moment is None:
             menus.panel.plot(body.time, hypot(*sim.hero.velocity[:2]), body.position[2])
         prompts = self.coach.strip(options.prompts, game.prompts, sim.feel, self._on_signs, dt) if playing else []
-        held = [] if game.trail.moment is None else ["TRAIL: MOVE TO PLAY ON"]
+        held = [] if game.trail.moment is None else ["PAUSED ON THE TRAIL. MOVE TO RESUME"]
+        feel_b = ["FEEL B"] * (game.tuner.active.name == "B" and not menus.tuning)
         shown = HudStatus(
             screen=screen,
             run=status.run_status(play, game.journey),
             prompts=prompts,
             hint=self.hint,
-            modes=status.modes(play, game.tuner.active.name, [*held, *(display.mode for display in displays)]),
+            modes=status.modes(play, [*feel_b, *held, *(display.mode for display in displays)]),
             error=game.tuner.error or game.library.error,
             crosshair=not (game.camera.outside or held) or any(display.crosshair for display in displays),
             timer=options.timer,

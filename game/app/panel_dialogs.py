@@ -206,4 +206,4 @@ class PanelDialogs:
             "Save as a preset": partial(self.save_preset, feel, after_saving),
             risky: discard,
         }
-        self._ask(f"Feel {feel.name} isn't saved", f"Its changes are {lost}.", answers)
+        self._ask(f"Feel {feel.name} isn't saved", f"You would lose {lost}.", answers)

@@ -23,7 +23,10 @@ from .trail import Trail
 from .tuner import Tuner
 
 GROUPS = tuple(dict.fromkeys(ENTRIES[key].group for key in TUNING_KEYS))
-_HOW_TO = "Drag a slider, or use the wheel or the arrows. Click its value, or press Enter, to type one."
+_HOW_TO = (
+    "Drag a slider, or use the wheel or the arrows. Drag further from its row for finer steps. "
+    "Click its value, or press Enter, to type one."
+)
 _NO_TRAIL = "Run or jump, and that move is drawn in the level. It is played again as you change a setting."
 _SWITCHES = ("jump.height", "dash.distance", "skid.deceleration", "crouch_slide.start_speed")
 """While one of these is 0 its move is off, and the other settings of its group are hidden."""
@@ -82,7 +85,10 @@ class PanelRows:
             return self._fixed_setting(item, key, fixed.get(key, item.value))
         if key in adjusted:
             item.reset = partial(tuner.reset, key)
-            item.help += f" × goes back to {setting_text(*only(origin, [key]).popitem())}."
+            ((rule, value),) = only(origin, [key]).items()
+            item.help += (
+                f" × goes back to {value_text(value, about.unit) if rule == key else setting_text(rule, value)}."
+            )
         return item
 
     def _fixed_setting(self, item: Item, key: str, value: Any) -> Item:
@@ -130,7 +136,7 @@ class PanelRows:
             Item("Undo", lambda: self._tell(tuner.undo()), help=undo, dim=not feel.undos),
             Item("Redo", lambda: self._tell(tuner.redo()), help=redo, dim=not feel.redos, beside=True),
             Item(f"Flip to {tuner.other.name}", lambda: self._tell(tuner.flip()), help=flip, beside=True),
-            Item(ask, self._advice.ask, help="Bots look for a way to the goal with this feel, while you play on."),
+            Item(ask, self._advice.ask, help="Bots look for a way to the goal while you play on.", plate=True),
             Item("Save as a preset", dialogs.save_preset, help="Keeps this feel and its camera under a name."),
             Item("Save to config" + f" ({unsaved})" * bool(unsaved), dialogs.save_config, help=save, beside=True),
         ]

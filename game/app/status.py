@@ -52,17 +52,16 @@ def hint(play: Play, prompts: Prompts, courses: Mapping[Gate, Course]) -> str:
     signs = [(sign.position, sign.text) for sign in standing if "{" in sign.text or len(sign.text) > 34]
     signs += [(gate.position, f"{course.title}  ·  {course.caption}") for gate, course in courses.items()]
     distance, text = min(((level.distance(place, here), text) for place, text in signs), default=(0.0, ""))
-    return prompts.fill_in(text).replace("\n", "   ") if distance < _READING_DISTANCE else ""
+    return prompts.fill_in(text).replace("\n", " ") if distance < _READING_DISTANCE else ""
 
 
-def modes(play: Play, feel: str, others: Iterable[str]) -> str:
+def modes(play: Play, others: Iterable[str]) -> str:
     states = {
         "REPLAY": play.script,
         "REWIND": play.rewinding,
         "FREE FLIGHT": play.flying,
         "TIME STOPPED": play.frozen,
         "SLOW MOTION": play.slow,
-        "FEEL B": feel == "B",
     }
     return "  ·  ".join([*(name for name, on in states.items() if on), *filter(None, others)])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import dist
 from time import perf_counter
 
 import numpy as np
@@ -22,10 +23,17 @@ from ..view.view import View
 
 # The replays get this much of a frame: so many seconds, or this share of it where the drawing is slow anyway.
 _WORK_TIME, _WORK_SHARE = 0.008, 0.25
+_SAME_PLACE = 0.15  # metres
+_DEEPEST_FALL = 2.5  # The side view follows a missed jump only so many metres down, or the jump would be a speck.
 
 
-def _points(retake: Retake) -> NDArray[np.float64]:
-    return np.array([sample.position for sample in retake.samples])
+def _points(retake: Retake, moment: float | None) -> NDArray[np.float64]:
+    """Those that the side view must show. The ghost's place is always among them."""
+    points = np.array([sample.position for sample in retake.samples])
+    footing = np.array([not sample.flying for sample in retake.samples])
+    wanted = points[:, 2] >= points[footing, 2].min(initial=points[0, 2]) - _DEEPEST_FALL
+    wanted[min(round((moment or 0.0) / retake.dt), len(points) - 1)] = True
+    return np.compress(wanted, points, axis=0)
 
 
 class Trail:
@@ -147,7 +155,7 @@ class Trail:
             # In a repeating level, it is the copy of the trail that is nearest to the camera.
             self._shift, anchor, near = ZERO, retake.samples[-1].position, player.position
             if self.from_side and self._view:
-                self._framing = self._framing or Framing(_points(retake), self._view.sensor)
+                self._framing = self._framing or Framing(_points(retake, self.moment), self._view.sensor)
                 anchor, near = self._framing.middle, ZERO
             elif self.moment is not None:
                 anchor, near = self._body_at_moment(retake, self.moment).position, ZERO
@@ -162,7 +170,7 @@ class Trail:
         self._side = None
         if self._framing and self._view:
             for retake in self.retakes.values():
-                self._framing.include(_points(retake), retake.feel.body.height)
+                self._framing.include(_points(retake, self.moment), retake.feel.body.height)
             self._side = self._framing.view(self._shift, slopes_of(self._lens), free_share)
         return self._side and self._side.eye
 
@@ -187,8 +195,11 @@ class Trail:
                 line.draw(retake.samples, retake.dt)
             line.place(self._shift, on_top=retake is active)
             ghost = None if self.moment is None else self._body_at_moment(retake, self.moment)
-            inside = retake is active and not (self.from_side or view.camera.outside)
-            line.show_ghost(None if inside else ghost, retake.feel.body.height, dt)
+            if retake is active:
+                hidden = not (self.from_side or view.camera.outside)  # The camera is in it.
+            else:  # Two ghosts in one place would flicker through each other.
+                hidden = bool(ghost and self._ghost_at and dist(ghost.position, self._ghost_at) < _SAME_PLACE)
+            line.show_ghost(None if hidden else ghost, retake.feel.body.height, dt)
         if self._sim and active and self.moment is not None:
             view.avatar.set_opacity(0.0)
             view.scene.update(self._sim.world.time, view.eye.origin, self._sim)

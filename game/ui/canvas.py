@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -32,6 +33,7 @@ MEDALS = MEDAL_COLORS
 _LEAST_ZOOM = 2 / 3  # Text that is drawn any smaller can't be read, so a small window shows less instead.
 _LEAST_SIZE = 10
 _LEAST_ROOM = (880.0, 480.0)
+_BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=[msx]\b)")
 
 
 class Screen(NamedTuple):
@@ -76,13 +78,9 @@ def _extent(words: str, pixels: int, heavy: bool, wrap: float) -> tuple[float, i
 
 
 @lru_cache(512)
-def _lettered(words: str, pixels: int, heavy: bool, wrap: float, tint: Tint, align: str, shadow: bool) -> TextNode:
+def _lettered(words: str, pixels: int, heavy: bool, wrap: float, tint: Tint, align: str) -> TextNode:
     """A menu is drawn anew in each frame of a drag, and nearly all of its words stay the same."""
-    text = lettering(words, font(pixels, heavy=heavy), tint, align, wrap)
-    if shadow:
-        text.set_shadow(0, max(1, round(pixels / 16)) / pixels)
-        text.set_shadow_color(*INK, 0.7)
-    return text
+    return lettering(words, font(pixels, heavy=heavy), tint, align, wrap)
 
 
 class Canvas:
@@ -126,10 +124,21 @@ class Canvas:
 
     def diamond(self, x: float, y: float, size: float, tint: Tint) -> None:
         """Centred on the point."""
-        pivot = self.root.attach_new_node("diamond")
-        pivot.set_pos(x * self.zoom, 0, -y * self.zoom)
-        self.box(x - size / 2, y - size / 2, size, size, tint, size / 5).wrt_reparent_to(pivot)
-        pivot.set_r(45)
+        self._centred(x, y, size, size, tint, size / 5).set_r(45)
+
+    def cross(self, x: float, y: float, size: float) -> None:
+        """A round button with a cross, centred on the point."""
+        self._centred(x, y, size, size, ACCENT, size)
+        for turn in (45, -45):
+            self._centred(x, y, 0.6 * size, 0.13 * size, DARK, 1).set_r(turn)
+
+    def _centred(self, x: float, y: float, width: float, height: float, tint: Tint, radius: float) -> Node:
+        """A box that turns about its middle. Those at one point share it exactly, however their sizes are rounded."""
+        with self.group() as pivot:
+            box = self.box(0, 0, width, height, tint, radius)
+        box.set_pos(-box.get_sx() / 2, 0, -box.get_sz() / 2)
+        pivot.set_pos(round(x * self.zoom), 0, -round(y * self.zoom))
+        return pivot
 
     def _pixels(self, size: float) -> int:
         return max(6, round(size * self.zoom))
@@ -145,12 +154,11 @@ class Canvas:
         *,
         heavy: bool = False,
         wrap: float = 0,
-        shadow: bool = False,
     ) -> Node:
         """`y` is the middle of the first line."""
         pixels = self._pixels(size)
         node = self.root.attach_new_node("words")
-        node.attach_new_node(_lettered(words, pixels, heavy, wrap * self.zoom / pixels, tint, align, shadow))
+        node.attach_new_node(_lettered(words, pixels, heavy, wrap * self.zoom / pixels, tint, align))
         node.set_pos_hpr_scale(
             round(x * self.zoom), 0, -round((y + 0.33 * size) * self.zoom), 0, 0, 0, pixels, 1, pixels
         )
@@ -168,6 +176,7 @@ class Canvas:
         align: str = "left",
     ) -> None:
         """Text that is wrapped to a box, and made smaller where it would still not fit."""
+        words = _BEFORE_A_UNIT.sub("\N{NO-BREAK SPACE}", words)
         while size > _LEAST_SIZE and self.measure(words, size, width)[1] > height:
             size -= 1
         self.text(x + width / 2 * (align == "center"), top + 0.6 * size, words, size, tint, align, wrap=width)

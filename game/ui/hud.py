@@ -109,7 +109,9 @@ class Hud:
         )
         if (status.run.level.gates and progress.clock) or progress.finished:  # It would cover what matters now.
             self._title_left = min(self._title_left, _TITLE_FADE)
-        if self._toast and self._toast_left < 0:
+        # A message from before a page opened would only cover its help. A new one has cleared the status.
+        outdated = covered and self._status and not self._status.covered
+        if self._toast and (self._toast_left < 0 or outdated):
             self._toast, self._status = "", None
         self._split_left -= dt
         if self._split is not None and self._split_left < 0:
@@ -184,21 +186,23 @@ class Hud:
             _banner(canvas, 20, status.modes, 15, PANEL, between=status.free)
 
     def _draw_title(self, level: Level) -> None:
+        """It is on a plate, since a level's sky may be as pale as the letters."""
         canvas = self._title
-        size = 56 if canvas.width > 1100 else 40
-        name = canvas.fitted(level.name.upper(), size, canvas.width - 540, heavy=True)
-        canvas.text(canvas.width / 2, 46, name, size, TEXT, "center", heavy=True, shadow=True)
+        size, middle, room = 44 if canvas.width > 1100 else 34, canvas.width / 2, canvas.width - 640
+        name = canvas.fitted(level.name.upper(), size, room, heavy=True)
+        width = canvas.measure(name, size, heavy=True)[0] + 48
+        canvas.box(middle - width / 2, 16, width, size + 16, GLASS, 22)
+        canvas.text(middle, 24 + size / 2, name, size, TEXT, "center", heavy=True)
         if level.blurb:
-            _banner(canvas, 84, level.blurb, 19, GLASS)
+            _banner(canvas, size + 38, level.blurb, 19, GLASS)
 
     def _draw_notices(self, status: HudStatus) -> None:
         y = _banner(self.notices, 12, status.error, 17, ERROR) if status.error else 0
         if self._toast and status.covered:
             _banner(self.notices, self.notices.height - 6, self._toast, 18, PANEL, upward=True)
         elif self._toast:
-            _banner(
-                self.notices, max(y + 8, 68 if status.crowded else 136), self._toast, 18, PANEL, between=status.free
-            )
+            top = 68 if status.crowded else 200 if self._title_left > 0 else 88
+            _banner(self.notices, max(y + 8, top), self._toast, 18, PANEL, between=status.free)
 
     def _draw_progress(self, status: HudStatus) -> None:
         canvas, run, level = self._steady, status.run, status.run.level

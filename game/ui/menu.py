@@ -14,6 +14,8 @@ from .canvas import ACCENT, DARK, DIM, ERROR, FAINT, TEXT, WARNING, Canvas, Tint
 
 _STEP = 0.04
 _WHEEL_STEP = 0.008  # One notch of the wheel moves a slider by this share of its length.
+_HANDLE = 9  # A press this near to a slider's handle takes hold of it without moving it.
+_FINE_DRAG = 12  # For each so many units that the pointer is above or below its row, a drag is that much finer.
 _RESET_WIDTH, _SCROLL_BAR, _COLUMN = 26, 20, 118
 
 
@@ -36,6 +38,7 @@ class Item:
     warns: bool = False  # Its detail or value is drawn as a warning.
     dim: bool = False  # It has nothing to do, or its value only follows from another.
     tabs: bool = False  # for a choice: all of them are shown side by side
+    plate: bool = False  # for a button: it is drawn as those are that share a line
     beside: bool = False  # for a button: it shares the line of the one before it
     pinned: bool = False  # It stays in view while the rest scroll.
 
@@ -172,6 +175,7 @@ class Menu:
             return True
         index, before = self.item_at(x, y), self.focus
         self.focus = before if index is None else index
+        self._scroll_to(self._first)  # The boxes may be from before a turn of the wheel, which must not be undone.
         return self.focus != before
 
     def press(self, x: float, y: float) -> bool:
@@ -192,11 +196,26 @@ class Menu:
         elif not item.slides:
             self.navigate("left" if item.about and start - 12 < x < start + 30 else "accept")
         elif start - 12 < x < start + span + 12:
-            self._dragged = lambda x, _: self._items[self.focus].slide_to((x - start) / span)
-            self.point(x, y)
+            self._start_drag(item, box, x)
         elif x > start:
             self.navigate("accept")
         return True
+
+    def _start_drag(self, item: Item, box: Box, pressed_at: float) -> None:
+        """A pixel of a slider can be 5% of its value, which is too coarse to make a jump just reach a ledge."""
+        (start, span), share, last = box.track, item.share, pressed_at
+        if abs(pressed_at - start - span * share) > _HANDLE:
+            share = (pressed_at - start) / span
+            item.slide_to(share)
+
+        def drag(x: float, y: float) -> None:
+            nonlocal share, last
+            if x != last:
+                away = max(0.0, abs(y - box.top - box.height / 2) - box.height)
+                share, last = share + (x - last) / span / (1 + away / _FINE_DRAG), x
+                self._items[self.focus].slide_to(share)
+
+        self._dragged = drag
 
     def release(self) -> None:
         self._dragged = None
@@ -236,7 +255,8 @@ class Menu:
             for place, index in enumerate(line):
                 width = area.width / len(line)
                 box = self.boxes[index] = Box(area.left + place * width, top, width, row)
-                _draw_item(canvas, self._items[index], box, focused=index == self.focus, shares=len(line) > 1)
+                item = self._items[index]
+                _draw_item(canvas, item, box, focused=index == self.focus, plate=item.plate or len(line) > 1)
         if len(shown) < len(scrolling):
             bar = self._bar = Box(area.left + area.width, self.boxes[shown[0]].top, _SCROLL_BAR, row * room)
             step = bar.height / len(scrolling)
@@ -245,20 +265,20 @@ class Menu:
         return focused
 
 
-def _draw_item(canvas: Canvas, item: Item, box: Box, *, focused: bool, shares: bool) -> None:
+def _draw_item(canvas: Canvas, item: Item, box: Box, *, focused: bool, plate: bool) -> None:
     size, y = max(16.5, 0.5 * box.height), box.top + box.height / 2
     if item.tabs and item.about:
         width = box.width / len(item.about.choices)
         for place, choice in enumerate(item.about.choices):
-            plate, ink = (ACCENT if focused else TEXT, DARK) if choice == item.value else (FAINT, TEXT)
-            canvas.box(box.left + place * width + 2, box.top + 2, width - 4, box.height - 8, plate)
+            tint, ink = (ACCENT if focused else TEXT, DARK) if choice == item.value else (FAINT, TEXT)
+            canvas.box(box.left + place * width + 2, box.top + 2, width - 4, box.height - 8, tint)
             canvas.text(box.left + (place + 0.5) * width, y - 2, choice, 0.9 * size, ink, "center")
         return
     lit = focused and item.about is None and not item.columns  # A focused button is filled, so its text is dark.
     ink = DARK if lit else WARNING if item.warns else DIM if item.dim else TEXT
-    if focused or shares:
-        canvas.box(box.left + 2 * shares, box.top + 2, box.width - 4 * shares, box.height - 4, ACCENT if lit else FAINT)
-    if shares:
+    if focused or plate:
+        canvas.box(box.left + 2 * plate, box.top + 2, box.width - 4 * plate, box.height - 4, ACCENT if lit else FAINT)
+    if plate:
         canvas.text(box.left + box.width / 2, y, canvas.fitted(item.label, size, box.width - 10), size, ink, "center")
         return
     right = box.left + box.width - 14
@@ -293,5 +313,4 @@ def _draw_value(canvas: Canvas, item: Item, box: Box, size: float, *, focused: b
         canvas.text(start, y - 1, "‹", 1.3 * size, DIM)
         canvas.text(right, y - 1, "›", 1.3 * size, DIM, "right")
     if item.reset:
-        canvas.box(right + 5, y - 9, 18, 18, ACCENT, 9)
-        canvas.text(right + 14, y - 0.5, "×", 17, DARK, "center")
+        canvas.cross(right + 14, y, 18)

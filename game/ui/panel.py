@@ -21,7 +21,8 @@ from .menu import Box, Menu
 _ROOM = (940.0, 530.0)
 _WIDTH, _ROW, _TITLE, _HELP = 400, 28, 46, 76
 _FACTS, _NOTES = 236, 330  # widths
-_FACTS_HEIGHT, _GRAPH = 256, 60
+_FIGURES, _GRAPH = 126, 60  # heights
+_ROOM_FOR_GRAPHS = 1100  # A narrower canvas gets only the figures, or too little of the level would be left.
 _GRAPH_SECONDS = 4.0
 
 
@@ -63,13 +64,10 @@ class TuningPanel:
         item = self.menu.draw(canvas, Box(left, 12 + _TITLE, _WIDTH, rows), _ROW)
         canvas.paragraph(left + 8, 18 + _TITLE + rows, _WIDTH - 16, _HELP - 12, item.explanation, 15, DIM)
         self._draw_notes(notes)
-        self._graphed = (screen, feel) if facts else None
-        self._graphs.show(facts)
+        self._graphed = (screen, feel) if facts and canvas.width >= _ROOM_FOR_GRAPHS else None
+        self._graphs.show(bool(self._graphed))
         if facts:
-            top = canvas.height - 12 - _FACTS_HEIGHT
-            plots = [(name, feel, FEEL_COLORS[name]) for name, feel in feels]
-            draw_jumps(canvas, 12, top - 8 - PLOT_HEIGHT, _FACTS + 24, plots)
-            self._draw_facts(feel, top)
+            self._draw_facts(feels)
 
     def _draw_notes(self, notes: Sequence[Note]) -> None:
         canvas, bottom = self.canvas, self.canvas.height - 12
@@ -81,14 +79,18 @@ class TuningPanel:
             canvas.text(left + 12, bottom - height + 41, note.text[:500], 15, wrap=width - 24)
             bottom -= height + 8
 
-    def _draw_facts(self, feel: Feel, top: float) -> None:
-        canvas = self.canvas
-        canvas.box(12, top, _FACTS + 24, _FACTS_HEIGHT, PANEL, 16)
-        for index, (name, value) in enumerate(_facts(feel).items()):
+    def _draw_facts(self, feels: Sequence[tuple[str, Feel]]) -> None:
+        canvas, height = self.canvas, _FIGURES + 2 * (_GRAPH + 5) * bool(self._graphed)
+        top = canvas.height - 12 - height
+        canvas.box(12, top, _FACTS + 24, height, PANEL, 16)
+        for index, (name, value) in enumerate(_facts(feels[-1][1]).items()):
             canvas.text(24, top + 20 + 21 * index, name, 15, DIM)
             canvas.text(24 + _FACTS, top + 20 + 21 * index, value, 15, TEXT, "right")
-        for column in (1, 2):
-            canvas.box(24, self._graph_top(column), _FACTS, _GRAPH, FAINT)
+        if self._graphed:
+            plots = [(name, feel, FEEL_COLORS[name]) for name, feel in feels]
+            draw_jumps(canvas, 12, top - 8 - PLOT_HEIGHT, _FACTS + 24, plots)
+            for column in (1, 2):
+                canvas.box(24, self._graph_top(column), _FACTS, _GRAPH, FAINT)
 
     def _graph_top(self, column: int) -> float:
         return self.canvas.height - 18 - (_GRAPH + 5) * (3 - column)

@@ -13,8 +13,8 @@ from controller.vec import Vec
 from ..view.geometry import Node
 from .canvas import ACCENT, DARK, Canvas, Screen
 
-_SIDE, _TOP, _BOTTOM = 96, 128, 120  # the margins that it keeps, clear of the rest of the HUD
-_HEIGHT, _TIP = 28, 15
+_SIDE, _TOP, _BOTTOM = 96, 156, 140  # the margins that it keeps, clear of the rest of the HUD
+_HEIGHT, _TIP = 28, 18
 _ARRIVED, _FADE = 3.5, 2.0  # It fades out over so many metres, and is gone this near.
 
 
@@ -66,9 +66,11 @@ class Pointer:
         width = self._width = canvas.measure(f"{label}  88 m", 16, heavy=True)[0] + 24
         with canvas.group() as whole:
             with canvas.group() as tip:
-                for size, tint in ((_TIP + 4, DARK), (_TIP, ACCENT)):
+                for size, tint in ((_TIP + 5, DARK), (_TIP, ACCENT)):
                     canvas.diamond(0, 0, size, tint)
-            canvas.box(-width / 2 - 2, -_HEIGHT / 2 - 2, width + 4, _HEIGHT + 4, DARK, 12)
-            canvas.box(-width / 2, -_HEIGHT / 2, width, _HEIGHT, ACCENT, 10)
+            # The rim is equally wide all round only if the sizes are whole pixels.
+            x, y, rim = (round(k * canvas.zoom) / canvas.zoom for k in (width / 2, _HEIGHT / 2, 2))
+            for more, tint in ((rim, DARK), (0, ACCENT)):
+                canvas.box(-x - more, -y - more, 2 * (x + more), 2 * (y + more), tint, 10 + more)
             words = canvas.changing_text(0, 0, 16, DARK, "center", heavy=True)
         return whole, tip, words

@@ -33,9 +33,9 @@ FEEL_COLORS = {"A": GOLD, "B": color_of("#52c7ff")}
 
 _LINE, _BEAD, _EVENT = 0.0045, 0.0075, 0.0125  # radii, as shares of the picture's height
 _BEAD_TIME = 0.1  # The beads are evenly spaced in time, so their spacing shows the speed.
-_THROUGH_WALLS = 0.3  # opacity
+_THROUGH_WALLS, _GHOST_OPACITY = 0.3, 0.9
 _QUAD = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)])
-_SIDE_PITCH = -9.0  # A little from above, so that the tops of ledges show.
+_SIDE_PITCH = -12.0  # A little from above, so that the tops of ledges show.
 _SIDE_MARGIN, _LEAST_SPAN = 1.5, 3.0  # metres round the trail, and the least half width that is shown
 _PROBES, _PROBE_HEIGHT = 16, 0.6  # The side view tries whether so many points over the trail can be seen.
 _MOST_HIDDEN = 0.25  # Up to this share of them may be hidden, since the line shows faintly through walls anyway.
@@ -102,7 +102,7 @@ class TrailLine:
         if body and not self._ghost:
             self._ghost = Avatar(self._stage, ghost=self._color)
         if self._ghost:
-            self._ghost.set_opacity(0.8 if body else 0.0)
+            self._ghost.set_opacity(_GHOST_OPACITY if body else 0.0)
             if body:
                 self._ghost.update(body, height, dt)
 

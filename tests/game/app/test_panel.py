@@ -110,7 +110,7 @@ def test_every_row_can_be_reached_and_its_help_fits(game, screen):
             if (words := menus.panel.menu.focused.explanation) not in seen:
                 seen.add(words)
                 texts = menus.panel.canvas.root.find_all_matches("**/+TextNode")
-                text = next(path for path in texts if path.node().get_wtext() == words)
+                text = next(path for path in texts if path.node().get_wtext().split() == words.split())
                 low, _ = text.get_tight_bounds(game.base.render2d)
                 assert (low.z > -1 + 12 / screen.height, text.get_parent().get_sz() >= 8) == (True, True), words
 
