@@ -43,9 +43,12 @@ class Coach:
         if prompts.gamepad != self._gamepad:
             self._gamepad, self._lesson, self._left = prompts.gamepad, {}, 0.0
         known = self._known[self._gamepad]
+        taught = {name: what for lesson in _lessons(feel) for name, what in lesson.items()}
         if mode != "once":
-            shown, known = {name: what for lesson in _lessons(feel) for name, what in lesson.items()}, set()
+            shown, known = taught, set()
         else:
+            # A move that the last level granted may be gone. It is said when it comes back.
+            self._lesson = {name: taught[name] for name in self._lesson if name in taught}
             self._left -= dt * ("move" in known)  # The first lesson waits for the player.
             if self._lesson and self._lesson.keys() <= known:
                 self._left = min(self._left, _LINGER)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from controller import Pose
 from controller.easing import smooth
-from controller.vec import along, scale
+from controller.vec import ZERO, along, heading_of, scale, sub
 
 from ..ui.canvas import Screen
 from ..ui.credits import Caption, Captions
@@ -86,6 +86,8 @@ class Ending:
             return None
         pose, share = view.camera.pose, smooth((self.seconds - CROWNED_AT) / _RETREAT_TIME)
         back = _NEAR * smooth(self.seconds) + (_FAR - _NEAR) * share
-        hit = view.sensor.sweep(pose.origin, scale(pose.y, -back), _CAMERA_RADIUS)
-        origin = along(pose.origin, pose.y, -(hit.distance if hit else back))
+        # It backs straight away from the goat, which so keeps its place in the picture, beside the last page.
+        toward = Pose.at(ZERO, (heading_of(sub(view.avatar.feet, pose.origin)), view.camera.pitch, 0.0)).y
+        hit = view.sensor.sweep(pose.origin, scale(toward, -back), _CAMERA_RADIUS)
+        origin = along(pose.origin, toward, -(hit.distance if hit else back))
         return Pose.at(origin, (view.camera.heading, view.camera.pitch + _LOOK_UP * share, 0.0))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import hypot
+from math import dist, hypot
 from typing import TYPE_CHECKING
 
 from controller import InterpolatedBody
@@ -69,6 +69,9 @@ class Interface:
         self.hud.show_notes("" if menus.pages or menus.tuning else game.prompts.fill_in(notes), screen)
         target = game.journey.target(sim, crowned=game.closet.owns(CROWN)) if playing and options.pointer else None
         sighting = target and Sighting(
-            target.label, game.view.eye.unapply(target.position), slopes_of(game.base.camLens)
+            target.label,
+            dist(target.position, body.position),
+            game.view.eye.unapply(target.position),
+            slopes_of(game.base.camLens),
         )
         self._pointer.update(screen, sighting, dt)

@@ -15,6 +15,7 @@ from ..view.trophies import Course
 from .library import LevelLibrary
 
 _GATE_HEIGHT, _MARKER_HEIGHT = 1.8, 2.8  # where the pointer's tip goes, over a gate's foot, a flag's and the goal's
+_OVER_A_SOLID = 0.5
 
 
 class Target(NamedTuple):
@@ -68,4 +69,4 @@ class Journey:
         opened = level.wiring[GAME_SWITCH].followers if GAME_SWITCH in level.wiring else []
         places = [summit, *(part.pose.origin for part in opened if isinstance(part, Part))]
         place = min(places, key=lambda place: level.distance(place, sim.hero.position))
-        return Target("Your reward", along(place, Z, _GATE_HEIGHT))
+        return Target("Your reward", along(place, Z, _OVER_A_SOLID))

@@ -94,7 +94,7 @@ class PanelRows:
     def _fixed_setting(self, item: Item, key: str, value: Any) -> Item:
         """The level's value is shown. The user's own can still be changed, for the other levels."""
         own = setting_text(*only(values_of(self._tuner.config), [key]).popitem())
-        help = f"This level sets it. Your own {own} is felt in the others; press to change that."
+        help = f"This level sets it. The other levels use your {own}. Choose this row to change that."
         act = item.type_in if item.slides and item.type_in else partial(item.nudge, 1)
         shown = value_text(value, ENTRIES[key].about.unit)
         return Item(item.label, act, shown, help=help, tag="set by this level", dim=item.dim)

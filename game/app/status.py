@@ -12,7 +12,8 @@ from ..sim.simulation import Simulation
 from ..ui.canvas import medal_within
 from ..ui.gauges import Countdown, HeldKey
 from ..ui.hud import RunStatus
-from ..view.palette import GOLD, SWITCH
+from ..view.palette import SWITCH
+from ..view.switches.emblems import emblems_of
 from ..view.trophies import Course
 from .journey import Journey
 from .play import Play
@@ -35,10 +36,12 @@ def run_status(play: Play, journey: Journey) -> RunStatus:
 
 
 def gauges(sim: Simulation) -> tuple[list[HeldKey], list[Countdown]]:
+    """Each has the colour of its switch's emblem in the level."""
     if not sim.switches.on:
         return [], []
-    keys = [HeldKey(key.title, key.color or GOLD) for key in sim.switches.keys_held()]
-    return keys, [Countdown(SWITCH, *timer) for timer in sim.switches.timers().values()]
+    emblems, timers = emblems_of(sim.level), sim.switches.timers()
+    keys = [HeldKey(key.title, emblems[key.switch].color) for key in sim.switches.keys_held()]
+    return keys, [Countdown(emblems[name].color if name in emblems else SWITCH, *timers[name]) for name in timers]
 
 
 def hint(play: Play, prompts: Prompts, courses: Mapping[Gate, Course]) -> str:

@@ -287,7 +287,7 @@ def _draw_item(canvas: Canvas, item: Item, box: Box, *, focused: bool, plate: bo
     canvas.text(box.left + 14, y, label, size, ink)
     if item.tag:
         x = box.left + 22 + canvas.measure(label, size)[0]
-        canvas.box(x, y - 9, canvas.measure(item.tag, 13)[0] + 12, 18, DARK if lit else FAINT, 9)
+        canvas.box(x, y - 9, canvas.measure(item.tag, 13)[0] + 14, 18, DARK if lit else FAINT, 9)
         canvas.text(x + 6, y, item.tag, 13, ACCENT)
     if item.detail:
         canvas.text(

@@ -15,11 +15,12 @@ from .canvas import ACCENT, DARK, Canvas, Screen
 
 _SIDE, _TOP, _BOTTOM = 96, 156, 140  # the margins that it keeps, clear of the rest of the HUD
 _HEIGHT, _TIP = 28, 18
-_ARRIVED, _FADE = 3.5, 2.0  # It fades out over so many metres, and is gone this near.
+_ARRIVED, _FADE = 3.0, 2.0  # It fades out over so many metres, and is gone this near.
 
 
 class Sighting(NamedTuple):
     label: str
+    distance: float  # from the player
     place: Vec  # in the camera's axes: right, ahead and up
     slopes: tuple[float, float]  # the tangents of half the picture's angles, across and up
 
@@ -39,7 +40,7 @@ class Pointer:
             return
         if not self._parts or (sighting.label, screen) != self._drawn:
             self._parts = self._draw(screen, sighting.label)
-        (whole, tip, words), (right, ahead, up), distance = self._parts, sighting.place, hypot(*sighting.place)
+        (whole, tip, words), (right, ahead, up), distance = self._parts, sighting.place, sighting.distance
         if round(distance) != self._metres:
             self._metres = round(distance)
             words.set_wtext(f"{sighting.label}  {self._metres} m")

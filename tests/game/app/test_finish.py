@@ -195,20 +195,20 @@ def test_a_ghost_that_stands_on_nothing_is_not_drawn(start_game, write):
     assert (opacities[0] > 0.5, opacities[2]) == (True, 0)
 
 
-@pytest.mark.parametrize("missing", [0, 1])
-def test_the_hub_counts_the_stars_and_opens_its_reward_for_all_of_them(start_game, missing):
+def test_the_hub_counts_the_stars_and_opens_its_reward_for_all_of_them(start_game):
     game = start_game(read_level(find_level("hub")))
     names = [gate.level for gate, course in game.journey.gates.items() if course.has_goal]
-    for name in names[missing:]:
-        game.records.submit(name, Feel(), Record(70.0, (0,)))
-    game.go_to("hub")
-    frames(game, 0.1)
-    assert f"Stars {len(names) - missing} of {len(names)}" in on_screen(game)
-    (lid,) = (part for part in game.play.sim.level.parts if part.name == "lid")
-    x, y, _ = lid.pose.origin
-    game.play.script = iter([Order(Intent(), teleport=(x, y, 1.0))] + [Order()] * 300)
-    frames(game, 5)
-    assert (game.play.sim.hero.position[2] > 20, game.play.sim.hero.mode) == (not missing, "ground")
+    x, y, _ = next(part for part in game.play.sim.level.parts if part.name == "lid").pose.origin
+    for missing in (1, 0):
+        for name in names[missing:]:
+            game.records.submit(name, Feel(), Record(70.0, (0,)))
+        game.restart()
+        frames(game, 0.1)
+        assert f"Stars {len(names) - missing} of {len(names)}" in on_screen(game)
+        game.play.script = iter([Order(Intent(), teleport=(x, y, 1.0))] + [Order()] * 300)
+        for _ in range(300):
+            game.play.tick()
+        assert (game.play.sim.hero.position[2] > 20, game.play.sim.hero.mode) == (not missing, "ground")
 
 
 def test_an_unknown_mode_and_event_raise_nothing_and_reach_the_ghost(start_game, write, monkeypatch):

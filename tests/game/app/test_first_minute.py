@@ -34,6 +34,27 @@ def test_each_control_is_said_once_and_one_that_a_sign_names_is_left_to_it(start
     assert said == [["Move"], [], ["Crouch"], [], ["View"], []]
 
 
+def test_a_move_is_no_longer_taught_in_a_level_that_lacks_it(start_game, write):
+    game = start_game(level_of(write, FLOOR, "[settings]\njump.wall_kick = 9", name="kicks.toml"))
+    game.interface.coach.note(["move", "look", "jump", "sprint", "crouch", "climb"])
+    run_until(game, lambda: "Kick off a wall" in on_screen(game))
+    game.restart(level_of(write, FLOOR))
+    game.frame(0)
+    assert "Kick off a wall" not in on_screen(game)
+
+
+def test_a_page_that_opens_is_not_covered_by_an_old_message(start_game, write):
+    game = start_game(level_of(write, FLOOR))
+    game.tell("Old news")
+    game.frame(0)
+    game.menus.pause()
+    game.frame(0)
+    assert "Old news" not in on_screen(game)
+    game.tell("Fresh news")
+    game.frame(0)
+    assert "Fresh news" in on_screen(game)
+
+
 def test_the_timer_and_the_prompts_can_be_hidden(start_game, write):
     game = start_game(course(write, FLOOR, GOAL))
     assert ("0:00.00" in on_screen(game), "Jump" in on_screen(game)) == (True, True)

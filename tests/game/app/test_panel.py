@@ -115,6 +115,21 @@ def test_every_row_can_be_reached_and_its_help_fits(game, screen):
                 assert (low.z > -1 + 12 / screen.height, text.get_parent().get_sz() >= 8) == (True, True), words
 
 
+def test_a_slider_is_taken_hold_of_without_a_jump_and_is_finer_away_from_its_row(game):
+    menu = game.menus.panel.menu
+    box = menu.boxes[labels(game).index("Height")]
+    x, y = box.track[0] + box.track[1] * focus(game, "Height").share + 4, box.top + box.height / 2
+    gains = []
+    for away in (0, 100):
+        menu.press(x, y)
+        assert game.tuner.config.jump.height == 1.5
+        menu.point(x + 5, y + away)
+        menu.release()
+        gains.append(game.tuner.config.jump.height - 1.5)
+        game.tuner.undo()
+    assert 0 < 5 * gains[1] < gains[0]
+
+
 def type_in(game, text):
     for character in text:
         game.menus.type(character)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from game.app.status import gauges
 from game.ui.canvas import Screen
 from game.ui.screens import Result
+from game.view.switches.emblems import COLORS
 from tests.game.app.test_finish import frames, on_screen, run_until
 from tests.game.view.test_picture import pixels
 from tests.kit import FLOOR, SPAWN, block, level_of, slab, solid
@@ -63,6 +65,14 @@ def test_a_held_key_and_a_running_timer_are_in_the_hud(start_game, write):
     assert game.play.sim.switches.timers()["door"].left == pytest.approx(1, abs=0.06)
     frames(game, 1.1)
     assert ("gold" in on_screen(game).lower(), "0.0" in on_screen(game)) == (True, False)
+
+
+def test_each_key_has_its_own_colour_in_the_hud(start_game, write):
+    names = ["first", "second"]
+    doors = [slab((9, 10), (y, y + 1), 3, motion={"path": [[0, 0, 3]], "switch": n}) for y, n in enumerate(names)]
+    game = start_game(level_of(write, FLOOR, *doors, *(block("[[key]]", position=[0, 0, 1], switch=n) for n in names)))
+    frames(game, 0.1)
+    assert {key.tint for key in gauges(game.play.sim)[0]} == set(COLORS[:2])
 
 
 @pytest.mark.parametrize("screen", [Screen(320, 240), Screen(640, 360, 1.5), Screen(600, 900), Screen(2560, 1080, 1.5)])

@@ -74,6 +74,19 @@ def test_the_trail_goes_on_across_the_seam_of_a_repeating_level(start_game, writ
     assert ends(game)["A"][1] > 8
 
 
+def test_the_side_view_of_a_missed_jump_stays_above_the_floor_until_the_ghost_goes_down(start_game, write):
+    game = start_game(level_of(write, PIT, spawn="respawn_below = -30\n[spawn]\nposition = [0, 0, 0.01]"))
+    jump(game)
+    run_until(game, lambda: game.play.sim.progress.respawns)
+    ends(game)
+    game.trail.switch_view()
+    game.frame(0)
+    assert game.view.eye.origin[2] > 0
+    game.trail.scrub(game.trail.seconds)
+    game.frame(0)
+    assert game.base.camLens.project(game.view.eye.unapply(game.trail.retakes["A"].samples[-1].position), Point2())
+
+
 def test_the_side_view_shows_the_whole_trail_beside_the_panel_and_cuts_off_a_wall(start_game, write):
     walls = [slab((x, x + 1), (-20, 20), top=9, thickness=9) for x in (-3, 2)]
     game = start_game(level_of(write, FLOOR, *walls))
