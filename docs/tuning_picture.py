@@ -21,7 +21,7 @@ def main() -> None:
     game = unseen_game("high")
     game.go_to("ramps")
     play, trail = game.play, game.trail
-    orders = [Order(teleport=_START), *[Order()] * 10, *[_RUN] * 30, *[_JUMP] * 52, *[Order()] * 90]
+    orders = [Order(teleport=_START), *[Order()] * 10, *[_RUN] * 22, *[_JUMP] * 56, *[Order()] * 90]
     play.script = iter(orders)
     for _ in orders:
         play.tick()
@@ -33,7 +33,7 @@ def main() -> None:
     while not trail.settled:
         game.frame(0.0)
     trail.switch_view()
-    trail.scrub(1.18)
+    trail.scrub(1.13)
     game.menus.rows.menu.focus, game.menus.stale = 3, True
     for _ in range(8):
         game.frame(0.1)
