@@ -144,6 +144,7 @@ function peopleEntries({ plays }) {
   return [
     note(`${plays.finishes.length} of ${counted(plays.attempts, "attempt")} finished, in ${counted(plays.recordings, "recording")}`),
     ...plays.places.slice(0, MOST_PLACES).map(({ kind, position, count }) => ({ ...note(`${kind} at ${place(position)}: ${count}×`, SIGNS[kind], INK.visit), disc: true, position })),
+    ...(plays.notes ?? []).map((text) => note(text)),
     ...plays.skipped.map((text) => note(`left out: ${text}`)),
   ];
 }

@@ -34,6 +34,7 @@ class Painter {
     pen.lineJoin = pen.lineCap = "round";
     for (const item of this.order()) typeof item === "number" ? this.patch(item) : this.face(item);
     this.water();
+    if (!this.view.above) this.boxEdges();
     for (const key of ["lost", "gained"]) this.cells(level[key], INK[key], (size) => [size, 0.85]);
     this.cells(level.visits, INK.visit, (seconds) => [1, Math.min(0.95, 0.45 + 0.2 * Math.log2(1 + 4 * seconds))]);
   }
@@ -53,7 +54,7 @@ class Painter {
     const depth = (item) => {
       if (typeof item === "number") return view.depth(floor.point(item));
       const [far, near] = view.depths(item.box);
-      if (view.above && this.isUnderside(item)) return Math.min(item.top, near + level.body / 2) - 0.01;
+      if (view.above && this.isUnderside(item)) return Math.min(item.top ?? near, near + level.body / 2) - 0.01;
       return !this.isEdgeOn(item) ? (far + near) / 2 - (view.above ? 0 : 1e9) : view.above ? Math.min(near + 0.1, far + level.body / 2) : near;
     };
     level.orders ??= new Map();
@@ -127,6 +128,19 @@ class Painter {
       pen.fill();
       pen.stroke();
     }
+  }
+
+  // From the side, every box shows its edges, however it is turned and whatever is in front. A face's longest side is a diagonal.
+  boxEdges() {
+    const { pen, camera, view } = this, path = new Path2D();
+    for (const { points, box, boxed, kind } of this.level.faces) {
+      if (!boxed || kind === WATER || view.depths(box)[0] > camera.cut || !camera.sees(box)) continue;
+      const sides = points.map((point, n) => [point, points[(n + 1) % 3]]).sort((a, b) => distance(...a) - distance(...b));
+      for (const side of sides.slice(0, 2)) this.trace(path, side);
+    }
+    [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [INK.wall, 1, 0.3];
+    pen.stroke(path);
+    pen.globalAlpha = 1;
   }
 
   // It is one path, so that faces that overlap don't darken each other.

@@ -3,6 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const MARGIN = 45; // pixels round what is framed
 const [NEAR_ENOUGH, CLOSEST_FRAMING] = [16, 32]; // Pixels in a metre at which a gap can be read, and at which it still has surroundings.
+const CLOSEST_FIT = 90; // The same, for the whole of a tiny level.
 const PIN_ROOM = 17; // A pin that is within this many pixels of a more important one is drawn small.
 const REPAINT_AFTER = 90; // Milliseconds. A large level takes a moment to paint, so during a drag its picture is only moved.
 
@@ -54,10 +55,10 @@ const camera = {
     const [[left, bottom], [right, top]] = [this.onScreen(low), this.onScreen(high)];
     return right >= 0 && left <= this.width && bottom >= 0 && top <= this.height;
   },
-  framing(points) {
+  framing(points, closest = CLOSEST_FRAMING) {
     const [low, high] = boxRound(points), { right, up } = this.view;
     const zoom = (k, room) => Math.max(room / 2, room - 2 * MARGIN) / (high[k] - low[k]);
-    return { x: (low[right] + high[right]) / 2, y: (low[up] + high[up]) / 2, zoom: Math.min(CLOSEST_FRAMING, zoom(right, this.width), zoom(up, this.height)) };
+    return { x: (low[right] + high[right]) / 2, y: (low[up] + high[up]) / 2, zoom: Math.min(closest, zoom(right, this.width), zoom(up, this.height)) };
   },
 };
 
@@ -153,7 +154,7 @@ const map = {
   },
 
   fit() {
-    Object.assign(camera, camera.framing(this.level.box));
+    Object.assign(camera, camera.framing(this.level.box, CLOSEST_FIT));
     this.cutAt(Infinity);
   },
 

@@ -5,6 +5,12 @@ const MOST_OPEN = 30; // A section of markers or parts that has more entries sta
 
 let opening = -1; // The level that was last asked for.
 
+// A level's address is its name, since the levels change places when one is tested again.
+function addressOf({ name, level }) {
+  const shared = report.levels.filter((other) => other.name === name).length > 1;
+  return `#${encodeURIComponent((shared ? level : name).toWellFormed())}`;
+}
+
 function badge({ verdict, findings, complete }) {
   const [text, look] = verdict === "blocked" ? [verdict, "bad"] : verdict === "undecided" ? [verdict, "unsure"]
     : findings.length ? [counted(findings.length, "finding"), "bad"] : complete ? ["clean", "good"] : ["incomplete", "unsure"];
@@ -63,7 +69,7 @@ function showFacts(level, sections) {
     element("h2", {}, level.title, " ", badge(level)),
     element("p", {}, level.summary !== level.verdict && `${sentence(level.summary)} `, level.only && "Only the goal was asked about."),
     element("div", { className: "meter" }, ...bars),
-    element("p", { className: "muted" }, `Reached ${amount(level.reached_area)} of ${amount(level.floor_area)} m² of floor (${share}%).`),
+    element("p", { className: "muted" }, `Reached ${amount(level.reached_area)} of ${amount(level.floor_area)} m² of floor (${share}%)${level.only || !level.complete ? " before the search stopped" : ""}.`),
     ...sections.map(([title, entries]) => element(
       "details", { open: entries.length <= MOST_OPEN || !["Markers", "Parts"].includes(title) },
       element("summary", {}, title), ...entries.map((entry) => rowOf(level, entry)),
@@ -132,12 +138,13 @@ $("facts").onkeydown = (event) => {
 };
 $("copy").onclick = copyCommand;
 $("key").open = innerWidth > 900 && innerHeight > 650;
-$("levels").append(...report.levels.map((data, number) => element("button", { onclick: () => (location.hash = number + 1) }, data.title, " ", badge(data))));
+$("levels").append(...report.levels.map((data) => element("button", { onclick: () => (location.hash = addressOf(data)) }, data.title, " ", badge(data))));
 listenToTheMap();
 listenToThePlayer();
 // The address keeps the level, for reloading after another playtest. It opens at the first that needs attention.
 window.onhashchange = () => {
-  const asked = Number(location.hash.slice(1)) - 1, troubled = report.levels.findIndex((data) => data.findings.length || !data.complete);
-  openLevel(asked in report.levels ? asked : Math.max(0, troubled));
+  const asked = report.levels.findIndex((data) => addressOf(data) === location.hash);
+  const troubled = report.levels.findIndex((data) => data.findings.length || !data.complete);
+  openLevel(asked < 0 ? Math.max(0, troubled) : asked);
 };
 window.onhashchange();

@@ -10,6 +10,7 @@ from ...errors import printable
 from ...outputs import Kind, head_of
 from ..results import place
 from .entry import Entry, open_questions
+from .lines import lines_of
 
 JUNIT = Kind("a JUnit XML file", lambda path: bool(re.match(rb"\s*(<\?xml[^>]*>\s*)?<testsuite", head_of(path))))
 
@@ -27,7 +28,8 @@ def junit_xml(entries: list[Entry], seconds: list[float], command: Callable[[Ent
             if outcome:
                 detail = ElementTree.SubElement(case, outcome, message=printable(message))
                 detail.text = printable(message + (f"\nWatch it: {command(entry, recording)}" if recording else ""))
-        ElementTree.SubElement(suite, "system-out").text = printable("\n".join([entry["summary"], *entry["notes"]]))
+        lines = [entry["summary"], *lines_of(entry, command)]
+        ElementTree.SubElement(suite, "system-out").text = printable("\n".join(lines))
     for group in (root, *root):
         group.set("tests", str(len(group.findall(".//testcase"))))
         group.attrib |= {count: str(len(group.findall(f".//{tag}"))) for count, tag in _COUNTS.items()}

@@ -26,7 +26,7 @@ LEVELS = {
     "course": f'name = "{TITLE}"\n' + START + WALL + FERRY + far_side(5) + block("[[collectible]]", position=[1, 1, 1]),
     "gap": START + slab((-2, 2), (4, 8), 1, 2) + far_side(24),
 }
-COURSE, GAP = 1, 2
+COURSE, GAP = LEVELS
 WIDE, NARROW = (1100, 700), (640, 700)
 
 
