@@ -95,7 +95,8 @@ def encode_like(text: str, data: bytes) -> bytes:
     """An edited text, with the encoding, the byte order mark and the line ends of the data that it came from."""
     decoded = _decoded(data)
     text = text.replace("\n", "\r\n") if "\r\n" in (decoded.unicode_markup or "") else text
-    return data[: data.find(decoded.markup)] + text.encode(decoded.original_encoding or "utf-8")
+    mark = data[: len(data) - len(decoded.markup)] if decoded.markup else b""
+    return mark + text.encode(decoded.original_encoding or "utf-8")
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
