@@ -81,14 +81,15 @@ class BotAdvice:
         if not self._of_level:
             return Note("No bots here", "The bots run only where the game is started with Python.")
         if self.busy:
-            return Note("Trying…", f"The bots are trying this level with {feel}.")
+            return Note("Trying…", f"The bots are trying this level with {feel}. A close call can take minutes.")
         answer = self._of_level.answers[0]
         heading, tint = {
             FINISHED: ("It can be finished", AHEAD),
             BLOCKED: ("It can't be finished", WARNING),
             UNDECIDED: ("Undecided: there may be a way", ACCENT),
         }.get(answer.verdict, ("Nothing to finish", ACCENT))
-        return Note(heading, f"With {feel}, {answer.text.rstrip('.')}.", tint)
+        detail = answer.text.removeprefix(f"{answer.verdict}: ").rstrip(".")  # The heading gives the verdict.
+        return Note(heading, f"With {feel}: {detail}.", tint)
 
 
 def summary(answers: list[Answer], count: int) -> str:

@@ -90,8 +90,9 @@ def test_the_verdict_counts_the_moves_that_can_be_made_in_the_air(write, moves, 
     feel = tuned(**settings).feel
     longest = max(gap / 10 for gap in range(400) if judge_jump(feel, gap / 10, rise).possible)
     assert judge_jump(feel, longest, rise).text.startswith(f"A jump with {moves} makes it")
-    verdicts = [can_finish(level_of(write, START + far_side(longest + more, rise)), feel).verdict for more in (-0.5, 1)]
-    assert verdicts == ["finished", "blocked"]
+    # The playtest's bound is too generous to rule out a gap that is only a metre too long, so the bots just try.
+    levels = (level_of(write, START + far_side(longest + more, rise)) for more in (-0.5, 1))
+    assert [can_finish(level, feel, effort=0.01).verdict == "finished" for level in levels] == [True, False]
 
 
 def test_the_point_is_copied_as_toml_and_on_a_mover_as_a_waypoint_needs_it(start_game, write, monkeypatch, capsys):
