@@ -29,6 +29,8 @@ from game.sim.timeline import Timeline
 from game.soak.clutter import random_intents
 from tests.game.app.test_saving import RUN
 from tests.game.level.models.test_gltf import draco_model
+from tests.game.sim.test_switches import ARENA, door, plate
+from tests.game.test_released import LOGIC, SAMPLES
 from tests.gltf_kit import GROUND, WALL, Gltf, image_bytes, turn
 from tests.kit import FLOOR, SPAWN, block, level_of, solid
 
@@ -141,13 +143,41 @@ def test_levels(write):
     fuzz(write, "l.toml", LEVEL, use_level)
 
 
+def ask_everything(sim):
+    influences = sim.influences()
+    sim.facts(), sim.fates(influences), sim.foresee(influences), sim.switches.timers(), sim.switches.moving()
+
+
+def test_a_levels_logic_and_includes(write):
+    write("room.toml", plate(-0.5, "a", mode="toggle") + door(["a", "k"], pause=[0.1], ease=[1], phase=0.1))
+    more = block("[[include]]", file="room.toml", heading=9, shared=["k"], name="r", repeat={"count": 2, "turn": 5})
+
+    def use(path):
+        sim = Simulation(read_level(path), Feel())
+        for y in (0, -1, 2, -1.8, 5):
+            sim.play(Order(teleport=(0.0, y, 0.05)))
+            sim.play(Order(respawn=y == 5))
+        ask_everything(sim)
+        assert all(isfinite(k) for part in sim.level.parts for k in sim.pose_of(part, 3.0).origin)
+
+    fuzz(write, "l.toml", "\n".join([*ARENA, more]), use, tries=TRIES // 2)
+
+
+def test_stored_switches(write):
+    level, text = read_level(LOGIC), (SAMPLES / "input-2-with-state.toml").read_text("utf-8")
+    sample = "[[input]]\nseconds = 0.05\nstate = { time = 1.2, " + re.search("parts = .*", text)[0]
+
+    def use(path):
+        sim = Simulation(level, Feel())
+        for order in [*islice(read_recording(path, Feel(), own_settings=True).orders(), 3), Order(respawn=True)]:
+            sim.play(order)
+            ask_everything(sim)
+
+    fuzz(write, "r.toml", sample, use, tries=TRIES // 2)
+
+
 def test_obj_files(write):
-    fuzz(
-        write,
-        "l.obj",
-        OBJ,
-        use_level,
-    )
+    fuzz(write, "l.obj", OBJ, use_level)
 
 
 def test_material_files_and_their_images(write, capfd):
