@@ -34,6 +34,11 @@ void main() {
 #ifdef FACE
     v_on_head = p3d_Vertex.xyz;
 #endif
+#ifdef AIM_CLEAR
+    // Drawn nearer and smaller, the hooves look the same, but can't sink into a wall or a ledge as they reach.
+    gl_Position = p3d_ViewProjectionMatrix * vec4(eye + 0.55 * v_from_eye, 1.0);
+#else
     gl_Position = p3d_ViewProjectionMatrix * vec4(world - normalize(v_from_eye) * pull, 1.0);
+#endif
     if (paint.a * wash.a == 1.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);  // A silhouette needs no outline.
 }

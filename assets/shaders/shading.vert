@@ -22,6 +22,8 @@ void main() {
     v_outside_too = outside_too;
     v_curved = curved;
     v_from_eye = (p3d_ModelMatrix * p3d_Vertex).xyz + COPY - eye;
-    v_change = p3d_Color.rgb * (p3d_Color.a < 0.25 ? -1.0 : p3d_Color.a < 0.75 ? mix(0.12, 0.7, night) : 1.0);
+    // At night a lamp also takes off the colours that it lacks, or on snow its light would only be white.
+    vec3 lamp = mix(0.12 * p3d_Color.rgb, p3d_Color.rgb - 0.48, night);
+    v_change = p3d_Color.a < 0.25 ? -p3d_Color.rgb : p3d_Color.a < 0.75 ? lamp : p3d_Color.rgb;
     gl_Position = p3d_ViewProjectionMatrix * vec4(eye + PULL * v_from_eye, 1.0);
 }

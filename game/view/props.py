@@ -9,13 +9,13 @@ from math import inf, sin
 import numpy as np
 from panda3d.core import TransparencyAttrib
 
-from controller import Box, Cylinder, Pose
+from controller import Box, Pose
 from controller.easing import clamp
 from controller.vec import Vec, add, along, direction, lerp
 
 from ..level.finish import Color, color_of
 from ..level.model import Gate, Sign, Spot
-from ..level.tessellate import QUAD, Skin, lathe, mesh_skin, skin_of
+from ..level.tessellate import QUAD, Array, Skin, lathe, mesh_skin, skin_of
 from ..sim.simulation import Progress
 from .beams import make_beam
 from .dressing.kit import quads
@@ -26,14 +26,14 @@ from .scene import Scene
 from .stage import SUN, Stage
 from .trophies import FOUND, Cheer, Course, Trophies
 
-_PINK, _WOOD = color_of("#ff5fa2"), color_of("#a9754f")
+_PINK, _WOOD, _FRAME = color_of("#ff5fa2"), color_of("#94623f"), color_of("#bd8a5c")
 BANNER = color_of("#ff6b4a")
 _PAPER = color_of("#f7f0e0")
 _LIGHT = color_of("#ffd95e")
-_POLE, _LOWERED = 2.6, color_of("#8fa0e8")
+_POLE, _HEM = 2.6, color_of("#6b4a55")
 _POLE_PIECES = (
-    ([(0.26, 0.0), (0.22, 0.12), (0.0, 0.16)], WHITE),
-    ([(0.05, 0.1), (0.04, _POLE)], color_of("#6b4a55")),
+    ([(0.3, -0.25), (0.22, 0.12), (0.0, 0.16)], WHITE),
+    ([(0.05, 0.1), (0.04, _POLE)], _HEM),
     ([(0.0, _POLE - 0.04), (0.11, _POLE + 0.08), (0.0, _POLE + 0.24)], GOLD),
 )
 _ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 60.0, 11.0  # metres from the eye
@@ -46,17 +46,25 @@ def _faceted(profile: list[tuple[float, float]], sides: int) -> Skin:
     return mesh_skin(points[np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]).any(1)])
 
 
-def _pennant() -> Skin:
-    """It has a ripple in it, so that it shows from any side."""
-    out = np.linspace(0, 1, 6)
-    edges = [np.c_[1.15 * out, 0.16 * out * np.sin(7 * out), 0.35 * (side * (1 - 0.97 * out) - 1)] for side in (1, -1)]
-    front = quads(edges)
-    return mesh_skin(np.concatenate([front, front[:, ::-1]]))
+def _pennant(parent: Node, position: Vec) -> Node:
+    """A ripple lets it show from any side, and a dark hem against any background."""
+    out, batch = np.linspace(0, 1, 4), Batch()
+
+    def edge(side: float, inset: float) -> Array:
+        half = (0.38 * (1 - out) - inset).clip(0)
+        return np.asarray(np.c_[(1.25 - 3 * inset) * out, 0.16 * out * np.sin(6 * out), side * half - 0.38])
+
+    for band, color in (((-1, 0, -1, 0.05), _HEM), ((-1, 0.05, 1, 0.05), WHITE), ((1, 0.05, 1, 0), _HEM)):
+        front = quads([edge(*band[:2]), edge(*band[2:])])
+        batch.add(mesh_skin(np.concatenate([front, front[:, ::-1]])), flat_paint(color, 0.75))
+    node = batch.attach_to(parent)
+    node.set_pos(*position)
+    return node
 
 
 def flag_place(spot: Spot) -> Vec:
-    """Where a flag stands. It is beside its checkpoint, so that the body doesn't respawn inside the pole."""
-    return along(spot.position, direction(spot.heading - 90), min(1.3, spot.radius / 2))
+    """Where a flag stands: ahead and to the right, clear of a respawn and of a run that turns either way there."""
+    return along(spot.position, direction(spot.heading - 45), min(1.5, spot.radius / 2))
 
 
 class Props:
@@ -90,7 +98,7 @@ class Props:
                 fixed.add(_faceted(disc, 24), flat_paint(color, 0.5), Pose(pad.position))
         fixed.attach_to(self._solid)
         self._rings = [self._tube(pad.position, 0.8 * pad.radius, 0.35, _PINK) for pad in self._pads]
-        self._flags = [self._shape(_pennant(), WHITE, flag_place(spot)) for spot in level.checkpoints]
+        self._flags = [_pennant(self._solid, flag_place(spot)) for spot in level.checkpoints]
         self._raised = [0.0] * len(self._flags)
         self._gems: list[Node] = []
         self._near_gems: list[int] = []
@@ -133,13 +141,6 @@ class Props:
         light = (rows["normal"] @ (0.75, 0.0, 0.65))[:, None]
         rows["color"][:, :3] = rows["top_color"][:, :3] = as_bytes(color ** (1 - 0.7 * light))
         batch.add(mesh_skin(1.14 * skin.points[:, ::-1]), flat_paint(lerp(color, INK, 0.7), 1.0))
-        node = batch.attach_to(self._solid)
-        node.set_pos(*position)
-        return node
-
-    def _shape(self, skin: Skin, color: Color, position: Vec) -> Node:
-        batch = Batch()
-        batch.add(skin, flat_paint(color, 0.45))
         node = batch.attach_to(self._solid)
         node.set_pos(*position)
         return node
@@ -209,7 +210,7 @@ class Props:
             node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
             if up != before or dt == 0:
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
-                node.set_color_scale(*lerp(_LOWERED, BANNER, up), 1)
+                node.set_color_scale(*lerp(WHITE, BANNER, up), 1)
         rise = 1.4 * clock % 1
         for node, pad in zip(self._rings, self._pads, strict=True):
             node.set_z(pad.position[2] + 1.1 * rise)
@@ -244,17 +245,12 @@ def _add_sign(boards: Batch, words: Node, sign: Sign, *, heavy: bool = False) ->
     frame = Pose.at(sign.position, (sign.heading, 0.0, 0.0))
     middle = frame.moved((0.0, 0.0, foot + height / 2))
     boards.add(skin_of(Box((width, 0.1, height))), flat_paint(_PAPER, 1.0), middle)
-    if sign.post:
-        boards.add(
-            skin_of(Box((width + 0.12, 0.08, height + 0.12))),
-            flat_paint(_WOOD, 0.4),
-            middle.moved(frame.rotate((0, 0.04, 0))),
-        )
-        boards.add(
-            skin_of(Cylinder(0.06, foot + 0.3)),
-            flat_paint(_WOOD, 0.4),
-            frame.moved(frame.rotate((0, 0.04, foot / 2 - 0.15))),
-        )
+    if sign.post:  # The frame, the post, and two battens across the back.
+        wood = [(Box((width + 0.12, 0.08, height + 0.12)), _FRAME, (0.0, 0.04, 0.0))]
+        wood += [(Box((0.12, 0.1, foot + height + 0.3)), _WOOD, (0.0, 0.11, -foot / 2 - 0.15))]
+        wood += [(Box((0.9 * width, 0.04, 0.1)), _WOOD, (0.0, 0.1, k * height)) for k in (-0.28, 0.28)]
+        for box, color, offset in wood:
+            boards.add(skin_of(box), flat_paint(color, 0.4), middle.moved(frame.rotate(offset)))
     node = words.attach_new_node(text.generate())
     node.set_pos_hpr_scale(
         *middle.apply((0.0, -0.075, (0.6 * rows - 0.9) * size)), sign.heading, 0, 0, size, size, size

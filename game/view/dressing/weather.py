@@ -15,13 +15,13 @@ def _drift(kit: Kit, count: int, reach: float, size: float, trip: Vec, period: f
     ways = trip + rng.uniform(-1, 1, (count, 3)) * (1.0, 1.0, 0.6)
     starts = rng.uniform(-reach, reach, (count, 3)) * (1.0, 1.0, 0.4) - ways / 2
     axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0] * size * rng.uniform(0.6, 1.2, (count, 1, 1))
-    rows = kit.add(circle(4)[[0, 1, 2, 0, 2, 3]] @ axes + starts[:, None], kit.color, 1.0)
+    rows = kit.add(circle(5)[[0, 1, 2, 0, 2, 3, 0, 3, 4]] @ axes + starts[:, None], kit.color, 1.0)
     for speck, way in zip(rows.reshape(count, -1), ways, strict=True):
         puff(speck, way, period * kit.random.uniform(0.8, 1.2), kit.random.random())
 
 
 def _snowfall(kit: Kit) -> None:
-    _drift(kit, 260, 10.0, 0.06, (2.0, 1.2, -7.0), 6.0)
+    _drift(kit, 220, 10.0, 0.05, (2.0, 1.2, -7.0), 6.0)
 
 
 def _petals(kit: Kit) -> None:

@@ -86,7 +86,6 @@ class Hooves:
     def __init__(self, stage: Stage) -> None:
         self.root = stage.root.attach_new_node("hooves")
         self.root.set_shader(stage.shader("figure", AIM_CLEAR=1))
-        self.root.set_shader_input("pull", 0.14)  # A foreleg that lies over a ledge mustn't sink into it.
         self.root.set_transparency(TransparencyAttrib.M_alpha)
         self.root.set_bin("fixed", 1)
         self.root.hide(SUN)
