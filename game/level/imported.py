@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,8 @@ _SUSPECT_WIDTH, _SUSPECT_HEIGHT, _SUSPECT_EDGE = 500.0, 50.0, 1.0  # A model pas
 _USUAL_WIDTH = 50.0
 _FURTHEST_FOG = 800.0
 _SHADE = color_of("#b2b6cd")  # It is paler than the usual one, since textures are darker than plain colours.
+_INDOORS: dict[str, Any] = {"shade": color_of("#f0eaee"), "fog": _FURTHEST_FOG, "ambience": "hum"}
+"""The shade is nearly all the light that there is, and even a thin haze would show."""
 
 
 def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Level:
@@ -50,9 +53,8 @@ def import_level(path: Path, seen: list[Path], corrections: Corrections) -> Leve
     # The sun shines over the player's shoulder, as it does in a level that is begun facing +Y.
     heading, elevation = Look().sun
     fog = min(_FURTHEST_FOG, max(Look().fog, 6 * detail.spread))
-    if any(part.filled for part in model.parts):  # A map is mostly indoors, where even a thin haze would show.
-        fog = _FURTHEST_FOG
-    return replace(level, look=Look(shade=_SHADE, sun=(heading + level.spawn.heading, elevation), fog=fog))
+    look = Look(shade=_SHADE, sun=(heading + level.spawn.heading, elevation), fog=fog)
+    return replace(level, look=look._replace(**_INDOORS) if model.indoors else look)
 
 
 def _scenery(parts: Sequence[Part]) -> Array:

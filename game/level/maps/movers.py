@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Array
-from .plan import UP, Bounds, Keys, Plan, Solid
+from .plan import UP, Bounds, Keys, Limit, Plan, Solid
 from .resting import Travel
 from .signals import Cause, Sender, Signal, Signals
 from .syntax import Entity
@@ -37,13 +37,10 @@ _SINKING_SPEED = 400.0
 _CORNER_WAIT = 0.1  # Trains that run side by side may count on it.
 
 
-def sight_of(plan: Plan, point: Array) -> Bounds:
-    """About where a point can be seen from. Being there stands in for a shot or a kill."""
-    return Bounds(*plan.walls.room_round(point, SIGHT)).grown(SLACK)
-
-
-def in_sight(plan: Plan, *points: Array) -> Cause:
-    return Cause(tuple(sight_of(plan, point) for point in points), combat=True)
+def in_sight(plan: Plan, entity: Entity, *points: Array) -> Cause:
+    """In place of a shot or a kill: being about where one of these points can be seen from."""
+    plan.spend(entity, Limit.SIGHTS, len(points))
+    return Cause(tuple(Bounds(*plan.walls.room_round(point, SIGHT)).grown(SLACK) for point in points), combat=True)
 
 
 def _length(points: Sequence[Array]) -> float:
@@ -53,6 +50,8 @@ def _length(points: Sequence[Array]) -> float:
 class Movers:
     def __init__(self, plan: Plan, signals: Signals) -> None:
         self._plan, self._signals = plan, signals
+        self._keys = {KEYS.get(entity.kind) for entity in plan.entities}
+        self._tracks = {entity: self._track(entity) for entity in plan.entities if entity.kind == "func_train"}
 
     @cached_property
     def _linked(self) -> dict[Entity, tuple[Entity, ...]]:
@@ -83,7 +82,7 @@ class Movers:
             elif entity.kind == "func_plat":
                 bottom = -self._rise(entity)
                 travels[entity] = Travel(none if entity.keys.get("targetname") else bottom, bottom)
-            elif entity.kind == "func_train" and (track := self._track(entity))[0]:
+            elif entity.kind == "func_train" and (track := self._tracks[entity])[0]:
                 ends = track[0][0], track[0][-1 if track[1] is None else 0]
                 travels[entity] = Travel(*(plan.origin(corner) - plan.bounds(entity).low for corner in ends))
         return travels
@@ -95,12 +94,13 @@ class Movers:
             boxes = np.array([plan.bounds(member) for member in group])
             bounds = Bounds(boxes[:, 0].min(0), boxes[:, 1].max(0))
             if key := self._lock_of(group):
-                exists = any(KEYS.get(entity.kind) == key for entity in plan.entities)
-                return Cause((bounds.grown(2 * SLACK),), key) if exists else None
+                return Cause((bounds.grown(2 * SLACK),), key) if key in self._keys else None
             if any(plan.number(member, "health") for member in group):
                 # One that stays open, or that works as a button, may be meant to be shot from afar.
                 far = plan.number(door, "wait") < 0 or door.keys.get("target")
-                return Cause((bounds.grown(_AT_HAND), *[sight_of(plan, bounds.middle)] * bool(far)), combat=True)
+                return Cause(
+                    (bounds.grown(_AT_HAND), *in_sight(plan, door, *[bounds.middle] * bool(far)).zones), combat=True
+                )
             named = any(member.keys.get("targetname") for member in group)
             return None if named else Cause((bounds.grown(_DOOR_FIELD),))
 
@@ -168,7 +168,7 @@ class Movers:
             if not plan.number(button, "health"):
                 return Cause((bounds.grown(SLACK),))
             way = plan.direction(button)
-            return in_sight(plan, bounds.middle - way * (abs(way) @ bounds.size / 2 + 1))
+            return in_sight(plan, button, bounds.middle - way * (abs(way) @ bounds.size / 2 + 1))
 
         return Sender(cause, passes_on=True, once=plan.number(button, "wait") < 0)
 
@@ -206,14 +206,14 @@ class Movers:
     def train(self, train: Entity) -> None:
         """Its lowest corner goes from each path_corner to the next. A wait of -1 at one ends the journey."""
         plan = self._plan
-        corners, again = self._track(train)
+        corners, again = self._tracks[train]
         solid = plan.solids[train] = Solid()
         if not corners:
             plan.stood_in_for[train] = "trains with no path_corner to go to, which stand still"
             return
         self._signals.used.update(corners)
         if again:  # Quake would go round the loop for ever. This goes round once, and back the way it came.
-            corners += corners[again:0:-1]
+            corners = corners + corners[again:0:-1]
             plan.stood_in_for[train] = "trains whose loop leaves out their first corners, which come back to those too"
         points, speed = np.array([plan.origin(corner) for corner in corners]), self._speed(train, 100)
         solid.shift = points[0] - plan.bounds(train).low
@@ -245,6 +245,7 @@ class Movers:
                 return corners[1:], corners.index(found[0], 1) - 1
             if len(corners) > _MOST_CORNERS:
                 plan.fail(train, f"has a path that is past the limit of {_MOST_CORNERS} corners.")
+            plan.spend(train, Limit.CORNERS)
             corners.append(found[0])
         return corners[1:], None
 

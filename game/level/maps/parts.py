@@ -43,6 +43,8 @@ class Builder:
     def __init__(self, map: Map, plan: Plan, uses: FaceUses, bodies: dict[Body, list[int]]) -> None:
         """`bodies` has the brushes of each."""
         self._map, self._plan, self._brushes, self._bodies = map, plan, plan.brushes, list(bodies)
+        self.sealed = False
+        """Whether `parts` has found that no place leads to the map's outside."""
         self._body_of = np.full(len(map.brushes), -1)
         for number, brushes in enumerate(bodies.values()):
             self._body_of[brushes] = number
@@ -90,7 +92,7 @@ class Builder:
             walls = np.flatnonzero((opaque & (frames == 0))[brushes.of_face[pieces.faces]])
             kept = np.ones(len(pieces), bool)
             kept[walls] = ~Rays(pieces.taken(walls), brushes.normals).outside(places)
-            pieces = pieces.taken(kept)
+            pieces, self.sealed = pieces.taken(kept), not kept.all()
         # What is behind glass or under clip is drawn, but can't be touched.
         blocks, solid = collides[b] & ~hides, pieces.taken(collides[brushes.of_face[pieces.faces]])
         drawn = pieces.taken(self._dressing.drawn[pieces.faces])

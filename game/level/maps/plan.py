@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from math import cos, isfinite, radians, sin
 from typing import Any, NamedTuple, NoReturn
@@ -22,6 +24,17 @@ Keys = dict[str, Any]
 
 UP = np.array([0.0, 0.0, 1.0])
 _UPWARD, _DOWNWARD = -1, -2  # Quake's codes, in place of an angle
+_THINNEST = 0.001  # of a marker's box, in metres
+
+
+class Limit(Enum):
+    """How many a map may have of each thing that is slow to make."""
+
+    MOVERS = 2_000, "doors, buttons, lifts and trains"
+    CORNERS = 20_000, "corners on the ways of its trains"
+    SIGHTS = 1_000, "places where coming near stands in for combat"
+    DROPS = 1_000, "keys, and items that set something off"
+    ZONES = limits.MAP_TRIGGERS, "triggers and what they set off"
 
 
 class Bounds(NamedTuple):
@@ -38,9 +51,6 @@ class Bounds(NamedTuple):
 
     def grown(self, by: float | Sequence[float]) -> Bounds:
         return Bounds(self.low - by, self.high + by)
-
-    def meets(self, other: Bounds) -> bool:
-        return bool((self.low <= other.high).all() and (self.high >= other.low).all())
 
 
 @dataclass
@@ -63,6 +73,7 @@ class Plan:
         self.solids: dict[Entity, Solid] = {}
         self.zones: list[tuple[Entity, Bounds, Keys]] = []
         self.markers: list[tuple[Entity, str, Keys]] = []
+        self._spent = Counter[Limit]()
         self.settings: tuple[Entity, Keys] | None = None
         self.left_out: dict[Entity, str] = {}
         self.stood_in_for: dict[Entity, str] = {}
@@ -80,11 +91,13 @@ class Plan:
         return named
 
     def add_zone(self, entity: Entity, bounds: Bounds, **keys: Any) -> None:
+        self.spend(entity, Limit.ZONES)
         self.zones.append((entity, bounds, {"collide": False, "visible": False} | keys))
-        if len(self.zones) > limits.MAP_TRIGGERS:
-            self.fail(
-                entity, f"takes the map past the limit of {limits.MAP_TRIGGERS:,} triggers and what they set off."
-            )
+
+    def spend(self, entity: Entity, limit: Limit, count: int = 1) -> None:
+        self._spent[limit] += count
+        if self._spent[limit] > limit.value[0]:
+            self.fail(entity, "takes the map past the limit of {:,} {}.".format(*limit.value))
 
     def add_marker(self, entity: Entity, kind: str, **keys: Any) -> None:
         self.markers.append((entity, kind, keys))
@@ -151,7 +164,7 @@ class Plan:
     def box(self, bounds: Bounds) -> Keys:
         """The keys of a marker that fills a box."""
         base = np.array([*bounds.middle[:2], bounds.low[2]])
-        return {"position": self.in_metres(base), "size": self.in_metres(bounds.size)}
+        return {"position": self.in_metres(base), "size": np.maximum(_THINNEST, bounds.size * self.metres).tolist()}
 
     @cached_property
     def walls(self) -> Rays:

@@ -80,7 +80,8 @@ def read_map(text: str, scene: Scene, scale: float, starts: Sequence[Vec] | None
     ladders = set(brushes.of_face[map.faces.flags[:, 0] & _LADDER_FLAG > 0].tolist())
     known = starts is not None and (starts or markers["spawn"])
     places = [(point + _ABOVE_FEET) / metres for point in (*(starts or ()), *_visited(markers))] if known else None
-    parts = Builder(map, plan, uses, _bodies(plan, ladders, scale)).parts(places)
+    builder = Builder(map, plan, uses, _bodies(plan, ladders, scale))
+    parts = builder.parts(places)
     if not any(part.finish.collide or part.surfaces for part in parts):
         scene.fail("none of its brushes is solid or drawn, so there is nothing to stand on.")
     parts += _triggers(plan)
@@ -95,6 +96,7 @@ def read_map(text: str, scene: Scene, scale: float, starts: Sequence[Vec] | None
         scene.pixels,
         stand_ins=tuple(_listed(plan.stood_in_for)),
         title=" ".join(printable(title.replace("\\n", " ")).split()),
+        indoors=builder.sealed,
         settings=_read(plan, plan.settings[0], _read_settings, plan.settings[1]) if plan.settings else {},
     )
 

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .plan import Bounds, Keys, Plan
 from .syntax import Entity
 
@@ -218,12 +220,16 @@ class Signals:
 def _as_fights(signals: Mapping[Entity, Signal]) -> dict[Entity, Causes]:
     """Monsters that stand within sight of each other are one input, which coming near any of them sets off."""
     inputs: dict[Entity, dict[Entity, Cause]] = {}
-    fights: dict[Entity, Bounds] = {}
+    leaders: list[Entity] = []
+    zones = np.zeros((0, 2, 3))  # one for each of those
     for sender, signal in signals.items():
-        causes, first = signal.causes, sender
+        causes, leader = signal.causes, sender
         if sender.kind.startswith("monster_"):
-            zone = causes[sender].zones[-1]
-            first = next((other for other, near in fights.items() if near.meets(Bounds(*[zone.middle] * 2))), sender)
-            fights.setdefault(first, zone)
-        inputs.setdefault(first, {}).update(causes)
+            own = causes[sender].zones[-1]
+            near = np.flatnonzero(((zones[:, 0] <= own.middle) & (own.middle <= zones[:, 1])).all(1))
+            if len(near):
+                leader = leaders[near[0]]
+            else:
+                leaders, zones = [*leaders, sender], np.concatenate([zones, [own]])
+        inputs.setdefault(leader, {}).update(causes)
     return dict(inputs)

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable
 from fnmatch import translate
 from functools import cache, cached_property
-from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from controller.vec import heading_of, vec
 from ..arrays import Array
 from ..markers import MARKERS
 from .movers import GOLD, KEYS, SIGHT, SLACK, Movers, in_sight
-from .plan import UP, Bounds, Plan, Solid
+from .plan import UP, Bounds, Limit, Plan, Solid
 from .resting import Floors, Rest
 from .signals import Cause, Sender, Signal, Signals
 from .syntax import Entity
@@ -30,9 +29,11 @@ FEET = 24.0
 _ARRIVAL_LIFT = 27.0  # Quake puts a player this far above an info_teleport_destination.
 _NOT_IN_NORMAL, _NO_TOUCH, _PLAYER_ONLY, _SILENT = 512, 1, 1, 2
 _ITEM_REACH, _ITEM_HEIGHT, _MONSTER_REACH = (32.0, 32.0, 32.0), 28.0, 32.0
+_MOST_TELEPORTERS = 16  # that a monster looks for
 _IN_VIEW = 0.99  # A ray that gets this far sees a box that is sunk into a wall.
 _TELEPORTER_SECONDS = 0.2  # One with a name works for so long after it is fired.
 _PUSH_FACTOR, _FASTEST_PUSH = 10.0, 2000.0
+_MOVING = ("func_door", "func_button", "func_plat", "func_train")
 _GRAVITY, _JUMP_SPEED = 800.0, 270.0
 _GRAVITY_BY_NAME = {"e1m8": 100.0}  # Quake has no key for it, and goes by the map's name.
 
@@ -118,6 +119,7 @@ class _Game:
 
     def _rest_of(self, item: Entity) -> Rest:
         """The places of its middle."""
+        self.plan.spend(item, Limit.DROPS)
         origin = self.plan.origin(item)
         start, carrier, end = self._floors.rest_of(origin) or Rest(origin - _ITEM_HEIGHT * UP)
         return Rest(start + _ITEM_HEIGHT * UP, carrier, None if end is None else end + _ITEM_HEIGHT * UP)
@@ -147,7 +149,8 @@ class _Game:
 
     def _target_of(self, entity: Entity) -> Entity | None:
         """A door may share the name, so a point comes first."""
-        return min(self.plan.named(entity.keys.get("target", "")), key=lambda e: bool(e.brushes), default=None)
+        named = self.plan.named(entity.keys.get("target", ""))
+        return next((other for other in named if not other.brushes), named[0]) if named else None
 
     def _holds_monster(self, teleporter: Entity) -> bool:
         low, high = self.plan.bounds(teleporter).grown(_MONSTER_REACH)
@@ -181,7 +184,7 @@ class _Game:
 
         def cause() -> Cause | None:
             if plan.number(entity, "health"):
-                return in_sight(plan, bounds.middle)
+                return in_sight(plan, entity, bounds.middle)
             return None if plan.flagged(entity, _NO_TOUCH) else Cause((bounds.grown(SLACK),))
 
         return Sender(cause if entity.brushes else None, passes_on=True, once=once)
@@ -194,26 +197,28 @@ class _Game:
         return Sender(cause, once=True)
 
     def monster_sender(self, entity: Entity) -> Sender:
-        return Sender(lambda: in_sight(self.plan, *self._met_at(entity)), once=True)
+        return Sender(lambda: in_sight(self.plan, entity, *self._met_at(entity)), once=True)
 
     @cached_property
-    def _for_monsters(self) -> list[tuple[Bounds, Entity]]:
-        """The teleporters that may bring one in, with their destinations."""
-        plan, teleporters = self.plan, self._of_kind("trigger_teleport")
-        likely = (
-            e for e in teleporters if e.keys.get("targetname") or plan.flagged(e, _SILENT) or self._holds_monster(e)
-        )
-        return [
-            (plan.bounds(e), to) for e in likely if (to := self._target_of(e)) and not plan.flagged(e, _PLAYER_ONLY)
-        ]
+    def _for_monsters(self) -> tuple[Array, list[Entity]]:
+        """The bounds of the teleporters that may bring one in, and their destinations."""
+        plan, boxes, targets = self.plan, [], []
+        for entity in self._of_kind("trigger_teleport"):
+            likely = entity.keys.get("targetname") or plan.flagged(entity, _SILENT) or self._holds_monster(entity)
+            if likely and not plan.flagged(entity, _PLAYER_ONLY) and (target := self._target_of(entity)):
+                boxes.append(plan.bounds(entity))
+                targets.append(target)
+        return np.array(boxes).reshape(-1, 2, 3), targets
 
     def _met_at(self, monster: Entity) -> list[Array]:
         """One that waits in a room with a teleporter is also met where the nearest sends it."""
         plan, eyes = self.plan, self.plan.origin(monster) + FEET * UP
-        ways = [(eyes.clip(*bounds), target) for bounds, target in self._for_monsters]
-        for point, target in sorted(ways, key=lambda way: dist(way[0], eyes)):
-            if dist(point, eyes) < SIGHT and plan.walls.cast(eyes.tolist(), point.tolist())[1] > _IN_VIEW:
-                return [eyes, plan.origin(target) + FEET * UP]
+        boxes, targets = self._for_monsters
+        points = eyes.clip(boxes[:, 0], boxes[:, 1])
+        gaps = np.linalg.norm(points - eyes, axis=1)
+        for near in np.argsort(gaps)[: min(_MOST_TELEPORTERS, np.count_nonzero(gaps < SIGHT))]:
+            if plan.walls.cast(eyes.tolist(), points[near].tolist())[1] > _IN_VIEW:
+                return [eyes, plan.origin(targets[near]) + FEET * UP]
         return [eyes]
 
     def solid(self, entity: Entity, **keys: Any) -> None:
@@ -243,7 +248,7 @@ def _mover(becomes: Callable[[Movers, Entity], None], sends: Callable[[Movers, E
     )
 
 
-_IDLE = "triggers and targets that move nothing"
+_IDLE, _ITEMS = "triggers and targets that move nothing", "weapons and items"
 TABLE = {
     " ".join(MARKERS): Stock(lambda game, entity: None),  # These and `solid` are Surefoot's own, and have its keys.
     "worldspawn": Stock(_Game.world),
@@ -270,7 +275,7 @@ TABLE = {
     "trigger_counter": Stock(_IDLE, lambda game, entity: Sender(counts=True, once=True)),
     "trigger_* path_corner info_teleport_destination info_null info_notnull": Stock(_IDLE),
     "monster_*": Stock("monsters", _Game.monster_sender),
-    "item_* weapon_* ammo_*": Stock("weapons and items", _Game.item_sender),
+    "item_* weapon_* ammo_*": Stock(_ITEMS, _Game.item_sender),
     "trap_* misc_fireball misc_explobox* event_lightning": Stock("traps"),
     "light* ambient_* air_bubbles info_intermission": Stock("lights, sounds and cameras"),
     "*": Stock(_Game.unknown),
@@ -299,6 +304,8 @@ def stock_of(entity: Entity) -> Stock:
 
 def fill(plan: Plan) -> None:
     plan.leave_out(_in_omitted_layers(plan.entities), "layers that are omitted from export, with all that is in them")
+    for entity in (entity for entity in plan.entities if entity.kind.startswith(_MOVING)):
+        plan.spend(entity, Limit.MOVERS)
     game = _Game(plan)
     for entity in sorted(plan.entities, key=lambda entity: stock_of(entity).late):
         becomes, _, needs_brushes, _ = stock_of(entity)
@@ -309,5 +316,7 @@ def fill(plan: Plan) -> None:
         else:
             becomes(game, entity)
     for entity in game.signals.used:
+        if plan.left_out.get(entity) == _ITEMS:
+            plan.stood_in_for[entity] = "items that set something off, which reaching their place does"
         if plan.left_out.get(entity) == _IDLE or entity in plan.stood_in_for:
             plan.left_out.pop(entity, None)

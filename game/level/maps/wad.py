@@ -13,7 +13,7 @@ from .. import limits
 PALETTE_BYTES = 768
 _TEXTURE_LUMPS = (b"C", b"D")
 _CLEAR = 255  # the index that is see-through, in a texture whose name begins with {
-_LIT = bytes(round(255 * (value / 255) ** 0.62) for value in range(256))
+_LIT = bytes(round(255 * (value / 255) ** 0.54) for value in range(256))
 """Quake's textures are painted dark, for light that doubles them. This brightens them about as much."""
 _RAMPS = """
     000000 4b4b4b 9b9b9b ebebeb   0f0b07 372b17 634b1f 8f6f23   0b0b0f 37374b 63638b 8b8bcb

@@ -34,6 +34,7 @@ class Model(NamedTuple):
     pixels: int
     stand_ins: tuple[str, ...] = ()
     title: str = ""
+    indoors: bool = False
     settings: Mapping[str, Any] = {}  # for when it is the whole level, by dotted key
 
 

@@ -336,3 +336,8 @@ def test_endless_links_are_refused(write):
     relays = [entity("trigger_relay", targetname="a", target="a")] * 500
     with pytest.raises(BadInput, match="200,000 links"):
         play(write, door(targetname="a"), *relays)
+
+
+def test_too_many_movers_are_refused(write):
+    with pytest.raises(BadInput, match="func_plat 2001 takes the map past the limit of 2,000 doors"):
+        play(write, *[entity("func_plat")] * 2001)
