@@ -28,6 +28,7 @@ from panda3d.bullet import (
 from panda3d.core import LVector3f, NodePath, TransformState
 
 from controller import Box, Character, Intent, Mesh, Mode, Pose, Settings, Sphere, World
+from controller.vec import Vec, direction, heading_of, length, scale, sub
 
 Tick = Callable[[], object]
 
@@ -35,6 +36,7 @@ DT = 1 / 60
 TICKS = 3000
 _BURST = 100
 _TURN = 0.75  # degrees a tick, which makes a circle of about 8 m radius
+_WIDE_TURN = 0.1  # This makes one of 62 m, which is too long to come round to the same ground again.
 _START = (8.0, 0.0, 0.05)
 _SLAB = (60.0, 60.0, 1.0)
 
@@ -80,11 +82,11 @@ def bullet_world_of(shape: BulletShape, z: float) -> BulletWorld:
     return bullet
 
 
-def _bullet_slab() -> BulletWorld:
-    return bullet_world_of(BulletBoxShape(LVector3f(*_SLAB) / 2), -0.5)
+def bullet_slab(size: Vec = _SLAB) -> BulletWorld:
+    return bullet_world_of(BulletBoxShape(LVector3f(*size) / 2), -0.5)
 
 
-def builtin_circling(bullet: BulletWorld) -> Tick:
+def builtin_circling(bullet: BulletWorld, turn: float = _TURN) -> Tick:
     body, speed = Settings().body, Settings().move.speed
     node = BulletCharacterControllerNode(
         BulletCapsuleShape(body.radius, body.height - 2 * body.radius), 0.35, "built-in"
@@ -92,7 +94,7 @@ def builtin_circling(bullet: BulletWorld) -> Tick:
     NodePath(node).set_pos(_START[0], _START[1], body.height / 2 + 0.05)
     bullet.set_gravity((0, 0, -9.81))
     bullet.attach(node)
-    headings = count(0.0, radians(_TURN))
+    headings = count(0.0, radians(turn))
 
     def tick() -> None:
         heading = next(headings)
@@ -102,8 +104,8 @@ def builtin_circling(bullet: BulletWorld) -> Tick:
     return tick
 
 
-def _circling(world: World) -> Tick:
-    hero, headings = Character(world, _START), count(0.0, _TURN)
+def _circling(world: World, turn: float = _TURN) -> Tick:
+    hero, headings = Character(world, _START), count(0.0, turn)
 
     def tick() -> None:
         world.step(DT)
@@ -170,9 +172,10 @@ def side_by_side(*ticks: Tick, total: int = TICKS) -> list[float]:
     return [seconds / total for seconds in spent]
 
 
-def _each(tick: Tick) -> NDArray[np.float64]:
+def each(tick: Tick, ticks: int = TICKS) -> NDArray[np.float64]:
+    """The cost of each call, in seconds."""
     times = [process_time()]
-    for _ in range(TICKS):
+    for _ in range(ticks):
         tick()
         times.append(process_time())
     return np.diff(times)
@@ -193,6 +196,20 @@ def _crowd(side: int) -> Tick:
         if not member:
             world.step(DT)
         crowd[member].step(Intent((0.0, 1.0), 9.0 * number))
+
+    return tick
+
+
+def _crossing(radius: float) -> Tick:
+    """Thirty characters on a ring, who each walk to the opposite point. One call steps them all."""
+    world, starts = _world_of(Box((200, 200, 1))), [scale(direction(12 * n), radius) for n in range(30)]
+    crowd = {Character(world, start): scale(start, -1) for start in starts}
+
+    def tick() -> None:
+        world.step(DT)
+        for hero, goal in crowd.items():
+            way = sub(goal, hero.position)
+            hero.step(Intent((0.0, 1.0), heading_of(way)) if length(way) > 0.5 else Intent())
 
     return tick
 
@@ -220,15 +237,23 @@ def main() -> None:
     builtin_bumps = builtin_circling(bullet_world_of(bumps().bullet_shape, 0))
     ours, theirs = side_by_side(_circling(_world_of(bumps())), builtin_bumps)
     report("Circle on bumps / built-in", ours, theirs, 1)
-    ours, theirs = side_by_side(_circling(_world_of(Box(_SLAB))), builtin_circling(_bullet_slab()))
-    report("Circle on a box / built-in", ours, theirs, 2)
+    ours, theirs = side_by_side(_circling(_world_of(Box(_SLAB))), builtin_circling(bullet_slab()))
+    report("Circle on a box / built-in", ours, theirs, 1)
+    wide = (300.0, 300.0, 1.0)
+    ticks = _circling(_world_of(Box(wide)), _WIDE_TURN), builtin_circling(bullet_slab(wide), _WIDE_TURN)
+    ours, theirs = side_by_side(*ticks)
+    report("New ground on a box / built-in", ours, theirs, 1)
 
     for name, tick in ("Bumps", _circling(_world_of(bumps()))), ("Climbing", _climbing()), ("70 m/s falls", _falling()):
-        worst = float(np.percentile(_each(tick), 99))
+        worst = float(np.percentile(each(tick), 99))
         report(f"{name}, 99th percentile / built-in on bumps", worst, side_by_side(builtin_bumps, total=1000)[0], 5)
 
     ours, theirs = side_by_side(_crowd(10), _crowd(1), total=6000)
     report("One among 100 characters / one alone", ours, theirs, 2)
+
+    jam, apart = _crossing(5), _crossing(60)
+    ours, theirs = np.mean([(each(jam, 10), each(apart, 10)) for _ in range(15)][4:], (0, 2)) / 30  # They meet at 40.
+    report("One of 30 characters in a jam / one of 30 apart", ours, theirs, 6)
 
     small, large = 32, 102
     ours, theirs = side_by_side(_circling(_field(large)), _circling(_field(small)))
@@ -239,7 +264,7 @@ def main() -> None:
 
     disc = BulletCylinderShape(30, 1)
     for name, bullet, own in (
-        ("box / our own box", _bullet_slab(), Box(_SLAB)),
+        ("box / our own box", bullet_slab(), Box(_SLAB)),
         ("cylinder / our own box", bullet_world_of(disc, -0.5), Box(_SLAB)),
         ("bumps / our own bumps", bullet_world_of(bumps().bullet_shape, 0), bumps()),
     ):

@@ -20,8 +20,8 @@ _CUTS = (
     (((0, 0), (1, 0), (1, 1)), ((0, 0), (1, 1), (0, 1))),
 )
 _FINEST_CELL = 0.28  # Smaller cells than this are quicker to search with numpy, a tile at a time.
-_TILE = 48  # The cells along a tile's side. A larger one stalls the tick that first meets it.
-_MOST_TILES = 64  # This many are kept, at 0.7 MB each.
+_TILE = 32  # The cells along a tile's side. A larger one stalls the tick that first meets it.
+_MOST_TILES = 128  # This many are kept, at 0.3 MB each.
 
 
 class HeightField:

@@ -12,7 +12,7 @@ from panda3d.core import AmbientLight, DirectionalLight, LVector3
 from controller import Character, FollowCamera, Intent, Loop, World
 
 base: Any = ShowBase()
-base.set_background_color(0.6, 0.78, 0.92)
+base.set_background_color(0.6, 0.78, 0.92, 1)
 sun, sky = base.render.attach_new_node(DirectionalLight("sun")), base.render.attach_new_node(AmbientLight("sky"))
 sun.set_hpr(25, -55, 0)
 sky.node().set_color((0.4, 0.4, 0.45, 1))

@@ -3,6 +3,8 @@
 WASD moves, Space jumps, and Q and E look.
 """
 
+# mypy: disable-error-code="import-not-found, import-untyped"
+
 from typing import Any
 
 from ursina import Entity, Ursina, color, held_keys, time

@@ -14,7 +14,7 @@ from controller import Box, Character, FollowCamera, Intent, Loop, Pose, Sphere,
 RADIUS = 8.0
 
 base: Any = ShowBase()
-base.set_background_color(0.04, 0.05, 0.12)
+base.set_background_color(0.04, 0.05, 0.12, 1)
 sun, stars = base.cam.attach_new_node(DirectionalLight("sun")), base.render.attach_new_node(AmbientLight("stars"))
 sun.set_hpr(30, -40, 0)
 stars.node().set_color((0.4, 0.4, 0.5, 1))

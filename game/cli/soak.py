@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from ..errors import BadInput
 from ..outputs import check_outputs
 from ..sim.recording import RECORDING
-from .arguments import add_levels, add_seed_and_folder, config_of, config_path, level_paths
+from .arguments import add_levels, add_seed_and_folder, config_of, config_path, corrections_of, level_paths
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,4 +25,4 @@ def run(args: Namespace) -> int:
     levels = level_paths(args)
     earlier = [path for path in args.out.glob("soak-*.toml") if path.stem.removeprefix("soak-").isdigit()]
     check_outputs([(path, RECORDING) for path in earlier or [args.out / "soak-1.toml"]], [config_path(args), *levels])
-    return int(soak(levels, config_of(args).feel, args.ticks, args.seed, args.out))
+    return int(soak(levels, corrections_of(args), config_of(args).feel, args.ticks, args.seed, args.out))

@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
+from functools import partial
 from itertools import repeat
-from math import cos, exp, hypot, log, pi
+from math import cos, dist, exp, hypot, log, pi, sin
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from controller import Box, Capsule, Cylinder, Hull, Intent, Mesh, Pose, Settings, Shape, Sphere, World
-from controller.vec import ZERO, Vec, Z, length, scale, unit, vec
+from controller import Box, Capsule, Character, Cylinder, Hull, Intent, Mesh, Pose, Settings, Shape, Sphere, World
+from controller.vec import ZERO, Vec, Z, along, length, scale, unit, vec
 
 _HALF = 12.0  # of the yard's width
 _CLEARING = 2.2  # round the spawn: room for the widest body
+_WIND_RADIUS, _PAD_RADIUS = 4.0, 1.0
 _WEDGE_FACES = [(0, 1, 2), (0, 2, 3), (0, 1, 5), (0, 5, 4), (2, 3, 4), (2, 4, 5), (0, 3, 4), (1, 2, 5)]
 # These are off at their defaults, so no factor would switch them on. Each has a usual value for when it is on.
 _SWITCHED_ON: dict[str, dict[str, Any]] = {
     "move": {"air_speed": 1.5, "air_gain": True, "air_deceleration": 15.0, "friction": 4.0, "follow_facing": True},
-    "jump": {"gravity": 20.0, "air_jumps": 2, "repeat": True, "wall_kick": 7.0, "run_lift": 0.25, "boost": 1.5},
+    "jump": {
+        "gravity": 20.0,
+        "air_jumps": 2,
+        "hang": 0.5,
+        "repeat": True,
+        "wall_kick": 7.0,
+        "run_lift": 0.25,
+        "boost": 1.5,
+    },
+    "slope": {"surf": True, "slip": True},
     "climb": {"ledges": True},
     "dash": {"distance": 4.0, "exit_speed": 0.5},
     "skid": {"deceleration": 30.0},
@@ -155,6 +166,41 @@ def _scatter(rng: Random, world: World, *, moves: bool) -> None:
 def _direction(rng: Random, steepness: float) -> Vec:
     way = unit((rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, steepness)))
     return Z if way == ZERO else way
+
+
+def furnish(rng: Random, world: World) -> Callable[[Character], None]:
+    """Add ice, belts, trampolines and water to a yard. Call the result before each tick, for its wind and its pads."""
+    share = rng.choice((0.0, 0.15, 0.4))
+    for solid in world.solids.values():
+        solid.friction = rng.choice((0.0, 0.1, 0.5, 3.0)) if rng.random() < share else 1.0
+        solid.bounce = rng.uniform(0.3, 1) if rng.random() < share / 2 else 0.0
+        if rng.random() < share:
+            solid.surface_velocity = scale(_direction(rng, rng.choice((0, 1))), rng.choice((2, 6, 20)))
+
+    def place(height: float) -> Vec:
+        return rng.uniform(-_HALF, _HALF) / 2, rng.uniform(-_HALF, _HALF) / 2, rng.uniform(0, height)
+
+    for _ in range(rng.choice((0, 0, 1, 3))):
+        size = (rng.uniform(3, 24), rng.uniform(3, 24), rng.uniform(1, 8))
+        shape = rng.choice((Box(size), Box(size), Sphere(size[2]), Cylinder(size[0] / 2, size[2])))
+        pose, tide = Pose.at(place(2), (rng.uniform(0, 90), rng.choice((0, 0, 20)), 0)), rng.choice((0.0, 0.0, 1.5))
+        current = scale(_direction(rng, rng.choice((0, 1))), rng.choice((0, 0, 2, 12)))
+        world.add_water(shape, partial(_on_the_tide, pose, tide) if tide else pose, travel=tide, current=current)
+    winds = [(place(3), scale(_direction(rng, 2), rng.choice((10, 40, 150)))) for _ in range(rng.choice((0, 1, 4)))]
+    pads = [(place(1), along(_direction(rng, 0.5), Z, rng.random())) for _ in range(rng.choice((0, 3, 12)))]
+    speed = rng.choice((6, 15, 50))
+
+    def act_on(hero: Character) -> None:
+        hero.wind = next((wind for centre, wind in winds if dist(centre, hero.position) < _WIND_RADIUS), ZERO)
+        for centre, way in pads:
+            if dist(centre, hero.position) < _PAD_RADIUS:
+                hero.launch(scale(way, speed))
+
+    return act_on
+
+
+def _on_the_tide(pose: Pose, height: float, time: float) -> Pose:
+    return pose.moved(scale(Z, height * sin(time)))
 
 
 def random_settings(rng: Random) -> Settings:

@@ -105,6 +105,14 @@ def test_a_ring_of_characters_gets_across():
     assert (max(left) < 1, gap > 0) == (True, True)
 
 
+def test_a_body_that_sidesteps_along_a_row_goes_on_facing_ahead():
+    rig = Rig(floor())
+    for x in range(-3, 3):
+        Character(rig.world, (x + 0.3, 3, 0))
+    run = rig.walk(2.5)
+    assert (run.y[-1] > 4, set(run.facings)) == (True, {0})
+
+
 def test_a_character_that_is_not_in_the_way_bends_no_path():
     rig = Rig(floor())
     Character(rig.world, (2 * RADIUS + 0.45, 3, 0))

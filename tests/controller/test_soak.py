@@ -11,7 +11,7 @@ from pytest import approx
 from controller import Character, Event, Intent, Mode, Pose, Settings, State, World
 from controller.vec import Y, Z
 from game.playtest.oracle import Oracle
-from game.soak.clutter import clutter, random_intents, random_settings
+from game.soak.clutter import clutter, furnish, random_intents, random_settings
 
 from .rig import PLAIN, box, floor, heights, stairs
 
@@ -20,11 +20,13 @@ from .rig import PLAIN, box, floor, heights, stairs
 def test_never_inside_and_never_through(seed):
     rng = Random(seed)
     world, spawn = clutter(rng)
+    act_on = furnish(rng, world)
     hero = Character(world, spawn, random_settings(rng) if seed % 2 else Settings())
     rate, samples, jumped, oracle = rng.choice((30, 60, 240)), [], False, Oracle(world)
     for intent in islice(random_intents(rng, rate), 900):
         if rng.random() < 0.005:
             hero.push((rng.gauss(0, 20), rng.gauss(0, 20), rng.gauss(0, 10)))
+        act_on(hero)
         world.step(1 / rate)
         if Event.CRUSH in hero.step(intent) or hero.position[2] < -40:
             hero.teleport(spawn)
@@ -40,10 +42,12 @@ def test_never_inside_and_never_through(seed):
 def test_a_restored_state_replays_exactly(seed):
     rng = Random(seed)
     world, spawn = clutter(rng)
+    act_on = furnish(rng, world)
     hero, intents = Character(world, spawn), list(islice(random_intents(rng, 60), 600))
 
     def play(part):
         for intent in part:
+            act_on(hero)
             world.step(1 / 60)
             hero.step(intent)
             yield world.time, hero.save()
