@@ -82,10 +82,10 @@ function findingEntry(level, finding, sign, name) {
 
 // A recording that is both the quickest and the easiest is one entry, with one time.
 function runEntries(level) {
-  const roles = [["run", "quickest found", "━"], ["easiest", "easiest way", "┈"], ["route", "route", "╍"]].filter(([role]) => level[role]);
+  const roles = [["run", "quickest run", "━"], ["easiest", "easiest way", "┈"], ["route", "route", "╍"]].filter(([role]) => level[role]);
   const entries = roles.filter(([role], i) => roles.findIndex(([other]) => level[other] === level[role]) === i).map(([role, , sign]) => {
     const recording = level[role], run = level.runs.get(recording), points = run?.lines() ?? [];
-    const name = `The ${roles.filter(([other]) => level[other] === recording).map(([, words]) => words).join(" and ")}`;
+    const name = `The ${roles.filter(([other]) => level[other] === recording).map(([, words]) => words).join(", also the ")}`;
     const jumps = recording === level.easiest && level.jumps.length ? `, with the ${level.jumps.length > 1 ? `${level.jumps.length} jumps` : "jump"} below` : "";
     return { sign, name, recording, ink: LINES[role].ink, text: `${name}${run ? `: ${run.time} s` : ""}${jumps}.`, lines: [{ kind: role, points }] };
   });

@@ -32,9 +32,11 @@ class Painter {
   paint() {
     const { level, pen } = this;
     pen.lineJoin = pen.lineCap = "round";
-    for (const item of this.order()) typeof item === "number" ? this.patch(item) : this.face(item);
-    this.water();
-    if (!this.view.above) this.boxEdges();
+    for (const item of this.order()) typeof item === "number" ? this.patch(item) : item.kind === WATER ? this.water([item]) : this.face(item);
+    if (!this.view.above) {
+      this.water(level.faces.filter(({ kind }) => kind === WATER));
+      this.boxEdges();
+    }
     for (const key of ["lost", "gained"]) this.cells(level[key], INK[key], (size) => [size, 0.85]);
     this.cells(level.visits, INK.visit, (seconds) => [1, Math.min(0.95, 0.45 + 0.2 * Math.log2(1 + 4 * seconds))]);
   }
@@ -59,7 +61,7 @@ class Painter {
     };
     level.orders ??= new Map();
     if (!level.orders.has(view)) {
-      const items = [...Array(floor.count).keys(), ...level.faces.filter((face) => face.kind !== WATER)];
+      const items = [...Array(floor.count).keys(), ...level.faces.filter(({ kind, normal }) => kind !== WATER || (view.above && normal[2] > UPRIGHT))];
       level.orders.set(view, items.map((item) => [depth(item), item]).sort((a, b) => a[0] - b[0]).map(([, item]) => item));
     }
     return level.orders.get(view);
@@ -76,7 +78,7 @@ class Painter {
     const isWall = Math.abs(face.normal[2]) < UPRIGHT;
     if (far > Math.min(camera.cut, roofLine) || !camera.sees(face.box)) return;
     if (view.above && this.isUnderside(face)) return face.top > Math.min(camera.cut, roofLine) && this.inside(face);
-    if (view.above && !isWall && face.kind !== DEADLY && face.normal[2] >= level.footing) return; // The patches are drawn instead.
+    if (view.above && !isWall && face.kind !== DEADLY && face.normal[2] >= level.footing && level.floor.count) return; // The patches are drawn instead.
     if (view.above && isWall && near - far <= level.step) return;
     const own = [null, INK.deadly, null, INK.moving, INK.climb][face.kind];
     pen.beginPath();
@@ -143,11 +145,12 @@ class Painter {
     pen.globalAlpha = 1;
   }
 
-  // It is one path, so that faces that overlap don't darken each other.
-  water() {
+  // Faces that are painted together don't darken each other. From above, each surface comes in its turn, under any bridge.
+  water(faces) {
     const { pen, view, camera } = this, path = new Path2D();
-    const faces = this.level.faces.filter(({ kind, box }) => kind === WATER && view.depths(box)[0] <= camera.cut);
-    for (const { points, normal } of faces) this.trace(path, normal[view.toward] > 0 ? points : points.toReversed());
+    for (const { points, normal, box } of faces) {
+      if (view.depths(box)[0] <= camera.cut) this.trace(path, normal[view.toward] > 0 ? points : points.toReversed());
+    }
     [pen.fillStyle, pen.globalAlpha] = [INK.water, 0.42];
     pen.fill(path);
     pen.globalAlpha = 1;

@@ -144,7 +144,8 @@ function extentOf(data, floor, runs) {
 async function loadLevel(data) {
   const [floor, faces, runs] = [await loadFloor(data.patches), await loadFaces(data.faces), new Map()];
   for (const [name, run] of Object.entries(data.runs)) runs.set(name, new Run(run, await unpack(run.path, Float32Array), await unpack(run.poses, Float32Array)));
-  const highestReached = floor.state.reduce((z, state, i) => (state ? Math.max(z, floor.position[3 * i + 2]) : z), data.spawn[2]);
+  const highestRun = boxRound([data.spawn, ...(runs.get(data.run)?.lines().flat() ?? [])])[1][2];
+  const highestReached = floor.state.reduce((z, state, i) => (state ? Math.max(z, floor.position[3 * i + 2]) : z), floor.count ? data.spawn[2] : highestRun);
   const absent = { accepted: [], unchecked: [], stretches: [], movers: [], commands: {} }, solids = solidsOf(faces);
   return { ...absent, ...data, floor, faces, solids, runs, highestReached, box: extentOf(data, floor, runs), storeys: storeysOf(floor, data.body) };
 }

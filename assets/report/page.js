@@ -11,9 +11,9 @@ function addressOf({ name, level }) {
   return `#${encodeURIComponent((shared ? level : name).toWellFormed())}`;
 }
 
-function badge({ verdict, findings, complete }) {
+function badge({ verdict, findings, complete, only }) {
   const [text, look] = verdict === "blocked" ? [verdict, "bad"] : verdict === "undecided" ? [verdict, "unsure"]
-    : findings.length ? [counted(findings.length, "finding"), "bad"] : complete ? ["clean", "good"] : ["incomplete", "unsure"];
+    : findings.length ? [counted(findings.length, "finding"), "bad"] : complete ? [only ? verdict : "clean", "good"] : ["incomplete", "unsure"];
   return element("span", { className: `badge ${look}` }, text);
 }
 
@@ -68,8 +68,8 @@ function showFacts(level, sections) {
   $("facts").replaceChildren(
     element("h2", {}, level.title, " ", badge(level)),
     element("p", {}, level.summary !== level.verdict && `${sentence(level.summary)} `, level.only && "Only the goal was asked about."),
-    element("div", { className: "meter" }, ...bars),
-    element("p", { className: "muted" }, `Reached ${amount(level.reached_area)} of ${amount(level.floor_area)} m² of floor (${share}%)${level.only || !level.complete ? " before the search stopped" : ""}.`),
+    element("div", { className: "meter", hidden: !level.floor_area }, ...bars),
+    element("p", { className: "muted", hidden: !level.floor_area }, `Reached ${amount(level.reached_area)} of ${amount(level.floor_area)} m² of floor (${share}%)${level.only || !level.complete ? " before the search stopped" : ""}.`),
     ...sections.map(([title, entries]) => element(
       "details", { open: entries.length <= MOST_OPEN || !["Markers", "Parts"].includes(title) },
       element("summary", {}, title), ...entries.map((entry) => rowOf(level, entry)),

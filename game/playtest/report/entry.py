@@ -19,6 +19,12 @@ def point(position: Sequence[float]) -> list[float]:
     return [round(float(value), 2) + 0.0 for value in position]
 
 
+def hundredths(seconds: float) -> float:
+    """A time is also shown in tenths, so it must round to the same as before: 89.6499 mustn't become 89.65."""
+    nearest = (round(seconds + nudge, 2) for nudge in (0.0, -0.01, 0.01))
+    return next(value for value in nearest if round(value, 1) == round(seconds, 1))
+
+
 def runs_of(result: Result) -> dict[str, tuple[Order, ...]]:
     """The runs that get a recording, by their roles."""
     intents = {"run": result.run, "easiest": result.easiest, "route": result.route}
@@ -53,11 +59,11 @@ def entry_of(result: Result, recordings: Mapping[str, str]) -> Entry:
         "complete": result.complete,
         "unchecked": list(result.unchecked),
         "run": recordings.get("run"),
-        "seconds": result.seconds and round(result.seconds, 2),
+        "seconds": result.seconds and hundredths(result.seconds),
         "easiest": recordings.get("easiest"),
-        "easiest_seconds": result.easiest_seconds and round(result.easiest_seconds, 2),
+        "easiest_seconds": result.easiest_seconds and hundredths(result.easiest_seconds),
         "route": recordings.get("route"),
-        "route_seconds": result.route_seconds and round(result.route_seconds, 2),
+        "route_seconds": result.route_seconds and hundredths(result.route_seconds),
         "shortcut": result.shortcut and {"text": result.shortcut[0], "position": point(result.shortcut[1])},
         "floor_area": round(result.floor.floor_area, 1),
         "reached_area": round(result.floor.reached_area, 1),

@@ -3,11 +3,13 @@
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import accumulate
 from xml.etree import ElementTree
 
 import pytest
 
 from game.playtest import run
+from game.playtest.report.entry import hundredths
 from tests.kit import ROOT, block
 
 from .kit import BLOCKED, LOST_GEM, QUICK, WON, entries_in
@@ -71,6 +73,11 @@ def test_an_accepted_finding_is_shown_with_its_reason_and_fails_nothing(playtest
 def test_an_acceptance_covers_only_its_own_kind_and_place_and_is_otherwise_stale(playtest):
     status, out, _, _ = playtest(LOST_GEM + accept("trap", [0, 0, 30]) + accept("collectible", [0, 2, 30], radius=1))
     assert (status, out.count("is stale"), "The nearest is 2.0 m away" in out) == (1, 2, True)
+
+
+def test_a_stored_time_is_shown_as_the_summary_shows_it():
+    for seconds in accumulate([1 / 60] * 9000):
+        assert (f"{hundredths(seconds):.1f}", abs(hundredths(seconds) - seconds) < 0.011) == (f"{seconds:.1f}", True)
 
 
 def test_an_acceptance_needs_a_reason(command, write):
