@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -74,7 +75,7 @@ class Page:
         self.wait(lambda: self.run("return document.body.ariaBusy") == "false")
 
     def wait(self, holds):
-        WebDriverWait(self.browser, 30, 0.05).until(lambda _: holds())
+        WebDriverWait(self.browser, 30, 0.05, [StaleElementReferenceException]).until(lambda _: holds())
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
