@@ -23,6 +23,9 @@ from ..view.view import View
 
 # The replays get this much of a frame: so many seconds, or this share of it where the drawing is slow anyway.
 _WORK_TIME, _WORK_SHARE = 0.008, 0.25
+_PAUSED_WORK_TIME = 0.024  # While the game waits, a prompt trail matters more than the frame rate.
+# Finding the last move means reading back through the idle ticks. After so many seconds, it is done only this often.
+_IDLE_AFTER, _IDLE_LOOK = 1.0, 0.1
 _SAME_PLACE = 0.15  # metres
 _DEEPEST_FALL = 2.5  # The side view follows a missed jump only so many metres down, or the jump would be a speck.
 
@@ -105,9 +108,10 @@ class Trail:
             self.release()
             self._next, self.retakes = None, {}
             return False
-        deadline, seconds = perf_counter() + max(_WORK_TIME, _WORK_SHARE * frame_time), round(self.seconds, 1)
-        self._active = next(iter(feels))
+        self._active, seconds = next(iter(feels)), round(self.seconds, 1)
         self._follow_play()
+        least = _WORK_TIME if self.moment is None else _PAUSED_WORK_TIME
+        deadline = perf_counter() + max(least, _WORK_SHARE * frame_time)
         while (take := self._take) and (retake := self._unfinished(take, feels)) and perf_counter() < deadline:
             self._sim = self._sim or Simulation(self._level, retake.feel)
             retake.play(self._sim, lambda: perf_counter() < deadline)
@@ -115,7 +119,8 @@ class Trail:
 
     def _follow_play(self) -> None:
         time, old = self._timeline.sim.world.time, self._take
-        if time == self._looked_at:
+        idle = old and time - old.moments[old.steered - 1].before.time > _IDLE_AFTER
+        if time == self._looked_at or (idle and 0 < time - self._looked_at < _IDLE_LOOK):
             return
         self._looked_at, take = time, last_take(self._timeline.recent)
         # The timeline forgets old moments, which must not eat into a move that is over.

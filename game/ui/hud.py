@@ -194,7 +194,7 @@ class Hud:
         canvas.box(middle - width / 2, 16, width, size + 16, GLASS, 22)
         canvas.text(middle, 24 + size / 2, name, size, TEXT, "center", heavy=True)
         if level.blurb:
-            _banner(canvas, size + 38, level.blurb, 19, GLASS)
+            _banner(canvas, size + 38, level.blurb, 19, PANEL)
 
     def _draw_notices(self, status: HudStatus) -> None:
         y = _banner(self.notices, 12, status.error, 17, ERROR) if status.error else 0
