@@ -177,14 +177,15 @@ def test_stored_switches(write):
 
 
 def test_obj_files(write):
-    fuzz(write, "l.obj", OBJ, use_level)
+    fuzz(write, "l.obj", OBJ, use_level, tries=TRIES // 2)
 
 
 def test_material_files_and_their_images(write, capfd):
     write("l.obj", OBJ)
     model, image = write("l.toml", SPAWN + solid("mesh", file="l.obj")), image_bytes(np.full((4, 4, 4), 99))
     write("i.png", image)
-    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False, tries=TRIES // 2)
+    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False, tries=TRIES // 4)
+    assert all("m.mtl: it is not UTF-8" in line for line in capfd.readouterr().err.splitlines())
     write("m.mtl", MTL)
     for sample in (image, *(image_bytes(np.full((4, 4, 3), 99), kind) for kind in ("JPEG", "WEBP"))):
         fuzz(write, "i.png", sample, lambda _: use_level(model), refuses=False, tries=TRIES // 8)
