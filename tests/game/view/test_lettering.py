@@ -3,7 +3,7 @@ from string import ascii_letters, digits
 import numpy as np
 import pytest
 
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, Screen
 from game.view.fonts import font
 
 
@@ -12,7 +12,7 @@ def test_no_letter_has_a_bar_beside_it(offscreen, pixels):
     """The letters fall between pixels, as they do in a word, and some of them lie at the edge of the font's page."""
     font.cache_clear()
     canvas = Canvas(offscreen.render2d)
-    canvas.clear((480, 360))
+    canvas.clear(Screen(480, 360))
     for index, letter in enumerate(2 * (ascii_letters + digits)):
         canvas.text(60 * (index % 16) + 16, 60 * (index // 16) + 30, letter, 2 * pixels)
         node = canvas.root.get_child(index)

@@ -3,9 +3,9 @@
 import pytest
 
 from controller import Intent
-from game.app.prompts import Prompts
+from game.app.coach import _lessons
 from game.audio.sounds import Sounds
-from game.config.schema import Config, Feel
+from game.config.schema import Feel
 from game.sim.simulation import Simulation
 from game.view.goat.animator import FLOURISHES, Animator
 from game.view.viewpoint import Viewpoint
@@ -40,9 +40,10 @@ def test_a_move_has_its_own_pose_and_sound(write, monkeypatch, move):
 
 
 def test_the_prompts_name_only_the_moves_that_are_on():
-    prompts = Prompts(Config(), str, gamepad=False)
-    assert {("X", "Dash"), ("Space", "Jump ×2, kick"), ("C", "Slide")} <= set(prompts.strip(ALL_ON))
-    assert [what for _, what in prompts.strip(Feel())][:4] == ["Move", "Jump", "Sprint", "Crouch"]
+    def taught(feel):
+        return {what for lesson in _lessons(feel) for what in lesson.values()}
+
+    assert taught(ALL_ON) - taught(Feel()) == {"Dash", "Jump again in the air", "Kick off a wall", "Slide"}
 
 
 def test_a_dash_throws_the_switch_that_it_crosses(write):

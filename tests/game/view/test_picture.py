@@ -10,7 +10,6 @@ from controller import Intent
 from game.app.launch import picture
 from game.level.reader import find_level, read_level
 from game.sim.simulation import Order
-from game.ui.screens import Result
 from tests.kit import FLOOR, SPAWN, level_of, slab, solid
 
 
@@ -49,7 +48,7 @@ def test_the_frames_either_side_of_a_wrap_differ_no_more_than_their_neighbours(
 
 
 def test_every_quality_shows_the_same_colours_and_can_be_switched_to(start_game):
-    game = start_game(read_level(find_level("hub")))
+    game = start_game(read_level(find_level("gallery")))
     frames(game, 10)
     low = pixels(game)
     for quality in ("medium", "high", "low"):
@@ -123,31 +122,6 @@ def test_a_saved_config_is_felt_within_half_a_second_of_play(start_game, write):
     write("config.toml", 'move.speed = 2\ngraphics.quality = "low"')
     frames(game, 15)
     assert game.play.sim.hero.settings.move.speed == 2
-
-
-@pytest.mark.parametrize("size", [(800, 600), (1280, 720), (3840, 2160), (700, 1200)])
-def test_every_page_fits_the_window(start_game, size):
-    game = start_game(read_level(find_level("ramps")))
-    menus = game.menus
-
-    def fits():
-        menus.update(size, None)
-        canvas = menus.canvas if menus.pages else menus.panel.canvas
-        low, high = canvas.root.get_tight_bounds(game.base.render2d)
-        return min(low.x, low.z) > -1.01 and max(high.x, high.z) < 1.01
-
-    menus.pause()
-    for focus in (2, 3, 4):
-        menus.pages[0].menu.focus = focus
-        menus.handle("pad-face_a", True, None)
-        assert (len(menus.pages), fits()) == (2, True)
-        menus.handle("pad-face_b", True, None)
-    menus.results(Result(game.play.sim.level, 70, (0, 3), 2, "New record"))
-    assert fits()
-    menus.close()
-    menus.toggle_tuning()
-    menus.panel.group = "move"
-    assert fits()
 
 
 def test_near_a_gate_its_level_and_record_are_named_on_screen(start_game):

@@ -19,6 +19,7 @@ def game(start_game, write):
     game = start_game(level_of(write, '[look]\nscenery = "none"', FLOOR))
     game.base.render2d.hide()
     game.tools.clear()
+    game._stage_the_goat = lambda passed, dt: passed  # The tests say what it wears and when the ending plays.
     play(game, 20)
     return game
 
