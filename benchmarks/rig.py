@@ -23,8 +23,8 @@ def route_of(name: str) -> list[Order]:
     return [Order(intent) for intent in follow_route(read_level(find_level(name)), Feel(), detours=True).intents]
 
 
-def unseen_game(quality: str = "low") -> Game:
-    config = changed(Config(), {"graphics.quality": quality})
+def unseen_game(quality: str = "low", size: tuple[int, int] = (1280, 720)) -> Game:
+    config = changed(Config(), {"graphics.quality": quality, "graphics.width": size[0], "graphics.height": size[1]})
     return make_game(Launch(Path(_HOME.name, "config.toml"), config, read_level(find_level("hub"))), offscreen=True)
 
 
