@@ -19,7 +19,7 @@ from game.level.reader import read_level
 from game.level.summary import warnings_of
 from game.paths import LEVELS
 from game.sim.simulation import Order, Simulation
-from tests.kit import FORWARD, run
+from tests.kit import FORWARD, ROOT, run
 from tests.map_kit import WORLD, brush, entity, map_of
 
 # The part of the FGD format that the definitions use, as TrenchBroom's parser takes it.
@@ -129,3 +129,10 @@ def test_the_example_map_is_clean_and_its_gate_wants_the_key():
     sim.play(Order(teleport=level.keys[0].position))
     sim.play(gate)
     assert "checkpoint" in run(sim, 3, FORWARD)
+
+
+def test_the_tutorials_level_file_holds_the_example_map(write):
+    write("garden.map", (LEVELS / "garden.map").read_text("utf-8"))
+    (text,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/trenchbroom.md").read_text("utf-8"), re.S)
+    level = read_level(write("garden.toml", text))
+    assert (level.notes, len(level.keys), bool(level.goal)) == ((), 1, True)

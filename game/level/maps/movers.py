@@ -154,8 +154,8 @@ class Movers:
         size, ahead = plan.bounds(door).size, plan.direction(door) * (1, 1, 0)
         aside = np.cross(ahead, UP) * (-1 if plan.flagged(door, _FIRST_LEFT) else 1)
         way = -UP if plan.flagged(door, _FIRST_DOWN) else aside
-        back = way * plan.number(door, "t_width", abs(way @ size))
-        return [back, back + ahead * plan.number(door, "t_length", abs(ahead @ size))]
+        back = way * plan.number(door, "t_width", float(abs(way @ size)))
+        return [back, back + ahead * plan.number(door, "t_length", float(abs(ahead @ size)))]
 
     def secret_door(self, door: Entity) -> None:
         wait = -1 if self._plan.flagged(door, _OPEN_ONCE) else self._plan.number(door, "wait", 5)
@@ -184,7 +184,7 @@ class Movers:
         solid.motions.append({"path": path, "speed": speed, "switch": switch["name"], "crush": False})
 
     def _rise(self, lift: Entity) -> Array:
-        return UP * abs(self._plan.number(lift, "height", self._plan.bounds(lift).size[2] - _LIFT_LIP))
+        return np.array([0.0, 0.0, abs(self._plan.number(lift, "height", self._plan.bounds(lift).size[2] - _LIFT_LIP))])
 
     def lift(self, lift: Entity) -> None:
         """It is built at the top. It waits at the bottom, unless it has a name: then it comes down when it is fired."""

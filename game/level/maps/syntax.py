@@ -169,6 +169,8 @@ class _Parser:
             self._scene.fail("this is not a map that TrenchBroom can open: it doesn't begin with an entity's {.")
         if words.lower().startswith("brushdef"):
             self._fail(at, "brush primitives can't be read. Save the map in the Valve or the Standard format.")
+        if self._depth and "}" not in self._text[at:]:
+            self._fail(at, "the file ends before its closing }. It may be cut short.")
         wanted = ("An entity begins with {", 'An entity has "key" "value" lines and { } brushes', _FACE_FORM)
         self._fail(at, f'"{words}" can\'t be read. {wanted[self._depth]}.')
 

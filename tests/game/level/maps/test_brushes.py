@@ -99,6 +99,11 @@ def test_an_error_names_the_entity_the_brush_and_the_line(write, old, new, said)
         read_level(write("l.map", text.replace(old, new, 1)))
 
 
+def test_a_file_that_ends_in_the_middle_of_a_face_is_called_cut_short(write):
+    with pytest.raises(BadInput, match=r"line 9: in brush 0 of worldspawn 0, the file ends before"):
+        map_of(write, WORLD[:-20], start="")
+
+
 def test_a_brush_with_no_closed_shape_is_left_out_by_name(write):
     no_top = across(4).rsplit("\n", 2)[0] + "\n}"
     flat, twice = (
