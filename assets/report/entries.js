@@ -35,10 +35,12 @@ const RUN_UP = 1; // The seconds of a run that are played before a jump.
 const MOST_OUTLINED = 1500; // triangles. A box stands in for a solid that has more.
 const MOST_PLACES = 20; // of people's falls and deaths
 
-const place = (position) => `(${position.map((value) => Math.round(value) + 0).join(", ")})`;
+// Halves go to the even number, as they do in the terminal.
+const whole = (value, useGrouping) => value.toLocaleString("en", { maximumFractionDigits: 0, roundingMode: "halfEven", signDisplay: "negative", useGrouping });
+const place = (position) => `(${position.map((value) => whole(value, false)).join(", ")})`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const sentence = (text) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
-const amount = (value) => Math.round(value).toLocaleString("en");
+const amount = (value) => whole(value, true);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const letters = (n) => (n >= 26 ? letters(Math.floor(n / 26) - 1) : "") + String.fromCharCode(65 + (n % 26));
 const note = (text, sign = "•", ink = INK.muted) => ({ sign, ink, text: sentence(text) });
@@ -94,8 +96,8 @@ function runEntries(level) {
 
 // An entry for a part of a run, from one place to another.
 function partOfRun(level, recording, kind, { from, to, during }) {
-  const run = level.runs.get(recording), whole = run && during?.map((time) => run.timeAt(time));
-  const span = whole && kind === "jump" ? [from, to].map((end) => run.timeNearest(end, whole)) : whole; // without its run-up
+  const run = level.runs.get(recording), move = run && during?.map((time) => run.timeAt(time));
+  const span = move && kind === "jump" ? [from, to].map((end) => run.timeNearest(end, move)) : move; // without its run-up
   const known = span && span[1] > span[0];
   const line = { kind, points: known ? run.lines(...span) : [[from, to]] };
   return { disc: true, ink: LINES[kind].ink, position: from, shows: [from, to], recording, span: known ? [Math.max(0, span[0] - RUN_UP), span[1]] : null, line };

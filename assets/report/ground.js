@@ -32,7 +32,7 @@ class Painter {
   paint() {
     const { level, pen } = this;
     pen.lineJoin = pen.lineCap = "round";
-    for (const item of this.order()) typeof item === "number" ? this.patch(item) : item.kind === WATER ? this.water([item]) : this.face(item);
+    for (const item of this.order()) typeof item === "number" ? this.patch(item) : item.surface ? this.water(item.surface) : this.face(item);
     if (!this.view.above) {
       this.water(level.faces.filter(({ kind }) => kind === WATER));
       this.boxEdges();
@@ -61,7 +61,9 @@ class Painter {
     };
     level.orders ??= new Map();
     if (!level.orders.has(view)) {
-      const items = [...Array(floor.count).keys(), ...level.faces.filter(({ kind, normal }) => kind !== WATER || (view.above && normal[2] > UPRIGHT))];
+      const tops = level.faces.filter(({ kind, normal }) => kind === WATER && view.above && normal[2] > UPRIGHT);
+      const surfaces = [...Map.groupBy(tops, ({ box }) => box[1][2]).values()].map((surface) => ({ ...surface[0], surface }));
+      const items = [...Array(floor.count).keys(), ...level.faces.filter(({ kind }) => kind !== WATER), ...surfaces];
       level.orders.set(view, items.map((item) => [depth(item), item]).sort((a, b) => a[0] - b[0]).map(([, item]) => item));
     }
     return level.orders.get(view);

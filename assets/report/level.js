@@ -107,8 +107,7 @@ async function loadFaces({ corners, kinds, parts }) {
 
 // Each part's triangles, by its number. Its faces learn how high it reaches, and whether it is a box.
 function solidsOf(faces) {
-  const solids = new Map();
-  for (const face of faces) (solids.get(face.part) ?? solids.set(face.part, []).get(face.part)).push(face);
+  const solids = Map.groupBy(faces, (face) => face.part);
   for (const [part, own] of solids) {
     const top = own.reduce((z, face) => Math.max(z, face.box[1][2]), -Infinity);
     for (const face of part === undefined ? [] : own) Object.assign(face, { top, boxed: own.length === 12 });
