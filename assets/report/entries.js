@@ -75,8 +75,8 @@ function findingEntry(level, finding, sign, name) {
   if (gap) {
     const [across, rise] = [Math.hypot(gap[1][0] - gap[0][0], gap[1][1] - gap[0][1]), gap[1][2] - gap[0][2]];
     const height = Math.abs(rise) < 0.05 ? "" : `, ${Math.abs(rise).toFixed(1)} m ${rise > 0 ? "up" : "down"}`;
-    entry.extras.push({ kind: "gap", points: [gap] }, { kind: "end", points: gap.map((end) => [end, end]) });
-    entry.labels.push({ position: between(...gap, 0.5), text: `${across.toFixed(1)} m across${height}` });
+    entry.extras.splice(solids.length, 0, { kind: "gap", points: [gap] }, { kind: "end", points: gap.map((end) => [end, end]) });
+    entry.labels.push({ beside: gap, text: `${across.toFixed(1)} m across${height}` });
     entry.shows = gap;
   }
   return entry;

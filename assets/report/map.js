@@ -42,6 +42,13 @@ function drawn({ kind, points, triangles, centre, radius }, aside) {
   return group;
 }
 
+// A label lies beside the middle of a line, on its lower side, with its nearest corner or edge toward it.
+function labelOf({ beside: [from, to], text }) {
+  const [right, up] = [camera.view.right, camera.view.up].map((k) => to[k] - from[k]), size = (Math.sign(right) || 1) * (Math.hypot(right, up) || 1);
+  const shift = (way) => `calc(${50 * (clamp(4 * way, -1, 1) - 1)}% + ${8 * way}px)`, style = `transform: translate(${shift(up / size)}, ${shift(right / size)})`;
+  return { position: between(from, to, 0.5), node: element("span", { className: "pin label", style }, text) };
+}
+
 // `x` and `y` are the middle of the map, `zoom` is its pixels in a metre, and what is nearer than `cut` is left out.
 const camera = {
   view: VIEWS[0], x: 0, y: 0, zoom: 1, cut: Infinity, width: 1, height: 1,
@@ -79,7 +86,7 @@ const map = {
     const always = [{ kind: "track", points: this.level.tracks }, ...this.entries.filter((entry) => entry !== chosen).flatMap((entry) => entry.lines ?? [])];
     const rank = ({ kind }) => ["goal", "track", "teleport", "route", "run", "easiest", "jump"].indexOf(kind), own = linesOf(chosen);
     $("lines").replaceChildren(...always.sort((a, b) => rank(a) - rank(b)).map((line) => drawn(line, own.length)), ...own.map((line) => drawn(line)));
-    const labels = (chosen?.labels ?? []).map(({ position, text }) => ({ position, node: element("span", { className: "pin label" }, text) }));
+    const labels = (chosen?.labels ?? []).map(labelOf);
     this.pins = [...this.pins.filter((pin) => pin.entry), ...labels];
     for (const { node, entry } of this.pins) node.ariaCurrent = entry === chosen;
     $("pins").replaceChildren(...this.pins.map((pin) => pin.node).reverse());
