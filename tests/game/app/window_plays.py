@@ -19,6 +19,7 @@ class Window:
         self.game = make_game(Launch(config, read_config(config), read_level(find_level(level))), offscreen=False)
         self.play, self.sim, self.menus = self.game.play, self.game.play.sim, self.game.menus
         self.frames(3)
+        self.game.base.win.set_active(False)  # Drawing in software is most of the cost, and events come without it.
         self.xdo("mousemove 500 380")
         self.frames(3)
 
@@ -35,6 +36,11 @@ class Window:
         while not until():
             assert time.monotonic() < deadline, f"nothing came of: {words}"
             self.frames(1)
+
+    def draw(self):
+        self.game.base.win.set_active(True)
+        self.frames(2)
+        self.game.base.win.set_active(False)
 
     def point_at(self, menu, label, share):
         left, top, width, height = menu.boxes[
@@ -121,6 +127,7 @@ def tuning(config):
     w.xdo(w.point_at(panel, "Height", 0.58) + " mousedown 1")
     w.xdo(w.point_at(panel, "Height", 0.63), lambda: ends_at("A") == 2)
     w.xdo("mouseup 1")
+    w.draw()
     assert (ends_at("B"), round(hero.position[2])) == (-2, -2)
     click("Trail", 0.46, lambda: trail.moment < 0.3)
     height = tuner.config.jump.height
@@ -154,6 +161,7 @@ def from_the_hub_to_the_results(config):
     w.sim.hero.teleport(w.sim.level.goal.position)
     w.xdo("mousemove 500 380", lambda: w.game.frame(0.25) or w.menus.pages)
     assert w.menus.pages[0].title == "Ramps complete"
+    w.draw()
     seconds = w.sim.progress.clock
     w.xdo("key Down key Down key Return", lambda: w.sim.level.gates)
     assert w.game.library.course("ramps", Path(), w.sim.feel).caption.startswith(f"0:{seconds:05.2f}")
