@@ -102,5 +102,5 @@ def wrap_angle(angle: float) -> float:
 
 def turn_toward(angle: float, goal: float, most: float) -> float:
     """`angle`, turned by at most `most` degrees the short way to `goal`."""
-    turn = wrap_angle(goal - angle)
-    return wrap_angle(angle + (most if turn > most else -most if turn < -most else turn))
+    turn = (goal - angle + 180.0) % 360.0 - 180.0  # This is in every tick, so `wrap_angle` is written out.
+    return (angle + (most if turn > most else -most if turn < -most else turn) + 180.0) % 360.0 - 180.0

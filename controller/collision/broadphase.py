@@ -26,15 +26,13 @@ PieceKey = tuple[Solid, int, Vec]
 Mover = tuple[Solid, Vec]
 """A moving solid, and the shift to the copy that is meant."""
 
-_Cell = tuple[float, float, float, float]
-"""The spheres whose centres are in one cube of a grid, and whose radii are in one step."""
+_Cell = tuple[float, float, float, float, float]
+"""The spheres whose centres are in one cube of a grid, and whose radii are in one step. Its size comes first."""
 K = TypeVar("K")
 V = TypeVar("V")
 
-_CELL, _RADIUS_STEP = (
-    0.6,
-    0.125,
-)  # With larger ones Bullet is asked less, but each query has more pieces to skip.
+# With larger cells Bullet is asked less often, but each query has more pieces to skip. A mesh has the most of those.
+_CELL, _MESH_CELL, _RADIUS_STEP = 1.8, 0.6, 0.125
 _WIDEST_BY_CELL = 1.5  # A larger sphere belongs to a fast move, which won't come by the same cell again.
 _MOST_CELLS = 8192  # Past this many, the oldest is forgotten.
 _MOST_IN_ORDER = 2000  # Up to this many bodies go into the tree in the order in which they were added.
@@ -55,7 +53,7 @@ class BroadPhase:
     and a game's own bodies are reported by its `BulletWorld`.
     """
 
-    def __init__(self, period: Vec) -> None:
+    def __init__(self, period: Vec, cell_size: float = _CELL) -> None:
         self.period = period
         self.solids: dict[int, Solid] = {}
         self.hosted: Callable[[Vec, float, Solid | None], list[Solid]] | None = None
@@ -73,6 +71,7 @@ class BroadPhase:
         self._promised: dict[Solid, tuple[Vec, float]] = {}  # Where each with a `travel` starts, and how far it goes.
         self._unchecked: list[Solid] = []
         self._cells: dict[_Cell, tuple[list[PieceKey], list[Mover]]] = {}  # What the tree has near each.
+        self._cell_size = cell_size
         self._mesh_cells: dict[tuple[int, _Cell], list[int]] = {}  # The same for each moving mesh, by its id.
 
     def create(
@@ -117,6 +116,7 @@ class BroadPhase:
         else:
             mesh = split(shape)
             if mesh.coarse:
+                self._cell_size = _MESH_CELL
                 self._attach(solid, mesh.coarse, start, shape.extent, 0, mesh.coarse_indices)
             if mesh.fine:
                 middle = lerp(mesh.fine.low, mesh.fine.high, 0.5)
@@ -191,12 +191,13 @@ class BroadPhase:
         Bullet is asked only once for each cell of a grid. The answer never depends on what was asked before.
         """
         if by_cell and radius < _WIDEST_BY_CELL:
-            cell = _cell_of(centre, radius)
-            fixed, in_tree = self._cells.get(cell) or _remember(self._cells, cell, self._in_tree(*_sphere_round(cell)))
+            size = self._cell_size
+            cell = size, centre[0] // size, centre[1] // size, centre[2] // size, radius // _RADIUS_STEP
+            fixed, moving = self._cells.get(cell) or _remember(self._cells, cell, self._in_tree(*_sphere_round(cell)))
+            moving = self._within_reach(moving, centre, radius) if moving else []
         else:
-            fixed, in_tree = self._in_tree(centre, radius)
-        moving = in_tree.copy()
-        for solid in self._followed.values():
+            fixed, moving = self._in_tree(centre, radius)
+        for solid in self._followed.values() if self._followed else ():
             if solid is not ignore:
                 moving += self._copies_near(solid, centre, radius, time, dt)
         members = self.crowd.members
@@ -205,6 +206,15 @@ class BroadPhase:
         if self.hosted:
             moving += [(solid, ZERO) for solid in self.hosted(centre, radius, ignore)]
         return fixed, moving
+
+    def _within_reach(self, movers: list[Mover], centre: Vec, radius: float) -> list[Mover]:
+        """A moving solid costs far more in a tick than a fixed piece, so drop those that only the cell reaches."""
+        near = []
+        for solid, shift in movers:
+            start, travel = self._promised[solid]
+            if dist(add(start, shift), centre) < radius + travel + hypot(*solid.shape.extent):
+                near.append((solid, shift))
+        return near
 
     def _in_tree(self, centre: Vec, radius: float) -> tuple[list[PieceKey], list[Mover]]:
         if self._waiting:
@@ -257,7 +267,8 @@ class BroadPhase:
             return [0]
         if not by_cell or radius >= _WIDEST_BY_CELL:
             return self._parts_of_mesh(solid, solid.shape, local, radius)
-        key = solid.id, _cell_of(local, radius)
+        x, y, z = local
+        key = solid.id, (_MESH_CELL, x // _MESH_CELL, y // _MESH_CELL, z // _MESH_CELL, radius // _RADIUS_STEP)
         if key not in self._mesh_cells:
             _remember(self._mesh_cells, key, self._parts_of_mesh(solid, solid.shape, *_sphere_round(key[1])))
         return self._mesh_cells[key]
@@ -270,15 +281,10 @@ class BroadPhase:
         return [*parts, FINE] if mesh.fine else parts
 
 
-def _cell_of(centre: Vec, radius: float) -> _Cell:
-    x, y, z = centre
-    return x // _CELL, y // _CELL, z // _CELL, radius // _RADIUS_STEP
-
-
 def _sphere_round(cell: _Cell) -> tuple[Vec, float]:
     """It holds every sphere that belongs to the cell."""
-    x, y, z, size = cell
-    return ((x + 0.5) * _CELL, (y + 0.5) * _CELL, (z + 0.5) * _CELL), (size + 1) * _RADIUS_STEP + _CELL * sqrt(3) / 2
+    size, x, y, z, step = cell
+    return ((x + 0.5) * size, (y + 0.5) * size, (z + 0.5) * size), (step + 1) * _RADIUS_STEP + size * sqrt(3) / 2
 
 
 def _remember(cache: dict[K, V], key: K, value: V) -> V:

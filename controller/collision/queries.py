@@ -28,7 +28,7 @@ TOUCH = 0.002
 """The gap within which something counts as touched."""
 
 _new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
-_FIRST, _ENABLED = itemgetter(0), attrgetter("enabled")
+_FIRST, _ENABLED = itemgetter(0), attrgetter("_enabled")
 _CACHED_PIECES, _CACHED_MOVERS = 8192, 16  # A cache that grows past this size is emptied.
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
@@ -140,17 +140,20 @@ class Queries:
             centre, radius = lerp(centre, self._centre, (both - radius) / apart), both
         else:
             self._asked = radius
-        self._centre, self._radius = centre, radius + _SPARE_REACH
-        self._gather(centre if self.frame is IDENTITY else self.frame.rotate(centre), self._radius)
+        self._gather(centre, radius)
+
+    def start(self, time: float, centre: Vec, radius: float) -> None:
+        """The same as `refresh` and then `cover`, and quicker."""
+        self.time, self._asked = time, radius
+        self._gather(centre, radius)
 
     def _gather(self, centre: Vec, radius: float) -> None:
-        """Ask the broad phase what a sphere in the world's coordinates touches, and list the pieces of that."""
-        cache, world = self._fixed, self.world
+        """Ask the broad phase what a sphere touches, and list the pieces of that."""
+        world, radius = self.world, radius + _SPARE_REACH
+        self._centre, self._radius = centre, radius
+        if self.frame is not IDENTITY:
+            centre = self.frame.rotate(centre)
         fixed, self.movers = world.index.near(centre, radius, self.time, world.dt, self.ignore, self._by_cell)
-        if len(cache) > _CACHED_PIECES:
-            cache.clear()
-        if len(self._moving) > _CACHED_MOVERS + len(self.movers):
-            self._moving.clear()
         if self.filter:
             met = set(filter(self.filter, {key[0] for key in fixed} | {solid for solid, _ in self.movers}))
             self.refused = [solid for solid, _ in self.movers if solid not in met]
@@ -168,6 +171,8 @@ class Queries:
     def _list_fixed(self, fixed: Sequence[PieceKey], centre: Vec, radius: float) -> None:
         """While the body stays in one of the broad phase's cells, the same list comes again, so the result is kept."""
         cache, whole, self.pieces = self._fixed, self._by_cell, []
+        if len(cache) > _CACHED_PIECES:
+            cache.clear()
         for key in fixed:
             if not key[0].enabled:
                 whole = False
@@ -184,6 +189,8 @@ class Queries:
         pose = solid.pose_at(self.time)
         posed, cache = self._moving.get(solid) or (None, {})
         if posed != pose or len(cache) > _CACHED_PIECES:
+            if len(self._moving) > _CACHED_MOVERS + len(self.movers):
+                self._moving.clear()
             _, cache = self._moving[solid] = pose, {}
         index = self.world.index
         if solid in index.crowd.members:  # The broad phase has looked at it closely enough.

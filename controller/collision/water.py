@@ -20,6 +20,7 @@ Span = tuple[float, float]
 """Where a line enters a shape and where it leaves, as distances along the line."""
 
 _SEAM = 0.01  # Waters with a narrower gap than this between them are one, so that stacked blocks have one surface.
+_CELL = 0.6  # The broad phase keeps its answers for cells of this size. Each water that one reaches must be measured.
 _MOST_STACKED = 64  # The surface is looked for through no more waters than this.
 _THIN = 1e-4  # The surface of a round shape is found by lowering a sphere of this radius onto it.
 _PARALLEL = 1e-12  # A line that closes on a face more slowly than this runs along it.
@@ -63,7 +64,7 @@ class Waters:
     """All the water of one world."""
 
     def __init__(self, period: Vec) -> None:
-        self.index = BroadPhase(period)
+        self.index = BroadPhase(period, _CELL)
         self.any = False
         self.hosted: Callable[[Vec], Iterable[Solid]] | None = None
 

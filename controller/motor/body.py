@@ -179,8 +179,7 @@ class Body:
         (x, y, z), (low, high, radius) = self.position, self.crouching if self.crouched else self.standing
         step = hypot(*self.velocity) * dt
         reach = (step if step < _LONGEST_LOOK else _LONGEST_LOOK) + _SPARE_LOOK
-        queries.refresh(time)
-        queries.cover((x, y, z + (low + high) / 2), (high - low) / 2 + radius + reach)
+        queries.start(time, (x, y, z + (low + high) / 2), (high - low) / 2 + radius + reach)
 
     @property
     def capsule(self) -> Collider:

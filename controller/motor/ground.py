@@ -96,10 +96,11 @@ def _cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
     (x, y, z), dx, dy, floor = body.position, run[0] * seconds, run[1] * seconds, body.foothold[2]
     if body.move_limits or hypot(dx, dy) > _LONGEST_STRIDE * body.radius or abs(z - SKIN - floor) > SLOP:
         return False
-    piece = body.queries.open_floor(x + dx, y + dy, floor, body.capsule)
+    x, y = x + dx, y + dy
+    piece = body.queries.open_floor(x, y, floor, body.crouching if body.crouched else body.standing)
     if piece is None or piece.solid.id != body.support_id or piece.offset != body.support_offset:
         return False
-    body.position, body.foothold = (x + dx, y + dy, piece.z1 + SKIN), (x + dx, y + dy, piece.z1)
+    body.position, body.foothold = (x, y, piece.z1 + SKIN), (x, y, piece.z1)
     body.velocity = add(body.run, body.support_velocity)
     return True
 

@@ -284,13 +284,16 @@ class Motor:
         Returns the final velocity as it was before any wall took from it.
         """
         body = self._body
-        if max(hypot(*mean), hypot(*final)) + hypot(*body.support_velocity) > body.settings.move.max_speed:
+        if not body.grounded:
+            raise RuntimeError("run_at needs a body that is grounded")
+        spare = body.settings.move.max_speed - hypot(*body.support_velocity)
+        if hypot(*mean) > spare or hypot(*final) > spare:
             # A platform may be faster than the cap on speed, but running on it then adds nothing.
             carry = flat(body.support_velocity)
             most = max(body.settings.move.max_speed, length(carry))
             mean, final = (sub(capped(add(velocity, carry), most), carry) for velocity in (mean, final))
         body.run = final
-        self.move_along_ground(mean, wish)
+        move_along_ground(body, mean, body.dt, wish)
         return final
 
     def take_off(self, velocity: Vec) -> None:

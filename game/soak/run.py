@@ -98,7 +98,8 @@ def _faults(watch: FaultWatcher) -> list[str]:
 
 def _starts(level: Level, rng: Random) -> list[Vec]:
     """Places along the route, or else at the level's parts, which random play would seldom find by itself."""
-    at_parts = [marker.position for marker in (*level.pads, *level.keys, *level.teleporters)]
+    at_parts = [pad.position for pad in level.pads] + [key.position for key in level.keys]
+    at_parts += [teleporter.position for teleporter in level.teleporters]
     for part in level.parts:
         finish = part.finish
         if finish.switch or finish.water or finish.wind != ZERO or finish.belt != ZERO or part.switched_motions:

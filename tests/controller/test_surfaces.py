@@ -127,3 +127,17 @@ def test_a_solid_that_is_not_enabled_is_not_there():
 def test_a_bad_surface_is_refused_by_name(keyword):
     with pytest.raises(ValueError, match=next(iter(keyword))):
         World().add(Box((1, 1, 1)), **keyword)
+
+
+@pytest.mark.parametrize("mesh", [False, True])
+def test_a_solid_that_is_added_disabled_or_removed_beside_a_standing_body_counts_at_once(mesh):
+    """What was found near the body is kept from tick to tick, and must not outlive a change."""
+    rig = Rig(floor())
+    shape, pose, _ = box(y=(0.4, 0.5), z=(0, 2), mesh=mesh)
+    wall = rig.world.add(shape, pose)
+    for enabled in True, False, True:
+        wall.enabled = enabled
+        rig.hero.teleport((0, 0, 0.001))
+        assert (rig.walk(0.3).y[-1] > 0.9) == (not enabled)
+    rig.world.remove(wall)
+    assert rig.walk(0.3).y[-1] > 0.9
