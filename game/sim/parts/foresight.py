@@ -45,7 +45,8 @@ class Foresight:
             for key in self._keys:
                 if (key.position, key.radius) == source and boards[-1].shows(key):
                     boards.append(replace(boards[-1], on={key.switch: 0.0, **boards[-1].on}))
-            boards += circuit.hurried(boards[-1], [self._setters[source]] if source in self._setters else (), 0.0)
+            press = self._setters.get(source) if isinstance(source, Part) else None
+            boards += circuit.hurried(boards[-1], [press] if press else (), 0.0)
         boards += circuit.settling(boards[-1], 0.0, LONGEST_WAIT)
         lasting = self._differences(start, boards[-1:])
         # What a clock changes anyway is not the player's doing.
