@@ -1,6 +1,6 @@
 """Makes the README's pictures from the bots' runs: `python -m docs.pictures`. It needs no display.
 
-The picture of the playtest's map is a browser's screenshot of the mountain's report, and is not made here.
+The picture of the playtest's map is a browser's screenshot of a report, and is not made here.
 """
 
 from __future__ import annotations
@@ -37,11 +37,11 @@ class Shot(NamedTuple):
 
 
 _STILLS = (
-    Shot("ramps", (47, 89, 7.5), 22, -8),
-    Shot("mountain", (34, -43, 46), 14, -6),
+    Shot("ramps", (58.8, 116, 7), 24, -6),
+    Shot("mountain", (35, -38, 46), 14, -4),
     Shot("platforms", (51, 58, 10.5), 22, -10),
     Shot("climbing", (16.5, 30, 23), -38, -4),
-    Shot("shaft", (15, -8, -18), 0, -14),
+    Shot("shaft", (18, 0, -10), 28, -16),
     Shot("frostworks", (0, 48, 6), 18, -8),
 )
 _CLIPS = (

@@ -48,7 +48,7 @@ _COLUMNS: Columns = (
     ("edges", "f4", 4),
 )
 _CONTENTS: dict[str, Any] = {"vertex": Geom.C_point, "normal": Geom.C_normal, "texcoord": Geom.C_texcoord}
-_DETAIL_CELL = 24.0  # Smaller cells leave out more triangles, but each one in view is another draw call.
+_DETAIL_CELL = 16.0  # Smaller cells leave out more triangles, but each one in view is another draw call.
 
 
 @cache

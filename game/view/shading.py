@@ -79,7 +79,7 @@ class _Casters(NamedTuple):
 
 def draw_shading(stage: Stage, rows: Rows, parent: Node, attach_near: AttachNear, repeats: int) -> None:
     """`rows` come from `decals`."""
-    reach = _REPEATED_SEEN_WITHIN if repeats else _SEEN_WITHIN
+    reach = _REPEATED_SEEN_WITHIN if repeats else _SEEN_WITHIN * stage.detail
     node = attach_near(parent, rows, reach)
     node.set_shader(stage.shader("shading", REPEATS=repeats))
     node.set_shader_input("seen_within", reach)

@@ -119,7 +119,9 @@ def make_cloud_bank(stage: Stage, level: Level, mist: float, parent: Node) -> No
     """Heaps of cloud that rise out of the mist."""
     (x0, y0, _), (x1, y1, _) = level.bounds
     batch, rng, reach = Batch(), Random(3), hypot(x1 - x0, y1 - y0) / 2 + 40
-    puff, indices = shared_corners(lathe([(cos(tau * i / 16), sin(tau * i / 16)) for i in range(5)], 10))
+    rings, sides = (3, 9) if stage.quality == "low" else (5, 14)
+    arc = np.linspace(0, tau / 4, rings + 1)
+    puff, indices = shared_corners(lathe([(cos(angle), sin(angle)) for angle in arc], sides))
     paint = flat_paint(lerp(WHITE, level.look.horizon, 0.35), 0.55)
     for _ in range(44):
         angle, away = rng.uniform(0, tau), reach * rng.random() ** 0.5
@@ -131,4 +133,5 @@ def make_cloud_bank(stage: Stage, level: Level, mist: float, parent: Node) -> No
             )
     bank = batch.attach_to(parent, _CLOUD_CELL)
     bank.hide(SUN)
+    bank.set_bin("sea", 0)  # After the level, which hides most of it.
     bank.set_shader(stage.shader("cloud", "sky"))

@@ -31,6 +31,7 @@ EYE, SUN = BitMask32.bit(0), BitMask32.bit(1)
 
 _SHADOW_PIXELS = {"low": 0, "medium": 1024, "high": 2048}
 _SHADOW_SPAN = {"low": 1.0, "medium": 64.0, "high": 96.0}
+_LOW_DETAIL = 0.6
 _SHADOW_DEPTH = 240.0
 _LUMA = (0.3, 0.59, 0.11)
 _FIRST_STARS, _ALL_STARS = 0.4, 0.15  # the sky's brightness
@@ -73,6 +74,8 @@ class Stage:
             SamplerState.FT_linear_mipmap_nearest if quality == "low" else SamplerState.FT_linear_mipmap_linear
         )
         self.minfilter, self.anisotropy = minfilter, 1 if quality == "low" or is_software(base) else 8
+        self.detail = _LOW_DETAIL if quality == "low" else 1.0
+        """The share of their usual distance at which small plants and the shade in corners are still drawn."""
         patterns = self.filtered(pattern_texture())
         if quality != "low":
             self._start_simplepbr()

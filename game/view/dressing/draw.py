@@ -111,7 +111,8 @@ class _Copies(NamedTuple):
 
 def draw_dressing(stage: Stage, dressing: Dressing, parent: Node, attach_near: AttachNear, repeats: int) -> None:
     for layer, rows in dressing.pieces.items():
-        reach = _SMALL_SEEN_WITHIN if layer is Layer.SMALL else _REPEATED_SEEN_WITHIN if repeats and layer in LIT else 0
+        reach = _REPEATED_SEEN_WITHIN if repeats and layer in LIT else 0
+        reach = _SMALL_SEEN_WITHIN * stage.detail if layer is Layer.SMALL else reach
         if reach:
             node = attach_near(parent, rows, reach)
         else:
