@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from .survey.scenery import Scenery
 from .targets import targets_of, volume_of
 
 _VOID_MARGIN = 3.0
+_SCENERIES_KEPT = 10  # Each has Bullet worlds, and each of those takes megabytes.
 _FLUSH = 0.02  # Feet on a floor that is flush with the underside of the bounds are inside them.
 
 
@@ -36,6 +37,9 @@ class Context:
         }
         self.influences = self.sim.influences()
         self.targets = targets_of(level, self.influences)
+        self.subjects = {part.key for frame in self.frames[1:] for part in frame.parts}
+        """Those of the facts that may decide a crossing."""
+        self.subjects.update(one.subject for one in self.influences if one.subject)
         self.plain, self.utmost = Envelope.of(self.feel, plain=True), Envelope.of(self.feel)
         """What a jump covers by itself, and with all the moves in the air that the settings allow."""
         self.sources = [target.source for target in self.targets] + [one.source for one in self.influences]
@@ -44,16 +48,21 @@ class Context:
         """Nothing can stop a fall below this height."""
         boxes = np.array([frame.bounds for frame in self.frames[1:]]).reshape(-1, 2, 3)
         self._middles, self._halves = boxes.mean(1), (boxes[:, 1] - boxes[:, 0]) / 2
-        self._sceneries: dict[int, Scenery] = {}
+        self._moving_scenery = lru_cache(_SCENERIES_KEPT)(self._scenery_of)
 
     @cached_property
     def oracle(self) -> Oracle:
         return Oracle(self.sim.world, changing=self.level.changes_in_play)
 
     def scenery(self, frame: int = STATIC) -> Scenery:
-        if frame not in self._sceneries:
-            self._sceneries[frame] = Scenery(self.level, self.frames[frame].numbers, self.feel, self.period(frame))
-        return self._sceneries[frame]
+        return self._moving_scenery(frame) if frame else self._static_scenery
+
+    @cached_property
+    def _static_scenery(self) -> Scenery:
+        return self._scenery_of(STATIC)
+
+    def _scenery_of(self, frame: int) -> Scenery:
+        return Scenery(self.level, self.frames[frame].numbers, self.feel, self.period(frame))
 
     def period(self, frame: int) -> Vec:
         """A moving frame's own coordinates don't repeat."""

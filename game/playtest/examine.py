@@ -46,7 +46,7 @@ from .survey.tiles import usual_cell
 from .targets import CHECKPOINT, COLLECTIBLE, GOAL
 from .watch import Finding
 
-_ROAM_SECONDS = 150.0
+_LEAST_ROAMING, _MOST_ROAMING = 15.0, 150.0  # seconds of random play; between those, one for every four patches trodden
 _MOST_EXPLAINED = 8  # collectibles whose obstacle is named
 _MOST_EXITS, _SAME_EXIT = 8, 12.0  # ways out of the bounds that are reported, and the metres between them
 _MOST_SKIPPED_SWITCHES = 14  # The quickest way is tried without each of the switches that the first finish worked.
@@ -71,7 +71,7 @@ def examine(
     `proofs` are people's runs from the spawn. `on_verdict` is called as soon as that is known.
     """
     pool.share(Context, level, feel)
-    test = _Examination(pool, Budget(time_limit, tell), seed, effort)
+    test = _Examination(pool, Budget(time_limit, tell), seed, effort, only_goal)
     try:
         test.follow_known_runs(proofs, detours=not only_goal)
         if not (only_goal and test.is_settled):
@@ -91,7 +91,8 @@ def examine(
 
 
 class _Examination:
-    def __init__(self, pool: Pool, budget: Budget, seed: int, effort: float) -> None:
+    def __init__(self, pool: Pool, budget: Budget, seed: int, effort: float, only_goal: bool) -> None:
+        self._only_goal = only_goal
         self._pool, self._budget, self._seed, self._effort = pool, budget, seed, effort
         self._context: Context = pool.context
         self._level, self._bound = self._context.level, Bound(self._context, lambda: budget.spend(0))
@@ -115,6 +116,10 @@ class _Examination:
     @cached_property
     def _interests(self) -> Interests:
         return Interests(self.explorer)
+
+    @cached_property
+    def _pursuit(self) -> Pursuit:
+        return Pursuit(self.explorer, self._interests)
 
     def _replay(self, jobs: Sequence[Replay]) -> list[Run]:
         """Each run counts as evidence of all that it shows."""
@@ -165,8 +170,9 @@ class _Examination:
         budget, context = self._budget, self._context
         budget.begin("surveying", 1.0, 0.2)
         atlas = survey(self._pool, budget.show)
-        ticks = WEIGHTS.ticks + WEIGHTS.ticks_for_a_patch * len(atlas.patches)
-        budget.total = budget.spent + self._effort * ticks * context.feel.simulation.tick_rate / 60
+        scale, size = self._effort * context.feel.simulation.tick_rate / 60, len(atlas.patches)
+        budget.total = budget.spent + scale * (WEIGHTS.ticks + WEIGHTS.ticks_for_a_patch * size)
+        budget.stall = scale * (WEIGHTS.stall + WEIGHTS.stall_for_a_patch * size)
         self._explorer = explorer = Explorer(self._pool, atlas, budget, self._seed)
         if (finest := atlas.patches.size[atlas.patches.area > 0].min(initial=np.inf)) > usual_cell(
             context.feel
@@ -188,18 +194,17 @@ class _Examination:
     def _pursue(self, targets: Sequence[int], patience: float) -> bool:
         """Go after some markers until all are touched. Returns False if the budget ran out first."""
         touched = self.explorer.touched
-        quest = Quest(
-            lambda: all(n in touched for n in targets),
-            lambda state: {n: 0.0 for n in targets if n not in touched},
-            self._interests.sights,
-        )
-        return Pursuit(self.explorer).run([quest], patience)
 
-    def _reach_from_the_spawn(self, enough: Callable[[Reach], bool] = lambda reach: False) -> Reach:
+        def aims() -> list[int]:
+            return [number for number in targets if number not in touched]
+
+        return self._pursuit.run([Quest(lambda: not aims(), self._interests.gains, aims)], patience)
+
+    def _reach_from_the_spawn(self, work: float, enough: Callable[[Reach], bool] = lambda reach: False) -> Reach:
         explorer, targets = self.explorer, self._context.targets
         played = [node.moment for visit in explorer.graph.visits.values() for node in visit.all_nodes()]
         known = [target.influence for n, target in enumerate(targets) if target.influence and n in explorer.reached]
-        return self._bound.reach(explorer.root.moment, played, known, enough)
+        return self._bound.reach(explorer.root.moment, played, work * max(1.0, self._effort), known, enough)
 
     def look_for_the_goal(self) -> None:
         if self.is_settled:
@@ -209,9 +214,13 @@ class _Examination:
         needed = [n for n, target in enumerate(targets) if target.kind == CHECKPOINT and self._level.goal_locked] + [
             _GOAL
         ]
-        in_budget, ruled_out = self._pursue([_GOAL], WEIGHTS.quick), []
+        # The bound is asked once the search has gone without news for about as long as that will take.
+        stall, ruled_out = self._budget.stall, []
+        self._budget.stall = min(stall, WEIGHTS.doubt * (WEIGHTS.doubt_patches + len(explorer.atlas.patches)))
+        in_budget = self._pursue([_GOAL], WEIGHTS.stubborn)
+        self._budget.stall = stall
         if _GOAL not in explorer.touched:
-            reach = self._reach_from_the_spawn(lambda reach: all(map(reach.may_touch, needed)))
+            reach = self._reach_from_the_spawn(WEIGHTS.proof, lambda reach: all(map(reach.may_touch, needed)))
             ruled_out = [target for target in needed if not reach.may_touch(target)]
             explorer.crossings.bridge({visit.region for visit in explorer.graph.visits.values()}, _GOAL)
             in_budget = bool(ruled_out) or self._pursue([_GOAL], WEIGHTS.stubborn + self._extra_patience)
@@ -227,7 +236,7 @@ class _Examination:
         """Any stage may be the one that gets there."""
         node, result = self.explorer.touched.get(_GOAL), self.result
         if self._level.goal and node and result.verdict != FINISHED:
-            self._replay([Replay(node.orders(), to_the_goal=True, watched=True)])
+            self._replay([Replay(node.orders(), to_the_goal=True)])
             if result.verdict != FINISHED:
                 text = f"{UNDECIDED}: a run reached the goal, but went differently when it was played again"
                 result.findings = [
@@ -239,16 +248,18 @@ class _Examination:
     def map_the_rest(self) -> None:
         explorer, atlas = self.explorer, self.explorer.atlas
         self._budget.begin("mapping", WEIGHTS.map_share, 0.6)
-        quest = Quest(lambda: False, curiosity=self._interests.news, maps=True)
-        in_budget = Pursuit(explorer).run([quest], WEIGHTS.quick - 2 * WEIGHTS.failure)
+        quest = Quest(lambda: False, self._interests.news)
+        in_budget = self._pursuit.run([quest], WEIGHTS.glance)
         if set(range(atlas.region_count)) - explorer.reached or self._level.play_area.parts:
-            self._reach = reach = self._reach_from_the_spawn()
+            is_asked = self._level.play_area.parts or any(
+                t.kind for n, t in enumerate(self._context.targets) if n not in explorer.reached
+            )
+            self._reach = reach = self._reach_from_the_spawn(WEIGHTS.proof if is_asked else WEIGHTS.hint)
             possible = reach.may_reach(atlas.at_start) | (atlas.patches.frame != STATIC)
             regions = {*atlas.region[possible & (atlas.patches.kind != POINT)].tolist(), *explorer.reached}
             regions.update(filter(reach.may_touch, range(len(self._context.targets))))
             self._interests.ruled_out = set(range(atlas.region_count)) - regions
-        quest.prospects.clear()
-        if not (in_budget and Pursuit(explorer).run([quest], WEIGHTS.mapping + self._extra_patience)):
+        if not (in_budget and self._pursuit.run([quest], WEIGHTS.mapping + self._extra_patience)):
             self.result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
         self._prove_the_goal()
 
@@ -257,7 +268,8 @@ class _Examination:
         explorer, result, first = self.explorer, self.result, self.explorer.touched.get(_GOAL)
         if result.verdict != FINISHED or not first:
             return
-        self._budget.begin("looking for the quickest way", WEIGHTS.ways_share, 0.7)
+        most = self._effort * (WEIGHTS.ways_ticks + WEIGHTS.ways_runs * first.ticks)
+        self._budget.begin("looking for the quickest way", WEIGHTS.ways_share, 0.7, most)
         ways, stops = Ways(explorer, easiest=False), self._switches_on(first)
         best = ways.follow([*stops, _GOAL])
         for stop in stops[::-1][:_MOST_SKIPPED_SWITCHES] if not self._level.goal_locked else ():
@@ -266,7 +278,7 @@ class _Examination:
                 not best or node.ticks < best.ticks
             ):
                 best, stops = node, fewer
-        self._budget.begin("measuring the jumps", WEIGHTS.ways_share, 0.75)
+        self._budget.begin("measuring the jumps", WEIGHTS.ways_share, 0.75, most)
         easiest = Ways(explorer, easiest=True).follow([*(self._switches_on(first) or stops), _GOAL]) or best or first
         runs = self._replay([Replay(node.orders(), True, True) for node in (easiest, explorer.touched[_GOAL])])
         result.easiest, result.easiest_seconds = runs[0].intents, runs[0].progress.clock
@@ -350,9 +362,10 @@ class _Examination:
         if not self._context.is_in_bounds(at := level.spawn.position):
             orders = [Order()] * round(1 / self._context.sim.dt)
             result.findings.append(Finding("bounds", f"the spawn is outside the bounds at {place(at)}", at, orders))
-        elif not explorer.exits and (not self._reach or self._reach.may_leave_the_bounds()):
-            quest = Quest(lambda: bool(explorer.exits), curiosity=self._interests.sights)
-            Pursuit(explorer).run([quest], WEIGHTS.wandering + WEIGHTS.quick + self._extra_patience)
+        elif not self._reach or self._reach.may_leave_the_bounds():
+            self._pursuit.run([Quest(lambda: False, self._interests.gains, probes=True)], WEIGHTS.glance)
+            quest = Quest(lambda: bool(explorer.exits), self._interests.gains, list, probes=True)
+            self._pursuit.run([quest], WEIGHTS.wandering + WEIGHTS.mapping + self._extra_patience)
             if not explorer.exits:
                 result.unchecked.append("the bots found no way out of the bounds, but one can't be ruled out")
         found: list[Finding] = []
@@ -377,26 +390,26 @@ class _Examination:
 
     def roam(self) -> None:
         self._budget.begin("playing at random", 1.0, 1.0)
-        self._note_faults(roam(self.explorer, _ROAM_SECONDS * self._effort))
+        seconds = min(_MOST_ROAMING, _LEAST_ROAMING + self.explorer.trodden.sum() / 4)
+        self._note_faults(roam(self.explorer, seconds * self._effort))
 
     def note_time_is_up(self) -> None:
         result = self.result
-        result.unchecked.append(
-            f"the time ran out while {self._budget.stage}, so that and the later checks were not done"
-        )
+        stage, opening = self._budget.stage, f"{UNDECIDED}, since the time ran out"
+        self._budget.allow_overtime()
+        if self._explorer:
+            self._prove_the_goal()
+        if not (self._only_goal and self.is_settled):
+            result.unchecked.append(f"the time ran out while {stage}, so that and the later checks were not done")
         if result.verdict == UNDECIDED and not any(finding.kind == GOAL for finding in result.findings):
-            assert self._level.goal
-            nodes = [visit.first for visit in self._explorer.graph.visits.values()] if self._explorer else []
-            goal = self._level.goal.position
-            node = min(nodes, key=lambda node: self._level.distance(node.moment.position, goal), default=None)
-            at = node.moment.position if node else self._level.spawn.position
-            text = f"{UNDECIDED}, since the time ran out: the bots got as near to the goal as {place(at)}"
-            result.findings.insert(0, Finding(GOAL, text, at, node.orders() if node else []))
+            unexplained = Finding(GOAL, f"{opening} while {stage}", self._level.spawn.position, [])
+            explorer = self._explorer
+            result.findings.insert(0, obstacle_before(explorer, _GOAL, GOAL, opening) if explorer else unexplained)
 
     def concluded(self) -> Result:
         result, traps = self.result, self._traps
-        if result.verdict == UNDECIDED:
-            result.unchecked.insert(0, "whether the level can be finished is undecided")
+        if result.verdict == UNDECIDED and not result.unchecked:
+            result.unchecked.append("whether the level can be finished is undecided")
         if traps:
             result.findings += traps.findings
             result.unchecked += traps.unchecked

@@ -90,8 +90,8 @@ class FloorMap:
             fixed = patches.frame == STATIC
             sealed, beyond = reach.is_sealed(patches.position) & fixed, ~reach.may_reach(patches.position) & fixed
         reasons = (
-            [trodden[rows], state > 0, sealed, roof | covers, beyond],
-            [PLAYED, PREDICTED, SEALED, ROOF, OUT_OF_RANGE],
+            [trodden[rows], state > 0, roof | covers, sealed, beyond],
+            [PLAYED, PREDICTED, ROOF, SEALED, OUT_OF_RANGE],
         )
         shape = (
             np.round(100 * patches.normal),

@@ -35,7 +35,8 @@ class Target(NamedTuple):
 
     @property
     def leads_away(self) -> bool:
-        return self.kind == GATE or bool(self.influence and self.influence.leads_to)
+        one = self.influence
+        return self.kind == GATE or bool(one and (one.leads_to or one.upward or one.speed))
 
     def is_touched(self, progress: Progress, gate: int) -> bool:
         """Whether a run that has ended so has touched this marker."""
@@ -71,6 +72,11 @@ class Volume(NamedTuple):
     def bounds(self) -> tuple[Array, Array]:
         corners = placed(CORNERS * self.extent, self.pose)
         return corners.min(0) - self.radius, corners.max(0) + self.radius
+
+    def nearest(self, point: Array) -> Array:
+        """Of the box, without its rounding."""
+        local = (point - self.pose.origin) @ np.array(self.pose[1:]).T
+        return placed(local.clip(-np.array(self.extent), self.extent), self.pose)
 
     def distances(self, points: Array) -> Array:
         local = (points - self.pose.origin) @ np.array(self.pose[1:]).T

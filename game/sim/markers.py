@@ -113,7 +113,7 @@ class Markers:
 
 
 def _visit(number: int) -> Fact:
-    return Fact(f"checkpoint:{number}", f"checkpoint {number + 1} has been visited")
+    return Fact(f"checkpoint:{number}", f"checkpoint {number + 1} has been visited", only_helps=True)
 
 
 def _pad_is_ready(sim: Simulation, number: int) -> bool:

@@ -19,6 +19,7 @@ class Fact(NamedTuple):
 
     subject: str  # the `Part.key` of the solid that it is about, or else any other name
     text: str  # a clause for a report
+    only_helps: bool = False  # Whatever a player can do without it can be done with it too.
 
 
 Facts = dict[Fact, float]

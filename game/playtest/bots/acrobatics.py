@@ -47,6 +47,8 @@ class Steering(Protocol):
     intents: list[Intent]
 
     def offset(self) -> Vec: ...
+    def lead(self) -> Vec: ...
+    def course(self, way: Vec) -> Vec: ...
     def intent(self, wish: Vec) -> Intent: ...
     def jump_again(self, intent: Intent) -> Intent: ...
 
@@ -78,7 +80,7 @@ class Acrobat:
         return tricks[self._technique](intent) if self._technique in tricks else intent
 
     def in_air(self, intent: Intent) -> Intent:
-        hero, feel, offset = self._hero, self._feel, self._pilot.offset()
+        hero, feel, offset = self._hero, self._feel, self._pilot.lead()
         way, distance, upward = unit(flat(offset)), length(flat(offset)), hero.velocity[2]
         self._note_flight()
         if hero.mode == Mode.DASH:
@@ -88,7 +90,8 @@ class Acrobat:
 
         dashes = self._dashes > 0 and distance > feel.dash.distance / 2
         grab = max(0.0, hand_height(feel) - _SAFE_GRAB)
-        intent = self._steered(intent, self._strafed(way) if feel.move.air_gain and not hero.wall_normal else way)
+        wish = way if hero.wall_normal else self._strafed(way) if feel.move.air_gain else self._pilot.course(way)
+        intent = self._steered(intent, wish)
         # A dash that would be enough is made at the apex, or sooner where it would go too far by then.
         ripe = upward <= 0 or distance < feel.dash.distance + 2 * _LIP_TO_PLACE
         after = top_speed(feel, sprint=True) * (time_to_land(hero.flight, 0.0, offset[2]) or 0.0)

@@ -46,6 +46,7 @@ class Style(NamedTuple):
     veer: float = 0.0  # degrees to the left of the place, in which to take off
     veer_time: float = 0.0  # seconds of the flight for which that goes on
     overshoot: float = 0.0  # A flight isn't braked unless it would come down more than this past the place.
+    coasts: bool = False  # Keep the speed for the next move: never brake, and shorten the flight by letting go of jump.
     early: bool = False  # In a fall, get over the place at once, since things may be in the way further down.
     crouch: bool = False
     knack: float = 0.5  # from 0 to 1: how deep each fall gets before the next air jump or dash

@@ -41,6 +41,9 @@ _CORNER_DRIFT = 0.25  # metres that a body may swing wide of a corner
 _CLOSING_RATE, _CLIMB_CLOSING_RATE = 12, 3  # Near its place, the push is the distance times this.
 _AT_REST, _CLIMB_AT_REST = 0.03, 0.06  # Nearer than this, the pilot stops pushing.
 _LEAN = 0.5  # A flight to a wall aims this far into it.
+_LONGEST_LEAD = 2.5  # seconds
+_MOST_CRAB = 0.8  # of the top speed, which a run-up spends on making up for its floor's drift
+_DRIFT_SPEED = 1.0  # In the air, a drift of this much is answered by pushing 45° off the way.
 _SPEED_TOLERANCE = 0.3  # In the air, a velocity that is within this of the wanted one isn't corrected.
 _JUMPS_ON_A_ROUTE = 3  # A route's waypoint may be several jumps from the last.
 _DEPTH_TOLERANCE = 0.15  # A swimmer who is this near to the wanted depth neither rises nor dives.
@@ -247,6 +250,8 @@ class Pilot:
         way = self.way_to_take_off(_ON_COURSE)
         if way is None and self._veering > 0:
             self._veer = way = self._veer or direction(heading_of(offset) + self.style.veer)
+        if way is None and self.jumps_left and self.move.via:
+            return self.course(unit(flat(self.lead())))
         return way or flat(offset)
 
     def seconds_to(self, upward: float, rise: float) -> float | None:
@@ -285,12 +290,36 @@ class Pilot:
         else:
             slow = -self.flight.hang_speed if self.feel.jump.hang < 1 else 0.0
             holds = 0 <= self._held_for < self.style.hold and hero.velocity[2] > slow
+            holds = holds and not (self.style.coasts and self._could_let_go(offset))
             self._held_for = self._held_for + self.dt if holds else -1.0
             grabs = self.place.kind == WALL and self._may_grab(offset)
             wish = unit(self._way_ahead(offset)) if self._veering > 0 else self._air_wish(offset)
             intent = self.intent(wish, sprint=True, climb=grabs)._replace(jump=holds)
             self._veering -= self.dt
             self.do(self._acrobat.in_air(intent) if self._acrobat and self._veering <= 0 else intent)
+
+    def _could_let_go(self, offset: Vec) -> bool:
+        velocity = self.hero.velocity
+        seconds = time_to_land(self.flight, velocity[2] * sqrt(self.feel.jump.release_height), offset[2]) or 0.0
+        return length(flat(velocity)) * seconds >= length(flat(self.lead()))
+
+    def lead(self) -> Vec:
+        """From the body to where its place will be by the time that it gets there."""
+        offset = self.offset()
+        if self._moves:
+            speed = max(self.feel.move.speed, dot(self.hero.velocity, unit(flat(offset))))
+            for _ in range(2):
+                offset = sub(self.goal(min(_LONGEST_LEAD, length(flat(offset)) / speed)), self.hero.position)
+        return offset
+
+    def course(self, way: Vec) -> Vec:
+        """The direction in which to push so as to go one way, in spite of what a platform or a belt adds."""
+        hero = self.hero
+        carried = flat(sub(hero.velocity, hero.own_velocity) if hero.motor.grounded else hero.velocity)
+        side = capped(along(carried, way, -dot(carried, way)), _MOST_CRAB * self._top_speed)
+        if not hero.motor.grounded:  # Turning costs no speed, so all of the drift is taken out.
+            return unit(along(way, side, -1 / _DRIFT_SPEED)) if length(side) > _SPEED_TOLERANCE else way
+        return unit(sub(scale(way, sqrt(self._top_speed**2 - dot(side, side))), side))
 
     def _air_wish(self, offset: Vec) -> Vec:
         """The way to push in the air, so that the flight comes down on the place."""
@@ -306,6 +335,8 @@ class Pilot:
         # A ledge above must be leant on, or a body that has lost its speed against it would come down outside.
         if (not seconds and kind != POINT) or (hero.wall_normal and offset[2] > -0.1):
             return unit(way)
+        if self.style.coasts:
+            return self.course(unit(way)) if dot(way, hero.velocity) > 0 else ZERO
         seconds, distance, ahead = max(seconds or 0.3, 0.05), length(way), unit(way)
         speed = min(max(dot(hero.velocity, ahead), distance / seconds), (distance + self.style.overshoot) / seconds)
         if self.style.early:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from controller import Event, Intent, Mode
-from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, sub
+from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, sub, vec
 
 from ...sim.outlook import Fact
 from ...sim.simulation import Snapshot
@@ -31,9 +31,12 @@ _LONGEST = {LANDING: 30.0, ARRIVAL: 90.0, PASSING: 30.0}  # seconds, in jumps' d
 _LONGEST_FALL = 9.0  # In a level that repeats downward, a fall is given up after this.
 _BUMP = 0.25  # A shorter time in the air than this, with no jump, is no flight.
 _NEAR, _PASSED = 0.45, 0.75  # how near to its place a body has arrived, and has passed through
+_RIGHT_THERE = 0.15  # A switch that does nothing while the body is this near to its place has still been touched.
+_DOOR_RANGE, _SLOWEST_DOOR = 1.0, 12.0  # A body waits for a solid this near, if that comes to rest in these seconds.
 _AT_REST = 1.0  # m/s
 _HOPELESS = 2.0  # A body that is this far under its place, and has no jumps left, won't get back to it.
 _KICK, _MIN_LAUNCH = 3.0, 3.0  # m/s. A launch adds the first in one tick, and leaves the second.
+_MOST_LAUNCHES = 3  # A walk that is thrown up more often than this is bouncing on the spot.
 _LIFTED = 3  # ticks in a row for which a wind has speeded up the rise
 _TELEPORT = 0.5  # metres further than the velocity explains
 _OWN_EVENTS = frozenset((Event.JUMP, Event.DASH, Event.MANTLE, Event.RELEASE, Event.BONK))
@@ -91,7 +94,7 @@ def play_moves(context: Context, job: tuple[Moment, Sequence[Move]]) -> list[Out
         outcome = Runner(context, moment, move).play()
         outcomes.append(outcome)
         moment = outcome.moment
-        if outcome.end in (DIED, LOST, LEFT) or (outcome.end == STOPPED and move.until == ARRIVAL):
+        if outcome.end in (DIED, LOST, LEFT) or (outcome.end != ARRIVED and move.until == ARRIVAL):
             break
     return outcomes
 
@@ -123,7 +126,8 @@ class Runner:
         self._was_inside, self._footprints = self._exit is None, list[Place]()
         self._position, self._velocity, self._moved = moment.position, moment.velocity, ZERO
         self._flown, self._idle, self._nearest = 0.0 if moment.place else _BUMP, 0.0, inf
-        self._lifted, self._launched, self._teleported = 0, False, False
+        self._lifted, self._launched, self._teleported, self._may_wait = 0, False, False, True
+        self._launches = 0
         self._stride, self._bounded = max(1, round(_STEP_TIME / context.sim.dt)), bool(context.level.play_area.parts)
 
     def play(self) -> Outcome:
@@ -131,7 +135,9 @@ class Runner:
         if move.respawn:
             pilot.do(Intent(heading=pilot.heading), respawn=True)
         end = LAUNCHED if move.respawn else self._wait() or self._go()
-        for _ in range(round(_LONGEST[LANDING] / pilot.dt) if end == DIED and move.to_the_end else 0):
+        for _ in range(
+            round(_LONGEST[LANDING] / pilot.dt) if end == DIED and (move.to_the_end or self._touched) else 0
+        ):
             if "respawn" in self._sim.events:
                 break
             pilot.do(Intent(heading=pilot.heading))
@@ -231,11 +237,13 @@ class Runner:
             self._touched, self._miss = True, 0.0
             if self._context.targets[move.target].kind == GOAL:
                 return ARRIVED
-            if move.via and not (self._launched or self._teleported):
+            if move.via and not (self._launched or self._teleported) and self.pilot.way_to(move.via)[2] < _NEAR:
                 self.pilot.aim(move.via)
         if self._teleported and move.until != LANDING:
             return ARRIVED if self._miss < _HOPELESS else STOPPED
-        return LAUNCHED if (self._launched or self._teleported) and move.until == LANDING else None
+        self._launches += self._launched
+        is_due = move.until == LANDING or self._launches > _MOST_LAUNCHES
+        return LAUNCHED if (self._launched or self._teleported) and is_due else None
 
     def _touches_target(self) -> bool:
         sim, target = self._sim, self._context.targets[self._move.target]
@@ -246,8 +254,14 @@ class Runner:
         acted = (
             self._launched or self._teleported or (bool(sim.events) and sim.facts().keys() != self._start.facts.keys())
         )
-        volume = volume_of(target.source)
-        return acted and self._miss < _HOPELESS + volume.radius + length(volume.extent)
+        if target.influence and target.influence.sets and self._miss < _RIGHT_THERE and self.pilot.has_footing:
+            return True
+        if not acted:
+            return False
+        before = np.array(sub(self._position, self._moved))  # A teleporter has already taken the body away.
+        if (frame := self._context.frame_of.get(target.source)) is not None:
+            before = np.array(self._context.pose(frame).unapply(vec(before.tolist())))
+        return bool(volume_of(target.source).distances(before) < self._hero.height + _NEAR)
 
     def _usual_end(self, patience: float) -> str | None:
         pilot, hero, move = self.pilot, self._hero, self._move
@@ -276,7 +290,19 @@ class Runner:
         self._idle += pilot.dt
         if distance < self._nearest - _HEADWAY:
             self._nearest, self._idle = distance, 0.0
-        return STOPPED if self._idle > patience * (2 if pilot.place.kind == WALL else 1) else None
+        if self._idle <= patience * (2 if pilot.place.kind == WALL else 1):
+            return None
+        self._idle = patience - self._seconds_to_a_change()
+        return STOPPED if self._idle == patience else None
+
+    def _seconds_to_a_change(self) -> float:
+        """Until a solid that is under way beside the body comes to rest. It is waited for only once."""
+        context, at = self._context, self._hero.position
+        near = context.frames_near(at, along(at, Z, self._hero.height), _DOOR_RANGE) if self._may_wait else []
+        moving = [n for n in near if n != self.pilot.place.frame]
+        keys, self._may_wait = {part.key for n in moving for part in context.frames[n].parts}, False
+        seconds = min((left for fact, left in self._sim.facts().items() if fact.subject in keys), default=0.0)
+        return seconds if seconds < _SLOWEST_DOOR else 0.0
 
     def _has_arrived(self, distance: float) -> bool:
         pilot, move = self.pilot, self._move
@@ -292,6 +318,8 @@ class Runner:
     def _end_of_a_fall(self, depth: float) -> str | None:
         """`depth` is how far the body is under its place."""
         pilot, hero, period = self.pilot, self._hero, self._sim.level.wrap[2]
+        if self._touched and not period:  # What it has done must be kept, wherever that ends.
+            return None
         if hero.velocity[2] > 0 or depth < _HOPELESS + self._context.utmost.extra_height + self._context.utmost.grab:
             return None
         if period and (self._move.to_the_end or self._move.offset[2] < 0):

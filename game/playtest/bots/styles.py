@@ -79,6 +79,7 @@ def varied(context: Context, move: Move, rng: Random, boldness: float, longest_w
         veer=near(style.veer or rng.uniform(-1, 1) * _WIDEST_VEER, -_WIDEST_VEER, _WIDEST_VEER) if veers else 0.0,
         veer_time=near(style.veer_time or rng.uniform(0, _LONGEST_VEER), 0.0, _LONGEST_VEER) if veers else 0.0,
         overshoot=near(style.overshoot, 0.0, 4.0),
+        coasts=style.coasts != rarely(0.1),
         early=style.early != rarely(0.15),
         crouch=style.crouch != rarely(0.06),
         knack=near(style.knack, 0.0, 1.0),

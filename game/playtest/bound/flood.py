@@ -17,7 +17,11 @@ from .lattice import Lattice
 from .supports import Supports
 
 _LATE_TICKS = 2  # that a press or a take-off may gain from falling between ticks
-_FASTER = 1.03  # The flood starts again with each speed that is this much higher than the last.
+_FASTER, _HASTE = (
+    0.03,
+    3.0,
+)  # It starts again for a higher speed: this share higher still, and this much more each time.
+_LEAST_WORK = 150  # A step takes at least as long as this many flights add to it.
 _HIGHER = 0.05  # and from bouncy floors, with each peak that is this much higher
 _X, _Y, _STEPS, _FREE, _TOP, _CAP = range(6)
 """The columns of a flight: its offset from the take-off, the lines that it has passed, the distance for which it need
@@ -42,8 +46,9 @@ def generous(feel: Feel) -> Envelope:
 
 
 class Flood:
-    def __init__(self, lattice: Lattice, supports: Supports, feel: Feel) -> None:
-        self._lattice, self._supports, self._feel = lattice, supports, feel
+    def __init__(self, lattice: Lattice, supports: Supports, feel: Feel, work: Callable[[int], bool]) -> None:
+        """`work` is told of each lot of flights that is taken a step further, and returns False to stop it."""
+        self._lattice, self._supports, self._feel, self._work = lattice, supports, feel, work
         self._envelope = generous(feel)
         self._first = np.searchsorted(supports.span, np.arange(len(lattice.line) + 1))
         self.height = np.full(len(lattice.line), -np.inf)
@@ -67,6 +72,7 @@ class Flood:
     def spread(self, is_enough: Callable[[], bool]) -> None:
         """Go on until nothing new is reached, or `is_enough` says so."""
         supports, envelope, starts, bounced_at = self._supports, self._envelope, self._starts, -np.inf
+        margin = _FASTER
         while True:
             used = np.flatnonzero(self.used)
             falls = np.sqrt(2 * envelope.fall_gravity * np.maximum(0, self._peak - supports.low[used]))
@@ -74,7 +80,8 @@ class Flood:
             gains = supports.speed[used].max(initial=0) + (falls * supports.deflects[used]).max(initial=0)
             speed = max(self._least_speed, min(self._feel.move.max_speed, envelope.speed + gains))
             if speed > self._speed:
-                self._speed, starts = _FASTER * speed, self._starts
+                self._speed, starts = min(self._feel.move.max_speed, speed * (1 + margin)), self._starts
+                self._speed, margin = max(self._speed, speed), margin * _HASTE
                 self._launched[:], self._spent[:] = False, np.inf
             if self._peak > bounced_at + _HIGHER and bounced_at < supports.top.max(initial=-np.inf):
                 self._launched[supports.bounce > 0], bounced_at = False, self._peak
@@ -118,12 +125,13 @@ class Flood:
         """Take the flights outward together, the least spent first, so that the best comes first to each span."""
         lattice, supports, size, grab = self._lattice, self._supports, self._lattice.spacing, self._envelope.grab
         best = np.full(len(lattice.line), -np.inf)
-        while len(span):
+        while len(span) and self._work(len(span) // 8 + _LEAST_WORK):
             # A way round a wall is longer than the straight line, and no shorter than this.
             detour = (flights[:, _STEPS] - 3) * size / sqrt(2)
             distance = np.maximum(norms(flights[:, :2]), detour)
             spent = distance - flights[:, _FREE]
             is_due = spent <= spent.min() + size
+            self._work(int(is_due.sum()))
             due, later = np.flatnonzero(is_due), (span[~is_due], flights[~is_due])
             height = self._fallen(flights[due], distance[due] - 1.5 * size)
             chosen = best_of(span[due], height - 1e-4 * spent[due])

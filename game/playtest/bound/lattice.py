@@ -17,25 +17,32 @@ from ..survey.arrays import Array, components, cut, spans
 
 _SPACING = 1.3  # in body radii. Over the root of 2, a body could stand between the lines.
 _ORIGIN = np.array([0.0137, 0.0171])  # Round coordinates would put walls exactly on the lines.
-_MOST_LINES = 700_000  # In a larger level, the lattice covers only the part round a place.
 _STRIP = 48  # rows of lines that are worked out at once, to save memory
 
 
 class Lattice:
     """A span is a stretch of a line between two surfaces. A way leads from a span to one on a neighbouring line."""
 
-    def __init__(self, triangles: Array, box: tuple[Array, Array], centre: Vec, radius: float, height: float) -> None:
-        """`box` holds all that matters, and `radius` and `height` are those of the smallest shape that the body has."""
+    def __init__(
+        self, triangles: Array, box: tuple[Array, Array], centre: Vec, lines: int, radius: float, height: float
+    ) -> None:
+        """`box` holds all that matters. If that needs more than so many `lines`, they cover a square round `centre`.
+
+        `radius` and `height` are those of the smallest shape that the body has.
+        """
         self.spacing = size = _SPACING * radius
         low, high = box[0][:2] - 2 * size, box[1][:2] + 2 * size
-        self.is_whole = bool(np.prod((high - low) / size) <= _MOST_LINES)
+        self.is_whole = bool(np.prod((high - low) / size) <= lines)
         if not self.is_whole:
-            half = sqrt(_MOST_LINES) * size / 2
-            middle = np.array(centre[:2])
-            low, high = np.clip(low, middle - half, middle - size), np.clip(high, middle + size, middle + half)
+            half, middle = sqrt(lines) * size / 2, np.array(centre[:2])
+            low, high = np.maximum(low, middle - half), np.minimum(high, middle + half)
         self.origin = np.floor(low / size) * size + _ORIGIN
         self.shape = tuple(ceil(count) + 1 for count in (high - self.origin) / size)
         self.floor, self._sky = float(box[0][2]) - height - 1, float(box[1][2]) + height + 1
+        self.inside = ((triangles.max(1)[:, :2] >= low - 2 * size) & (triangles.min(1)[:, :2] <= high + 2 * size)).all(
+            1
+        )
+        """Which of the triangles reach into it."""
         self._triangles = triangles - (*self.origin, 0)
         sections = [self._sections(axis) for axis in (0, 1)]
 
@@ -63,7 +70,7 @@ class Lattice:
 
         Each row has the line, the lowest and the highest point, and the height at which it meets the line, or nan.
         """
-        size, triangles, other = self.spacing, self._triangles, 1 - axis
+        size, triangles, other = self.spacing, self._triangles[self.inside], 1 - axis
         across = triangles[:, :, other] / size
         first = np.maximum(0, np.ceil(across.min(1))).astype(np.int64)
         last = np.minimum(self.shape[other] - 1, np.floor(across.max(1))).astype(np.int64)

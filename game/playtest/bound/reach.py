@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from controller import Intent, Pose
-from controller.vec import ZERO, Vec, vec
+from controller.vec import ZERO, Vec, Z, along, vec
 
 from ...level.model import Part
 from ...sim.outlook import Fate, Influence
@@ -22,7 +22,10 @@ from .flood import Flood, generous
 from .lattice import Lattice
 from .supports import Supports, level_triangles, supports_in
 
+_LINES = (12_000, 130_000, 500_000)  # A trap is mostly small, so a small lattice is tried before a large one.
+_LINE_WORK = 10  # of making a lattice and its supports
 _LATTICES_KEPT = 3
+_EYE = 0.5
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Reach:
     lattice: Lattice
     flood: Flood
     is_open: bool = False
+    is_cut_off: bool = False  # It is open only because its lattice is too small.
     touched: set[int] = field(default_factory=set)  # the numbers of targets
 
     def may_touch(self, target: int) -> bool:
@@ -50,10 +54,17 @@ class Reach:
     def is_sealed(self, points: Array) -> Array:
         """Whether not even flying would get a body to each point."""
         span = self.lattice.span_of(raised(points, self.context.feel.climb.center_height / 2))
-        return np.asarray((span >= 0) & ~self._air[span] & (self.lattice.is_whole and not self.is_open))
+        return np.asarray((span >= 0) & ~self._air[span] & self._is_plain)
+
+    @property
+    def _is_plain(self) -> bool:
+        """Whether its air is all that there is, with nothing to take a body elsewhere or to open more."""
+        level, influences = self.context.level, self.context.influences
+        is_simple = not any(level.wrap) and not any(one.sets or one.leads_to or one.unknown for one in influences)
+        return self.lattice.is_whole and (is_simple or not self.is_open)
 
     def may_leave_the_bounds(self) -> bool:
-        lattice, span = self.lattice, np.flatnonzero(self.flood.height >= self.lattice.bottom)
+        lattice, span = self.lattice, np.flatnonzero(self.flood.height > self.lattice.bottom)
         ends = (
             lattice.bottom[span],
             np.minimum(self.flood.height[span], lattice.top[span] - self.context.scenery().crouched_head),
@@ -69,41 +80,68 @@ class Bound:
         self._things: list[Influence | None] = [target.influence for target in context.targets]
         self._things += [one for one in context.influences if one.kills or one.carries]
         self._lattices: dict[object, tuple[Lattice, Supports]] = {}
+        self._work_left = 0.0
 
     def reach(
         self,
         start: Moment,
         played: Sequence[Moment],
+        work: float,
         known: Sequence[Influence] = (),
         enough: Callable[[Reach], bool] = lambda reach: False,
     ) -> Reach:
         """What may follow from a moment. It is left open as soon as `enough` says that the answer will be no use.
 
         `played` are moments that real play has reached from there. A bound that misses one is wrong about this
-        level, and is left open too. `known` are influences that are sure to be within reach.
+        level, and is left open too. So is one that takes more than `work`, of which a million is about a second.
+        `known` are influences that are sure to be within reach.
         """
-        sim, worked, snapshots = self._context.sim, list(known), {-2: start.snapshot}
+        self._work_left, positions = work, np.array([moment.position for moment in (start, *played)])
+        least = float(abs(positions - start.position)[:, :2].max() * 2 / self._context.feel.body.radius) ** 2 / 2
+        sizes = [lines for lines in _LINES if lines >= least][
+            : 1 + sum(lines * _LINE_WORK < work for lines in _LINES[1:])
+        ]
+        if (period := self._context.level.wrap[2]) and not all(
+            self._context.scenery().blocked(along(at, Z, _EYE), along(at, Z, _EYE + period))
+            for at in map(vec, positions.tolist())
+        ):
+            sizes = [1]  # A fall would come round again, so there is nothing to work out.
+        for lines in sizes or _LINES[-1:]:
+            reach = self._reach_within(lines, start, known, enough)
+            if not reach.is_cut_off:
+                break
+        reach.is_open |= not reach.flood.covers(positions).all()
+        return reach
+
+    def _reach_within(
+        self, lines: int, start: Moment, known: Sequence[Influence], enough: Callable[[Reach], bool]
+    ) -> Reach:
+        """Flood again for as long as that reaches more switches, teleporters or checkpoints to respawn at."""
+        context, worked, snapshots = self._context, list(known), {-2: start.snapshot}
         bodies = [(start.position, start.velocity, start.place is not None)]
+        bodies += [(one.leads_to, ZERO, False) for one in known if one.leads_to]
         while True:
             solids, fates = self._solids(list(snapshots.values()), worked)
-            lattice, supports = self._lattice(solids, fates, start.position)
-            reach = Reach(self._context, lattice, Flood(lattice, supports, self._context.feel))
+            lattice, supports = self._lattice(solids, fates, start.position, lines)
+            reach = Reach(context, lattice, Flood(lattice, supports, context.feel, self._work))
             things = self._spread(reach, supports, bodies, enough)
             news = [one for one in things if one not in worked]
             dies = any(one.kills for one in things) or supports.crushes[reach.flood.used].any()
-            dies |= (lattice.bottom[reach.flood.height > -np.inf] < self._context.level.floor).any()
-            flags = [
-                t.number for n, t in enumerate(self._context.targets) if t.kind == CHECKPOINT and n in reach.touched
-            ]
+            dies |= (lattice.bottom[reach.flood.height > -np.inf] < context.level.floor).any()
+            flags = [t.number for n, t in enumerate(context.targets) if t.kind == CHECKPOINT and n in reach.touched]
             respawns = [flag for flag in (start.snapshot.progress.checkpoint, *flags) if dies and flag not in snapshots]
             if reach.is_open or not (respawns or any(one.sets or one.leads_to for one in news)):
-                reach.is_open |= not reach.flood.covers([moment.position for moment in played]).all()
                 return reach
             worked += news
-            bodies += [(one.leads_to, ZERO, False) for one in news + list(known) if one.leads_to]
+            bodies += [(one.leads_to, ZERO, False) for one in news if one.leads_to]
             for flag in respawns:
                 snapshots[flag] = self._respawned(start.snapshot, flag)
-                bodies.append((sim.hero.position, ZERO, False))
+                bodies.append((context.sim.hero.position, ZERO, False))
+
+    def _work(self, amount: int) -> bool:
+        self._tick()
+        self._work_left -= amount
+        return self._work_left > 0
 
     def _spread(
         self, reach: Reach, supports: Supports, bodies: list[tuple[Vec, Vec, bool]], enough: Callable[[Reach], bool]
@@ -112,18 +150,20 @@ class Bound:
         lattice, flood, wrap, things = reach.lattice, reach.flood, self._context.level.wrap, list[Influence]()
 
         def look() -> bool:
-            self._tick()
             numbers = np.unique(supports.thing[flood.used & (supports.thing >= 0)]).astype(int).tolist()
             reach.touched = {number for number in numbers if number < len(self._context.targets)}
             things[:] = filter(None, (self._things[number] for number in numbers))
             span = np.flatnonzero(flood.height > -np.inf)
             # Past the lattice's edge, or once round a level that repeats, anything may happen.
-            leaves = (lattice.at_border(span) & (np.array(wrap[:2], bool) | (not lattice.is_whole))).any()
-            leaves |= bool(wrap[2]) and np.isinf([lattice.bottom[span], lattice.top[span]]).any()
-            reach.is_open = bool(leaves) or any(one.unknown for one in things) or enough(reach)
+            at_border = lattice.at_border(span).any(0)
+            repeats = (at_border & np.array(wrap[:2], bool)).any() and lattice.is_whole
+            repeats |= bool(wrap[2]) and np.isinf([lattice.bottom[span], lattice.top[span]]).any()
+            is_useless = bool(repeats) or self._work_left <= 0 or any(one.unknown for one in things) or enough(reach)
+            reach.is_cut_off = bool(at_border.any()) and not (lattice.is_whole or is_useless)
+            reach.is_open = is_useless or reach.is_cut_off
             return reach.is_open
 
-        reach.is_open = not all(
+        reach.is_open = reach.is_cut_off = not all(
             flood.start(position, velocity, can_jump=stands) for position, velocity, stands in bodies
         )
         if not reach.is_open:
@@ -154,13 +194,11 @@ class Bound:
         return {part: outlooks[0][part][1] for part in stays}, fates
 
     def _lattice(
-        self, solids: Mapping[Part, Pose], fates: Mapping[Part, Fate], centre: Vec
+        self, solids: Mapping[Part, Pose], fates: Mapping[Part, Fate], centre: Vec, lines: int
     ) -> tuple[Lattice, Supports]:
         context, level, feel = self._context, self._context.level, self._context.feel
-        key = frozenset(solids.items()), frozenset(fates.items())
-        if (found := self._lattices.get(key)) and (
-            found[0].is_whole or not found[0].at_border(found[0].span_of(np.array([centre]))).any()
-        ):
+        whole = frozenset(solids.items()), frozenset(fates.items())
+        if found := self._lattices.get(whole) or self._lattices.get((whole, centre, lines)):
             return found
         boxes = [level.bounds, (centre, centre), (level.spawn.position,) * 2]
         boxes += [part.bounds for part in level.parts if part.finish.deadly]
@@ -170,7 +208,11 @@ class Bound:
         climbs = any(part.finish.climbable for part in level.parts)
         radius = min(feel.body.radius, feel.climb.radius) if climbs else feel.body.radius
         triangles, numbers = level_triangles(context, solids)
-        lattice = Lattice(triangles, box, centre, radius, 2 * radius if climbs else context.scenery().crouched_head)
+        lattice = Lattice(
+            triangles, box, centre, lines, radius, 2 * radius if climbs else context.scenery().crouched_head
+        )
+        key = whole if lattice.is_whole else (whole, centre, lines)
+        self._work(_LINE_WORK * len(lattice.line))
         self._lattices[key] = lattice, supports_in(context, lattice, triangles, numbers, fates, generous(feel).grab)
         if len(self._lattices) > _LATTICES_KEPT:
             del self._lattices[next(iter(self._lattices))]

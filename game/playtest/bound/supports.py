@@ -9,7 +9,7 @@ from math import inf
 import numpy as np
 
 from controller import Pose
-from controller.vec import Z, length
+from controller.vec import Z, length, vec
 
 from ...level.model import Part
 from ...sim.outlook import Ball, Fate
@@ -19,12 +19,12 @@ from ..survey.frames import CORNERS
 from ..survey.scenery import is_two_sided, outward_triangles
 from ..targets import Volume, volume_of
 from .lattice import Lattice
+from .sight import Sight
 
 _UPRIGHT = 0.02  # A face whose normal has less Z than this is a wall.
 _LEAN = 0.01  # allowed for the difference between a round shape and its triangles
 _SECTORS = 8  # directions in which faces are told apart, to find those that wedge a body between them
 _MOST_POSES = 300
-_SUNK = 0.9  # A marker counts through this much of the ground that it is set into.
 
 
 @dataclass
@@ -47,8 +47,8 @@ class Supports:
     @classmethod
     def of(cls, span: Array, low: Array | float, top: Array | float, **others: Array | float) -> Supports:
         given = {"thing": -1, "low": low, "top": top, **others}
-        columns = [np.broadcast_to(given.get(one.name, 0.0), len(span)) for one in fields(cls)[2:]]
-        return cls(span, np.broadcast_to(given.get("offset", 0.0), (len(span), 2)), *columns)
+        columns = [np.broadcast_to(np.float32(given.get(one.name, 0.0)), len(span)) for one in fields(cls)[2:]]
+        return cls(span, np.broadcast_to(np.float32(given.get("offset", 0.0)), (len(span), 2)), *columns)
 
 
 def level_triangles(context: Context, solids: Mapping[Part, Pose]) -> tuple[Array, Array]:
@@ -72,13 +72,17 @@ def supports_in(
                 tilted = bool(part.motion and part.motion.turns) or abs(part.pose.z[2]) < 1 - _LEAN
                 kind = {"bounce": part.finish.bounce, "deflects": tilted * part.finish.bounce, "slope": float(tilted)}
                 gives = {"speed": speed + length(part.finish.belt), "upward": upward, "crushes": bool(part.motion)}
-                lots.append(_within(context, lattice, part, True, **kind, **gives))
+                lots.append(_within(context, lattice, part, True, None, **kind, **gives))
+    triangles, numbers = triangles[lattice.inside], numbers[lattice.inside]
+    sight = Sight(
+        context, lattice, triangles[np.array([part.finish.collide for part in context.level.parts], bool)[numbers]]
+    )
     things = [(target.source, target.influence) for target in context.targets]
     things += [(one.source, one) for one in context.influences if one.kills or one.carries]
     for number, (source, influence) in enumerate(things):
         upward, speed = (influence.upward, influence.speed) if influence else (0.0, 0.0)
         lifts = bool(upward or speed or (influence and influence.carries))
-        lots.append(_within(context, lattice, source, lifts, thing=number, upward=upward, speed=speed))
+        lots.append(_within(context, lattice, source, lifts, sight, thing=number, upward=upward, speed=speed))
     joined = [np.concatenate([getattr(lot, column.name) for lot in lots]) for column in fields(Supports)]
     order = np.argsort(joined[0], kind="stable")
     return Supports(*(column[order] for column in joined))
@@ -112,7 +116,7 @@ def _surfaces(context: Context, lattice: Lattice, triangles: Array, numbers: Arr
     wanted = is_floor | is_steep | holds | ((abs(up) <= _UPRIGHT) & is_steep.any() & ~deadly)
     arm = feel.climb.radius + feel.climb.reach
     lots, faces = [Supports.of(np.zeros(0, int), 0.0, 0.0)], []
-    for owner, low, high in lattice.pieces(np.flatnonzero(wanted)):
+    for owner, low, high in lattice.pieces(np.flatnonzero(wanted & lattice.inside)):
         # The pieces of one cell that are alike become one, or a fine mesh would make millions of supports.
         cells = np.floor(((low + high) / 2 - (*lattice.origin, 0)) / lattice.spacing)
         group = labels_of(
@@ -173,7 +177,9 @@ def _wedges(
     return Supports.of(spans[row], -shared[row, way, 0], shared[row, way, 1], radius=2 * lattice.spacing)
 
 
-def _within(context: Context, lattice: Lattice, source: Part | Ball, lifts: bool, **others: float) -> Supports:
+def _within(
+    context: Context, lattice: Lattice, source: Part | Ball, lifts: bool, sight: Sight | None, **others: float
+) -> Supports:
     """Supports wherever the body would touch a part or a ball, anywhere on its path and in any copy."""
     body, arm = context.feel.body, context.feel.climb.radius + context.feel.climb.reach
     volume, pad = volume_of(source), max(body.radius, arm * (isinstance(source, Part) and source.finish.climbable))
@@ -191,14 +197,12 @@ def _within(context: Context, lattice: Lattice, source: Part | Ball, lifts: bool
             0, abs((lattice.where(span) - corners.mean(0)[:2]) @ sides.T) - np.ptp(corners[:, :2] @ sides.T, axis=0) / 2
         )
         span = span[(norms(apart) if radius else apart.max(1)) <= reach + lattice.spacing * 0.75]
-        if isinstance(source, Ball):  # It isn't touched through a wall.
-            centre = corners[0]
-            own = lattice.spans_in(raised(centre[None], -min(radius, _SUNK)), raised(centre[None], _SUNK))[1]
-            labels = lattice.joined(span, low[2] - body.height, high[2] + body.height)
-            span = span[np.isin(labels, labels[np.isin(span, own)])]
-        spans.append(span)
-        lows.append(np.full(len(span), low[2] - body.height - pad))
-        highs.append(np.full(len(span), high[2]))
+        lowest = np.full(len(span), low[2] - body.height - pad * (not radius))
+        if isinstance(source, Ball) and sight:
+            lowest = np.maximum(lowest, sight.lowest_feet(Ball(vec(corners[0].tolist()), radius), span))
+        spans.append(span[lowest < inf])
+        lows.append(lowest[lowest < inf])
+        highs.append(np.full(len(spans[-1]), high[2]))
     span, group = np.unique(np.concatenate(spans), return_inverse=True)
     low, high = _greatest(group, np.stack([-np.concatenate(lows), np.concatenate(highs)], 1)).T
     return Supports.of(span, -low, np.minimum(high, lattice.top[span]) if lifts else -inf, radius=0.0, **others)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from controller.vec import ZERO, Vec, Z, along, lerp, vec
+from controller.vec import ZERO, Vec, Z, along, lerp, sub, vec
 
 from ..context import Context
 from ..jobs import Pool
@@ -21,8 +22,10 @@ from .weights import WEIGHTS
 _USUAL_DROP, _RANGE, _MOST_RANGE = 12.0, 1.4, 60.0  # Places are looked for within this many jumps that drop so far.
 _ABOVE, _ABOVE_WITH_KICKS = 6.0, 30.0  # and up to this far over the apex
 _FROM_A_SITE = 32  # the most leaps that are looked along
-_SITES_AT_ONCE, _LINES_IN_A_JOB = 400, 4000
+_SITES_AT_ONCE, _LINES_IN_A_JOB = 60, 4000
 _STAND_OFF = 1.2  # A leap up or down starts this far to the side, as seen from above, to clear the upper floor.
+_BALL = 0.8  # of the body's radius. The line between two patches is seldom the very best one.
+_INWARD, _MANTLE_RANGE = 0.3, 2.0  # A leap leads into its own wall by this share, and a top is this near to a hold.
 _FACING = 0.4  # A shortcut within a region leaves a rim at least this squarely.
 _MOVER_SHARE = 0.7  # of a moving solid's speed, which a jump from it is counted on to keep
 
@@ -58,6 +61,11 @@ class Aimer:
         distance = np.maximum(norms(offset[:, :2]), 1e-6)
         gap = np.maximum(0, distance - self._side[start] - self._side[end] - slack)
         rise = offset[:, 2] - self._below[end] - self._below[start] - slack / 2
+        # A climber gets onto the top of the wall, but can't leap through it.
+        patches = self._atlas.patches
+        inward = (patches.kind[start] == WALL) & ((offset * patches.normal[start])[:, :2].sum(1) < -_INWARD * distance)
+        mantles = inward & (distance - slack < _MANTLE_RANGE) & (patches.kind[end] == FLOOR)
+        rise = np.where(mantles, rise - context.feel.climb.center_height, rise)
         carry = (self._belt[start] * offset[:, :2]).sum(1) / distance + self._carry[start]
         carry = np.where(self._atlas.patches.kind[start] == FLOOR, carry, -context.plain.speed / 2)
         lift = self._lift[start]
@@ -68,6 +76,7 @@ class Aimer:
         hard = w.acrobatics + np.minimum(utmost, 1) ** 2 + w.too_far * np.maximum(0, utmost - 1) + missing
         hard += (utmost > 1) | (missing > 0)
         cost = np.where((plain <= 1) & (height <= 1), w.stretch * np.maximum(plain, 0.8 * height) ** 2, hard)
+        cost += w.obstructed * (inward & ~mantles)
         cost += 1 + w.moving * (self._moves[start] | self._moves[end]) + w.length * norms(offset)
         return Leaps(start, end, offset, gap, rise, cost)
 
@@ -101,8 +110,10 @@ class Aimer:
         rows = np.flatnonzero((region[first] != region[last]) | (cuts & (kind[first] == FLOOR) & (source != end)))
         slack = (sites.radius[source] + sites.radius[end])[rows] / 2
         cost = self.priced(first[rows], last[rows], offset[rows], slack).cost
-        octant = np.round(np.arctan2(way[rows, 1], way[rows, 0]) * 4 / np.pi) % 8
-        best = best_of(labels_of(asker[rows], region[last[rows]], octant), -cost)
+        cost += WEIGHTS.moving * (self._moves[last] & ~enters)[rows]  # It may start under the solid.
+        octant = np.round(np.arctan2(way[rows, 1], way[rows, 0]) * 4 / np.pi).astype(int) % 8
+        pair = (asker[rows] - asker.min(initial=0)) * self._atlas.region_count + region[last[rows]]
+        best = best_of(8 * pair + octant, -cost)
         rows, cost = rows[best], cost[best]
         # The first into each region comes before the second into any.
         repeats = ranks_in(labels_of(asker[rows], region[last[rows]]), -cost)
@@ -110,14 +121,17 @@ class Aimer:
 
     def _refined(self, source: Array, here: Array, end: Array, there: Array) -> tuple[Leaps, Array]:
         """The leaps between the best members of pairs of sites, and where each starts in the world."""
-        rows, step, aim = np.arange(len(source)), self._context.feel.body.step_height, there.mean(1)
-        first = last = rows
+        first = last = rows = np.arange(len(source))
+        aim, moves = there.mean(1), self._moves[self._sites.patch[end]]
+        step = np.where(moves, -1.0, self._context.feel.body.step_height)[:, None]
         for _ in range(2):
             first = _awkwardness(aim[:, None] - here, step).argmin(1)
             last = _awkwardness(there - here[rows, first][:, None], step).argmin(1)
             aim = there[rows, last]
         members, start = self._sites.members, here[rows, first]
-        return self.priced(members[source, first], members[end, last], aim - start), start
+        leaps = self.priced(members[source, first], members[end, last], aim - start)
+        from_above = ((self._sites.open_side[leaps.end] * leaps.offset)[:, :2].sum(1) >= 0) & moves
+        return leaps._replace(cost=leaps.cost + WEIGHTS.moving * from_above), start
 
     def _looked_along(self, pool: Pool, leaps: Leaps, starts: Array) -> Leaps:
         within = self._atlas.region[leaps.start] == self._atlas.region[leaps.end]
@@ -149,7 +163,7 @@ class Aimer:
         return Leaps(np.full(len(rows), -1), end[rows], offset[rows], norms(offset[rows, :2]), rise[rows], cost)
 
 
-def _awkwardness(offsets: Array, step: float) -> Array:
+def _awkwardness(offsets: Array, step: Array) -> Array:
     across, rise = norms(offsets[..., :2]), offsets[..., 2]
     return np.asarray(abs(across - _STAND_OFF * (abs(rise) > step)) + np.maximum(0, rise) / 2)
 
@@ -163,9 +177,15 @@ def _are_open(context: Context, lines: Array) -> Array:
     return np.array(found, bool)
 
 
-def _is_open(scenery: Scenery, start: Vec, end: Vec) -> bool:
+def has_room(scenery: Scenery, start: Vec, end: Vec) -> bool:
+    """The same as `_is_open`, for a ball nearly as wide as the body. It costs fifty times as much."""
+    radius = _BALL * scenery.radius
+    return _is_open(scenery, start, end, lambda a, b: a != b and bool(scenery.sensor.sweep(a, sub(b, a), radius)))
+
+
+def _is_open(scenery: Scenery, start: Vec, end: Vec, blocked: Callable[[Vec, Vec], bool] | None = None) -> bool:
     """Whether a ray gets from the one's knee to the other's: straight, in an arc, or up, across and down."""
-    (x0, y0, z0), (x1, y1, z1), knee, blocked = start, end, scenery.knee, scenery.blocked
+    (x0, y0, z0), (x1, y1, z1), knee, blocked = start, end, scenery.knee, blocked or scenery.blocked
     start, end, top = (x0, y0, z0 + knee), (x1, y1, z1 + knee), max(z0, z1) + knee + 0.01
     if not blocked(start, end):
         return True

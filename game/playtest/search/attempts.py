@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from math import inf
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from controller.vec import ZERO, Z, add, along, dot, flat, lerp, scale, unit, vec
+from controller.vec import ZERO, Z, add, along, dot, flat, length, lerp, scale, unit, vec
 
 from ...sim.outlook import LONGEST_WAIT
 from ...sim.reach import run_up_length
@@ -22,8 +23,14 @@ from .walks import Walks
 
 _REFINES = 0.65  # how often a later attempt varies one of the best, where it might start afresh
 _GOES_BACK = 0.5  # how often a variation plays the leap before again too, and then the one before that
+_GOES_BACK_IN_THE_AIR = 0.8
+_COASTS = 0.6  # how often such an earlier leap is played without braking
+_FLYING = 0.15  # how often a later attempt leaps straight from an arrival,
+_FLYING_RANGE, _NEEDS_SPEED = 9.0, 1.2  # if that is this near to the take-off, and the crossing costs this much
+_STEP_OVER = 0.3  # Between things that move, only a gap as narrow as this is walked over at first.
 _KEEPS_SPEED = 0.4  # how often it then leaves out the walks between those, which would throw the speed away
 _MOST_MOVES_BACK = 14
+_FLYING_SPEED = 0.7  # of move.speed
 _STRAIGHT_ON = 0.7  # A leap takes over from the last stretch of a walk that leads this squarely into it.
 _OVERSHOOTS = (1.2, 2.4)  # Floor this far past a place lets a flight keep its speed.
 _MOST_WANDER = 4  # links by which a variation moves an end
@@ -64,14 +71,51 @@ class Attempts:
             styles = [(Style(), False), *sorted(styles, key=lambda style: style[0].technique in (JUMP, WALK))]
         if crossing.known:
             styles[:0] = [(crossing.known.style, run_up) for run_up in (False, True)]
-        best = tally.best.get(visit)
-        if number < len(styles):
-            plan = self._fresh(visit, crossing, *styles[number], origin, 0.0)
+        hurries = any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing)
+        best, flying = tally.best.get(visit), None if origin else self._flying_start(visit, crossing, hurries)
+        moves = any(
+            self._context.frames[self._atlas.patches.frame[row]].motion
+            for row in (crossing.start, crossing.end)
+            if row >= 0
+        )
+        if moves and crossing.start >= 0:  # The wait is for a jump, and an arrival is seldom at the right moment.
+            styles, flying = (
+                sorted(styles, key=lambda style: style[0].technique == WALK and (hurries or crossing.gap > _STEP_OVER)),
+                flying if number >= 2 * len(styles) or hurries else None,
+            )
+        if flying and (number % 2 == 0 if number < 2 * len(styles) else rng.random() < _FLYING):
+            style = styles[number // 2 % len(styles)][0]
+            leap = self._leap(crossing, crossing.start, crossing.end, style, flying)
+            leap = leap._replace(via=None) if hurries and moves and number % 4 == 0 else leap  # straight at it
+            plan: Plan = flying, [varied(self._context, leap, rng, 0.3, 0.0) if number >= 2 * len(styles) else leap], []
+        elif (turn := number // 2 if flying else number) < len(styles) and not (best and turn >= 3 and number % 3 == 0):
+            plan = self._fresh(visit, crossing, *styles[turn], origin, 0.0)
         elif best and rng.random() < _REFINES:
             plan = self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
         else:
             plan = self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
         return Attempt(*plan, crossing, visit, tally)
+
+    def _flying_start(self, visit: Visit, crossing: Crossing, hurries: bool) -> Node | None:
+        """A node that has just arrived with speed, or with time, that a walk to the take-off would throw away."""
+        if crossing.end < 0 or crossing.cost < _NEEDS_SPEED:
+            return None
+        way, context = unit(flat(crossing.offset)), self._context
+        start = self._walks.point(crossing.start) if crossing.start >= 0 else visit.first.moment.position
+
+        def promise(node: Node) -> float:
+            moment = node.moment
+            behind = self._atlas.offset(moment.place.point if moment.place else moment.position, start)
+            if length(behind) > _FLYING_RANGE or (moment.place and dot(behind, way) < -1):
+                return -inf
+            return dot(moment.velocity, way) + (0.0 if moment.place else moment.velocity[2] / 2 - dot(behind, way))
+
+        arrivals = [node for node in visit.all_nodes() if node.move and node.move.until == LANDING]
+        node = max(arrivals, key=lambda node: promise(node) + self._rng.random(), default=None)
+        least = (
+            _FLYING_SPEED * context.feel.move.speed if node and node.moment.place and not hurries else -_FLYING_RANGE
+        )
+        return node if node and promise(node) > least else None
 
     def _fresh(
         self, visit: Visit, crossing: Crossing, style: Style, run_up: bool, origin: Node | None, boldness: float
@@ -126,6 +170,8 @@ class Attempts:
             offset = along(scale(crossing.offset, 1 if style.technique == WALK else 4), Z, -1.0 * (here.kind != FLOOR))
             return Move(Place(add(here.point, offset), here.frame), style, via=via, to_the_end=True)
         to = atlas.place(end)
+        if (part := atlas.patches.part[end]) >= 0 and context.level.parts[part].finish.bounce:
+            style = style._replace(coasts=style.coasts or self._rng.random() < _COASTS)  # There is no second run-up.
         if to.kind == FLOOR and not style.overshoot:
             scenery, (x, y, z) = context.scenery(to.frame), to.point
             has_floor = [scenery.ground(x + way[0] * k, y + way[1] * k, z + 1, z - 1) is not None for k in _OVERSHOOTS]
@@ -165,7 +211,9 @@ class Attempts:
         """A variation of a try, and perhaps of the moves that led up to it."""
         context, rng = self._context, self._rng
         node, moves, boldness = best.node, [best.move], rng.random() ** 2 / 2
-        while rng.random() < _GOES_BACK:
+        chance = _GOES_BACK if node.moment.place else _GOES_BACK_IN_THE_AIR
+        while rng.random() < chance:
+            chance = _GOES_BACK
             while node.parent and node.move and not node.move.respawn and len(moves) < _MOST_MOVES_BACK:
                 moves.insert(0, node.move)
                 node = node.parent
@@ -177,6 +225,8 @@ class Attempts:
         for index, move in enumerate(moves):
             if move.until == LANDING and (not index or rng.random() < 0.5):
                 moves[index] = self._shifted(varied(context, move, rng, boldness, longest), boldness)
+            if move.until == LANDING and index < len(moves) - 1 and rng.random() < _COASTS:
+                moves[index] = moves[index]._replace(style=moves[index].style._replace(coasts=True))
         return node, moves, []
 
     def _shifted(self, move: Move, boldness: float) -> Move:

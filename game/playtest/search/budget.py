@@ -20,20 +20,30 @@ class Budget:
     def __init__(self, seconds: float | None, tell: Progress | None) -> None:
         self.spent = 0
         self.total: float = inf
+        self.stall: float = inf
+        """The most ticks that a stage may go without news."""
         self._limit: float = inf
+        self._news = 0
         self._deadline = inf if seconds is None else monotonic() + seconds
         self._tell, self.stage, self._bar, self._began = tell, "", (0.0, 0.0), 0
 
-    def begin(self, stage: str, share: float, bar: float) -> None:
+    def begin(self, stage: str, share: float, bar: float, most: float = inf) -> None:
         """Start a stage that may use a share of the ticks that are left, and that takes the bar up to `bar`."""
-        self._limit = self.spent + share * (self.total - self.spent)
+        self._limit = self.spent + min(most, share * (self.total - self.spent))
         self.stage, self._bar, self._began = stage, (self._bar[1], bar), self.spent
+        self.note_news()
         self.show(0.0)
+
+    def allow_overtime(self) -> None:
+        self._deadline = inf
+
+    def note_news(self) -> None:
+        self._news = self.spent
 
     @property
     def is_spent(self) -> bool:
         """Whether the stage has used its share."""
-        return self.spent >= self._limit
+        return self.spent >= min(self._limit, self._news + self.stall)
 
     def spend(self, ticks: int) -> None:
         self.spent += ticks

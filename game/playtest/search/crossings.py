@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from math import log2
 from typing import NamedTuple
 
@@ -12,14 +13,15 @@ import numpy as np
 
 from controller.vec import ZERO, Vec, Z, add, along, direction, flat, scale, unit, vec
 
+from ...sim.outlook import Fact
 from ..bots.moves import Move
 from ..jobs import Pool
 from ..survey.arrays import best_of, folded, labels_of, norms, ranks_in
 from ..survey.atlas import Atlas
-from ..survey.patches import FLOOR, WALL
+from ..survey.patches import FLOOR, POINT, WALL
 from ..survey.sites import Sites
-from ..targets import GOAL
-from .aiming import Aimer, Leaps
+from ..targets import GOAL, volume_of
+from .aiming import Aimer, Leaps, has_room
 from .graph import Node, State, Visit
 from .weights import WEIGHTS
 
@@ -28,9 +30,12 @@ WAIT, PROBE = -1, -2
 
 _BETWEEN_TWO, _INTO_ONE = 4, 24  # the most crossings between two regions, and the most regions with some into one
 _APART = 4.0  # metres between the starts of those
+_ELSEWHERE = 0.15  # what a failure under other facts counts as
+_LANDED = 0.15  # A body that is falling from no higher than this can go nowhere else first.
 _FROM_THE_AIR = 14
 _MATTERS_WITHIN = 3.0  # A changing solid that comes this near to a crossing may decide it.
 _PROBE_SPACING, _PROBE_LENGTH, _PROBE_DEPTH = 9.0, 2.0, 200.0
+_MOST_HAZARDS, _HAZARD_RANGE = 2, 5.0
 _STRAIGHT_EDGE = 2.4  # the length of `Sites.open_side` in the middle of one
 _MOST_BRIDGES, _BRIDGE_SAMPLES = 12, 1200
 
@@ -47,8 +52,10 @@ class Try(NamedTuple):
 class Tally:
     """What became of the attempts at one crossing, under the same nearby facts."""
 
-    played: int = 0
-    failures: int = 0
+    attempts: int = 0
+    played: int = 0  # those that got as far as their leap
+    failures: float = 0.0  # since it last worked. One that missed by far counts for more.
+    is_shut: bool = False  # A solid that waits for a switch was in the way.
     best: dict[Visit, list[Try]] = field(default_factory=dict)
 
 
@@ -62,18 +69,27 @@ class Crossing:
     gap: float
     rise: float
     cost: float  # before it is tried
+    at: Vec = ZERO  # where it starts, when the level does
     frames: list[int] = field(default_factory=list)  # those that change nearby
     subjects: frozenset[str] | None = frozenset()  # of the facts that may decide it, or None where any may
     known: Move | None = None  # that has worked
     indirect: bool = False  # It gets to its target by way of something else at `end`, such as a pad.
     blind: bool = False  # A probe with nothing unusual under it, which is of use only as a way out.
+    is_checked: bool = False
     tallies: dict[Hashable, Tally] = field(default_factory=lambda: defaultdict(Tally))
 
     def local(self, state: State) -> Hashable:
         """The facts that may decide it."""
         if self.subjects is None:
-            return state
-        return self.subjects and frozenset(fact for facts in state for fact in facts if fact.subject in self.subjects)
+            return state.passing if self.target == WAIT else state.lasting
+        return self.subjects and _facts_about(self.subjects, state)
+
+
+@lru_cache(maxsize=50_000)
+def _facts_about(subjects: frozenset[str], state: State) -> frozenset[Fact | str]:
+    """Of those that lapse, only the subjects are kept: a door that is opening is as good as one that is open."""
+    lasting = [fact for fact in state.lasting if fact.subject in subjects]
+    return frozenset([*lasting, *(fact.subject for fact in state.passing if fact.subject in subjects)])
 
 
 class Crossings:
@@ -85,26 +101,33 @@ class Crossings:
         """All that were found. Only the best between two regions are crossings from the start."""
         self.out: dict[int, list[Crossing]] = defaultdict(list)
         self.into: dict[int, list[Crossing]] = defaultdict(list)
-        self.failures: Counter[Hashable] = Counter()
-        """By the target, and the facts that may decide a crossing into it."""
+        self.probes: dict[int, list[Crossing]] = defaultdict(list)
+        self.failures: dict[Hashable, float] = defaultdict(float)
+        """By the target, and by that together with the facts that may decide a crossing into it."""
         self.all: dict[tuple[int, ...], Crossing] = {}
         self._opened: set[int] = set()
         self.regroup()
 
-    def cost(self, crossing: Crossing, state: State, failures: int = 0) -> float:
+    def cost(self, crossing: Crossing, state: State, failures: float = 0.0) -> float:
         """`failures` are those from one visit, which count where they are more."""
         local = crossing.local(state)
         tally = crossing.tallies.get(local)
         failures = max(failures, tally.failures if tally else 0)
-        if crossing.known:
+        if crossing.known and crossing.target >= 0:
             return 1 + WEIGHTS.failure * log2(1 + failures)
         others = self.failures.get((crossing.target, local), 0) if crossing.target >= 0 else 0
+        if crossing.subjects:  # Most changes nearby make no difference.
+            elsewhere = _ELSEWHERE * (self.failures.get(crossing.target, 0) - others)
+            failures += max(0.0, elsewhere)
         return crossing.cost + WEIGHTS.failure * log2(1 + failures) + WEIGHTS.neighbour_failure * log2(1 + others)
 
     def _file(self, key: tuple[int, ...], crossing: Crossing) -> Crossing:
         self.all[key] = crossing
-        self.out[crossing.source].append(crossing)
-        self.into[crossing.target].append(crossing)
+        if crossing.target >= 0:
+            self.out[crossing.source].append(crossing)
+            self.into[crossing.target].append(crossing)
+        elif crossing.target == PROBE:
+            self.probes[crossing.source].append(crossing)
         return crossing
 
     def of_leap(self, leaps: Leaps, row: int, source: int | None = None, at: Vec | None = None) -> Crossing:
@@ -115,17 +138,29 @@ class Crossings:
         if key in self.all:
             return self.all[key]
         at, target = at or vec(atlas.at_start[start].tolist()), int(atlas.region[end])
-        own = [int(frame) for frame in atlas.patches.frame[[end, end if start < 0 else start]] if frame]
-        frames = sorted({*context.frames_near(at, add(at, offset), _MATTERS_WITHIN), *own})
+        under = [int(frame) for frame in atlas.patches.frame[[end, end if start < 0 else start]] if frame]
+        frames = sorted({*context.frames_near(at, add(at, offset), _MATTERS_WITHIN), *under})
         subjects = frozenset(part.key for frame in frames for part in context.frames[frame].parts)
         sizes = float(leaps.gap[row]), float(leaps.rise[row]), float(leaps.cost[row])
         source = int(atlas.region[start]) if source is None else source
-        crossing = Crossing(source, target, start, end, offset, *sizes, frames, subjects)
-        if target < len(context.targets) and (
-            context.targets[target].influence or context.targets[target].kind == GOAL
-        ):
-            crossing.subjects = None
+        crossing = Crossing(source, target, start, end, offset, *sizes, at, frames, subjects)
+        if target < len(context.targets):
+            kind, influence = context.targets[target].kind, context.targets[target].influence
+            own = [influence.subject] if influence and influence.subject else []
+            crossing.subjects = None if kind == GOAL and context.level.goal_locked else subjects.union(own)
         return self._file(key, crossing)
+
+    def is_tight(self, crossing: Crossing) -> bool:
+        """Look closely at a crossing before its first attempt. Returns True if that has raised its cost."""
+        atlas, rows = self._atlas, [crossing.start, crossing.end]
+        if crossing.tallies or crossing.is_checked or min(rows) < 0 or crossing.cost > WEIGHTS.obstructed:
+            return False
+        crossing.is_checked, start = True, vec(atlas.at_start[crossing.start].tolist())
+        if atlas.patches.frame[rows].any() or (atlas.patches.kind[rows] == POINT).any():
+            return False
+        is_tight = not has_room(self._context.scenery(), start, add(start, crossing.offset))
+        crossing.cost += WEIGHTS.tight * is_tight
+        return is_tight
 
     def between(self, start: int, end: int) -> Crossing:
         offset = folded(self._atlas.at_start[end] - self._atlas.at_start[start], self._context.level.wrap)
@@ -141,6 +176,7 @@ class Crossings:
         region, leaps = self._atlas.region, self.leaps
         self.out.clear()
         self.into.clear()
+        self.probes.clear()
         for key, crossing in self.all.items():
             crossing.source = int(region[crossing.start]) if crossing.start >= 0 else crossing.source
             crossing.target = (
@@ -155,7 +191,7 @@ class Crossings:
         best = rows[best_of(pair, -leaps.cost[rows])]
         wanted = ranks_in(region[leaps.end[best]], -leaps.cost[best]) < _INTO_ONE
         wanted |= ranks_in(region[leaps.start[best]], -leaps.cost[best]) < _BETWEEN_TWO
-        most = np.where(leaps.cost[rows] < WEIGHTS.quick, _BETWEEN_TWO, 1)  # Of hopeless ones, one is enough.
+        most = np.where(leaps.cost[rows] < WEIGHTS.mapping, _BETWEEN_TWO, 1)  # Of hopeless ones, one is enough.
         for row in rows[wanted[pair] & (ranks_in(pair, -leaps.cost[rows]) < most)].tolist():
             self.of_leap(leaps, row)
 
@@ -169,6 +205,12 @@ class Crossings:
         self._file((region, WAIT, 0), Crossing(region, WAIT, -1, -1, ZERO, 0.0, 0.0, cost, subjects=None))
         if node.patch >= 0:
             probes = self._probes(region)
+        elif (
+            not moment.place
+            and self._context.scenery().blocked(moment.position, along(moment.position, Z, -_LANDED))
+            and moment.velocity[2] <= 0
+        ):
+            probes = []
         else:
             leaps = self._aimer.from_the_air(moment.position, ZERO if moment.place else moment.velocity, _FROM_THE_AIR)
             for row in range(len(leaps.end)):
@@ -194,12 +236,23 @@ class Crossings:
             row, way = int(rows[index]), unit(flat(vec(ways[index].tolist())))
             knee = along(vec(atlas.at_start[row].tolist()), Z, scenery.knee)
             beyond = along(knee, way, _PROBE_LENGTH)
-            if context.level.play_area.parts:
-                found.append((row, way, False))
-            elif not scenery.blocked(knee, beyond):
+            if scenery.blocked(knee, beyond):
+                found += [(row, way, True)] * bool(context.level.play_area.parts)
+            else:
                 is_floor = scenery.ground(*beyond, beyond[2] - _PROBE_DEPTH) is not None
                 found.append((row, way, is_floor or not scenery.blocked(beyond, along(beyond, Z, -_PROBE_DEPTH))))
-        return found
+        return found + self._probes_at_hazards(region)
+
+    def _probes_at_hazards(self, region: int) -> list[tuple[int, Vec, bool]]:
+        """Dying may be the only way out."""
+        atlas, found = self._atlas, []
+        rows = np.flatnonzero(atlas.region == region)
+        for volume in (volume_of(one.source) for one in self._context.influences if one.kills):
+            distances = volume.distances(atlas.at_start[rows])
+            row = int(rows[distances.argmin()])
+            way = flat(vec((volume.nearest(atlas.at_start[row]) - atlas.at_start[row]).tolist()))
+            found.append((float(distances.min()), row, unit(way) if any(way) else direction(0)))
+        return [(row, way, True) for distance, row, way in sorted(found)[:_MOST_HAZARDS] if distance < _HAZARD_RANGE]
 
     def bridge(self, reached: set[int], target: int) -> None:
         """Add crossings over the shortest gaps, however hopeless, until some lead from reached regions to a target."""
@@ -207,7 +260,7 @@ class Crossings:
         for _ in range(_MOST_BRIDGES):
             leads, front = {target}, [target]
             while front:
-                new = {crossing.source for crossing in self.into[front.pop()]} - leads
+                new = {crossing.source for crossing in self.into[front.pop()] if crossing.start >= 0} - leads
                 leads |= new
                 front += new
             is_near = np.isin(atlas.region[sites.patch], list(leads))

@@ -10,10 +10,11 @@ from random import Random
 import numpy as np
 
 from controller import Intent
+from controller.vec import length
 
 from ...sim.outlook import Fact
 from ..bots.moves import Move
-from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, Outcome, moment_of, play_moves, play_recording
+from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, play_moves, play_recording
 from ..context import Context
 from ..jobs import Pool
 from ..survey.atlas import Atlas
@@ -22,9 +23,13 @@ from .budget import Budget
 from .crossings import PROBE, WAIT, Crossing, Crossings, Tally, Try
 from .graph import Graph, Node, State, Visit
 from .walks import Walks
+from .weights import WEIGHTS
 
+_WORST_MISS = 20.0
+_ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
 _BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
+_SLIPPERY, _SLIDING = 0.4, 2.0  # With less friction and more speed than these, a walk fails for how it began.
 _SWAYS_A_WALK = 1.5  # A changing solid that comes this near to a walk may be why that failed.
 
 
@@ -39,8 +44,8 @@ class Explorer:
         self.trodden = np.zeros(len(atlas.patches), bool)
         self.touched: dict[int, Node] = {}
         """For each marker, the quickest node that has touched it."""
-        self.worked: dict[int, dict[State, frozenset[Fact]]] = defaultdict(dict)
-        """For each target, the facts that touching it has added in each state."""
+        self.worked: dict[int, set[frozenset[Fact]]] = defaultdict(set)
+        """For each region, the lasting facts with which it has been gone to, whatever changed on arriving."""
         self.arrivals: dict[tuple[int, State], Node] = {}
         """A node that has just reached each checkpoint, in each state."""
         self.exits: list[tuple[Node, Outcome]] = []
@@ -105,26 +110,27 @@ class Explorer:
             node.patch, node.is_fair = next(patches) if moment.place else -1, parent.is_fair and not by_key
             if now.checkpoint == parent.respawned_at or (by_key and now.checkpoint in self.kept_apart):
                 node.respawned_at = now.checkpoint
-            if outcome.exit:
+            node.has_strayed = parent.has_strayed or bool(outcome.exit)
+            if outcome.exit and not parent.has_strayed:
                 self.exits.append((parent, outcome))
             self._note_markers(node, parent)
             if outcome.end == LOST or (outcome.end == DIED and now.respawns == before.respawns):
                 break
             self._file(node)
-            if move and move.target >= 0 and outcome.touched:
-                added = frozenset(moment.facts.keys() - parent.moment.facts.keys())
-                self.worked[move.target].setdefault(parent.visit.state, added)
             if now.checkpoint != before.checkpoint:
                 self.arrivals.setdefault((now.checkpoint, node.visit.state), node)
             nodes.append(node)
         return nodes
 
     def _file(self, node: Node) -> None:
+        before = len(self.reached), len(self.graph.lasting)
         self.graph.add(node)
         self.reached.add(node.visit.region)
         if node.patch >= 0:
             self.trodden[node.patch] = True
         self.crossings.open(node)
+        if before != (len(self.reached), len(self.graph.lasting)) and node.patch >= 0:
+            self.budget.note_news()
 
     def _note_markers(self, node: Node, parent: Node) -> None:
         now, before, gate = node.moment.snapshot.progress, parent.moment.snapshot.progress, node.moment.gate
@@ -147,24 +153,34 @@ class Explorer:
         if len(outcomes) <= len(attempt.stretches):
             self._blame(attempt, start, len(outcomes) - 1)
         worked = is_played and self._has_crossed(crossing, leap, outcome, start, end)
-        tally.played += is_played
+        tally.attempts, tally.played = tally.attempts + 1, tally.played + is_played
+        visit.tried[crossing] += 1
         if end and is_played and end.visit.region not in (crossing.target, crossing.source):
             is_news = end.visit.first is end or outcome.end in (LAUNCHED, DIED)
             if start.visit.region == crossing.source and is_news:
                 self.crossings.learn(crossing, leap, end.visit.region)
         if worked:
             tally.failures = 0
-            start.visit.done.add(crossing)
+            for before in (visit, start.visit):
+                before.done.add(crossing.target if crossing.target >= 0 else crossing)
+                for region in {leap.target, crossing.target}:
+                    self.worked[region].add(before.state.lasting)
             if crossing.target >= 0:
                 crossing.known = leap
                 self.reached.update(() if crossing.indirect else [crossing.target])
-            if leap.target >= 0:
-                start.visit.done.add(leap.target)
         else:
-            tally.failures += 1
-            self.crossings.failures[crossing.target, crossing.local(visit.state)] += 1
-        if not worked or start.visit is not visit:
-            visit.failures[crossing] += 1
+            # Another style is no help against a door that is shut.
+            part = self.context.level.parts[outcome.blocker] if outcome.blocker >= 0 else None
+            weight = 1 + min(_WORST_MISS, outcome.miss) / WEIGHTS.miss if is_played else 1.0
+            if part and part.switched_motions and outcome.end == STOPPED:
+                weight = WEIGHTS.shut_door
+                tally.is_shut = True
+            tally.failures += weight
+            visit.failures[crossing] += weight
+            self.crossings.failures[crossing.target, crossing.local(visit.state)] += weight
+            self.crossings.failures[crossing.target] += weight * (not tally.is_shut)
+        if crossing.target == PROBE:  # One death is much like another.
+            visit.failures[PROBE] += _ANOTHER_DEATH if outcome.end == DIED else _ANOTHER_PROBE
         if is_played and not worked:
             best = tally.best.setdefault(visit, [])
             best.append(Try(outcome.miss, start, leap))
@@ -186,7 +202,13 @@ class Explorer:
         rows, place = attempt.stretches[index], attempt.moves[index].to
         start.failures += 1
         assert place
+        part = self.atlas.patches.part[rows[0]]
+        is_slippery = part >= 0 and self.context.level.parts[part].finish.friction < _SLIPPERY
+        if is_slippery and length(start.moment.velocity) > _SLIDING:
+            return
         if near := [] if place.frame else self.context.frames_near(start.moment.position, place.point, _SWAYS_A_WALK):
-            self.walks.waits |= dict.fromkeys(rows, self.context.longest_cycle(near))
+            cycling = [n for n in near if (motion := self.context.frames[n].motion) and not motion.switched]
+            self.walks.waits |= dict.fromkeys(rows, self.context.longest_cycle(cycling))
+            self.walks.shun(rows[1:])
         if (not near or len(rows) > 2) and (index or start.failures == 1) and (cut := self.walks.blame(rows)):
             self._cuts.append(cut)

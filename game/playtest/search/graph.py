@@ -18,8 +18,8 @@ from ..survey.atlas import Atlas
 
 FINISHED, LEFT = Fact("run", "the goal has been reached"), Fact("run", "the player has left by a gate")
 
-_SPEED_CLASS = 3.5  # m/s. Nodes on one patch are all kept where their speeds differ by about this much.
-_LOOSE_CELL = 2.5  # Nodes that are on no patch are one region where they are about this near, at like velocities.
+_SPEED_CLASS = 1.5  # m/s. Nodes on one patch are all kept where their speeds differ by about this much.
+_LOOSE_CELL, _LOOSE_SPEED = 2.5, 7.0  # Nodes that are on no patch are one region where they are about this alike.
 
 
 class State(NamedTuple):
@@ -30,7 +30,11 @@ class State(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return FINISHED in self.lasting or LEFT in self.lasting
+        return FINISHED in self.lasting or self.has_left
+
+    @property
+    def has_left(self) -> bool:
+        return LEFT in self.lasting
 
 
 @dataclass(eq=False)
@@ -38,13 +42,20 @@ class Visit:
     region: int
     state: State
     nodes: dict[int, dict[int, Node]] = field(default_factory=dict)  # by patch, and then by class of speed
-    onward: dict[Visit, None] = field(default_factory=dict)  # A dict keeps its order, and so the report is repeatable.
-    done: set[object] = field(default_factory=set)  # the crossings and the targets that have worked from it
-    failures: Counter[object] = field(default_factory=Counter)  # by crossing
+    onward: dict[Visit, bool] = field(default_factory=dict)  # where it has led, and whether that was without dying
+    done: set[object] = field(default_factory=set)  # the regions that it has led to, and the waits and probes played
+    tried: Counter[object] = field(default_factory=Counter)  # attempts, by crossing
+    failures: dict[object, float] = field(
+        default_factory=lambda: defaultdict(float)
+    )  # the same, but some count for more
 
     @property
     def first(self) -> Node:
         return next(self.all_nodes())
+
+    @property
+    def last(self) -> Node:
+        return next(reversed(next(reversed(self.nodes.values())).values()))
 
     def all_nodes(self) -> Iterator[Node]:
         return (node for classes in self.nodes.values() for node in classes.values())
@@ -60,6 +71,7 @@ class Node:
     patch: int = -1
     is_fair: bool = True  # Its run has no press of the respawn key.
     respawned_at: int | None = None  # the checkpoint that is being tried as a respawn
+    has_strayed: bool = False  # Its run has been outside the bounds.
     failures: int = 0  # of walks from it, since a body may already be sliding off an edge
     visit: Visit = field(init=False)
 
@@ -89,6 +101,8 @@ class Graph:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self.visits: dict[tuple[int, State], Visit] = {}
+        self.lasting: dict[frozenset[Fact], None] = {}
+        """Those of all visits, in the order in which they were reached."""
         self._nodes: list[Node] = []
         self._loose: dict[tuple[int, ...], int] = {}
 
@@ -97,20 +111,23 @@ class Graph:
         moment = node.moment
         key = int(self._atlas.region[node.patch]) if node.patch >= 0 else self._loose_region(moment), _state_of(node)
         visit = node.visit = self.visits.get(key) or self.visits.setdefault(key, Visit(*key))
+        self.lasting.setdefault(visit.state.lasting)
         classes, speed = visit.nodes.setdefault(node.patch, {}), round(hypot(*moment.velocity) / _SPEED_CLASS)
         rival = classes.get(speed)
         if is_better := not rival or _rank(node) < _rank(rival):
             classes[speed] = node
         # The respawn key is no way from one place to another.
         before = node.parent.visit if node.parent and not (node.move and node.move.respawn) else visit
-        if is_better or (before is not visit and visit not in before.onward):
+        lived = not node.parent or node.parent.moment.snapshot.progress.respawns == moment.snapshot.progress.respawns
+        is_new_way = before is not visit and before.onward.get(visit, -1) < lived
+        if is_better or is_new_way:
             self._nodes.append(node)
-        if before is not visit:
-            before.onward[visit] = None
+        if is_new_way:
+            before.onward[visit] = lived
 
     def _loose_region(self, moment: Moment) -> int:
         x, y, z = (0, 0, 0) if moment.place else moment.velocity
-        speeds = round(hypot(x, y) / (2 * _SPEED_CLASS)), round(z / _SPEED_CLASS), bool(moment.place)
+        speeds = round(hypot(x, y) / _LOOSE_SPEED), round(2 * z / _LOOSE_SPEED), bool(moment.place)
         key = (*(round(k / _LOOSE_CELL) for k in moment.position), *speeds)
         if key not in self._loose:
             self._loose[key] = self._atlas.new_region()
@@ -135,13 +152,13 @@ class Graph:
         """Those visits, and all from which play has led to one of them."""
         before = defaultdict(list)
         for visit in self.visits.values():
-            for later in visit.onward:
-                before[later].append(visit)
+            for later, lived in visit.onward.items():
+                before[later] += [visit] * (lived or by_dying)
         found = set(ends)
         front = list(found)
         while front:
             visit = front.pop()
-            new = [other for other in before[visit] if other not in found] if by_dying or not _is_respawn(visit) else []
+            new = [other for other in before[visit] if other not in found]
             found.update(new)
             front += new
         return found
@@ -155,10 +172,6 @@ def led_to_from(start: Visit) -> list[Visit]:
         seen.update(new)
         found += new
     return found
-
-
-def _is_respawn(visit: Visit) -> bool:
-    return not visit.first.moment.place and not any(visit.first.moment.velocity[:2])
 
 
 def _rank(node: Node) -> tuple[bool, int, float, int]:

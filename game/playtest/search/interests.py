@@ -1,21 +1,45 @@
-"""What is worth going to in a state.
+"""What is worth going to, and with which facts.
 
-A level's switches have too many combinations to try, and most of those don't matter. A region is visited with the
-fewest facts that get a player there, since fewer open doors are the worse case, and again with each fact about a
-solid beside it.
+A level's switches have too many combinations to try, and most of those don't matter. On the way to the goal, the state
+with the most facts gathers more. For the map, a region is visited with the fewest facts that get a player there, since
+fewer open doors are the worse case, and again with each fact about a solid beside it.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
-from math import log2
+from collections.abc import Iterator, Mapping, Sequence
+from math import isinf
+from typing import NamedTuple
 
-from ...sim.outlook import Fact
-from ..targets import CHECKPOINT
+import numpy as np
+
+from ...sim.outlook import Fact, Facts
+from ..targets import CHECKPOINT, GOAL
 from .explorer import Explorer
 from .graph import State, Visit
 from .weights import WEIGHTS
+
+_ROOM = 10.0  # m². A region of this size is half as dull as the smallest.
+_MOST_OPENERS, _MOST_TOGETHER = 4, 6  # for one solid, and the most timed switches that are tried in combination
+
+
+class Opener(NamedTuple):
+    """Some targets that together change a solid for a while."""
+
+    targets: Mapping[int, frozenset[Fact]]  # each with the passing facts which show that it has been touched
+    state: State  # once all have been
+
+    @classmethod
+    def of(cls, targets: Mapping[int, frozenset[Fact]], lasting: frozenset[Fact]) -> Opener:
+        return cls(targets, State(lasting, frozenset().union(*targets.values())))
+
+
+class _Outlook(NamedTuple):
+    """What the simulation foresees, under some lasting facts."""
+
+    effects: dict[int, Facts]  # by target
+    openers: dict[str, list[Opener]]  # by subject
 
 
 class Interests:
@@ -23,21 +47,102 @@ class Interests:
         self._explorer, self._targets = explorer, explorer.context.targets
         self.ruled_out: set[int] = set()
         """The regions that the bound says nobody can reach."""
+        self._setters = {n: one for n, target in enumerate(self._targets) if (one := target.influence) and one.sets}
+        self._outlooks: dict[frozenset[Fact], _Outlook] = {}
+        self._outdone: dict[frozenset[Fact], bool] = {}
         self._least: dict[int, set[frozenset[Fact]]] = defaultdict(set)
         self._seen: dict[int, set[Fact]] = defaultdict(set)
         self._facts: set[Fact] = set()
         self._judged: dict[Visit, bool] = {}
-        self._states: set[State] = set()
+        self._states: dict[frozenset[Fact], None] = {}
         self._subjects: dict[int, frozenset[str]] = {}
 
-    def _is_new(self, region: int, state: State) -> bool:
+    def _outlook(self, visit: Visit) -> _Outlook:
+        if (lasting := visit.state.lasting) not in self._outlooks:
+            context = self._explorer.context
+            context.sim.restore(visit.first.moment.snapshot)
+            effects = {number: context.sim.foresee([one]) for number, one in self._setters.items()}
+            timed = {n: facts for n, effect in effects.items() if (facts := _passing(effect))}
+            openers: dict[str, list[Opener]] = defaultdict(list)
+            for number, facts in timed.items():
+                for subject in sorted({fact.subject for fact in facts} & context.subjects):
+                    openers[subject] += [Opener.of({number: facts}, lasting)][len(openers[subject]) >= _MOST_OPENERS :]
+            idle = [n for n, facts in timed.items() if context.subjects.isdisjoint(fact.subject for fact in facts)]
+            for subject, fact, numbers in self._together(idle[:_MOST_TOGETHER]):
+                openers[subject].append(Opener.of({n: timed[n] | {fact} for n in numbers}, lasting))
+            self._outlooks[lasting] = _Outlook(effects, dict(openers))
+        return self._outlooks[lasting]
+
+    def _together(self, numbers: list[int]) -> Iterator[tuple[str, Fact, list[int]]]:
+        """For each subject that these targets change only in combination, the fewest that do."""
+        context = self._explorer.context
+
+        def changed(numbers: Sequence[int]) -> dict[str, Fact]:
+            return {fact.subject: fact for fact in context.sim.foresee([self._setters[n] for n in numbers])}
+
+        for subject, fact in sorted(changed(numbers).items()) if len(numbers) > 1 else ():
+            if subject in context.subjects:
+                needed = numbers
+                for number in numbers:
+                    fewer = [other for other in needed if other != number]
+                    needed = fewer if subject in changed(fewer) else needed
+                yield subject, fact, needed
+
+    def openers(self, visit: Visit) -> Mapping[str, list[Opener]]:
+        return self._outlook(visit).openers if self._setters else {}
+
+    def may_act(self, region: int, visit: Visit) -> bool:
+        """False for a switch that would change nothing, and for a goal that is locked."""
+        if region < len(self._targets) and self._targets[region].kind == GOAL:
+            level = self._explorer.context.level
+            return not level.goal_locked or len(visit.first.moment.snapshot.progress.visited) == len(level.checkpoints)
+        return region not in self._setters or bool(self._targets[region].kind or self._outlook(visit).effects[region])
+
+    def is_outdone(self, lasting: frozenset[Fact]) -> bool:
+        """Whether play has reached a state with all these facts and more."""
+        states = self._explorer.graph.lasting
+        for new in list(states)[len(self._outdone) :]:
+            self._outdone |= {old: True for old in self._outdone if old < new}
+            self._outdone[new] = any(new < old for old in self._outdone)
+        return self._outdone[lasting]
+
+    def effects(self, visit: Visit) -> Mapping[int, Facts]:
+        return self._outlook(visit).effects if self._setters else {}
+
+    def gains(self, visit: Visit) -> dict[int, float]:
+        """The targets that would change the level for good, and that have not yet been gone to with these facts."""
+        lasting, worked = visit.state.lasting, self._explorer.worked
+        return {
+            number: WEIGHTS.detour + WEIGHTS.outdone * (effect.keys() <= lasting)  # It may only undo what was done.
+            for number, effect in self.effects(visit).items()
+            if any(map(isinf, effect.values())) and lasting not in worked[number] and number not in self.ruled_out
+        }
+
+    def sights(self, *, maps: bool) -> dict[int, float]:
+        """The regions that nobody has reached, each with a surcharge for being no more than that."""
+        atlas, w = self._explorer.atlas, WEIGHTS
+        unseen = sorted(set(range(atlas.region_count)) - self._explorer.reached - self.ruled_out)
+        areas = np.bincount(atlas.region, np.where(atlas.patches.area > 0, atlas.patches.area, 1), atlas.region_count)
+        found = {n: w.detour + w.sightseeing / (1 + areas[n] / _ROOM) for n in unseen if n >= len(self._targets)}
+        if maps:
+            return {n: found.get(n, w.detour) - w.detour for n in unseen}
+        acting = (n for n in unseen if n < len(self._targets) and self._targets[n].influence)
+        return found | {n: w.detour + 2 * w.sightseeing * (n in self._setters) for n in acting}
+
+    def _is_new(self, region: int, state: State, *, has_fewer: bool = False) -> bool:
         if region not in self._subjects:
             nearby = (crossing.subjects or () for crossing in self._explorer.crossings.out[region])
             self._subjects[region] = frozenset().union(*nearby)
         unseen = state.lasting - self._seen[region]
-        return not any(facts <= state.lasting for facts in self._least[region]) or any(
+        return not (has_fewer or any(facts <= state.lasting for facts in self._least[region])) or any(
             fact.subject in self._subjects[region] for fact in unseen
         )
+
+    def _is_wanted(self, region: int, state: State) -> bool:
+        """Arriving there may add a fact, so that no visit with fewer is ever made."""
+        worked = self._explorer.worked[region]
+        has_fewer = any(facts <= state.lasting for facts in worked)
+        return state.lasting not in worked and self._is_new(region, state, has_fewer=has_fewer)
 
     def that_matter(self) -> list[Visit]:
         """The visits that showed something new when they were first made, and what waiting turned those into."""
@@ -48,46 +153,30 @@ class Interests:
                 waited = bool(node.parent and node.move and not node.move.to and self._judged.get(node.parent.visit))
                 is_new = self._is_new(visit.region, state) or not self._facts >= state.lasting | state.passing
                 self._judged[visit] = is_new or waited
-                self._states.update([state] if is_new or waited else ())
+                self._states |= {state.lasting: None} if is_new or waited else {}
                 self._facts |= state.lasting | state.passing
                 self._least[visit.region].add(state.lasting)
                 self._seen[visit.region] |= state.lasting
         return [visit for visit in visits if self._judged[visit]]
 
-    def switches(self, state: State) -> Mapping[int, float]:
-        """The targets that may change the level or move the player, but for those whose work is already done."""
-        found, facts = {}, state.lasting | state.passing
-        for number, target in enumerate(self._targets):
-            if target.influence and number not in self.ruled_out:
-                effects = self._explorer.worked[number].values()
-                if not effects or (target.influence.sets and not any(added and added <= facts for added in effects)):
-                    found[number] = WEIGHTS.failure * log2(1 + len(effects))
-        return found
-
-    def _unseen(self) -> set[int]:
-        return set(range(self._explorer.atlas.region_count)) - self._explorer.reached - self.ruled_out
-
-    def sights(self, state: State) -> Mapping[int, float]:
-        """Those, and the regions that nobody has reached."""
-        unseen = sorted(region for region in self._unseen() if region >= len(self._targets))
-        return dict.fromkeys(unseen, WEIGHTS.sightseeing) | dict(self.switches(state))
-
-    def news(self, state: State) -> Mapping[int, float]:
+    def news(self, visit: Visit) -> dict[int, float]:
         """All that a map of the level, and the hunt for its traps, would gain from."""
-        explorer, wanted, visits = self._explorer, self._unseen(), self.that_matter()
-        if state in self._states and not state.is_over:
-            wanted.update(
-                visit.region for visit in visits if visit.first.patch >= 0 and self._is_new(visit.region, state)
-            )
+        explorer, visits, state = self._explorer, self.that_matter(), visit.state
+        if state.is_over:
+            return {}
+        wanted = set() if self.is_outdone(state.lasting) else set(self.gains(visit))
+        if state.lasting in self._states:
+            regions = {one.region for one in visits if one.first.patch >= 0}
+            wanted.update(region for region in regions if self._is_wanted(region, state))
             for number, target in enumerate(self._targets):
-                worked = [other.lasting for other in explorer.worked[number]]
+                worked = [*explorer.worked[number]]
                 if target.influence and not any(facts <= state.lasting for facts in worked):
                     wanted.add(number)
-                elif target.kind == CHECKPOINT and not state.passing:
+                elif target.kind == CHECKPOINT:
                     worked += [other.lasting for checkpoint, other in explorer.arrivals if checkpoint == target.number]
                     wanted.update(() if state.lasting <= frozenset().union(*worked) else [number])
-            richest = max(
-                (visit.state for visit in visits if not visit.state.is_over), key=lambda other: len(other.lasting)
-            )
-            wanted.update(self.switches(state) if state.lasting == richest.lasting and not state.passing else ())
         return dict.fromkeys(sorted(wanted - self.ruled_out), 0.0)
+
+
+def _passing(effect: Facts) -> frozenset[Fact]:
+    return frozenset(fact for fact, seconds in effect.items() if not isinf(seconds))

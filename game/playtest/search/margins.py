@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from controller import Event
-from controller.vec import Vec, Z, add, along, dot, flat, length, sub, unit
+from controller.vec import Vec, Z, add, along, dot, flat, length, scale, sub, unit
 
 from ..bots.moves import Move, Place
 from ..bots.runner import ARRIVED, LAUNCHED, Moment, Runner, play_moves
@@ -20,6 +20,7 @@ _TIMING_STEP = 0.1
 _SAME_FLOOR = 0.5  # A jump that lands away from its place has still worked, if it is within this of the same height.
 _EDGE_STEP, _MOST_EDGE_STEPS = 0.05, 120  # by which the edge of a floor is looked for
 _TRIVIAL_GAP, _TRIVIAL_RISE = 0.2, 0.65  # A hop within these shares of a jump's length and height isn't listed.
+_EASY_WINDOW, _EASY_TIMING = 0.7, 1.5  # Nor is one with these seconds for its press, and for setting off.
 _NAMES = {Event.WALL_KICK: "wall kick", Event.DASH: "dash", Event.AIR_JUMP: "air jump", Event.SKID: "skid jump"}
 _NAMES |= {Event.CROUCH_SLIDE: "slide jump", Event.GRAB: "leap to a wall", Event.MANTLE: "ledge grab"}
 
@@ -42,6 +43,7 @@ class _Flight(NamedTuple):
     landing: Vec
     place: Place | None
     events: set[str]
+    has_grip: bool
 
 
 def measure(context: Context, leap: Leap) -> Jump | None:
@@ -50,7 +52,13 @@ def measure(context: Context, leap: Leap) -> Jump | None:
     played = _fly(context, leap.start, move, None)
     if played.tick is None or not played.place or not move.to or not played.worked:
         return None
-    move = move._replace(style=move.style._replace(pace=1.0, hold=inf, delay=move.style.delay))
+    start, end = _edges(context, played, move)
+    gap, rise, plain = length(flat(sub(end, start))), end[2] - start[2], context.plain
+    timing = _timing(context, leap) if leap.wait else None
+    is_free = (timing or inf) > _EASY_TIMING
+    if is_free and gap < _TRIVIAL_GAP * plain.gap(0.0) and rise < _TRIVIAL_RISE * plain.apex(plain.upward):
+        return None
+    move = move._replace(style=move.style._replace(pace=1.0, hold=inf, coasts=False))
     if not (usual := _fly(context, leap.start, move, None)).worked or usual.tick is None:
         move, usual = leap.move, played
     flights, tick = [usual], usual.tick or 0
@@ -60,27 +68,35 @@ def measure(context: Context, leap: Leap) -> Jump | None:
         return flights[-1].worked and flights[-1].tick is not None
 
     steps = round(_WIDEST_WINDOW / dt)
-    window = (_furthest(works, steps) + _furthest(lambda n: works(-n), min(tick, steps)) + 1) * dt
+    earlier = _furthest(lambda n: works(-n), min(tick, steps))
+    window = (_furthest(works, steps) + earlier + 1) * dt
     last = max(
         (flight for flight in flights if flight.worked and flight.tick is not None), key=lambda flight: flight.tick or 0
     )
-    way = unit(flat(sub(last.landing, last.take_off)))
-    start = _edge(context, last.take_off, way, move.via)
-    end = _edge(context, last.landing, (-way[0], -way[1], 0.0), last.place)
-    gap, rise = max(0.0, dot(sub(end, start), way)), end[2] - start[2]
-    timing = _timing(context, leap) if leap.wait else None
-    plain = context.plain
-    if gap < _TRIVIAL_GAP * plain.gap(0.0) and rise < _TRIVIAL_RISE * plain.apex(plain.upward) and (timing or inf) > 1:
-        return None
+    way, (start, end) = unit(flat(sub(last.landing, last.take_off))), _edges(context, last, move)
     name = next((name for event, name in _NAMES.items() if event in played.events), "jump")
     envelope = plain if name == "jump" else context.utmost
     # The flight is worked out from the latest press that worked, as if nothing were in its way.
     seconds = envelope._replace(extra_time=envelope.extra_time - envelope.late).seconds(
         end[2] - last.start[2], last.velocity[2]
     )
-    speed = max(dot(last.velocity, way), context.feel.move.speed)
+    # The bot may have run no faster than it had to. A slippery floor may allow no more than it got.
+    speed = max(dot(last.velocity, way), plain.speed if last.has_grip else context.feel.move.speed)
     spare = float(speed * seconds + envelope.burst - dot(sub(end, last.start), way))
-    return Jump(start, end, name, max(0.0, spare), window, timing, leap.during)
+    if earlier == tick:  # The run-up was too short to show how early a press may come.
+        window = max(window, min(spare / speed, 2 * _WIDEST_WINDOW))
+    return (
+        None
+        if is_free and window > _EASY_WINDOW
+        else Jump(start, end, name, max(0.0, spare), window, timing, leap.during)
+    )
+
+
+def _edges(context: Context, flight: _Flight, move: Move) -> tuple[Vec, Vec]:
+    way = unit(flat(sub(flight.landing, flight.take_off)))
+    start = _edge(context, flight.take_off, way, move.via)
+    end = _edge(context, flight.landing, scale(way, -1), flight.place)
+    return start, end if dot(sub(end, start), way) > 0 else (start[0], start[1], end[2])
 
 
 def _furthest(works: Callable[[int], bool], most: int) -> int:
@@ -107,7 +123,7 @@ def _timing(context: Context, leap: Leap) -> float:
 
 def _fly(context: Context, moment: Moment, move: Move, jump_tick: int | None) -> _Flight:
     runner, hero = Runner(context, moment, move), context.sim.hero
-    pilot, events = runner.pilot, set[str]()
+    pilot, events, has_grip = runner.pilot, set[str](), not hero.support or hero.support.friction >= 1
     take_off, start, velocity = moment.position, None, moment.velocity
 
     def watch() -> None:
@@ -124,7 +140,9 @@ def _fly(context: Context, moment: Moment, move: Move, jump_tick: int | None) ->
     worked = outcome.end in (ARRIVED, LAUNCHED)
     if place and move.to and (place.frame, place.kind) == (move.to.frame, move.to.kind):
         worked |= abs(place.point[2] - move.to.point[2]) < _SAME_FLOOR and length(sub(landing, take_off)) > outcome.miss
-    return _Flight(worked, pilot.jumped_in, take_off, start or take_off, velocity, landing, place or move.to, events)
+    return _Flight(
+        worked, pilot.jumped_in, take_off, start or take_off, velocity, landing, place or move.to, events, has_grip
+    )
 
 
 def _edge(context: Context, point: Vec, way: Vec, place: Place | None) -> Vec:

@@ -12,26 +12,27 @@ from ..bots.runner import DIED, Runner, unpacked
 from ..results import PATH_STEP, place
 from ..runs import orders_of
 from ..survey.arrays import norms
-from ..survey.patches import POINT
+from ..survey.patches import FLOOR, POINT
 from ..watch import Finding
 from .crossings import Crossing, Try
 from .explorer import Explorer
 from .graph import Visit
-from .quests import costs_to
+from .paths import costs_to
 
 _TRIES = 8  # that an obstacle gets, so that the best of them means something
+_MOST_CROSSINGS = 6
 _CLOSE_BY = 1.5  # A top that is no further off than this is a wall, and not a gap.
 _LEVEL = 0.25  # A difference in height under this isn't worth a mention.
 
 
 def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) -> Finding:
     """A finding whose text starts with `opening`, and whose recording ends with the best try."""
-    found = _last_crossing(explorer, target)
-    best = found and _best_try(explorer, *found)
-    if not found or not best:
+    tries = ((crossing, _best_try(explorer, visit, crossing)) for visit, crossing in _last_crossings(explorer, target))
+    crossing, best = next((found for found in tries if found[1]), (None, None))
+    if not crossing or not best:
         at = explorer.root.moment.position
         return Finding(kind, f"{opening}: the player never gets a footing from which to try", at, [])
-    context, crossing, (sim, parts) = explorer.context, found[1], (explorer.context.sim, explorer.context.level.parts)
+    context, sim, parts = explorer.context, explorer.context.sim, explorer.context.level.parts
     runner, path = Runner(context, best.node.moment, best.move), [best.node.moment.position]
     runner.observe = lambda: path.append(context.level.nearest_copy(sim.hero.position, path[-1]))
     start, end = _edges(explorer, crossing)
@@ -63,6 +64,8 @@ def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) ->
         if why := sim.explain(part):
             text += f"; {why}" if [context.number_of[part]] == solids else f"; of {part.source}: {why}"
             solids.append(context.number_of[part])
+            late = _lateness(explorer, part.key, at)
+            text += f"; the best try got there {late:.1f} s after the time had run out" * (0 < late < inf)
     orders, begins = (
         best.node.orders() + orders_of(unpacked(outcome.packed)),
         round(best.node.ticks * sim.dt / PATH_STEP),
@@ -70,22 +73,40 @@ def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) ->
     return Finding(kind, f"{opening}: {text}", at, orders, begins, (start, end), tuple(dict.fromkeys(solids)))
 
 
-def _last_crossing(explorer: Explorer, target: int) -> tuple[Visit, Crossing] | None:
-    """The crossing from what has been reached that leads most directly to a target."""
+def _lateness(explorer: Explorer, subject: str, at: Vec) -> float:
+    """By how many seconds the quickest try came to a place too late for a fact that lapses, or inf if none had it."""
+    dt, found = explorer.context.sim.dt, inf
+    tallies = (
+        t for one in explorer.crossings.all.values() if subject in (one.subjects or ()) for t in one.tallies.values()
+    )
+    for one in (one for tally in tallies for tries in tally.best.values() for one in tries):
+        walk = length(sub(at, one.node.moment.position)) / explorer.context.plain.speed
+        for node in one.node.lineage():
+            lapses = [left for fact, left in node.moment.facts.items() if fact.subject == subject and left < inf]
+            found = min(found, (one.node.ticks - node.ticks) * dt + walk - max(lapses, default=-inf))
+    return found
+
+
+def _last_crossings(explorer: Explorer, target: int) -> list[tuple[Visit, Crossing]]:
+    """The crossings from what has been reached that lead most directly to a target, the best first."""
     crossings, visits = explorer.crossings, dict[int, Visit]()
     for visit in sorted(explorer.graph.visits.values(), key=lambda visit: sum(map(len, visit.state))):
         if visit.first.is_fair and visit.first.moment.place:
             visits[visit.region] = visit  # The state with the most facts has the most doors open.
+    # Where the target stands on a floor, it is that floor's edge which has to be got to.
+    atlas = explorer.atlas
+    points = [atlas.place(row)._replace(kind=FLOOR) for row in np.flatnonzero(atlas.region == target).tolist()]
+    floors = {int(atlas.region[row]) for row in atlas.locate(points) if row >= 0} - explorer.reached
+    target = min(floors, default=target)
     crossings.bridge(set(visits), target)
-    ahead = costs_to(explorer, {target: 0.0}, None)
+    ahead = costs_to(explorer, [target])
     costs = {
         crossing: crossing.cost + ahead.get(crossing.target, (inf,))[0]
         for region in visits
         for crossing in crossings.out[region]
         if crossing.end >= 0 and not crossing.indirect and crossing.target not in explorer.reached
     }
-    best = min(costs, key=costs.__getitem__, default=None)
-    return (visits[best.source], best) if best else None
+    return [(visits[crossing.source], crossing) for crossing in sorted(costs, key=costs.__getitem__)[:_MOST_CROSSINGS]]
 
 
 def _best_try(explorer: Explorer, visit: Visit, crossing: Crossing) -> Try | None:

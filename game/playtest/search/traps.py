@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
+from controller.vec import vec
+
+from ...sim.outlook import Fact
 from ..bots.moves import Move
 from ..bound.reach import Bound, Reach
 from ..results import place
+from ..survey.arrays import norms
 from ..targets import CHECKPOINT, GATE, GOAL
 from ..watch import Finding
 from .explorer import Explorer
@@ -23,13 +29,19 @@ _SAME_TRAP = 3.0  # metres
 _NOOK = 1.0  # m²
 
 
+@lru_cache(maxsize=4096)
+def _without_helps(state: State) -> State:
+    return state._replace(lasting=frozenset(fact for fact in state.lasting if not fact.only_helps))
+
+
 class Traps:
     def __init__(self, explorer: Explorer, interests: Interests, bound: Bound, *, to_the_goal: bool) -> None:
         """With no goal that has been reached, a way must lead back to the spawn instead."""
         self._explorer, self._interests, self._bound, self._to_the_goal = explorer, interests, bound, to_the_goal
-        self._context, self._pursuit = explorer.context, Pursuit(explorer)
+        self._context, self._pursuit = explorer.context, Pursuit(explorer, interests)
         self._home = explorer.extend([(explorer.root, [Move(None)])])[0][0][-1]
         self._safe: set[Visit] = set()
+        self._havens: dict[State, dict[int, list[frozenset[Fact]]]] = defaultdict(lambda: defaultdict(list))
         self._respawns: list[Visit] = []
         self._arrivals: set[tuple[int, State]] = set()
         self.trapped: set[Visit] = set()
@@ -42,11 +54,18 @@ class Traps:
         in_budget = True
         while in_budget and (doubts := [visit for visit in self._doubts() if visit not in asked]):
             asked.update(doubts)
-            in_budget = self._look_for_ways_out(doubts, WEIGHTS.quick)
+            in_budget = self._look_for_ways_out(doubts, WEIGHTS.glance)
             for visit in doubts:
                 if in_budget and visit.nodes and visit not in self._safe and visit not in self.trapped:
                     self._ask_the_bound(visit)
             in_budget = in_budget and self._look_for_ways_out(doubts, patience)
+        tried = {checkpoint for checkpoint, _ in self._arrivals}
+        touched = (self._context.targets[number] for number in self._explorer.touched)
+        self.unchecked += [
+            f"{target.name} was not tried as a respawn"
+            for target in touched
+            if target.kind == CHECKPOINT and target.number not in tried
+        ]
         places: list[Node] = []
         for visit in self._doubts():
             if all(
@@ -74,14 +93,28 @@ class Traps:
         return [v for v in visits if v.region == self._home.visit.region or v.state.is_over]
 
     def _find_safe(self) -> None:
-        self._safe = self._explorer.graph.leading_to(self._ends())
+        graph, ends = self._explorer.graph, self._ends()
+        while ends:
+            self._safe = graph.leading_to(ends)
+            self._havens.clear()
+            for visit in self._safe:
+                self._havens[_without_helps(visit.state)][visit.region].append(visit.state.lasting)
+            helped = [v for v in graph.visits.values() if v not in self._safe and self._is_haven(v.region, v.state)]
+            ends = helped and [*self._safe, *helped]
+
+    def _is_haven(self, region: int, state: State) -> bool:
+        """Whether a visit there is safe that differs at most in lacking some facts that only help."""
+        return any(lasting <= state.lasting for lasting in self._havens[_without_helps(state)].get(region, ()))
 
     def _try_respawns(self) -> None:
         """Press the respawn key at each checkpoint, in each state in which that has been reached."""
         explorer = self._explorer
         matter = {visit.state for visit in self._interests.that_matter()}
+        firsts = {key[0]: key for key in reversed(explorer.arrivals)}
         arrivals = {
-            key: node for key, node in explorer.arrivals.items() if key not in self._arrivals and key[1] in matter
+            key: node
+            for key, node in explorer.arrivals.items()
+            if key not in self._arrivals and (key[1] in matter or firsts[key[0]] == key)
         }
         self._arrivals.update(arrivals)
         moves = [Move(None, respawn=True), Move(None)]
@@ -100,25 +133,21 @@ class Traps:
         def quest_from(visit: Visit) -> Quest:
             return Quest(
                 lambda: visit in self._safe or visit in self.trapped or not visit.nodes,
-                self._havens,
-                self._interests.switches,
-                visit,
+                lambda later: {**self._interests.gains(later), **self._ways_out(later.state)},
+                root=visit,
             )
 
         return self._pursuit.run([quest_from(visit) for visit in reversed(doubts)], patience, self._find_safe)
 
-    def _havens(self, state: State) -> Mapping[int, float]:
+    def _ways_out(self, state: State) -> Mapping[int, float]:
         """The regions that would end a quest in this state."""
         exits = [
             n
             for n, target in enumerate(self._context.targets)
             if target.kind == GATE or (target.kind == GOAL and self._to_the_goal)
         ]
-        regions = [
-            visit.region
-            for visit in self._explorer.graph.visits.values()
-            if visit.state == state and visit in self._safe
-        ]
+        state = State(state.lasting, frozenset())
+        regions = sorted(region for region in self._havens[_without_helps(state)] if self._is_haven(region, state))
         return dict.fromkeys([*exits, *regions, *[self._home.visit.region] * (not self._to_the_goal)], 0.0)
 
     def _ask_the_bound(self, visit: Visit) -> None:
@@ -141,10 +170,11 @@ class Traps:
             )
 
         played = [node.moment for other in inside for node in other.all_nodes()]
-        reach = self._bound.reach(visit.first.moment, played, enough=has_a_way_out)
+        reach = self._bound.reach(visit.first.moment, played, WEIGHTS.proof, enough=has_a_way_out)
         if reach.is_open:
             return
-        is_known = not self.trapped.isdisjoint(inside)
+        alike = [other.first.moment.position for other in self.trapped if other.state.lasting <= visit.state.lasting]
+        is_known = not self.trapped.isdisjoint(inside) or reach.may_reach(alike).any()
         self.trapped.update(inside)
         at, level = visit.first.moment.position, self._context.level
         if is_known or any(level.distance(at, finding.position) < _SAME_TRAP for finding in self.findings):
@@ -158,22 +188,25 @@ class Traps:
 
     def _finding(self, visit: Visit, reach: Reach, lost_flags: list[int]) -> Finding:
         atlas, context, node = self._explorer.atlas, self._context, visit.first
-        area = float(atlas.patches.area[np.isin(atlas.region, [other.region for other in led_to_from(visit)])].sum())
+        rows = np.flatnonzero(np.isin(atlas.region, [other.region for other in led_to_from(visit)]))
+        area, at = float(atlas.patches.area[rows].sum()), node.moment.position
+        if len(rows) and not visit.state.lasting:  # With facts, the place where those came about says more.
+            points = atlas.at_start[rows]
+            at = vec(points[norms(points - points.mean(0)).argmin()].tolist())
         onward = "to the goal" if self._to_the_goal else "back to the spawn"
         if lost_flags and self._to_the_goal:
             onward = f"to {context.targets[lost_flags[0]].name}, which the locked goal needs"
         size = f"{area:.0f} m²" if area >= _NOOK else "a nook" if node.moment.place else "there"
-        text = f"a trap at {place(node.moment.position)}: from {size} no way leads {onward}"
+        text = f"a trap at {place(at)}: from {size} no way leads {onward}"
         facts = sorted(visit.state.lasting - {LEFT}, key=lambda fact: fact.text)
         keys = {fact.subject for fact in facts}
         solids = [context.number_of[frame.parts[0]] for frame in context.frames[1:] if frame.parts[0].key in keys]
         clauses = [fact.text for fact in facts]
         text += f", once {' and '.join(clauses[:_MOST_CLAUSES])}" * bool(clauses)
         if not lost_flags:
-            lost = [
-                context.targets[n].name
-                for n in self._interests.switches(visit.state)
-                if not reach.may_touch(n) and n in self._explorer.reached
-            ]
+            useful = (
+                n for n, effect in self._interests.effects(visit).items() if effect and n in self._explorer.reached
+            )
+            lost = [context.targets[n].name for n in useful if not reach.may_touch(n)]
             text += f"; {' and '.join(lost[:_MOST_CLAUSES])} can't be reached from there" * bool(lost)
-        return Finding("trap", text, node.moment.position, node.orders(), solids=tuple(solids))
+        return Finding("trap", text, at, node.orders(), solids=tuple(solids))

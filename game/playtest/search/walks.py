@@ -18,6 +18,7 @@ from ..survey.patches import FLOOR, WATER
 
 _HURRY = 1.2  # The estimate of what is left counts this much more, which makes long paths far quicker to find.
 _RIM_COST, _LOW_COST, _TARGET_COST = 0.3, 1.0, 25.0  # metres that a walk goes out of its way to avoid such a patch
+_SHUNNED_COST = 1.5  # and one where a walk has failed, for each time
 _LOOKS_AHEAD = (12, 8, 5, 3, 2)  # A straight stretch may skip this many patches,
 _STRAYS = {True: 2.0, False: 0.6}  # and stray from them by this many cells: on a floor, and elsewhere.
 _MARGIN = 0.25  # A straight stretch has floor this far to each side.
@@ -54,6 +55,13 @@ class Walks:
             links = zip((costs + self._extra[other] + _LOW_COST * low).tolist(), low.tolist(), strict=True)
             self._neighbours[row] = dict(zip(other.tolist(), links, strict=True))
         return self._neighbours[row]
+
+    def shun(self, rows: list[int]) -> None:
+        """Make later walks go round these patches, if that is not far."""
+        self._extra[rows] += _SHUNNED_COST
+        for other in {other for row in rows for other in self.neighbours(row)}:
+            links = self.neighbours(other)
+            links |= {row: (links[row][0] + _SHUNNED_COST, links[row][1]) for row in rows if row in links}
 
     def blame(self, rows: list[int]) -> tuple[int, int] | None:
         """Note that a stretch has failed. A link that fails even when it is taken slowly is cut, and returned."""

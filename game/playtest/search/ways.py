@@ -9,18 +9,20 @@ from math import inf
 
 import numpy as np
 
+from ...sim.outlook import Fact
 from ..bots.moves import Move
 from ..survey.arrays import Array, folded, norms
-from ..survey.patches import WALL, WATER
+from ..survey.patches import POINT, WALL, WATER
 from .crossings import WAIT, Crossing, Tally
 from .explorer import Explorer
-from .graph import Node
+from .graph import Node, State
 from .weights import WEIGHTS
 
-_MOST_COST = 5.0  # A leap that costs more than this is planned with only once it has worked.
-_TRIES = {False: (1, 2, 4), True: (1, 2, 4, 8, 8, 16)}  # batches at a crossing: a new one, and one that has worked
+_MOST_COST = 4.2  # A leap that costs more than this is planned with only once it has worked.
+_TRIES = {False: (1, 2), True: (1, 2, 4, 6)}  # batches at a crossing: a new one, and one that has worked
 _MOST_SETBACKS = 60  # in one way
 _SETBACK = 6.0  # seconds that a failed crossing counts as longer, for each failure
+_AT_HAND = 2.0  # metres
 _RISK = 0.25  # seconds that the quickest way gives up to save one unit of a leap's cost
 _EASY_SECOND, _EASY_LEAP, _EASY_STRAIN = 0.05, 0.2, 6.0  # what the easiest way pays for time, a leap, and a hard one
 
@@ -57,6 +59,8 @@ class Ways:
         ):
             self._edges[one].append((other, cost, row))
         self._listed: set[Crossing] = set()
+        self._shut: set[tuple[int, int, frozenset[Fact]]] = set()  # pairs of regions with a door between them
+        self._regions = atlas.region[self._sites.patch].tolist()
         self._setbacks: dict[tuple[int, int], float] = defaultdict(float)
 
     def _price(self, seconds: Array, strain: Array | float = 0.0) -> Array:
@@ -74,6 +78,8 @@ class Ways:
         seconds = np.maximum(
             (walk + norms(offset[:, :2])) / context.plain.speed, context.plain.seconds(offset[:, 2], 0.0)
         )
+        # A marker that is snatched in mid-air is no easy way to it.
+        cost = cost + self._easiest * ((atlas.patches.kind[end] == POINT) & (norms(offset) > _AT_HAND))
         return self._price(seconds + cycles[atlas.patches.frame[end]] / 4, np.maximum(1e-3, cost - 1))
 
     def _list_crossings(self) -> None:
@@ -116,16 +122,17 @@ class Ways:
             for other, price, how in self._edges[vertex] if cost == costs[vertex] else ():
                 if how is not None:
                     price += self._setbacks.get((vertex, other), 0.0)
+                    if self._shut and max(vertex, other) < count and self._is_shut(vertex, other, state):
+                        continue
                     if isinstance(how, Crossing) and crossings.cost(how, state) > WEIGHTS.mapping:
                         continue
                 if cost + price < costs.get(other, inf):
                     costs[other], came[other] = cost + price, (vertex, how)
                     heappush(front, (cost + price, other))
-        return (
-            []
-            if start < count
-            else [(next(c for c in crossings.out[node.visit.region] if c.target == WAIT), (start, start))]
-        )
+        return [] if start < count else [(crossings.all[node.visit.region, WAIT, 0], (start, start))]
+
+    def _is_shut(self, one: int, other: int, state: State) -> bool:
+        return not state.passing and (self._regions[one], self._regions[other], state.lasting) in self._shut
 
     def follow(self, targets: Sequence[int]) -> Node | None:
         """A node that has touched these targets in turn, of which the last is the goal."""
@@ -161,7 +168,12 @@ class Ways:
 
     def _cross(self, node: Node, crossing: Crossing) -> Node | None:
         explorer, tally, number = self._explorer, Tally(), 0
-        for count in _TRIES[bool(crossing.known)]:
+        for count in () if explorer.crossings.is_tight(crossing) else _TRIES[bool(crossing.known)]:
+            if tally.is_shut and not crossing.known:
+                self._shut.add((crossing.source, crossing.target, node.visit.state.lasting))
+                break
+            if best := tally.best.get(node.visit):  # The walk to the take-off need not be played again.
+                node = best[0].node if best[0].node.visit is node.visit else node
             attempts = [explorer.attempt(node.visit, crossing, tally, number + more, node) for more in range(count)]
             if not all(attempts):
                 return None

@@ -22,13 +22,15 @@ class Weights:
     """The most that height costs where walls can be kicked."""
     obstructed: float = 3.5
     """For a wall across every line that was looked along. Too low, ticks are wasted on running into walls."""
+    tight: float = 2.0
+    """For a line that is open, but not as wide as the body."""
     moving: float = 0.5
     """For an end that moves, since that means a wait."""
     length: float = 0.02
     """For each metre, so that of two easy leaps the shorter comes first."""
     probe: float = 2.5
     """Of stepping off an edge with nothing to aim at."""
-    wait: float = 2.0
+    wait: float = 1.0
     """Of waiting for something to run out."""
 
     # What failures add, each time that their number doubles.
@@ -36,26 +38,37 @@ class Weights:
     """At this crossing. Too low, the search is stuck on the impossible; too high, it gives up on hard jumps."""
     neighbour_failure: float = 0.5
     """At any crossing into the same region. It keeps a roof with many neighbours from taking the whole budget."""
+    miss: float = 2.5
+    """A failure counts as one more for each time this many metres that it missed by."""
+    shut_door: float = 4.0
+    """How many failures one counts as, if a solid that waits for a switch was in the way."""
 
     # Which way to go.
     regret: float = 0.5
-    """For each unit by which a crossing leads less directly to what is wanted than the best one, up to the next."""
-    most_regret: float = 3.0
+    """For each unit by which a crossing leads less directly to what is wanted than the best one."""
     hope: float = 3.0
     """An untried crossing further on counts as no harder than this, so that the search goes up to it and sees."""
-    detour: float = 2.0
+    detour: float = 0.8
     """For working a switch or a pad that may or may not help."""
     sightseeing: float = 1.5
-    """On top of that, for merely seeing a new region."""
-    wandering: float = 6.0
+    """On top of that, for merely seeing a small new region. A large one costs less."""
+    insistence: float = 0.4
+    """What those surcharges grow by, for each unit of a crossing's cost. At 0, every roof gets the goal's effort."""
+    travel: float = 0.006
+    """For each metre on the way to it. Too high, a key is never carried to a far door."""
+    timer: float = 0.3
+    """For a crossing that a timed switch must open first."""
+    wandering: float = 9.0
     """For a crossing that leads to nothing that is known to be wanted."""
-    stale_state: float = 0.4
-    """For each fact that a state has fewer than the richest. At 0, every combination of switches gets its turn."""
+    poorer: float = 0.3
+    """For each doubling of the facts that a state has fewer than the richest."""
+    outdone: float = 2.0
+    """For a state whose facts another has too. At 0, every combination of switches gets its turn."""
 
     # Patience: a stage ends when all that is left to try costs more than this.
-    quick: float = 6.5
-    """Before the bound is asked whether there is any point in going on."""
-    mapping: float = 7.0
+    glance: float = 3.5
+    """For the map, before the bound has said what is worth more."""
+    mapping: float = 6.0
     """For floor that nothing depends on."""
     stubborn: float = 18.0
     """For what the bound can't rule out. Each doubling of the effort adds `failure` to this and to `mapping`."""
@@ -63,10 +76,23 @@ class Weights:
     # The budget, in ticks at 60 a second, and the share of what is left that each stage may use.
     ticks: int = 900_000
     ticks_for_a_patch: int = 20
+    stall: int = 60_000
+    stall_for_a_patch: int = 30
+    """A stage also ends when this many ticks have shown no new region. Too low, a hard jump is never found."""
+    doubt: float = 4.0
+    doubt_patches: int = 200
+    """The bound is asked about the goal after that many ticks without news for each patch, and for so many more."""
     goal_share: float = 0.7
     map_share: float = 0.5
     marker_share: float = 0.4
     ways_share: float = 0.3
+    ways_ticks: int = 4000
+    ways_runs: float = 3.0
+    """The quickest way gets that many ticks, and this many times those of the first finish. So does the easiest."""
+
+    proof: float = 10e6
+    hint: float = 1.5e6
+    """The work that the bound may take: to decide a claim, and merely to say which floor isn't worth trying for."""
 
     batch: int = 16
     """The most attempts that are played side by side. It doesn't depend on the cores, so the report doesn't."""

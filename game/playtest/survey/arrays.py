@@ -39,13 +39,15 @@ def spans(starts: Array, counts: Array) -> tuple[Array, Array]:
 
 def labels_of(*columns: Array) -> Array:
     """Numbers from 0 that are equal where all the columns are."""
-    order = np.lexsort(columns[::-1])
-    new = np.zeros(len(order), bool)
+    keys, size = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
-        new[1:] |= column[order][1:] != column[order][:-1]
-    labels = np.empty(len(order), np.int64)
-    labels[order] = np.cumsum(new)
-    return labels
+        if column.dtype.kind != "i" or np.abs(column).max(initial=0) > _ROW:
+            column = np.unique(column, return_inverse=True)[1]
+        low, high = int(column.min(initial=0)), int(column.max(initial=0))
+        if size > _ROW**2 // 4:  # One more column might not fit in the key.
+            keys, size = np.unique(keys, return_inverse=True)[1], len(keys)
+        keys, size = keys * (high - low + 1) + (column - low), size * (high - low + 1)
+    return np.asarray(np.unique(keys, return_inverse=True)[1])
 
 
 def ranks_in(groups: Array, scores: Array) -> Array:
@@ -106,8 +108,12 @@ class PointGrid:
 
 def best_of(groups: Array, scores: Array) -> Array:
     """The number of the item with the highest score in each group, in the order of the groups."""
-    order = np.lexsort((-scores, groups))
-    return order[np.unique(groups[order], return_index=True)[1]]
+    if groups.max(initial=0) > 8 * len(groups):
+        groups = np.unique(groups, return_inverse=True)[1]
+    highest = np.full(groups.max(initial=-1) + 1, -np.inf)
+    np.maximum.at(highest, groups, scores.astype(float))
+    rows = np.flatnonzero(scores == highest[groups])
+    return rows[np.unique(groups[rows], return_index=True)[1]]
 
 
 def placed(points: Array, pose: Pose) -> Array:

@@ -74,7 +74,7 @@ class Frame:
 
     def poses(self, spacing: float, most: int) -> list[Pose]:
         """Poses all along its motion, about this far apart."""
-        return self._frames(min(most, 2 + ceil(self.travel / spacing)))
+        return self._frames(min(most, 2 + ceil(self.travel / spacing)) if self.motion else 1)
 
     @property
     def rests(self) -> list[Pose]:

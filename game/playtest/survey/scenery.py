@@ -18,6 +18,7 @@ from ...level.arrays import facing_outward
 from ...level.model import Level, Part
 from ...level.tessellate import triangles_of
 from .arrays import Array, norms, placed, shifts_of
+from .frames import CORNERS
 
 SKY = 500.0  # how far up a ceiling is looked for
 
@@ -46,12 +47,13 @@ class Scenery:
         self.lows: Array = self.triangles.min(1)
         self.highs: Array = self.triangles.max(1)
         self.has_hazards = bool(self.deadly.any())
+        self._hazards = [_box_round(part, period) for part in parts if part.finish.deadly]
 
         world = World(period=period)
         for part in parts:
             world.add(part.shape, part.pose, climbable=part.finish.climbable, owner=part)
         self._sensor = Sensor(world)
-        self._bullet = self._ray_world(period)
+        self._bullet = ray_world(self.triangles, period)
         self._cast = self._bullet.ray_test_closest
 
         body = feel.body
@@ -63,24 +65,6 @@ class Scenery:
         self.knee = min(self.head - 0.02, max(self.step + 0.1, self.crouched_head - body.radius))
         """The height of rays that pass over steps and under what a crouching body does."""
 
-    def _ray_world(self, period: Vec) -> BulletWorld:
-        """Bullet's rays cost a few microseconds, and a centimetre doesn't matter to a prediction."""
-        world = BulletWorld()
-        if not len(self.triangles):
-            return world
-        points, corners = PTA_LVecBase3f(), PTA_int()
-        points.set_data(self.triangles.astype(np.float32).tobytes())
-        corners.set_data(np.arange(3 * len(self.triangles), dtype=np.int32).tobytes())
-        mesh = BulletTriangleMesh()
-        mesh.add_array(points, corners)
-        shape = BulletTriangleMeshShape(mesh, dynamic=False)
-        for shift in shifts_of(period, ((0, -1, 1, -2, 2), (0, -1, 1, -2, 2), (0, -1, 1, -2, 2, -3))):
-            node = BulletRigidBodyNode("scenery")
-            node.add_shape(shape)
-            node.set_transform(TransformState.make_pos(vec(shift)))
-            world.attach(node)
-        return world
-
     @property
     def sensor(self) -> Sensor:
         """A sensor for one query. It keeps all that it has gathered until it looks again, and would get ever slower."""
@@ -89,6 +73,9 @@ class Scenery:
 
     def blocked(self, start: Vec, end: Vec) -> bool:
         return self._cast(start, end).has_hit()
+
+    def free_share(self, start: Vec, end: Vec) -> float:
+        return self._cast(start, end).get_hit_fraction()
 
     def ground(self, x: float, y: float, top: float, bottom: float) -> float | None:
         """The height of the first surface between two heights, if it is safe to stand on."""
@@ -109,14 +96,18 @@ class Scenery:
     def is_plainly_clear(self, x: float, y: float, z: float, waist: float) -> bool:
         """Whether a place has open sky, and nothing near in any direction."""
         cast, reach, z = self._cast, 1.1 * self.radius, z + waist
-        if self.has_hazards or cast((x, y, z - waist + 0.01), (x, y, z + SKY)).has_hit():
+        if cast((x, y, z - waist + 0.01), (x, y, z + SKY)).has_hit() or not self.is_harmless((x, y, z), self.head):
             return False
         return not any(
             cast((x - a * reach, y - b * reach, z), (x + a * reach, y + b * reach, z)).has_hit() for a, b in _STAR
         )
 
     def is_harmless(self, centre: Vec, reach: float) -> bool:
-        return not self.has_hazards or not any(is_deadly(hit.solid.owner) for hit in self.sensor.nearby(centre, reach))
+        x, y, z = centre
+        for (x0, y0, z0), (x1, y1, z1) in self._hazards:
+            if z0 - reach < z < z1 + reach and x0 - reach < x < x1 + reach and y0 - reach < y < y1 + reach:
+                return not any(is_deadly(hit.solid.owner) for hit in self.sensor.nearby(centre, reach))
+        return True
 
     def has_ground(self, start: Vec, end: Vec) -> bool:
         """Whether footing leads in a straight line from one place to the other, with no step that is too high."""
@@ -154,6 +145,32 @@ class Scenery:
         """Whether an upright body can drift in a straight line between two places where its feet are."""
         low = along(start, Z, _ROUNDING), along(end, Z, _ROUNDING)
         return not self.blocked(*low) and self.is_open(start, end, self.head)
+
+
+def ray_world(triangles: Array, period: Vec = ZERO) -> BulletWorld:
+    """Bullet's rays cost a few microseconds, and a centimetre doesn't matter to a prediction."""
+    world = BulletWorld()
+    if not len(triangles):
+        return world
+    points, corners = PTA_LVecBase3f(), PTA_int()
+    points.set_data(triangles.astype(np.float32).tobytes())
+    corners.set_data(np.arange(3 * len(triangles), dtype=np.int32).tobytes())
+    mesh = BulletTriangleMesh()
+    mesh.add_array(points, corners)
+    shape = BulletTriangleMeshShape(mesh, dynamic=False)
+    for shift in shifts_of(period, ((0, -1, 1, -2, 2), (0, -1, 1, -2, 2), (0, -1, 1, -2, 2, -3))):
+        node = BulletRigidBodyNode("scenery")
+        node.add_shape(shape)
+        node.set_transform(TransformState.make_pos(vec(shift)))
+        world.attach(node)
+    return world
+
+
+def _box_round(part: Part, period: Vec) -> tuple[Vec, Vec]:
+    """Where the level file puts it. Along an axis that repeats, it may be anywhere."""
+    corners = placed(CORNERS * part.shape.extent, part.pose)
+    low, high = np.where(period, -np.inf, corners.min(0)), np.where(period, np.inf, corners.max(0))
+    return vec(low.tolist()), vec(high.tolist())
 
 
 def is_two_sided(part: Part) -> bool:

@@ -13,17 +13,18 @@ from ...level.model import Part
 from ..context import Context
 from ..jobs import Pool
 from ..targets import Volume, volume_of
-from .arrays import Array, folded, labels_of, placed
+from .arrays import Array, areas_and_centroids, folded, labels_of, placed
 from .atlas import Atlas
 from .frames import STATIC
 from .links import LOW, SHUT, judge_links, link_rows, neighbours
-from .patches import FLOOR, POINT, WATER, Patches, Tile, floor_triangles, patches_in, standing_room
+from .patches import COMPASS, FLOOR, POINT, WATER, Patches, Tile, floor_triangles, patches_in, standing_room
 from .tiles import tiles_of, usual_cell
 
 _TILES_IN_A_JOB = 4
 _LINKS_IN_A_JOB = 2500
 _TILING_SHARE = 0.45  # of a survey's time
 _MOST_WATER_PATCHES = 8000  # in one body of water. A larger one gets larger cells.
+_OVER_A_STEP = 0.05
 _WADING = 0.9  # of the body's height: floor under more water than this can't be stood on
 _AIM_SPACING, _MOST_AIMS = 3.0, 4  # between the points to aim at in a large target, and along each of its axes
 _AIM_INSET = 0.6  # Those points are this far inside it, since a round shape doesn't fill its box.
@@ -48,6 +49,11 @@ def survey(pool: Pool, done: Callable[[float], object]) -> Atlas:
     judged = pool.map(_judge, link_jobs, lambda n: done(_TILING_SHARE + (1 - _TILING_SHARE) * n / len(link_jobs)))
     links, verdicts = np.concatenate(pairs), np.concatenate([np.zeros(0, np.int8), *judged])
     links, low = links[verdicts != SHUT], verdicts[verdicts != SHUT] == LOW
+
+    at_rims = np.flatnonzero((np.bincount(links.ravel(), minlength=len(patches)) < len(COMPASS)) & (patches.area > 0))
+    rims = np.array_split(at_rims, ceil(len(at_rims) / _LINKS_IN_A_JOB) or 1)
+    for rows, trimmed in zip(rims, pool.map(_trim, [patches.only(rows) for rows in rims]), strict=True):
+        patches.rim[rows], patches.area[rows] = trimmed.rim, trimmed.area
 
     touched = _targets_at(context, patches)
     covered, barred = _doors(context, patches, links)
@@ -97,6 +103,18 @@ def _in_the_home_cell(context: Context, patches: Patches) -> Patches:
     alone = np.where(static[rows] & (any(level.wrap) | (patches.kind[rows] == WATER)), -1, rows)
     same = labels_of(alone, *cells.T, *np.round(patches.normal[rows]).T, patches.kind[rows], patches.size[rows])
     return patches.only(np.sort(rows[np.unique(same, return_index=True)[1]]))
+
+
+def _trim(context: Context, patches: Patches) -> Patches:
+    """A floor goes on under the walls that stand on it, and that part of it is no floor."""
+    before, lift = areas_and_centroids(patches.rim * (1, 1, 0))[0], context.feel.body.step_height + _OVER_A_STEP
+    for row, (frame, feet, rim) in enumerate(
+        zip(*(c.tolist() for c in (patches.frame, patches.position, patches.rim)), strict=True)
+    ):
+        shares = [context.scenery(frame).free_share(along(feet, Z, lift), along(corner, Z, lift)) for corner in rim]
+        patches.rim[row] = patches.position[row] + (patches.rim[row] - feet) * np.array(shares)[:, None]
+    patches.area *= np.minimum(1, (areas_and_centroids(patches.rim * (1, 1, 0))[0] + 1e-6) / (before + 1e-6))
+    return patches
 
 
 def _judge(context: Context, job: tuple[int, Array]) -> Array:

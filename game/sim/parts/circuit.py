@@ -156,9 +156,9 @@ class Circuit:
         timers = (time for name, time in board.until.items() if name not in held)
         return min((*timers, *board.due.values()), default=inf) - _ROUNDING
 
-    def forecast(self, board: Board, now: float, dt: float) -> list[tuple[float, Board]]:
-        """Each change to come, with its time, if the body goes on pressing what it presses now."""
-        touched, boards = [key for key in board.pressed if key not in self.relays], []
+    def forecast(self, board: Board, now: float, dt: float, *, lets_go: bool = False) -> list[tuple[float, Board]]:
+        """Each change to come, with its time, if the body goes on pressing what it presses now, or else lets go."""
+        touched, boards = [key for key in board.pressed if not (lets_go or key in self.relays)], []
         for _ in range(_MOST_FORECASTS if board.until or self.relays else 0):
             now += dt
             after = self.advanced(board, touched, now)

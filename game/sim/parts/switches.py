@@ -245,7 +245,9 @@ class Switches(Reactive):
     def facts(self) -> Facts:
         board, now, motions = self.state, self.tick.world.time, self._circuit.motions
         lasts = dict.fromkeys(board.on, inf)
-        for time, later in reversed(self._to_come()):
+        # What holds only while it is pressed doesn't last, since the player has to move on.
+        to_come = self._circuit.forecast(board, now, self.tick.dt, lets_go=True) if board.pressed else self._to_come()
+        for time, later in reversed(to_come):
             lasts |= dict.fromkeys(board.on.keys() - later.on.keys(), lapse(time - now))
         facts = {
             fact: min(lasts[other] for other in names)

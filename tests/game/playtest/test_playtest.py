@@ -28,7 +28,7 @@ def test_a_shipped_route_leads_to_all_that_its_level_hides(name):
     assert sum(gem.secret for gem in level.collectibles) == 1
 
 
-@pytest.mark.parametrize("name", ["ramps", "platforms", "climbing"])
+@pytest.mark.parametrize("name", ["ramps", "shaft"])
 def test_a_course_is_finished_without_its_route(name):
     level = replace(read_level(find_level(name)), route=())
     finish, sim = can_finish(level, Feel()), Simulation(level, Feel())

@@ -1,84 +1,37 @@
-"""The search, on small levels whose truth is known. By default a jump clears 7.4 m and gets up 1.6 m."""
+"""The search, on small levels whose truth is known."""
 
 from math import dist
 
 import numpy as np
 import pytest
 
-from game.config.schema import Feel
-from game.playtest.examine import examine
+from game.playtest.context import Context
 from game.playtest.finish import can_finish
-from game.playtest.floor_map import TRAPPED
+from game.playtest.floor_map import OUT_OF_RANGE, ROOF, SEALED, TRAPPED
 from game.playtest.jobs import Pool
+from game.playtest.search.crossings import Crossings
 from game.playtest.survey.arrays import areas_and_centroids, components, cut
+from game.playtest.survey.surveyor import survey
 from game.sim.reach import longest_gap
-from game.sim.simulation import Order, Simulation
+from tests.game.playtest.kit import (
+    DOOR,
+    PLATE,
+    START,
+    USUAL,
+    divided_room,
+    examined,
+    far_side,
+    flat,
+    goal,
+    kinds,
+    marker,
+    mesh,
+    played,
+    room,
+    yard,
+)
 from tests.kit import block, level_of, slab, solid, tuned
 
-START = slab((-2, 2), (-2, 4))
-USUAL = Feel()
-
-
-def goal(*position, **more):
-    return block("[goal]", position=list(position), **more)
-
-
-def marker(kind, *position, **more):
-    return block(f"[[{kind}]]", position=list(position), **more)
-
-
-def far_side(gap, top=0, **more):
-    return slab((-2, 2), (4 + gap, 10 + gap), top, **more) + goal(0, 8 + gap, top)
-
-
-def room(x, y, height=4, floor=0):
-    (x0, x1), (y0, y1) = x, y
-    walls = [((x0 - 1, x1 + 1), (y0 - 1, y0)), ((x0 - 1, x1 + 1), (y1, y1 + 1)), ((x0 - 1, x0), y), ((x1, x1 + 1), y)]
-    return slab(x, y, floor) + "".join(slab(*wall, floor + height, height + 1) for wall in walls)
-
-
-def yard(depth):
-    """A floor with a hole 4 m square in it."""
-    rim = [((-7, 7), (-4, 3)), ((-7, 7), (7, 10)), ((-7, -2), (3, 7)), ((2, 7), (3, 7))]
-    return "".join(slab(x, y, 0, depth + 1) for x, y in rim) + slab((-2, 2), (3, 7), -depth)
-
-
-def divided_room(left, right, lintel=4):
-    """A roofed room, with a thin wall across it that is open from `left` to `right`, up to the lintel."""
-    wall = slab((-4, left), (5, 5.2), 4, 4) + slab((right, 4), (5, 5.2), 4, 4)
-    wall += slab((left, right), (5, 5.2), 4, 4 - lintel) if lintel < 4 else ""
-    return room((-4, 4), (-2, 10)) + slab((-5, 5), (-3, 11), 4.5, 0.5) + wall + goal(0, 8.5, 0, radius=1)
-
-
-def mesh(write, *quads, heading=0):
-    points = np.reshape(quads, (-1, 3))
-    faces = "".join(f"f {i + 1} {i + 2} {i + 3} {i + 4}\n" for i in range(0, len(points), 4))
-    write("mesh.obj", "".join(f"v {x} {y} {z}\n" for x, y, z in points) + faces)
-    return solid("mesh", file="mesh.obj", up="z", rotation=[heading, 0, 0])
-
-
-def flat(x, y, z):
-    return [(x[0], y[0], z), (x[1], y[0], z), (x[1], y[1], z), (x[0], y[1], z)]
-
-
-def examined(write, *blocks, feel=USUAL, effort=0.15, **more):
-    with Pool(1) as pool:
-        return examine(pool, level_of(write, *blocks, **more), feel, effort=effort)
-
-
-def played(level, orders, feel=USUAL):
-    sim = Simulation(level, feel)
-    for order in orders:
-        sim.play(order if isinstance(order, Order) else Order(order))
-    return sim
-
-
-def kinds(result):
-    return [finding.kind for finding in result.findings]
-
-
-PLATE = solid(size=[0.6, 0.6, 0.04], position=[3, -1, 0.02], switch="a")
-DOOR = solid(size=[2, 0.3, 4], position=[0, 5.1, 2], motion={"path": [[0, 0, -4.2]], "speed": 2, "switch": "a"})
 BRIDGE = slab((-1, 1), (4, 18), -30, motion={"path": [[0, 0, 30]], "speed": 15, "switch": "a"})
 TOWER = slab((-2, 2), (4, 10), 8, 9) + goal(0, 8, 8)
 ONCE_UP = {"path": [[0, 0, 7.8]], "speed": 1, "switch": "a"}
@@ -148,19 +101,18 @@ def test_other_feels_are_played_to_their_limits(write, changes, course):
 
 
 BLOCKED = {
-    "a gap": (START + far_side(52), (0, 30, 0), "a gap of 52.0 m"),
-    "a gap that is just too wide": (START + far_side(7.8), (0, 8, 0), "a gap of 7.8 m"),
+    "a gap": (START + far_side(52), (0, 4, 0), "a gap of 52.0 m"),
+    "a gap that is a little too wide": (START + far_side(9.5), (0, 4, 0), "a gap of 9.5 m"),
     "a wall": (START + far_side(0, 2.2, thickness=4), (0, 4, 1), "a top 2.2 m up"),
-    "a slit": (divided_room(1, 1.55), (0, 5, 0), "a wall, a door"),
     "a door with its switch behind it": (
         divided_room(-1, 1) + DOOR + PLATE.replace("[3, -1,", "[3, 8,"),
         (0, 5, 0),
-        "a wall, a door",
+        'it waits for the switch "a", which box (level.toml, line',
     ),
     "a deadly curtain": (
         room((-4, 4), (-2, 10)) + slab((-4, 4), (5, 6), 4, 4, deadly=True, collide=False) + goal(0, 9, 0, radius=1),
         (0, 5.5, 0),
-        "stops",
+        "kills the player",
     ),
 }
 
@@ -171,6 +123,14 @@ def test_what_stops_the_player_is_named(write, name):
     finish = can_finish(level_of(write, course), USUAL)
     assert (finish.verdict, words in finish.text, bool(finish.intents)) == ("blocked", True, True), finish.text
     assert dist(finish.position, place) < 4.5
+
+
+@pytest.mark.parametrize(
+    ("course", "words"), [(START + far_side(7.8), "a gap of 7.8 m"), (divided_room(1, 1.55), "is in the way")]
+)
+def test_what_is_only_just_impossible_is_named_too_but_left_undecided(write, course, words):
+    finish = can_finish(level_of(write, course), USUAL, effort=0.05)
+    assert (finish.verdict, words in finish.text) == ("undecided", True), finish.text
 
 
 def test_the_gap_that_is_named_is_the_one_after_the_easy_jumps(write):
@@ -337,3 +297,26 @@ def test_components_follow_long_chains():
     order = np.random.default_rng(0).permutation(500)
     labels = components(500, np.delete(order[:-1], 199), np.delete(order[1:], 199))
     assert (set(labels[order[:200]]) ^ set(labels[order[200:]]), len(set(labels))) == ({0, 1}, 2)
+
+
+def test_a_roof_a_sealed_room_and_a_far_island_are_told_apart_and_the_floor_under_a_wall_is_none(write):
+    cell = room((-3, 3), (12, 16)) + slab((-4, 4), (11, 17), 4.5, 0.5)
+    hall = slab((-5, 5), (-5, 5)) + solid(size=[4, 4, 3], position=[2.7, 2.4, 1.5], rotation=[30, 0, 0])
+    floor = examined(write, hall, slab((-5, -1), (-5, -1), 6), cell, slab((40, 45), (0, 5))).floor
+    reasons = {reason: floor.area[floor.reason == reason].sum() for reason in (ROOF, SEALED)}
+    assert reasons[SEALED] == pytest.approx(24, abs=2)
+    assert reasons[ROOF] >= 16
+    assert set(floor.reason[floor.position[:, 0] > 39]) == {OUT_OF_RANGE}
+    assert floor.reached_area == pytest.approx(100 - 15, abs=4)
+
+
+def test_a_tall_pole_and_a_floor_that_repeats_make_few_leaps(write):
+    """Each once took gigabytes, since every site was paired with every other."""
+    pole = START + solid(size=[1, 1, 300], position=[0, -2, 0], climbable=True)
+    floor = block("[wrap]", size=[20, 20, 0]) + slab((-100, 100), (-100, 100))
+    for course in (pole, floor):
+        with Pool(1) as pool:
+            pool.share(Context, level_of(write, course), USUAL)
+            crossings = Crossings(pool, survey(pool, lambda share: None))
+        assert len(crossings.sites) < 1000
+        assert len(crossings.leaps.cost) < 40 * len(crossings.sites)

@@ -32,7 +32,8 @@ def test_facts_come_with_the_time_that_they_have_left_also_through_a_relay(write
     assert sim.facts() == {}
     visit(sim, 2.5)
     on = ['the switch "a" is on', 'the switch "b" is on', "box has moved"]
-    assert facts(sim) == dict.fromkeys(on, inf) | {"box is moving": pytest.approx(0.43, abs=0.03)}
+    held = dict.fromkeys(on, pytest.approx(2, abs=0.05))  # Standing on the plate makes nothing last.
+    assert facts(sim) == held | {"box is moving": pytest.approx(0.43, abs=0.03)}
     visit(sim, 0, 1)
     assert facts(sim) == pytest.approx(dict.fromkeys(on, 1.03), abs=0.02)
     run(sim, 2)

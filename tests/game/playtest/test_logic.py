@@ -1,0 +1,82 @@
+"""The search among switches, keys, timers, teleporters and water, none of which it knows by name."""
+
+import pytest
+
+from game.playtest.finish import can_finish
+from game.playtest.search.weights import WEIGHTS
+from tests.game.playtest.kit import USUAL, examined, goal, kinds, marker, played, room
+from tests.kit import block, level_of, slab
+
+
+def plate(x, y, name, **keys):
+    return slab((x - 0.5, x + 0.5), (y - 0.5, y + 0.5), 0.04, 0.04, switch={"name": name, **keys})
+
+
+def door(y, switch, half=4):
+    return slab((-half, half), (y, y + 0.3), 4, 4, motion={"path": [[0, 0, -4.1]], "speed": 8, "switch": switch})
+
+
+def hall(length, half=4):
+    return room((-half, half), (-2, length)) + goal(0, length - 1, 0, radius=0.5)
+
+
+FINISHABLE = {
+    "two timed plates": hall(12) + plate(-3, 0, "a", seconds=4) + plate(3, 3, "b", seconds=3) + door(8, ["a", "b"]),
+    "a toggle that must go off again": hall(14)
+    + plate(3, 0, "a", mode="toggle")
+    + plate(3, 6.5, "a", mode="toggle")
+    + block("[[relay]]", unless="a", switch={"name": "b", "mode": "hold"})
+    + door(4, "a")
+    + door(9, "b"),
+    "a key, and then a plate that needs it": hall(12)
+    + marker("key", 3, 5, 1, switch="gold")
+    + plate(-3, 0, "a", needs="gold")
+    + door(8, "a"),
+    "a teleporter that is on for a while": hall(12)
+    + slab((-4, 4), (8, 8.3), 4, 4)
+    + plate(3, 0, "a", seconds=2)
+    + marker("teleporter", -3, 5, 0, target=[0, 9.5, 0.02], needs="a"),
+    "a dive under a wall": room((-2, 2), (-2, 14), 9, -5)
+    + slab((-2, 2), (-2, 3), 0, 5)
+    + slab((-2, 2), (10, 14), 0, 5)
+    + slab((-2, 2), (6, 7), 4, 6.5)
+    + slab((-2, 2), (3, 10), -0.3, 4.7, water=True)
+    + goal(0, 13, 0),
+}
+
+
+@pytest.mark.parametrize("name", FINISHABLE)
+def test_a_puzzle_is_solved(write, name):
+    level = level_of(write, FINISHABLE[name])
+    finish = can_finish(level, USUAL, effort=0.3)
+    assert (finish.verdict, played(level, finish.intents).progress.finished) == ("finished", True), finish.text
+
+
+def test_a_timed_stretch_has_its_seconds_to_spare(write):
+    result = examined(write, hall(24, 1), plate(0, 1, "a", seconds=3), door(20, "a", 1))
+    (stretch,) = result.stretches
+    assert (result.verdict, kinds(result)) == ("finished", [])
+    assert stretch.spare == pytest.approx(3 - 19 / (6.5 * 1.45), abs=0.35)
+
+
+def test_a_timer_that_is_too_short_is_named_with_the_time_that_is_missing(write):
+    finish = can_finish(level_of(write, hall(44, 1), plate(0, 1, "a", seconds=2), door(40, "a", 1)), USUAL, effort=0.1)
+    assert (finish.verdict, "sets for 2 s" in finish.text) == ("undecided", True), finish.text
+    assert float(finish.text.split("got there ")[1].split()[0]) == pytest.approx(38 / (6.5 * 1.45) - 2.5, abs=0.6)
+
+
+def test_a_key_that_is_left_behind_for_good_is_a_trap(write):
+    upper = slab((-4, 4), (-2, 3), 0, 4) + marker("key", 3, -1, 1, switch="gold")
+    gate = slab((-4, 4), (12, 12.3), 5, 9, motion={"path": [[0, 0, -9.1]], "speed": 9, "switch": "gold"})
+    result = examined(write, room((-4, 4), (-2, 15), 9, -4), upper, gate, goal(0, 14, -4, radius=0.5))
+    assert (result.verdict, kinds(result)) == ("finished", ["trap"])
+    assert 'the key "gold" can\'t be reached' in result.findings[0].text
+
+
+def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write):
+    plates = "".join(plate(3 * (-1) ** n, 1.2 * n, f"s{n}") for n in range(12))
+    keys = marker("key", 0, 6, 1, switch="silver") + marker("key", 2, 18, 1, switch="gold")
+    doors = door(15, ["s1", "s6", "silver"]) + door(20, ["s4", "s11", "gold"])
+    result = examined(write, hall(24), plates, keys, doors, effort=1)
+    assert (result.verdict, kinds(result), result.unchecked) == ("finished", [], [])
+    assert result.ticks < WEIGHTS.ticks / 8
