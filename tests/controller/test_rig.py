@@ -101,6 +101,22 @@ def test_the_camera_keeps_its_near_plane_out_of_walls(first_person):
     assert camera.aim.heading == 40
 
 
+@pytest.mark.parametrize("first_person", [False, True])
+def test_the_camera_goes_under_water_and_comes_out_with_its_near_plane_on_one_side(first_person):
+    loop, driver = yard()
+    loop.world.add_water(Box((99, 99, 8)), Pose.at((0, 0, 4)))
+    camera, sides = FollowCamera(driver, core.NodePath(core.Camera("eye")), first_person=first_person), []
+    driver.character.teleport((0, 0, 7))
+    for frame in range(380):
+        driver.intent = Intent(crouch=20 < frame < 110, jump=140 < frame < 180)
+        camera.follow(loop.advance(1 / 50))
+        over = camera.pose.origin[2] - 8
+        assert camera.underwater == (over < 0)
+        assert camera.clearance <= max(0.05, abs(over)) + 1e-6
+        sides += [camera.underwater] * (sides[-1:] != [camera.underwater])
+    assert (sides, camera.clearance) == ([False, True, False], approx(0.24, abs=0.02))
+
+
 def follow(loop, driver, frames, each=lambda frame: None):
     """The matrices of the model and of a camera, in each frame."""
     eye = core.NodePath(core.Camera("eye"))

@@ -6,6 +6,7 @@ from math import dist, exp
 
 from ...collision.sensor import Sensor
 from ...collision.solid import Solid
+from ...collision.world import World
 from ...easing import Damper, Spring, clamp, ease, fade, smooth
 from ...geometry.pose import Pose
 from ...settings import Settings
@@ -23,6 +24,7 @@ from .third_person import ThirdPerson
 _FOCUS_HEIGHT = 0.95  # The third-person boom starts at this share of the body's height.
 _MOST_LAG = 0.7  # The view's height trails the body's by no more than this.
 _CLEARANCE, _CLEARANCE_SHARE = 0.24, 0.7  # The eye keeps this much room, or this share of a thin body's radius.
+_LEAST_CLEARANCE = 0.05  # At the surface of water. A nearer near plane would make distant faces flicker.
 _SWITCH_SPEED = 14.0  # The eye glides between first and third person at this mean speed, in m/s.
 _SHORTEST_SWITCH = 4.0  # A shorter glide takes as long as one of this many metres.
 _HIGHEST_THIRD_PERSON_PITCH = 55.0
@@ -147,7 +149,18 @@ class Camera:
         else:
             self.heading, self.pitch, self.distance = aim.heading, aim.pitch, 0.0
         self.pose = body.frame.holding(Pose(eye).turned(X, self.pitch).turned(Z, self.heading))
-        self.underwater = sensor.world.water_at(self.pose.origin, body.frame.z, body.time) is not None
+        self._note_water(sensor.world, body)
+
+    def _note_water(self, world: World, body: InterpolatedBody) -> None:
+        """The near plane comes in as the eye nears the surface, which would otherwise cut the picture in two."""
+        eye, up = self.pose.origin, body.frame.z
+        water = world.water_at(eye, up, body.time)
+        self.underwater, room = water is not None, self.clearance
+        if water:
+            room = water.depth
+        elif world.has_water and (below := world.water_at(along(eye, up, -room), up, body.time)):
+            room -= below.depth
+        self.clearance = min(self.clearance, max(room, _LEAST_CLEARANCE))
 
     def _sensors_for(self, sensor: Sensor, body: InterpolatedBody) -> tuple[Sensor, Sensor]:
         """Two like the game's, in the body's frame and at its time. The second sees only what blocks the eye."""
