@@ -1,7 +1,8 @@
 """How fast the playtest maps a level, and how well its work spreads. Run: python -m benchmarks.playtest [NAME ...]
 
 With no names it maps generated country at one and at ten times the area. Names are of shipped levels, which are
-tested with their routes cut out. Times are wall time on every core, so the machine should be idle.
+tested with their routes cut out, and the verdict takes what `--only goal` would. Times are wall time on every core, so
+the machine should be idle.
 """
 
 from __future__ import annotations
@@ -41,13 +42,18 @@ def country(area: float, folder: Path) -> Level:
 
 
 def measure(name: str, level: Level) -> None:
-    began = perf_counter()
+    began, verdicts = perf_counter(), list[float]()
     with Pool() as pool:
-        result = examine(pool, level, Feel())
+        result = examine(pool, level, Feel(), on_verdict=lambda *_: verdicts.append(perf_counter() - began))
     seconds, area = perf_counter() - began, result.floor.floor_area
     print(f"{name}: {result.summary}; {result.floor.reached_area:,.0f} of {area:,.0f} m², {result.ticks:,} ticks")
-    print(f"    {seconds:.0f} s on {pool.cores} cores, {area / seconds:,.0f} m² a second")
-    for line in (*result.notes, *(finding.text for finding in result.findings), *(result.shortcut or ())[:1]):
+    print(f"    {seconds:.0f} s on {pool.cores} cores, of which {verdicts[0]:.0f} s to the verdict")
+    for line in (
+        *result.unchecked,
+        *result.notes,
+        *(finding.text for finding in result.findings),
+        *(result.shortcut or ())[:1],
+    ):
         print(f"    {line}", flush=True)
 
 

@@ -32,7 +32,8 @@ from .search.graph import Node
 from .search.interests import Interests
 from .search.margins import Leap, measure
 from .search.obstacles import obstacle_before
-from .search.quests import Pursuit, Quest
+from .search.pursuit import pursue
+from .search.quests import Breakout, Chase, Tour
 from .search.roaming import roam
 from .search.traps import Traps
 from .search.ways import Ways
@@ -117,10 +118,6 @@ class _Examination:
     def _interests(self) -> Interests:
         return Interests(self.explorer)
 
-    @cached_property
-    def _pursuit(self) -> Pursuit:
-        return Pursuit(self.explorer, self._interests)
-
     def _replay(self, jobs: Sequence[Replay]) -> list[Run]:
         """Each run counts as evidence of all that it shows."""
         runs, result = self._pool.map(replay, jobs), self.result
@@ -193,12 +190,7 @@ class _Examination:
 
     def _pursue(self, targets: Sequence[int], patience: float) -> bool:
         """Go after some markers until all are touched. Returns False if the budget ran out first."""
-        touched = self.explorer.touched
-
-        def aims() -> list[int]:
-            return [number for number in targets if number not in touched]
-
-        return self._pursuit.run([Quest(lambda: not aims(), self._interests.gains, aims)], patience)
+        return pursue(self.explorer, [Chase(self.explorer, self._interests, targets)], patience)
 
     def _reach_from_the_spawn(self, work: float, enough: Callable[[Reach], bool] = lambda reach: False) -> Reach:
         explorer, targets = self.explorer, self._context.targets
@@ -248,8 +240,7 @@ class _Examination:
     def map_the_rest(self) -> None:
         explorer, atlas = self.explorer, self.explorer.atlas
         self._budget.begin("mapping", WEIGHTS.map_share, 0.6)
-        quest = Quest(lambda: False, self._interests.news)
-        in_budget = self._pursuit.run([quest], WEIGHTS.glance)
+        in_budget = pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.glance)
         if set(range(atlas.region_count)) - explorer.reached or self._level.play_area.parts:
             is_asked = self._level.play_area.parts or any(
                 t.kind for n, t in enumerate(self._context.targets) if n not in explorer.reached
@@ -259,7 +250,9 @@ class _Examination:
             regions = {*atlas.region[possible & (atlas.patches.kind != POINT)].tolist(), *explorer.reached}
             regions.update(filter(reach.may_touch, range(len(self._context.targets))))
             self._interests.ruled_out = set(range(atlas.region_count)) - regions
-        if not (in_budget and self._pursuit.run([quest], WEIGHTS.mapping + self._extra_patience)):
+        if not (
+            in_budget and pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.mapping + self._extra_patience)
+        ):
             self.result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
         self._prove_the_goal()
 
@@ -363,9 +356,9 @@ class _Examination:
             orders = [Order()] * round(1 / self._context.sim.dt)
             result.findings.append(Finding("bounds", f"the spawn is outside the bounds at {place(at)}", at, orders))
         elif not self._reach or self._reach.may_leave_the_bounds():
-            self._pursuit.run([Quest(lambda: False, self._interests.gains, probes=True)], WEIGHTS.glance)
-            quest = Quest(lambda: bool(explorer.exits), self._interests.gains, list, probes=True)
-            self._pursuit.run([quest], WEIGHTS.wandering + WEIGHTS.mapping + self._extra_patience)
+            pursue(explorer, [Breakout(explorer, self._interests)], WEIGHTS.glance)
+            until_one = Breakout(explorer, self._interests, lambda: bool(explorer.exits))
+            pursue(explorer, [until_one], WEIGHTS.wandering + self._extra_patience)
             if not explorer.exits:
                 result.unchecked.append("the bots found no way out of the bounds, but one can't be ruled out")
         found: list[Finding] = []

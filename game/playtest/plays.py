@@ -18,12 +18,12 @@ from ..level.model import Level
 from ..release import MOVEMENT_RULES
 from ..sim.recording import read_recording
 from ..sim.steps import stamp_of
-from .attempts import Attempt, is_of, replayed_attempts, stored_attempts
 from .jobs import Pool
+from .playthroughs import Playthrough, is_of, replayed_playthroughs, stored_playthroughs
 from .report.entry import point
 
 _SAME_PLACE = 4.0  # metres
-_LEAST_PLAY = 1.0  # seconds on the clock. Less is no attempt.
+_LEAST_PLAY = 1.0  # seconds on the clock. Less is no playthrough.
 _MOST_PROOFS = 10  # Each is played again, so more would take time from the search.
 _HOLDING = (Mode.GROUND, Mode.CLIMB, "swim")
 
@@ -42,7 +42,7 @@ class _Play:
     events: list[tuple[str, Vec]] = field(default_factory=list)  # fell, died, respawned (by the key) and gave up
     times: list[float] = field(default_factory=list)  # of the finishes
     proofs: list[list[Intent]] = field(default_factory=list)
-    attempts: int = 0
+    playthroughs: int = 0
     caveat: str = ""  # why it may not replay as it was played
     problem: str = ""  # why it was left out
 
@@ -78,8 +78,8 @@ def study_plays(pool: Pool, level: Level, recordings: Sequence[Path], tested: li
         place["count"] += 1
     caveats = Counter(play.caveat for play in plays if play.caveat)
     summary = {
-        "recordings": sum(play.attempts > 0 for play in plays),
-        "attempts": sum(play.attempts for play in plays),
+        "recordings": sum(play.playthroughs > 0 for play in plays),
+        "attempts": sum(play.playthroughs for play in plays),
         "finishes": sorted(round(time, 2) for play in plays for time in play.times),
         "places": sorted(places, key=lambda place: -place["count"]),
         "notes": [f"{count} of the {len(plays)} recordings: {caveat}" for caveat, count in caveats.items()],
@@ -106,24 +106,28 @@ def _watch(level: Level, job: tuple[Path, bool]) -> _Play:
         return _Play(problem=str(error))
     play, old_rules = _Play(), recording.rules != MOVEMENT_RULES
     if recording.path:
-        attempts = [attempt for attempt in stored_attempts(recording) if is_of(attempt.steps[0].level, level)]
-        if not attempts:
+        playthroughs = [
+            playthrough for playthrough in stored_playthroughs(recording) if is_of(playthrough.steps[0].level, level)
+        ]
+        if not playthroughs:
             play.caveat = "made in other levels, and not counted here"
-        elif old_rules or any(attempt.steps[0].level.version != stamp_of(level).version for attempt in attempts):
+        elif old_rules or any(
+            playthrough.steps[0].level.version != stamp_of(level).version for playthrough in playthroughs
+        ):
             play.caveat = "made with another version of the level or the game, and shown as they were played"
     else:
-        attempts = replayed_attempts(recording, level, starts_here=starts_here)
-        if attempts and old_rules:
+        playthroughs = replayed_playthroughs(recording, level, starts_here=starts_here)
+        if playthroughs and old_rules:
             play.caveat = "from an earlier release that stored no path, so they were replayed and may have gone astray"
-    for attempt in attempts:
-        _watch_attempt(attempt.until_the_goal(), level, play)
+    for playthrough in playthroughs:
+        _watch(playthrough.until_the_goal(), level, play)
     return play
 
 
-def _watch_attempt(attempt: Attempt, level: Level, play: _Play) -> None:
-    before = attempt.steps[0]
+def _watch(playthrough: Playthrough, level: Level, play: _Play) -> None:
+    before = playthrough.steps[0]
     footing, died = before.position, False
-    for order, step in zip(attempt.orders, attempt.steps, strict=True):
+    for order, step in zip(playthrough.orders, playthrough.steps, strict=True):
         if "crush" in step.events or "burn" in step.events:
             play.events.append(("died", step.position))
             died = True
@@ -135,12 +139,12 @@ def _watch_attempt(attempt: Attempt, level: Level, play: _Play) -> None:
             x, y, z = footing = step.position
             play.visits[round(x), round(y), round(z)] += step.clock - before.clock
         before = step
-    if attempt.ends_at_the_goal:
-        play.attempts += 1
+    if playthrough.ends_at_the_goal:
+        play.playthroughs += 1
         play.times.append(before.clock)
-        if not any(order.state or order.teleport or order.respawn or order.impulse for order in attempt.orders):
-            play.proofs.append([order.intent for order in attempt.orders])
+        if not any(order.state or order.teleport or order.respawn or order.impulse for order in playthrough.orders):
+            play.proofs.append([order.intent for order in playthrough.orders])
     elif before.clock >= _LEAST_PLAY:
-        play.attempts += 1
-        if level.goal and not attempt.left_by_a_gate:
+        play.playthroughs += 1
+        if level.goal and not playthrough.left_by_a_gate:
             play.events.append(("gave up", footing))

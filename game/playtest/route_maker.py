@@ -15,7 +15,7 @@ from controller.vec import Vec, vec
 from ..files import toml_value
 from ..level.model import Level, Part, Waypoint
 from ..sim.steps import label_of
-from .attempts import Attempt
+from .playthroughs import Playthrough
 from .survey.arrays import folded, norms
 
 _TOLERANCE = 0.3  # metres by which a straight leg may differ from the way that was taken
@@ -35,15 +35,15 @@ class _Tick(NamedTuple):
     fell_round: bool
 
 
-def route_of(level: Level, attempt: Attempt) -> tuple[Waypoint, ...]:
+def route_of(level: Level, playthrough: Playthrough) -> tuple[Waypoint, ...]:
     """The way that was taken from the spawn, without the tries that ended in a respawn."""
-    attempt, dt = attempt.until_the_goal(), 1 / attempt.feel.simulation.tick_rate
+    playthrough, dt = playthrough.until_the_goal(), 1 / playthrough.feel.simulation.tick_rate
     route: list[Waypoint] = []
     flight: list[_Tick] = []
     stretches = [
         list(own)
         for _, own in groupby(
-            _ticks(level, attempt), lambda t: (t.mode, t.on, t.crouched) if t.mode in _HOLDING else None
+            _ticks(level, playthrough), lambda t: (t.mode, t.on, t.crouched) if t.mode in _HOLDING else None
         )
     ]
     for ticks, following in zip(stretches, [*stretches[1:], []], strict=True):
@@ -54,8 +54,8 @@ def route_of(level: Level, attempt: Attempt) -> tuple[Waypoint, ...]:
             if not (route and waypoint.do == _usual_action(ticks[0]) and _repeats(route[-1], waypoint)):
                 route.append(waypoint)
         flight = []
-    if attempt.ends_at_the_goal and level.goal:
-        end = _rounded(attempt.steps[-1].position) if flight else level.goal.position
+    if playthrough.ends_at_the_goal and level.goal:
+        end = _rounded(playthrough.steps[-1].position) if flight else level.goal.position
         route.append(Waypoint(end, "jump" if any(tick.jumped for tick in flight) else "walk", air=bool(flight)))
     return tuple(route)
 
@@ -100,12 +100,12 @@ def _rounded(point: Vec) -> Vec:
     return vec(round(k, 2) + 0.0 for k in point)
 
 
-def _ticks(level: Level, attempt: Attempt) -> list[_Tick]:
+def _ticks(level: Level, playthrough: Playthrough) -> list[_Tick]:
     moving = {label_of(part): part for part in reversed(level.parts) if part.motion}
     ticks: list[_Tick] = []
     safe = 0  # how many of them lead to the present checkpoint
-    height = attempt.steps[0].position[2]
-    for order, step in zip(attempt.orders, attempt.steps, strict=True):
+    height = playthrough.steps[0].position[2]
+    for order, step in zip(playthrough.orders, playthrough.steps, strict=True):
         if "respawn" in step.events:
             del ticks[safe:]
         on = moving.get(step.on) if step.mode in _HOLDING else None

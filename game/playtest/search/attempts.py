@@ -22,15 +22,16 @@ from .graph import Node, Visit
 from .walks import Walks
 
 _REFINES = 0.65  # how often a later attempt varies one of the best, where it might start afresh
+_REFINES_FROM = 3  # Before the usual styles are used up, every third attempt may already do so.
 _GOES_BACK = 0.5  # how often a variation plays the leap before again too, and then the one before that
-_GOES_BACK_IN_THE_AIR = 0.8
+_GOES_BACK_IN_THE_AIR = 0.8  # the same after a launch, which leaves little else to vary
 _COASTS = 0.6  # how often such an earlier leap is played without braking
-_FLYING = 0.15  # how often a later attempt leaps straight from an arrival,
-_FLYING_RANGE, _NEEDS_SPEED = 9.0, 1.2  # if that is this near to the take-off, and the crossing costs this much
-_STEP_OVER = 0.3  # Between things that move, only a gap as narrow as this is walked over at first.
-_KEEPS_SPEED = 0.4  # how often it then leaves out the walks between those, which would throw the speed away
+_KEEPS_SPEED = 0.4  # how often the walks between those leaps are left out, since they would throw the speed away
 _MOST_MOVES_BACK = 14
-_FLYING_SPEED = 0.7  # of move.speed
+_FLYING, _FLYING_BOLDNESS = 0.15, 0.3  # how often a later attempt leaps straight from an arrival, and how it is varied
+_FLYING_RANGE, _FLYING_SPEED = 9.0, 0.7  # That arrival is this near to the take-off, with this share of move.speed,
+_NEEDS_SPEED = 1.2  # and the crossing costs at least this.
+_STEP_OVER = 0.3  # Between things that move, only a gap as narrow as this is walked over at first.
 _STRAIGHT_ON = 0.7  # A leap takes over from the last stretch of a walk that leads this squarely into it.
 _OVERSHOOTS = (1.2, 2.4)  # Floor this far past a place lets a flight keep its speed.
 _MOST_WANDER = 4  # links by which a variation moves an end
@@ -62,7 +63,32 @@ class Attempts:
 
     def make(self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None) -> Attempt:
         """`number` counts the attempts at the crossing. With an `origin`, it starts from that node or before it."""
-        rng, kind = self._rng, self._atlas.patches.kind[crossing.start] if crossing.start >= 0 else FLOOR
+        rng, best = self._rng, tally.best.get(visit)
+        hurries = any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing)
+        ends = self._atlas.patches.frame[[crossing.start, crossing.end]]
+        moves = min(crossing.start, crossing.end) >= 0 and any(self._context.frames[frame].motion for frame in ends)
+        styles = self._styles(visit, crossing, jumps_first=moves and (hurries or crossing.gap > _STEP_OVER))
+        is_early = number < 2 * len(styles)
+        # Between things that move, an arrival is seldom at the right moment to go straight on.
+        flying = (
+            None if origin or (moves and is_early and not hurries) else self._flying_start(visit, crossing, hurries)
+        )
+        turn = number // 2 if flying else number
+        if flying and (number % 2 == 0 if is_early else rng.random() < _FLYING):
+            leap = self._leap(crossing, crossing.start, crossing.end, styles[turn % len(styles)][0], flying)
+            leap = leap._replace(via=None) if hurries and moves and turn % 2 == 0 else leap  # straight at it
+            plan: Plan = flying, [leap if is_early else varied(self._context, leap, rng, _FLYING_BOLDNESS, 0.0)], []
+        elif turn < len(styles) and not (best and turn >= _REFINES_FROM and number % _REFINES_FROM == 0):
+            plan = self._fresh(visit, crossing, *styles[turn], origin, 0.0)
+        elif best and rng.random() < _REFINES:
+            plan = self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
+        else:
+            plan = self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
+        return Attempt(*plan, crossing, visit, tally)
+
+    def _styles(self, visit: Visit, crossing: Crossing, *, jumps_first: bool) -> list[tuple[Style, bool]]:
+        """The likeliest first, each with whether it takes a run-up."""
+        kind = self._atlas.patches.kind[crossing.start] if crossing.start >= 0 else FLOOR
         styles = first_styles(self._context, crossing.gap, crossing.rise, kind)
         if crossing.target == PROBE:
             styles = [(Style(JUMP, jump_at=0.0, late=1.0), True), (Style(pace=0.5), False)]
@@ -71,30 +97,7 @@ class Attempts:
             styles = [(Style(), False), *sorted(styles, key=lambda style: style[0].technique in (JUMP, WALK))]
         if crossing.known:
             styles[:0] = [(crossing.known.style, run_up) for run_up in (False, True)]
-        hurries = any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing)
-        best, flying = tally.best.get(visit), None if origin else self._flying_start(visit, crossing, hurries)
-        moves = any(
-            self._context.frames[self._atlas.patches.frame[row]].motion
-            for row in (crossing.start, crossing.end)
-            if row >= 0
-        )
-        if moves and crossing.start >= 0:  # The wait is for a jump, and an arrival is seldom at the right moment.
-            styles, flying = (
-                sorted(styles, key=lambda style: style[0].technique == WALK and (hurries or crossing.gap > _STEP_OVER)),
-                flying if number >= 2 * len(styles) or hurries else None,
-            )
-        if flying and (number % 2 == 0 if number < 2 * len(styles) else rng.random() < _FLYING):
-            style = styles[number // 2 % len(styles)][0]
-            leap = self._leap(crossing, crossing.start, crossing.end, style, flying)
-            leap = leap._replace(via=None) if hurries and moves and number % 4 == 0 else leap  # straight at it
-            plan: Plan = flying, [varied(self._context, leap, rng, 0.3, 0.0) if number >= 2 * len(styles) else leap], []
-        elif (turn := number // 2 if flying else number) < len(styles) and not (best and turn >= 3 and number % 3 == 0):
-            plan = self._fresh(visit, crossing, *styles[turn], origin, 0.0)
-        elif best and rng.random() < _REFINES:
-            plan = self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
-        else:
-            plan = self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
-        return Attempt(*plan, crossing, visit, tally)
+        return sorted(styles, key=lambda style: jumps_first and style[0].technique == WALK)
 
     def _flying_start(self, visit: Visit, crossing: Crossing, hurries: bool) -> Node | None:
         """A node that has just arrived with speed, or with time, that a walk to the take-off would throw away."""

@@ -20,7 +20,8 @@ from ..watch import Finding
 from .explorer import Explorer
 from .graph import LEFT, Node, State, Visit, led_to_from
 from .interests import Interests
-from .quests import Pursuit, Quest
+from .pursuit import pursue
+from .quests import Escape
 from .weights import WEIGHTS
 
 _MOST_TRAPS = 24
@@ -38,7 +39,7 @@ class Traps:
     def __init__(self, explorer: Explorer, interests: Interests, bound: Bound, *, to_the_goal: bool) -> None:
         """With no goal that has been reached, a way must lead back to the spawn instead."""
         self._explorer, self._interests, self._bound, self._to_the_goal = explorer, interests, bound, to_the_goal
-        self._context, self._pursuit = explorer.context, Pursuit(explorer, interests)
+        self._context = explorer.context
         self._home = explorer.extend([(explorer.root, [Move(None)])])[0][0][-1]
         self._safe: set[Visit] = set()
         self._havens: dict[State, dict[int, list[frozenset[Fact]]]] = defaultdict(lambda: defaultdict(list))
@@ -130,23 +131,22 @@ class Traps:
         self._respawns += [nodes[-1].visit for nodes, _ in explorer.extend([(node, moves) for node in doubted])]
 
     def _look_for_ways_out(self, doubts: list[Visit], patience: float) -> bool:
-        def quest_from(visit: Visit) -> Quest:
-            return Quest(
-                lambda: visit in self._safe or visit in self.trapped or not visit.nodes,
-                lambda later: {**self._interests.gains(later), **self._ways_out(later.state)},
-                root=visit,
-            )
+        def escape_from(visit: Visit) -> Escape:
+            def is_decided() -> bool:
+                return visit in self._safe or visit in self.trapped or not visit.nodes
 
-        return self._pursuit.run([quest_from(visit) for visit in reversed(doubts)], patience, self._find_safe)
+            return Escape(self._explorer, self._interests, visit, self._ways_out, is_decided)
 
-    def _ways_out(self, state: State) -> Mapping[int, float]:
-        """The regions that would end a quest in this state."""
+        return pursue(self._explorer, [escape_from(visit) for visit in reversed(doubts)], patience, self._find_safe)
+
+    def _ways_out(self, visit: Visit) -> Mapping[int, float]:
+        """The regions that would end an escape with these lasting facts."""
         exits = [
             n
             for n, target in enumerate(self._context.targets)
             if target.kind == GATE or (target.kind == GOAL and self._to_the_goal)
         ]
-        state = State(state.lasting, frozenset())
+        state = State(visit.state.lasting, frozenset())
         regions = sorted(region for region in self._havens[_without_helps(state)] if self._is_haven(region, state))
         return dict.fromkeys([*exits, *regions, *[self._home.visit.region] * (not self._to_the_goal)], 0.0)
 

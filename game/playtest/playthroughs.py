@@ -1,4 +1,4 @@
-"""Cutting a recording into its attempts, each with the path that it took."""
+"""Cutting a recording into its playthroughs, each with the path that it took."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..sim.steps import LevelStamp, Step, every_step, stamp_of
 _GATE_SECONDS = 0.5  # A gate changes the level within this time of being entered.
 
 
-class Attempt(NamedTuple):
+class Playthrough(NamedTuple):
     """The play from a start of a level to the next start of any."""
 
     feel: Feel
@@ -27,25 +27,25 @@ class Attempt(NamedTuple):
         ticks = round(_GATE_SECONDS * self.feel.simulation.tick_rate)
         return any("gate" in step.events for step in self.steps[-ticks:])
 
-    def until_the_goal(self) -> Attempt:
+    def until_the_goal(self) -> Playthrough:
         end = next((tick for tick, step in enumerate(self.steps, 1) if "goal" in step.events), None)
-        return Attempt(self.feel, self.orders[:end], self.steps[:end])
+        return Playthrough(self.feel, self.orders[:end], self.steps[:end])
 
     @property
     def ends_at_the_goal(self) -> bool:
         return "goal" in self.steps[-1].events
 
 
-def stored_attempts(recording: Recording) -> list[Attempt]:
-    """The attempts at every level, from the recording's stored path. Nothing is played."""
-    attempts, feel = list[Attempt](), recording.feel
+def stored_playthroughs(recording: Recording) -> list[Playthrough]:
+    """The playthroughs at every level, from the recording's stored path. Nothing is played."""
+    playthroughs, feel = list[Playthrough](), recording.feel
     for order, step in zip(recording.orders(), every_step(recording.path), strict=False):
         feel = order.feel or feel
-        if order.level or not attempts:
-            attempts.append(Attempt(feel, [], []))
-        attempts[-1].orders.append(order._replace(level=None) if order.level else order)
-        attempts[-1].steps.append(step)
-    return attempts
+        if order.level or not playthroughs:
+            playthroughs.append(Playthrough(feel, [], []))
+        playthroughs[-1].orders.append(order._replace(level=None) if order.level else order)
+        playthroughs[-1].steps.append(step)
+    return playthroughs
 
 
 def is_of(stamp: LevelStamp, level: Level) -> bool:
@@ -56,8 +56,8 @@ def is_of(stamp: LevelStamp, level: Level) -> bool:
     return stamp.version == now.version or (same_file and stamp.corrections.scale == now.corrections.scale)
 
 
-def replayed_attempts(recording: Recording, level: Level, *, starts_here: bool) -> list[Attempt]:
-    """The attempts at one level, for a file with no stored path. It doesn't say which level it starts in."""
+def replayed_playthroughs(recording: Recording, level: Level, *, starts_here: bool) -> list[Playthrough]:
+    """The playthroughs at one level, for a file with no stored path. It doesn't say which level it starts in."""
     stretches: list[tuple[Level | None, Feel, list[Order]]] = [(None, recording.feel, [])]
     feel = recording.feel
     for order in recording.orders():
@@ -74,5 +74,5 @@ def replayed_attempts(recording: Recording, level: Level, *, starts_here: bool) 
     ]
 
 
-def _played(level: Level, feel: Feel, orders: list[Order]) -> Attempt:
-    return Attempt(feel, orders, steps_taken(level, feel, orders))
+def _played(level: Level, feel: Feel, orders: list[Order]) -> Playthrough:
+    return Playthrough(feel, orders, steps_taken(level, feel, orders))
