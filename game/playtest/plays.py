@@ -120,11 +120,11 @@ def _watch(level: Level, job: tuple[Path, bool]) -> _Play:
         if playthroughs and old_rules:
             play.caveat = "from an earlier release that stored no path, so they were replayed and may have gone astray"
     for playthrough in playthroughs:
-        _watch(playthrough.until_the_goal(), level, play)
+        _watch_one(playthrough.until_the_goal(), level, play)
     return play
 
 
-def _watch(playthrough: Playthrough, level: Level, play: _Play) -> None:
+def _watch_one(playthrough: Playthrough, level: Level, play: _Play) -> None:
     before = playthrough.steps[0]
     footing, died = before.position, False
     for order, step in zip(playthrough.orders, playthrough.steps, strict=True):

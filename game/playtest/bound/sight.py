@@ -71,5 +71,5 @@ class Sight:
             for spot in spots:
                 hits = scenery.sensor.nearby((*spot, z + 2 * body.radius), _SQUEEZED * body.radius)
                 if not any(isinstance(part := hit.solid.owner, Part) and part.finish.collide for hit in hits):
-                    return z - body.radius
+                    return float(z) - body.radius
         return inf

@@ -150,7 +150,7 @@ class Graph:
 
     def leading_to(self, ends: Iterable[Visit], *, by_dying: bool = True) -> set[Visit]:
         """Those visits, and all from which play has led to one of them."""
-        before = defaultdict(list)
+        before: dict[Visit, list[Visit]] = defaultdict(list)
         for visit in self.visits.values():
             for later, lived in visit.onward.items():
                 before[later] += [visit] * (lived or by_dying)
