@@ -15,7 +15,7 @@ from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, sub, vec
 from ...sim.outlook import Fact
 from ...sim.simulation import Snapshot
 from ..context import Context
-from ..survey.patches import POINT, WALL
+from ..survey.patches import FLOOR, POINT, WALL
 from ..targets import CHECKPOINT, GOAL, volume_of
 from .moves import ARRIVAL, LANDING, PASSING, SKID_JUMP, Move, Place
 from .pilot import Pilot
@@ -33,7 +33,8 @@ _BUMP = 0.25  # A shorter time in the air than this, with no jump, is no flight.
 _NEAR, _PASSED = 0.45, 0.75  # how near to its place a body has arrived, and has passed through
 _RIGHT_THERE = 0.15  # A switch that does nothing while the body is this near to its place has still been touched.
 _DOOR_RANGE, _SLOWEST_DOOR = 1.0, 12.0  # A body waits for a solid this near, if that comes to rest in these seconds.
-_AT_REST = 1.0  # m/s
+_AT_REST, _SETTLED = 1.0, 0.1  # m/s, and seconds without getting any closer
+_HIDDEN = 3.0  # A place that is behind a wall counts as this much further off, once it is within twice this.
 _HOPELESS = 2.0  # A body that is this far under its place, and has no jumps left, won't get back to it.
 _KICK, _MIN_LAUNCH = 3.0, 3.0  # m/s. A launch adds the first in one tick, and leaves the second.
 _MOST_LAUNCHES = 3  # A walk that is thrown up more often than this is bouncing on the spot.
@@ -268,7 +269,8 @@ class Runner:
         offset = pilot.offset()
         distance = length(offset)
         if distance < self._miss and not self._touched:
-            self._miss, self._closest = distance, hero.position
+            if (miss := distance + _HIDDEN * self._is_hidden(offset)) < self._miss:
+                self._miss, self._closest = miss, hero.position
         if (hero.wall_normal and hero.mode != Mode.CLIMB and self._blocker < 0) or Event.BUMP in self._sim.events:
             self._note_blocker()
         if move.until == PASSING:
@@ -304,15 +306,30 @@ class Runner:
         seconds = min((left for fact, left in self._sim.facts().items() if fact.subject in keys), default=0.0)
         return seconds if seconds < _SLOWEST_DOOR else 0.0
 
+    def _is_hidden(self, offset: Vec) -> bool:
+        """Variations follow the try that came closest, which must not be the one that ran into the wall."""
+        place = self.pilot.place
+        if self._move.until != LANDING or place.frame or place.kind != FLOOR or not self._move.via:
+            return False
+        scenery = self._context.scenery()
+        eye = along(self._hero.position, Z, scenery.head)
+        return length(offset) < 2 * _HIDDEN and scenery.blocked(
+            eye, add(along(self._hero.position, Z, scenery.knee), offset)
+        )
+
     def _has_arrived(self, distance: float) -> bool:
         pilot, move = self.pilot, self._move
         if distance > _HOPELESS or move.until == PASSING or pilot.place.kind == POINT or not pilot.is_within(_NEAR):
             return False
+        if move.until == LANDING and self._idle < _SETTLED:  # The next region may begin only just before its place.
+            return pilot.here().kind == pilot.place.kind and (
+                pilot.place.kind != FLOOR or pilot.is_within(_RIGHT_THERE)
+            )
         return (
             move.until == LANDING
             or move.onward is not None
             or length(self._hero.own_velocity) < _AT_REST
-            or self._idle > 0.1
+            or self._idle >= _SETTLED
         )
 
     def _end_of_a_fall(self, depth: float) -> str | None:

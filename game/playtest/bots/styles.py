@@ -48,6 +48,14 @@ def first_styles(context: Context, gap: float, rise: float, kind: int = FLOOR) -
     return [*jumps, (Style(JUMP, pace=0.4, jump_at=1.3, early=True), False), (Style(), True)]
 
 
+def swerving(rng: Random) -> Style:
+    """A jump out to one side and back, as round the end of a wall."""
+    veer = rng.choice((-1, 1)) * rng.uniform(0.35, 0.9) * _WIDEST_VEER
+    return Style(
+        JUMP, rng.uniform(0.3, 0.9), 0.0, rng.random(), veer=veer, veer_time=rng.uniform(0.02, _LONGEST_VEER / 2)
+    )
+
+
 def varied(context: Context, move: Move, rng: Random, boldness: float, longest_wait: float) -> Move:
     """A move much like another. At a `boldness` of 1 its style is all but new."""
     style = move.style

@@ -13,7 +13,7 @@ from controller.vec import ZERO, Z, add, along, dot, flat, length, lerp, scale, 
 from ...sim.outlook import LONGEST_WAIT
 from ...sim.reach import run_up_length
 from ..bots.moves import JUMP, LANDING, WALK, Move, Place, Style
-from ..bots.styles import first_styles, varied
+from ..bots.styles import first_styles, swerving, varied
 from ..survey.arrays import folded, norms
 from ..survey.atlas import Atlas
 from ..survey.patches import FLOOR, POINT
@@ -23,6 +23,7 @@ from .walks import Walks
 
 _REFINES = 0.65  # how often a later attempt varies one of the best, where it might start afresh
 _REFINES_FROM = 3  # Before the usual styles are used up, every third attempt may already do so.
+_SWERVES = 0.35  # how often an attempt goes out to one side, where a wall has been in the way
 _GOES_BACK = 0.5  # how often a variation plays the leap before again too, and then the one before that
 _GOES_BACK_IN_THE_AIR = 0.8  # the same after a launch, which leaves little else to vary
 _COASTS = 0.6  # how often such an earlier leap is played without braking
@@ -78,6 +79,8 @@ class Attempts:
             leap = self._leap(crossing, crossing.start, crossing.end, styles[turn % len(styles)][0], flying)
             leap = leap._replace(via=None) if hurries and moves and turn % 2 == 0 else leap  # straight at it
             plan: Plan = flying, [leap if is_early else varied(self._context, leap, rng, _FLYING_BOLDNESS, 0.0)], []
+        elif tally.is_walled and number >= _REFINES_FROM and rng.random() < _SWERVES:
+            plan = self._fresh(visit, crossing, swerving(rng), False, origin, 0.0)
         elif turn < len(styles) and not (best and turn >= _REFINES_FROM and number % _REFINES_FROM == 0):
             plan = self._fresh(visit, crossing, *styles[turn], origin, 0.0)
         elif best and rng.random() < _REFINES:

@@ -55,6 +55,7 @@ class Tally:
     attempts: int = 0
     played: int = 0  # those that got as far as their leap
     failures: float = 0.0  # since it last worked. One that missed by far counts for more.
+    is_walled: bool = False  # A solid was in the way, and the crossing is no higher than a jump.
     is_shut: bool = False  # A solid that waits for a switch was in the way.
     best: dict[Visit, list[Try]] = field(default_factory=dict)
 

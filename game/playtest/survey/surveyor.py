@@ -13,7 +13,7 @@ from ...level.model import Part
 from ..context import Context
 from ..jobs import Pool
 from ..targets import Volume, volume_of
-from .arrays import Array, areas_and_centroids, folded, labels_of, placed
+from .arrays import Array, areas_and_centroids, folded, labels_of, placed, raised
 from .atlas import Atlas
 from .frames import STATIC
 from .links import LOW, SHUT, judge_links, link_rows, neighbours
@@ -25,7 +25,6 @@ _LINKS_IN_A_JOB = 2500
 _TILING_SHARE = 0.45  # of a survey's time
 _MOST_WATER_PATCHES = 8000  # in one body of water. A larger one gets larger cells.
 _OVER_A_STEP = 0.05
-_WADING = 0.9  # of the body's height: floor under more water than this can't be stood on
 _AIM_SPACING, _MOST_AIMS = 3.0, 4  # between the points to aim at in a large target, and along each of its axes
 _AIM_INSET = 0.6  # Those points are this far inside it, since a round shape doesn't fill its box.
 
@@ -69,7 +68,7 @@ def _cut_tiles(context: Context, tiles: list[Tile]) -> Patches:
     if not any(influence.carries for influence in context.influences):
         return patches
     context.sim.restore(context.start)
-    heads = (patches.position + np.array([0, 0, _WADING * context.feel.body.height])).tolist()
+    heads = raised(patches.position, context.feel.swim.depth * context.feel.body.height).tolist()  # It would float.
     sunk = np.array([context.sim.world.water_at(vec(head)) is not None for head in heads], bool)
     return patches.only(~(sunk & (patches.kind == FLOOR)))
 
