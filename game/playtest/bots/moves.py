@@ -43,8 +43,7 @@ class Style(NamedTuple):
     late: float = 0.0  # At an edge, this share of the useful coyote time passes before the jump.
     hold: float = inf  # seconds for which jump is held
     delay: float = 0.0  # seconds to stay put before setting off
-    veer: float = 0.0  # degrees to the left of the place, in which to take off
-    veer_time: float = 0.0  # seconds of the flight for which that goes on
+    side: int = 0  # Go round whatever is in the way: to the left at 1, and to the right at -1.
     overshoot: float = 0.0  # A flight isn't braked unless it would come down more than this past the place.
     coasts: bool = False  # Keep the speed for the next move: never brake, and shorten the flight by letting go of jump.
     early: bool = False  # In a fall, get over the place at once, since things may be in the way further down.

@@ -41,6 +41,7 @@ _CORNER_DRIFT = 0.25  # metres that a body may swing wide of a corner
 _CLOSING_RATE, _CLIMB_CLOSING_RATE = 12, 3  # Near its place, the push is the distance times this.
 _AT_REST, _CLIMB_AT_REST = 0.03, 0.06  # Nearer than this, the pilot stops pushing.
 _LEAN = 0.5  # A flight to a wall aims this far into it.
+_ROOM_AHEAD, _TURNS = 1.5, (0, 12, 25, 40, 55, 70, 85, 100, 120)  # metres, and the degrees at which they are looked for
 _LONGEST_LEAD = 2.5  # seconds
 _MOST_CRAB = 0.8  # of the top speed, which a run-up spends on making up for its floor's drift
 _DRIFT_SPEED = 1.0  # In the air, a drift of this much is answered by pushing 45° off the way.
@@ -72,8 +73,7 @@ class Pilot:
         self.jump_tick: int | None = None
         """Where it is set, jump in just this tick."""
         self.jumped_in: int | None = None
-        self._held_for, self._coyote_ticks, self._veering = -1.0, -1, self.style.veer_time
-        self._veer: Vec | None = None
+        self._held_for, self._coyote_ticks = -1.0, -1
         self.aim(move.to or self.here(), move.offset)
 
     def here(self) -> Place:
@@ -248,11 +248,20 @@ class Pilot:
 
     def _way_ahead(self, offset: Vec) -> Vec:
         way = self.way_to_take_off(_ON_COURSE)
-        if way is None and self._veering > 0:
-            self._veer = way = self._veer or direction(heading_of(offset) + self.style.veer)
+        way = way or self._way_round(offset)
         if way is None and self.jumps_left and self.move.via:
             return self.course(unit(flat(self.lead())))
         return way or flat(offset)
+
+    def _way_round(self, offset: Vec) -> Vec | None:
+        """The least turn to the style's side that has room. None if there is no need to turn."""
+        motor, reach = self.hero.motor, min(_ROOM_AHEAD, hypot(offset[0], offset[1]))
+        start = along(motor.position, Z, self.feel.body.step_height if motor.grounded else 0.0)
+        for turn in _TURNS if self.style.side else ():
+            way = direction(heading_of(offset) + self.style.side * turn)
+            if not motor.sweep(start, scale(way, reach), motor.capsule):
+                return way if turn else None
+        return None
 
     def seconds_to(self, upward: float, rise: float) -> float | None:
         """The time until the body comes down to the place's height. A wall or a target can also be met from below."""
@@ -264,7 +273,7 @@ class Pilot:
     def _is_in_range(self) -> bool:
         """Whether it is time to jump: the place is within the style's share of a jump, or a wall is in the way."""
         hero, flight = self.hero, self.flight
-        if hero.wall_normal and length(hero.own_velocity) < 1 and self.intents:
+        if hero.wall_normal and length(hero.own_velocity) < 1 and self.intents and not self.style.side:
             return True
         lift = self.feel.jump.run_lift * length(hero.own_velocity)
         upward = flight.take_off_speed + lift + max(0.0, hero.velocity[2] - hero.own_velocity[2])
@@ -293,10 +302,11 @@ class Pilot:
             holds = holds and not (self.style.coasts and self._could_let_go(offset))
             self._held_for = self._held_for + self.dt if holds else -1.0
             grabs = self.place.kind == WALL and self._may_grab(offset)
-            wish = unit(self._way_ahead(offset)) if self._veering > 0 else self._air_wish(offset)
+            way = self._way_round(offset)
+            turn = way and unit(sub(scale(way, self.style.pace * self._top_speed), flat(hero.velocity)))
+            wish = turn or self._air_wish(offset)
             intent = self.intent(wish, sprint=True, climb=grabs)._replace(jump=holds)
-            self._veering -= self.dt
-            self.do(self._acrobat.in_air(intent) if self._acrobat and self._veering <= 0 else intent)
+            self.do(self._acrobat.in_air(intent) if self._acrobat and not way else intent)
 
     def _could_let_go(self, offset: Vec) -> bool:
         velocity = self.hero.velocity

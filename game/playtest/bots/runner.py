@@ -212,7 +212,8 @@ class Runner:
         pilot, move, hero = self.pilot, self._move, self._hero
         slowness = max(1.0, pilot.flight.duration)
         # Turning back takes a while on ice, and so does a skid.
-        patience = _PATIENCE + 2 * (1 + length(hero.own_velocity)) / pilot.grip() + (move.style.technique == SKID_JUMP)
+        patience = _PATIENCE + 2 * (1 + length(hero.own_velocity)) / pilot.grip()
+        patience += move.style.technique == SKID_JUMP or bool(move.style.side)
         for _ in range(round(slowness * _LONGEST[move.until] / pilot.dt)):
             if move.to:
                 pilot.tick()
@@ -268,9 +269,9 @@ class Runner:
         pilot, hero, move = self.pilot, self._hero, self._move
         offset = pilot.offset()
         distance = length(offset)
-        if distance < self._miss and not self._touched:
-            if (miss := distance + _HIDDEN * self._is_hidden(offset)) < self._miss:
-                self._miss, self._closest = miss, hero.position
+        miss = distance + _HIDDEN * self._is_hidden(offset) if distance < self._miss else inf
+        if miss < self._miss and not self._touched:
+            self._miss, self._closest = miss, hero.position
         if (hero.wall_normal and hero.mode != Mode.CLIMB and self._blocker < 0) or Event.BUMP in self._sim.events:
             self._note_blocker()
         if move.until == PASSING:

@@ -14,7 +14,6 @@ from .moves import JUMP, WALK, Move, Style
 _CRACK = 1.5  # metres, of which the survey's cells may explain most: a gap that may be none
 _EASY, _AT_THE_LIMIT = 0.8, 1.15  # shares of a plain jump's length
 _SAME = 0.65  # how often a variation keeps each number as it was
-_WIDEST_VEER, _LONGEST_VEER = 100.0, 0.5
 
 
 def first_styles(context: Context, gap: float, rise: float, kind: int = FLOOR) -> list[tuple[Style, bool]]:
@@ -50,10 +49,7 @@ def first_styles(context: Context, gap: float, rise: float, kind: int = FLOOR) -
 
 def swerving(rng: Random) -> Style:
     """A jump out to one side and back, as round the end of a wall."""
-    veer = rng.choice((-1, 1)) * rng.uniform(0.35, 0.9) * _WIDEST_VEER
-    return Style(
-        JUMP, rng.uniform(0.3, 0.9), 0.0, rng.random(), veer=veer, veer_time=rng.uniform(0.02, _LONGEST_VEER / 2)
-    )
+    return Style(JUMP, rng.uniform(0.35, 1.0), 0.0, rng.random(), side=rng.choice((-1, 1)))
 
 
 def varied(context: Context, move: Move, rng: Random, boldness: float, longest_wait: float) -> Move:
@@ -74,7 +70,6 @@ def varied(context: Context, move: Move, rng: Random, boldness: float, longest_w
             style=style._replace(moment=moment, delay=near(style.delay, -1.0, max(1.0, style.delay + 1), 0.8))
         )
     techniques = [WALK, JUMP, JUMP, *2 * techniques_for(context.feel)]
-    veers = style.veer_time or rarely(0.35)
     style = style._replace(
         technique=rng.choice(techniques) if rarely(0.3) else style.technique,
         pace=1.0 if rarely(0.3) else near(style.pace, 0.15, 1.0, 0.2),
@@ -84,8 +79,7 @@ def varied(context: Context, move: Move, rng: Random, boldness: float, longest_w
         delay=rng.choice((0.0, rng.uniform(0, longest_wait)))
         if longest_wait and rarely(0.8)
         else style.delay and near(style.delay, 0, style.delay + 1),
-        veer=near(style.veer or rng.uniform(-1, 1) * _WIDEST_VEER, -_WIDEST_VEER, _WIDEST_VEER) if veers else 0.0,
-        veer_time=near(style.veer_time or rng.uniform(0, _LONGEST_VEER), 0.0, _LONGEST_VEER) if veers else 0.0,
+        side=rng.choice((-1, 0, 1)) if rarely(0.2) else style.side,
         overshoot=near(style.overshoot, 0.0, 4.0),
         coasts=style.coasts != rarely(0.1),
         early=style.early != rarely(0.15),
