@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import chain, filterfalse
 from math import ceil, dist, hypot, inf
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -28,7 +29,7 @@ TOUCH = 0.002
 """The gap within which something counts as touched."""
 
 _new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
-_FIRST, _ENABLED = itemgetter(0), attrgetter("_enabled")
+_FIRST, _ENABLED = itemgetter(0), attrgetter("_enabled")  # That is quicker than the property.
 _CACHED_PIECES, _CACHED_MOVERS = 8192, 16  # A cache that grows past this size is emptied.
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
@@ -102,7 +103,7 @@ class Queries:
         self.patches: list[Patch] = []
         self.movers: list[Mover] = []
         self.refused: list[Solid] = []
-        """The moving solids that are near, and that the filter has turned down."""
+        """The solids that are near, and that the filter has turned down."""
         self._centre, self._radius = ZERO, -inf
         self._asked = 0.0  # The largest of the spheres that this one was merged from.
         self._fixed: dict[PieceKey, Piece] = {}
@@ -155,9 +156,10 @@ class Queries:
             centre = self.frame.rotate(centre)
         fixed, self.movers = world.index.near(centre, radius, self.time, world.dt, self.ignore, self._by_cell)
         if self.filter:
-            met = set(filter(self.filter, {key[0] for key in fixed} | {solid for solid, _ in self.movers}))
-            self.refused = [solid for solid, _ in self.movers if solid not in met]
-            fixed, self.movers = [f for f in fixed if f[0] in met], [m for m in self.movers if m[0] in met]
+            self.refused = list(filterfalse(self.filter, set(map(_FIRST, chain(fixed, self.movers)))))
+            if refused := set(self.refused):
+                fixed = [key for key in fixed if key[0] not in refused]
+                self.movers = [mover for mover in self.movers if mover[0] not in refused]
         self.patches = []
         listed, pieces, solids = self._last_fixed
         if fixed is listed and all(map(_ENABLED, solids)):
@@ -174,7 +176,7 @@ class Queries:
         if len(cache) > _CACHED_PIECES:
             cache.clear()
         for key in fixed:
-            if not key[0].enabled:
+            if not _ENABLED(key[0]):
                 whole = False
             elif piece := cache.get(key):
                 self.pieces.append(piece)

@@ -10,7 +10,7 @@ from ...collision.world import World
 from ...easing import Damper, Spring, clamp, ease, fade, smooth
 from ...geometry.pose import Pose
 from ...settings import Settings
-from ...vec import Vec, X, Z, along, length, lerp, sub, turn_toward, wrap_angle
+from ...vec import Vec, Z, along, cross, direction, length, lerp, scale, sub, turn_toward, wrap_angle
 from .aim import Aim
 from .body import InterpolatedBody, Subject
 from .boom import WantedBoom
@@ -18,9 +18,10 @@ from .fall import FallWatch, Landing
 from .first_person import FirstPerson
 from .framing import pitch_to_frame, turn_to_frame
 from .settings import CameraSettings
-from .sight import TiltedSensor, reach
+from .sight import TiltedSensor, backward, reach
 from .third_person import ThirdPerson
 
+_UPRIGHT = Pose()
 _FOCUS_HEIGHT = 0.95  # The third-person boom starts at this share of the body's height.
 _MOST_LAG = 0.7  # The view's height trails the body's by no more than this.
 _CLEARANCE, _CLEARANCE_SHARE = 0.24, 0.7  # The eye keeps this much room, or this share of a thin body's radius.
@@ -93,7 +94,7 @@ class Camera:
         self._closeness, self._aside = Damper(), Damper()
         self._started = False
         self._frame = Pose()  # All that the camera's parts hold is in these axes, whose Z is up.
-        self._sensors: tuple[Sensor, TiltedSensor, TiltedSensor] | None = None
+        self._sensors: tuple[Sensor, Sensor, Sensor] | None = None
 
     @property
     def landing(self) -> Landing | None:
@@ -148,7 +149,9 @@ class Camera:
             self.distance = dist(eye, focus)
         else:
             self.heading, self.pitch, self.distance = aim.heading, aim.pitch, 0.0
-        self.pose = body.frame.holding(Pose(eye).turned(X, self.pitch).turned(Z, self.heading))
+        right, ahead = direction(self.heading - 90), scale(backward(self.heading, self.pitch), -1)
+        pose = Pose(eye, right, ahead, cross(right, ahead))
+        self.pose = pose if body.frame == _UPRIGHT else body.frame.holding(pose)
         self._note_water(sensor.world, body)
 
     def _note_water(self, world: World, body: InterpolatedBody) -> None:
@@ -164,22 +167,23 @@ class Camera:
 
     def _sensors_for(self, sensor: Sensor, body: InterpolatedBody) -> tuple[Sensor, Sensor]:
         """Two like the game's, in the body's frame and at its time. The second sees only what blocks the eye."""
-        if self._sensors is None or self._sensors[0] is not sensor:
+        old, new = self._frame, body.frame
+        kind = Sensor if new == _UPRIGHT else TiltedSensor
+        if self._sensors is None or self._sensors[0] is not sensor or type(self._sensors[1]) is not kind:
             also = sensor.filter
 
             def blocks(solid: Solid) -> bool:
                 return solid.blocks_camera and (also is None or also(solid))
 
-            world, ignore = sensor.world, sensor.ignore
-            self._sensors = sensor, TiltedSensor(world, ignore, also), TiltedSensor(world, ignore, blocks)
-        _, everything, sight = self._sensors
-        old, new = self._frame, body.frame
+            self._sensors = sensor, kind(sensor.world, sensor.ignore, also), kind(sensor.world, sensor.ignore, blocks)
         if new != old:
+            self._frame = new
             self._third.eye.remap(lambda point: new.unrotate(old.rotate(point)))
-        self._frame = everything.frame = sight.frame = new
         for each in self._sensors:
             each.look_at(body.time)
-        return everything, sight
+            if isinstance(each, TiltedSensor):
+                each.frame = new
+        return self._sensors[1:]
 
     def _smoothed_heights(self, subject: Subject, settings: CameraSettings, dt: float) -> tuple[float, Vec]:
         """The first-person eye's height over the feet, and the point that the third-person boom starts from."""
