@@ -14,7 +14,7 @@ from .schema import Declared
 
 STANDING = (
     *("grass", "flowers", "reeds", "seaweed", "bush", "foliage", "cactus", "pebbles"),
-    *("flag", "banner", "lamp", "lantern", "fire", "window", "orb", "beacon", "smoke", "gear"),
+    *("flag", "banner", "lamp", "lantern", "fire", "window", "orb", "sun", "beacon", "smoke", "gear"),
     *("cloud", "windmill", "balloon", "boat", "birds", "sea", "snowfall", "petals", "fireflies"),
 )
 SPANNING = ("bunting", "lanterns", "vines", "icicles", "waterfall", "aurora")

@@ -38,6 +38,7 @@ _POLE_PIECES = (
 )
 _ANIMATED_WITHIN, _GEM_NOTICED_WITHIN = 60.0, 11.0  # metres from the eye
 _SURVEY_INTERVAL = 0.25
+_ASKEW = 35.0  # A pennant is turned so that it shows to a player who comes from the side, too.
 _SEEN_WITHIN = 60.0  # Lettering has faded at this distance, and further copies of a repeating level show only the beam.
 
 
@@ -207,7 +208,7 @@ class Props:
         for number in self._near_flags:
             node, spot, before = self._flags[number], level.checkpoints[number], self._raised[number]
             up = self._raised[number] = clamp(before + (3 * dt or 1) * (1 if number in progress.visited else -1))
-            node.set_h(spot.heading + (5 + 14 * up) * sin(4.2 * clock + number))
+            node.set_h(spot.heading + _ASKEW + (5 + 14 * up) * sin(4.2 * clock + number))
             if up != before or dt == 0:
                 node.set_z(spot.position[2] + 1.0 + (_POLE - 1.05) * up * (2 - up))
                 node.set_color_scale(*lerp(WHITE, BANNER, up), 1)

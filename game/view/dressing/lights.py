@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from controller.vec import ZERO, Z
 
 from ...level.finish import color_of
-from ...level.tessellate import rounded
+from ...level.tessellate import lathe, rounded
 from ..geometry import as_bytes
 from .cloth import line
-from .kit import IRON, PALE, Kind, Kit, Layer, puff, quads, shade, spin, sway
+from .kit import IRON, PALE, Kind, Kit, Layer, circle, puff, quads, shade, spin, sway
 
 
 def _lamp(kit: Kit) -> None:
@@ -77,6 +77,14 @@ def _orb(kit: Kit) -> None:
     kit.shine(ZERO, 3.0)
 
 
+def _sun(kit: Kit) -> None:
+    """An orb in a ring of rays, which turns."""
+    _orb(kit)
+    ray = lathe([(0.0, 1.1), (0.21, 1.15), (0.0, 1.75)], 5).points
+    for x, z, _ in circle(12)[:12]:
+        spin(kit.add(ray @ ((z, 0, -x), (0, 1, 0), (x, 0, z)), np.add(kit.color, PALE) / 2, 0.7), ZERO, (0, 1, 0), 45)
+
+
 def _beacon(kit: Kit) -> None:
     """A lighthouse's two beams."""
     for side in (-1, 1):
@@ -114,6 +122,7 @@ KINDS = {
     "fire": Kind(_fire, "#ff9440", Layer.AIRY),
     "window": Kind(_window, "#ffd98a", Layer.AIRY),
     "orb": Kind(_orb, "#ffe58a", Layer.AIRY),
+    "sun": Kind(_sun, "#ffdb5c", Layer.AIRY),
     "beacon": Kind(_beacon, "#fff2b8", Layer.LIGHT),
     "aurora": Kind(_aurora, "#5cf0b8", Layer.LIGHT),
 }

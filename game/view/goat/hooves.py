@@ -38,6 +38,11 @@ _MOVING, _PADDLING = 0.3, 1.0  # m/s
 _STAND_OFF = 0.2  # The wall is searched for from this far in front of it, or a hoof would find a thin one's far side.
 _ON_THE_WALL = 0.04  # A hold that is further from the solid than this is past its edge.
 _LOOKING_AWAY, _LOOKING_AT = 0.42, 0.58  # They fade between these cosines, before a sleeve's loose end comes into view.
+_BESIDE_AIM, _ACROSS_AIM = (
+    0.975,
+    0.988,
+)  # A leg fades between these cosines, or the clear aim would cut it in two.
+_ALONG_A_LEG = (0.55, 0.7, 0.85, 1.0)
 
 
 def _foreleg(knit: Knit) -> Model:
@@ -211,5 +216,8 @@ class Hooves:
             swing = sin(pi * clamp(hoof.seconds / _REACH_TIME))
             place = along(hoof.place, self._out, (0.012 + _LIFT * swing) * self._size)
             hoof.node.set_pos_hpr_scale(*place, 0, 0, 0, self._size, self._size, self._size)
-            onward = add(place, sub(place, self._at(hoof, self._shoulder)))
+            shoulder = self._at(hoof, self._shoulder)
+            onward = add(place, sub(place, shoulder))
+            nearest = max(dot(aim, unit(sub(lerp(shoulder, place, k), self._frame.origin))) for k in _ALONG_A_LEG)
+            hoof.node.set_alpha_scale(smooth((_ACROSS_AIM - nearest) / (_ACROSS_AIM - _BESIDE_AIM)))
             hoof.node.look_at(LPoint3f(*onward), LVector3f(*self._out))

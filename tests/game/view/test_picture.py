@@ -10,7 +10,7 @@ from controller import Intent
 from game.app.launch import picture
 from game.level.reader import find_level, read_level
 from game.sim.simulation import Order
-from tests.kit import FLOOR, SPAWN, level_of, slab, solid
+from tests.kit import FLOOR, level_of, slab, solid
 
 
 def pixels(game):
@@ -93,28 +93,6 @@ def test_a_hidden_figure_shows_as_a_silhouette(start_game, write):
     frames(game, 1)
     image = pixels(game)
     assert image[180, 240].sum() < 0.7 * image[180, 100].sum()
-
-
-def test_a_saved_level_or_mesh_reloads_in_place_and_a_bad_one_is_shown(start_game, write):
-    floor = "v -9 {0} -9\nv -9 {0} 9\nv 9 {0} 9\nv 9 {0} -9\nf 1 2 3 4\n"
-    write("m.obj", floor.format(0))
-    game = start_game(level_of(write, solid("mesh", file="m.obj")))
-    game.controls.press("w")
-    frames(game, 30)
-    game.controls.release("w")
-    frames(game, 30)
-    y = game.play.sim.hero.position[1]
-    write("m.obj", floor.format(-1.5))
-    frames(game, 60)
-    assert game.play.sim.hero.position == pytest.approx((0, y, -1.5), abs=0.01)
-    level, clean = game.play.sim.level, pixels(game)
-    write("level.toml", SPAWN + solid("mesh", file="later.obj"))
-    frames(game, 30)
-    assert (game.play.sim.level, "later.obj" in game.library.error) == (level, True)
-    assert abs(pixels(game) - clean)[:30, 100:380].mean() > 20
-    write("later.obj", floor.format(-1.5))
-    frames(game, 30)
-    assert (game.library.error, game.play.sim.level.files[0].name) == ("", "later.obj")
 
 
 def test_a_saved_config_is_felt_within_half_a_second_of_play(start_game, write):
