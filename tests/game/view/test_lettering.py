@@ -14,7 +14,8 @@ def test_no_letter_has_a_bar_beside_it(offscreen, pixels):
     canvas = Canvas(offscreen.render2d)
     canvas.clear(Screen(480, 360))
     for index, letter in enumerate(2 * (ascii_letters + digits)):
-        canvas.text(60 * (index % 16) + 16, 60 * (index // 16) + 30, letter, 2 * pixels)
+        x, y, size = (k / canvas.zoom for k in (30 * (index % 16) + 8, 30 * (index // 16) + 15, pixels))
+        canvas.text(x, y, letter, size)
         node = canvas.root.get_child(index)
         node.set_x(node.get_x() + (0.3, 0.7)[index // 62])
     for _ in range(2):
