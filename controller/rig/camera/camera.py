@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from math import dist, exp
+from operator import attrgetter
 
 from ...collision.sensor import Sensor
-from ...collision.solid import Solid
 from ...collision.world import World
 from ...easing import Damper, Spring, clamp, ease, fade, smooth
 from ...geometry.pose import Pose
@@ -171,10 +171,7 @@ class Camera:
         kind = Sensor if new == _UPRIGHT else TiltedSensor
         if self._sensors is None or self._sensors[0] is not sensor or type(self._sensors[1]) is not kind:
             also = sensor.filter
-
-            def blocks(solid: Solid) -> bool:
-                return solid.blocks_camera and (also is None or also(solid))
-
+            blocks = (lambda solid: solid.blocks_camera and also(solid)) if also else attrgetter("blocks_camera")
             self._sensors = sensor, kind(sensor.world, sensor.ignore, also), kind(sensor.world, sensor.ignore, blocks)
         if new != old:
             self._frame = new
