@@ -287,7 +287,8 @@ class Pilot:
 
     def _in_air(self, offset: Vec) -> None:
         hero = self.hero
-        if self.jumps_left and not self.intents and not self.held:  # A bounce can be jumped from.
+        # A low bounce can be jumped from. After a higher one, the press would only waste an air jump.
+        if self.jumps_left and not (self.intents or self.held) and hero.velocity[2] < self.flight.take_off_speed - 1:
             self._jump(self.intent(unit(flat(offset)), sprint=True))
         elif self.jumps_left and self._coyote_ticks >= 0:
             intent = self.intent(unit(self._way_ahead(offset)), sprint=True)

@@ -12,7 +12,8 @@ from controller.vec import ZERO, Z, add, along, dot, flat, length, lerp, scale, 
 
 from ...sim.outlook import LONGEST_WAIT
 from ...sim.reach import run_up_length
-from ..bots.moves import JUMP, LANDING, WALK, Move, Place, Style
+from ..bots.acrobatics import techniques_for
+from ..bots.moves import AIR_MOVES, JUMP, LANDING, WALK, WALL_KICKS, Move, Place, Style
 from ..bots.styles import first_styles, swerving, varied
 from ..survey.arrays import folded, norms
 from ..survey.atlas import Atlas
@@ -29,6 +30,7 @@ _GOES_BACK_IN_THE_AIR = 0.8  # the same after a launch, which leaves little else
 _COASTS = 0.6  # how often such an earlier leap is played without braking
 _KEEPS_SPEED = 0.4  # how often the walks between those leaps are left out, since they would throw the speed away
 _MOST_MOVES_BACK = 14
+_MOST_REPEATS = 6  # A plan that has been played would end the same way, so up to this many others are made.
 _FLYING, _FLYING_BOLDNESS = 0.15, 0.3  # how often a later attempt leaps straight from an arrival, and how it is varied
 _FLYING_RANGE, _FLYING_SPEED = 9.0, 0.7  # That arrival is this near to the take-off, with this share of move.speed,
 _NEEDS_SPEED = 1.2  # and the crossing costs at least this.
@@ -64,6 +66,14 @@ class Attempts:
 
     def make(self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None) -> Attempt:
         """`number` counts the attempts at the crossing. With an `origin`, it starts from that node or before it."""
+        for again in range(_MOST_REPEATS):
+            node, moves, stretches = self._plan(visit, crossing, tally, number + again, origin)
+            if (key := (node, *moves)) not in tally.plans:
+                break
+        tally.plans.add(key)
+        return Attempt(node, moves, stretches, crossing, visit, tally)
+
+    def _plan(self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None) -> Plan:
         rng, best = self._rng, tally.best.get(visit)
         hurries = any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing)
         ends = self._atlas.patches.frame[[crossing.start, crossing.end]]
@@ -87,7 +97,7 @@ class Attempts:
             plan = self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
         else:
             plan = self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
-        return Attempt(*plan, crossing, visit, tally)
+        return plan
 
     def _styles(self, visit: Visit, crossing: Crossing, *, jumps_first: bool) -> list[tuple[Style, bool]]:
         """The likeliest first, each with whether it takes a run-up."""
@@ -97,7 +107,12 @@ class Attempts:
             styles = [(Style(JUMP, jump_at=0.0, late=1.0), True), (Style(pace=0.5), False)]
             styles = styles if self._context.level.play_area.parts else styles[::-1]
         elif crossing.start < 0 and not visit.first.moment.place:  # A plain jump is seldom of any use in the air.
-            styles = [(Style(), False), *sorted(styles, key=lambda style: style[0].technique in (JUMP, WALK))]
+            names = [
+                *(name for name in techniques_for(self._context.feel) if name in (AIR_MOVES, WALL_KICKS)),
+                WALK,
+                JUMP,
+            ]
+            styles = [(Style(name), False) for name in names]
         if crossing.known:
             styles[:0] = [(crossing.known.style, run_up) for run_up in (False, True)]
         return sorted(styles, key=lambda style: jumps_first and style[0].technique == WALK)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from math import log2
+from math import inf, log2
 from typing import NamedTuple
 
 import numpy as np
@@ -54,9 +54,11 @@ class Tally:
 
     attempts: int = 0
     played: int = 0  # those that got as far as their leap
-    failures: float = 0.0  # since it last worked. One that missed by far counts for more.
+    failures: float = 0.0  # since it last worked. They count for more while all have missed by far.
     is_walled: bool = False  # A solid was in the way, and the crossing is no higher than a jump.
     is_shut: bool = False  # A solid that waits for a switch was in the way.
+    nearest: float = inf  # the least miss
+    plans: set[Hashable] = field(default_factory=set)
     best: dict[Visit, list[Try]] = field(default_factory=dict)
 
 

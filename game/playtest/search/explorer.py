@@ -171,7 +171,8 @@ class Explorer:
         else:
             # Another style is no help against a door that is shut.
             part = self.context.level.parts[outcome.blocker] if outcome.blocker >= 0 else None
-            weight = 1 + min(_WORST_MISS, outcome.miss) / WEIGHTS.miss if is_played else 1.0
+            tally.nearest = min(tally.nearest, outcome.miss) if is_played else tally.nearest
+            weight = 1 + min(_WORST_MISS, tally.nearest) / WEIGHTS.miss if is_played else 1.0
             tally.is_walled |= bool(part) and crossing.end >= 0 and crossing.rise < self.context.feel.jump.height
             if part and part.switched_motions and outcome.end == STOPPED:
                 weight = WEIGHTS.shut_door

@@ -39,7 +39,7 @@ class Weights:
     neighbour_failure: float = 0.5
     """At any crossing into the same region. It keeps a roof with many neighbours from taking the whole budget."""
     miss: float = 2.5
-    """A failure counts as one more for each time this many metres that it missed by."""
+    """A failure counts as one more for each time this many metres that the best try has missed by."""
     shut_door: float = 4.0
     """How many failures one counts as, if a solid that waits for a switch was in the way."""
 
@@ -70,7 +70,7 @@ class Weights:
     """For the map, before the bound has said what is worth more."""
     mapping: float = 6.0
     """For floor that nothing depends on."""
-    stubborn: float = 18.0
+    stubborn: float = 24.0
     """For what the bound can't rule out. Each doubling of the effort adds `failure` to this and to `mapping`."""
 
     # The budget, in ticks at 60 a second, and the share of what is left that each stage may use.
