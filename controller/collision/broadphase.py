@@ -197,9 +197,10 @@ class BroadPhase:
             moving = self._within_reach(moving, centre, radius) if moving else []
         else:
             fixed, moving = self._in_tree(centre, radius)
-        for solid in self._followed.values() if self._followed else ():
-            if solid is not ignore:
-                moving += self._copies_near(solid, centre, radius, time, dt)
+        if self._followed:
+            for solid in self._followed.values():
+                if solid is not ignore:
+                    moving += self._copies_near(solid, centre, radius, time, dt)
         members = self.crowd.members
         if len(members) > (ignore in members):
             moving += self._characters_near(centre, radius, time, dt, ignore)

@@ -137,24 +137,20 @@ class Queries:
         both = 0.5 * (apart + radius + self._radius)
         # Cover the previous sphere too, so that two alternating queries don't each ask Bullet again.
         if radius < both < _MAX_GROWTH * max(radius, self._asked):
-            self._asked = max(radius, self._asked)
-            centre, radius = lerp(centre, self._centre, (both - radius) / apart), both
+            asked = max(radius, self._asked)
+            self.start(self.time, lerp(centre, self._centre, (both - radius) / apart), both)
+            self._asked = asked
         else:
-            self._asked = radius
-        self._gather(centre, radius)
+            self.start(self.time, centre, radius)
 
     def start(self, time: float, centre: Vec, radius: float) -> None:
-        """The same as `refresh` and then `cover`, and quicker."""
+        """Ask the broad phase what a sphere touches, and list its pieces. This is `refresh` and `cover` in one."""
         self.time, self._asked = time, radius
-        self._gather(centre, radius)
-
-    def _gather(self, centre: Vec, radius: float) -> None:
-        """Ask the broad phase what a sphere touches, and list the pieces of that."""
         world, radius = self.world, radius + _SPARE_REACH
         self._centre, self._radius = centre, radius
         if self.frame is not IDENTITY:
             centre = self.frame.rotate(centre)
-        fixed, self.movers = world.index.near(centre, radius, self.time, world.dt, self.ignore, self._by_cell)
+        fixed, self.movers = world.index.near(centre, radius, time, world.dt, self.ignore, self._by_cell)
         if self.filter:
             self.refused = list(filterfalse(self.filter, set(map(_FIRST, chain(fixed, self.movers)))))
             if refused := set(self.refused):
@@ -162,8 +158,13 @@ class Queries:
                 self.movers = [mover for mover in self.movers if mover[0] not in refused]
         self.patches = []
         listed, pieces, solids = self._last_fixed
-        if fixed is listed and all(map(_ENABLED, solids)):
-            self.pieces = pieces.copy()
+        if fixed is not listed and fixed == listed:  # On open ground, the next cell has the same pieces.
+            listed, _, _ = self._last_fixed = fixed, pieces, solids
+        for solid in solids:  # This is quicker than `all`, and than the property.
+            if not solid._enabled:
+                listed = None
+        if fixed is listed:
+            self.pieces = pieces.copy() if self.movers else pieces
         else:
             self._list_fixed(fixed, centre, radius)
         for solid, offset in self.movers:
@@ -314,8 +315,10 @@ class Queries:
 
     def open_floor(self, x: float, y: float, floor: float, collider: Collider) -> Piece | None:
         """The piece whose level top is at this height under a point, if a capsule there touches nothing else."""
-        low, high, radius = collider
-        self.cover((x, y, floor + 0.5 * (low + high)), 0.5 * (high - low) + radius + SKIN)
+        low, high, radius = collider.low, collider.high, collider.radius  # A named tuple is slow to unpack.
+        centre, reach = (x, y, floor + 0.5 * (low + high)), 0.5 * (high - low) + radius + SKIN
+        if dist(centre, self._centre) + reach > self._radius:  # This is in nearly every tick, and calls are slow.
+            self.cover(centre, reach)
         x0, x1, y0, y1, head = x - radius, x + radius, y - radius, y + radius, floor + high + radius + SKIN
         found = None
         for p in self.pieces:

@@ -255,7 +255,7 @@ class BoxPiece(Piece):
 
     def drop(self, x: float, y: float, top: float, bottom: float, radius: float) -> Nearest | None:
         """In closed form over a level top, which is what most floors are."""
-        (ox, oy, _), (xx, xy, _), (yx, yy, _), up = self.pose
+        (ox, oy, _), (xx, xy, _), (yx, yy, _), up = self.pose[:]  # A plain tuple is quicker to unpack.
         dx, dy, (a, b, _) = x - ox, y - oy, self.half
         if up[2] == 1.0 and -a <= xx * dx + xy * dy <= a and -b <= yx * dx + yy * dy <= b:
             z = self.z1 + radius

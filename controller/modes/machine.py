@@ -10,10 +10,10 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..motor.body import Body
-from ..motor.motor import Motor
 from ..vec import ZERO, Vec, along, capped, flat, scale, sub, vec
 from .base import EXPIRED, Action, Context, MovementMode
 from .intent import Event, Intent, Mode
+from .walk import Walk
 
 Memory = tuple[str, tuple[str, ...], tuple[Any, ...]]
 """A move's name, the names of its memory's fields, and their values."""
@@ -55,7 +55,7 @@ class StateMachine:
     def __init__(self, body: Body, first: MovementMode) -> None:
         self._body = body
         self._actions: dict[str, Action] = {}
-        self.context = Context(Motor(body), body.settings, self._actions, first)
+        self.context = Context(body, self._actions, first)
         self._slots = {TIMERS: _Slot(TIMERS, self.context, "_timers")}
         self.add(first)
 
@@ -84,7 +84,8 @@ class StateMachine:
             return [getattr(a, name) for a in active if getattr(type(a), name) is not getattr(Action, name)]
 
         self._begin_tick, self._act, self._end_tick = hooks("begin_tick"), hooks("act"), hooks("end_tick")
-        self._refill = hooks("on_refill")
+        self._refill, ground = hooks("on_refill"), self._actions.get(Mode.GROUND)
+        self._walk = ground if type(ground) is Walk else None
 
     def begin_tick(self, intent: Intent) -> None:
         context, body = self.context, self._body
@@ -113,21 +114,21 @@ class StateMachine:
 
     def step(self) -> None:
         """Let the actions act and the mode move the body. Each phase may leave the body needing another mode."""
-        context, body = self.context, self._body
-        # `follow_motor` is written out here, since this runs in every tick and calls are slow.
-        if name := context._current.next_mode(context):
+        context, body, walk = self.context, self._body, self._walk
+        # `follow_motor` is written out, since calls are slow. The built-in walk lasts while the body is grounded.
+        if not (body.grounded and context._current is walk) and (name := context._current.next_mode(context)):
             context.change_mode(name)
         stood = body.grounded
         for hook in self._act:
             hook(context)
         if stood and not body.grounded:  # A game's own jump has used the press, and no air jump may use it again.
             context._timers.buffer = EXPIRED
-        if name := context._current.next_mode(context):
+        if not (body.grounded and context._current is walk) and (name := context._current.next_mode(context)):
             context.change_mode(name)
         context._current.step(context)
         if body.landed:
             self._note_landing()
-        if name := context._current.next_mode(context):
+        if not (body.grounded and context._current is walk) and (name := context._current.next_mode(context)):
             context.change_mode(name)
         if self._refill and (body.grounded or body.landed or "refill" in context.allowed):
             for hook in self._refill:

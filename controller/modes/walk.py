@@ -155,4 +155,4 @@ def _wanted_velocity(context: Context) -> Vec:
     if normal[2] < 1 and slope.limit:
         share = degrees(atan(-dot(normal, way) / (normal[2] * (hypot(*way) or 1.0)))) / slope.limit
         speed *= 1 + ((slope.uphill_speed if share > 0 else slope.downhill_speed) - 1) * min(1.0, abs(share))
-    return scale(wish, speed)
+    return (wish[0] * speed, wish[1] * speed, wish[2] * speed)

@@ -176,7 +176,8 @@ class Body:
         self.landed = False
         self.carried = self.pushed = self.inherited = ZERO
         self.support_turns = self.hits = self.move_limits = ()
-        (x, y, z), (low, high, radius) = self.position, self.crouching if self.crouched else self.standing
+        (x, y, z), capsule = self.position, self.crouching if self.crouched else self.standing
+        low, high, radius = capsule.low, capsule.high, capsule.radius  # A named tuple is slow to unpack.
         step = hypot(*self.velocity) * dt
         reach = (step if step < _LONGEST_LOOK else _LONGEST_LOOK) + _SPARE_LOOK
         queries.start(time, (x, y, z + (low + high) / 2), (high - low) / 2 + radius + reach)

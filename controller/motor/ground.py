@@ -59,8 +59,11 @@ def stand_on(body: Body, position: Vec, footing: Footing) -> None:
 
 def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) -> None:
     """Go along the ground, in strides too short to pass through anything."""
-    if _cross_open_floor(body, run, seconds):
-        return
+    if not cross_open_floor(body, run, seconds):
+        take_strides(body, run, seconds, wish)
+
+
+def take_strides(body: Body, run: Vec, seconds: float, wish: Vec) -> None:
     body.walls = ()
     longest = _LONGEST_STRIDE * body.radius
     if _on_a_step(body):
@@ -82,7 +85,7 @@ def move_along_ground(body: Body, run: Vec, seconds: float, wish: Vec = ZERO) ->
     body.velocity = add(along_ground(body, body.run), body.support_velocity)
 
 
-def _cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
+def cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
     """Most ticks stay on one level face, with nothing else in reach. Strides would give the same, at twice the cost."""
     if (
         body.normal[2] != 1.0
@@ -101,7 +104,8 @@ def _cross_open_floor(body: Body, run: Vec, seconds: float) -> bool:
     if piece is None or piece.solid.id != body.support_id or piece.offset != body.support_offset:
         return False
     body.position, body.foothold = (x, y, piece.z1 + SKIN), (x, y, piece.z1)
-    body.velocity = add(body.run, body.support_velocity)
+    own, carry = body.run, body.support_velocity
+    body.velocity = (own[0] + carry[0], own[1] + carry[1], own[2] + carry[2])
     return True
 
 
@@ -182,7 +186,14 @@ def _is_futile(body: Body, move: Vec, end: Stride) -> bool:
     if end.footing or headway > _GOOD_HEADWAY * dot(move, move):
         return headway < _NO_HEADWAY * dot(move, move)
     # The wall turned the body aside and off its footing. In a hollow, it would only drop back to where it was.
-    return headway <= 0 or _wedge_at(body, end.position, _HOLLOW_GAP) is not None
+    return headway <= 0 or _wedge_at(body, end.position, _HOLLOW_GAP) is not None or _drops_back(body, move, end)
+
+
+def _drops_back(body: Body, move: Vec, end: Stride) -> bool:
+    """Whether a short fall from the end of a stride would set the body down no further on than it began."""
+    x, y, z = fallen = slide(body, end.position, (0.0, 0.0, -_HOLLOW_GAP))[0]
+    behind = dot(sub(fallen, body.position), move) <= 0
+    return behind and footing_under(body, x, y, z + _HOLLOW_GAP, z - _HOLLOW_GAP, walking=False) is not None
 
 
 def _wedge_at(body: Body, position: Vec, within: float) -> Footing | None:

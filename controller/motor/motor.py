@@ -14,7 +14,7 @@ from .airborne import AirMove, clip_kept_velocity, fall, is_riser, mount_step, m
 from .body import NO_SUPPORT, Body
 from .depenetrate import escape
 from .footing import Footing, footing_under, open_ground
-from .ground import along_ground, move_along_ground, on_surface, stand_on, walls_within
+from .ground import along_ground, cross_open_floor, move_along_ground, on_surface, stand_on, take_strides, walls_within
 from .ride import turned_between
 from .slide import slide
 
@@ -293,7 +293,8 @@ class Motor:
             most = max(body.settings.move.max_speed, length(carry))
             mean, final = (sub(capped(add(velocity, carry), most), carry) for velocity in (mean, final))
         body.run = final
-        move_along_ground(body, mean, body.dt, wish)
+        if not cross_open_floor(body, mean, body.dt):
+            take_strides(body, mean, body.dt, wish)
         return final
 
     def take_off(self, velocity: Vec) -> None:

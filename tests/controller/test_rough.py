@@ -142,6 +142,14 @@ def test_pushing_into_a_hollow_of_jagged_ground_never_nudges_the_body_to_and_fro
     assert (velocities[1:] * velocities[:-1]).sum(1).min() > -1e-3
 
 
+def test_a_corner_that_turns_the_body_off_its_footing_does_not_drop_it_back_again_and_again():
+    rng = Random(21)
+    cell, depth = rng.choice((0.5, 1, 1)), rng.choice((0.6, 1, 1.6))
+    rig = Rig(heights(lambda x, y: -depth * rng.random(), 8, cell), at=(-0.9546, 1.0405, -0.56), settle=0.1)
+    rig.play(1, (0, 0.5), 34.529)
+    assert rig.play(0.5, (0, 0.5), 34.529).still
+
+
 @pytest.mark.parametrize("rate", [30, 240])
 def test_a_slope_on_top_of_a_high_riser_is_no_step_at_any_speed(rate):
     rig = Rig(section((-9, 0), (2, 0), (2, 0.38), (6, 3.5)), rate=rate, move__speed=12)
