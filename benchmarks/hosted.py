@@ -44,15 +44,24 @@ def _restoring(distant: int) -> Tick:
     return tick
 
 
-def _on_a_height_field(cell: float) -> tuple[float, float]:
-    """The seconds that it takes to make a character on 2,049 by 2,049 heights, and its longest tick."""
+def _on_a_height_field(cell: float, *, late: bool) -> tuple[float, float]:
+    """The seconds that it takes to make a character on 2,049 by 2,049 heights, and its longest tick.
+
+    A `late` field is attached after the character is made.
+    """
     image = PNMImage(2049, 2049, 1, 65535)
     image.perlin_noise_fill(StackedPerlinNoise2(0.1, 0.1, 2, 4, 0.5, 256, 1))
     bullet = bullet_world_of(BulletHeightfieldShape(image, 4, Z_up), 0)
-    NodePath(bullet.get_rigid_body(0)).set_scale(cell, cell, 1)
+    field = bullet.get_rigid_body(0)
+    NodePath(field).set_scale(cell, cell, 1)
+    bullet.remove(field)
+    if not late:
+        bullet.attach(field)
     world, began = World(bullet), process_time()
     hero = Character(world, (0, 0, 3))
     made = process_time() - began
+    if late:
+        bullet.attach(field)
 
     def tick() -> None:
         world.step(DT)
@@ -86,9 +95,10 @@ def main() -> None:
     report("A restore and a tick, with 1,000 distant bodies / 0", ours, theirs, 1.2)
     report("The longest tick among 200 moving bodies / a frame", _among_moving_bodies(), DT, 1, "ms", 1e-3)
     for cell in 1.0, 0.1:
-        made, longest = _on_a_height_field(cell)
+        made, longest = _on_a_height_field(cell, late=False)
         report(f"The longest tick on {cell:g} m height cells / a frame", longest, DT, 1, "ms", 1e-3)
         print(f"    Making the character, which reads the field, took {1000 * made:.0f} ms.")
+        report("    The same, attached later", _on_a_height_field(cell, late=True)[1], DT, 1, "ms", 1e-3)
 
 
 if __name__ == "__main__":

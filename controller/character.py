@@ -12,7 +12,7 @@ from .collision.queries import TOUCH, Queries, distinct
 from .collision.sensor import Hit, hit_of
 from .collision.solid import LiveSolid, Solid
 from .collision.world import World
-from .geometry.pose import default_frame, tilted_frame, upright_frame
+from .geometry.pose import IDENTITY, default_frame, tilted_frame, upright_frame
 from .modes.base import Action
 from .modes.built_in import built_in
 from .modes.intent import Event, Intent, Mode
@@ -26,7 +26,7 @@ from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
 from .state import State
-from .vec import ZERO, Vec, add, dot, finite_vec, flat, length, scale, sub, vec
+from .vec import ZERO, Vec, Z, add, along, dot, finite_vec, flat, length, scale, sub, vec
 
 _SAME_SURFACE = 0.99  # Two contacts with one solid whose normals have a higher dot product count as one.
 _LEAST_HIT = 1.0  # In newton-seconds. A smaller impulse is no event.
@@ -105,6 +105,8 @@ class Character:
         _check_intent(intent)
         self._stepped_at, self.wrap_shift = world.ticks, ZERO
         body.wind = ZERO if self._wind is ZERO else self._queries.frame.unrotate(self._wind)
+        if world.host:
+            world.host.look_out(self.solid, body.radius, self._middle)
         body.begin_tick()
         machine.begin_tick(intent)
         if self._mass or (self._queries.movers and (world.host or len(world.index.crowd.members) > 1)):
@@ -119,6 +121,9 @@ class Character:
         if self._mass:
             self._mass.after_tick(self._context.wish)
         return tuple(self._context.events)
+
+    def _middle(self) -> Vec:
+        return self._queries.frame.rotate(along(self._body.position, Z, self.height / 2))
 
     def _move_among_others(self) -> None:
         """Ride and step, where characters may stand on the body's head or light rigid bodies may be in its way."""
@@ -307,7 +312,8 @@ class Character:
     @property
     def position(self) -> Vec:
         """The lowest point of the standing capsule."""
-        return self._queries.frame.rotate(self._body.position)
+        frame, (x, y, z) = self._queries.frame, self._body.position
+        return (x + 0.0, y + 0.0, z + 0.0) if frame is IDENTITY else frame.rotate((x, y, z))
 
     @property
     def velocity(self) -> Vec:

@@ -8,7 +8,7 @@ to it as its gravity, so they are limited forces, and joints and stacks react to
 from __future__ import annotations
 
 from collections import deque
-from math import inf
+from math import dist, inf
 from sys import float_info
 
 from panda3d.bullet import BulletCapsuleShape, BulletRigidBodyNode, Z_up
@@ -58,6 +58,9 @@ class Mass:
         self._ignore_refused()
         if not self._solid.enabled or all(solid.mass == inf for solid, _ in body.queries.movers):
             return {}
+        for solid in self._host.passing.get(self._solid, ()):
+            if solid.mass < inf and solid.id != body.support_id:
+                self._stop_short(solid)
         impulses, velocity, met = {}, body.velocity, set()
         for contact in body.queries.contacts(body.position, body.collider, _BULLETS_REACH):
             solid, node, normal = contact.solid, contact.solid.owner, contact.normal
@@ -75,6 +78,31 @@ class Mass:
                 velocity = along(velocity, impulse, 1 / self._kilograms)
                 node.apply_central_impulse(-LVector3f(*frame.rotate(impulse)))
         return impulses
+
+    def _stop_short(self, solid: Solid) -> None:
+        """Put a dynamic body that has flown through the character's axis back to where it first touched."""
+        body, queries, node = self._body, self._body.queries, solid.owner
+        assert isinstance(node, BulletRigidBodyNode)
+        start, end = body.time - body.dt, body.time
+        speed = dist(solid.pose_at(start).origin, solid.pose_at(end).origin) / body.dt
+        time, touch = start, None
+        while speed and time < end:
+            queries.refresh(time)
+            touch = self._contact_with(solid, body.radius)
+            if touch and touch.gap < _BULLETS_REACH / 2:
+                break
+            time, touch = time + (touch.gap if touch else body.radius) / speed, None
+        queries.refresh(end)
+        way = queries.frame.unrotate(vec(node.get_linear_velocity()))
+        if touch and dot(way, touch.normal) > _SLOWEST_HIT:
+            last = self._contact_with(solid, _BULLETS_REACH)
+            if not last or dot(way, last.normal) <= _SLOWEST_HIT or last.gap < -body.radius:
+                self._host.body_of(node).tracker.stop_at(time)
+                queries.refresh(end)
+
+    def _contact_with(self, solid: Solid, within: float) -> Contact | None:
+        contacts = self._body.queries.contacts(self._body.position, self._body.collider, within)
+        return next((contact for contact in contacts if contact.solid is solid), None)
 
     def _ignore_refused(self) -> None:
         """Keep the rigid body from touching what the character passes through."""

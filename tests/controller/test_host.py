@@ -25,6 +25,7 @@ from panda3d.core import (
 from pytest import approx
 
 from controller import Box, Character, Event, Intent, Mode, Pose, Sensor, State, World
+from controller.collision.hosting import shapes
 
 from .rig import JUMP, RADIUS, SPEED, Rig, box, floor, heights, section, stairs
 
@@ -249,6 +250,32 @@ def test_meshes_height_fields_planes_and_cylinders_are_ground(game, shape):
     assert run.speeds == approx(SPEED, rel=0.1)
     rig.play(0.2)
     assert rig.play(0.5, jump=True).rise == approx(JUMP, abs=0.01)
+
+
+@pytest.mark.parametrize(("axis", "hpr"), [(b.Z_up, (20, 0, 0)), (b.Y_up, (0, 90, 0)), (b.X_up, (0, 0, -90))])
+@pytest.mark.parametrize(("diamonds", "scale"), [(False, (1, 0.7, 0.8)), (True, 0.5), (True, 0.2)])
+def test_a_large_height_field_that_comes_later_is_the_same_without_being_read(
+    game, monkeypatch, axis, hpr, diamonds, scale
+):
+    late = World(game.bullet)
+    Character(late, (0, 0, 500))
+    image = PNMImage(300, 241, 1, 65535)
+    image.perlin_noise_fill(0.01, 0.01, 256, 1)
+    shape = b.BulletHeightfieldShape(image, 1.5, axis)
+    shape.set_use_diamond_subdivision(diamonds)
+    path = game.add(shape, scale=scale)
+    path.set_hpr(*hpr)
+    early = World(game.bullet)
+    early.refresh(path)
+    game.bullet.do_physics(1 / 60, 0)
+    monkeypatch.setattr(shapes, "_records", lambda shape: pytest.fail("the field was read"))
+    half = [149.5, 120]
+    half.insert(axis, 0)
+    for share in 0.01, 0.37, 0.999, -0.999:
+        x, y, _ = game.scene.get_relative_point(path, tuple(share * k for k in half))
+        wanted, found = (Sensor(world).ray((x, y, 1), (0, 0, -2)) for world in (early, late))
+        assert found.point == approx(wanted.point, abs=1e-4)
+        assert found.normal == approx(wanted.normal, abs=3e-3)
 
 
 def test_a_plain_mesh_has_exact_stairs_and_walls(game):

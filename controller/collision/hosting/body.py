@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
 from math import dist, inf
 from warnings import warn
 
 from panda3d.bullet import BulletBodyNode, BulletRigidBodyNode, BulletWorld
-from panda3d.core import LPoint3f, NodePath
+from panda3d.core import NodePath
 
 from ...geometry.pose import IDENTITY, Pose
 from ...geometry.shapes import Mesh
@@ -18,7 +17,7 @@ from ..scene import Array, pose_of
 from ..solid import CollisionShape, LiveSolid, Solid
 from ..water import Volume
 from .fallback import FallbackShape
-from .shapes import exact_shape, placed_shapes
+from .shapes import exact_shape, placed_shapes, sounded_shape
 from .tracker import Tracker
 
 _SET_BY_THE_GAME = (
@@ -31,6 +30,7 @@ _SET_BY_THE_GAME = (
     "ease_past",
     "enabled",
 )
+_BULGE = 0.14  # The arc of the largest turn that is followed strays from its chord by this share of it.
 _MOST_COMPARED = 8  # With more shapes than this, only a change in their number is noticed.
 _SAME_SCALE = (
     1e-4  # Bullet writes a moving body's transform back in single precision, which changes its scale a little.
@@ -65,12 +65,25 @@ class HostBody:
 
     def solids_near(self, centre: Vec, radius: float) -> list[Solid]:
         """Call it whenever the game's world says that the body is near."""
-        self.catch_up()
+        self.catch_up(hurried=True)
         if len(self.solids) == 1:
             return self.solids
         local = self.tracker.latest().unapply(centre)
         pairs = zip(self.solids, self._locals, strict=True)
         return [solid for solid, pose in pairs if dist(pose.origin, local) < radius + length(solid.shape.extent)]
+
+    def solids_passing(self, before: Pose, centre: Vec, radius: float) -> list[Solid]:
+        """Those that may meet a sphere on the way from an earlier pose. If there are any, that move is followed."""
+        self.catch_up(hurried=True)
+        start, end, found = before.unapply(centre), self.tracker.latest().unapply(centre), []
+        reach = radius + _BULGE * dist(start, end) * (before[1:] != self.tracker.latest()[1:])
+        for solid, pose in zip(self.solids, self._locals, strict=True):
+            spans = zip(pose.unapply(start), pose.unapply(end), solid.shape.extent, strict=True)
+            if all(min(a, b) < half + reach and max(a, b) > -half - reach for a, b, half in spans):
+                found.append(solid)
+        if found:
+            self.tracker.follow_from(before)
+        return found
 
     def _is_attached(self) -> bool:
         return self._found_at == self._clock.ticks or self.node in self._bullet.get_rigid_bodies()
@@ -79,8 +92,8 @@ class HostBody:
         count = self.node.get_num_shapes()
         return self.node.get_shapes() if count <= _MOST_COMPARED else count
 
-    def catch_up(self) -> None:
-        """Once a tick, look for changes."""
+    def catch_up(self, *, hurried: bool = False) -> None:
+        """Once a tick, look for changes. Within a tick it is `hurried`, and reads no large height field."""
         if self._found_at == self._clock.ticks:
             return
         self._found_at = self._clock.ticks
@@ -92,18 +105,18 @@ class HostBody:
         )
         self._sized_for = tracker.transform
         if resized or self._signature() != self._shapes:
-            self.read_shapes()
+            self.read_shapes(hurried=hurried)
         climbable = node.has_tag("climbable")
         mass = inf if node.is_kinematic() else _mass_of(node) or inf
         for solid in self.solids:
             solid.climbable, solid.mass = climbable, mass
 
-    def read_shapes(self) -> None:
+    def read_shapes(self, *, hurried: bool = False) -> None:
         """Make the solids anew. They keep the surface that the game gave the old ones."""
         old = self.solids[0] if self.solids else None
         self.release()
         self._shapes, self._size = self._signature(), vec(self._path.get_net_transform().get_scale())
-        for shape, local in self._parts():
+        for shape, local in self._parts(hurried):
             motion = self.tracker if local == IDENTITY else _Offset(self.tracker, local)
             shape = Volume(shape) if self.is_water else shape
             solid = self._index.create(LiveSolid, shape, motion, self.node.has_tag("climbable"), self.node, "hosted")
@@ -120,14 +133,14 @@ class HostBody:
                 self._index.remove(solid)
         self.solids, self._locals = [], []
 
-    def _parts(self) -> list[tuple[CollisionShape, Pose]]:
+    def _parts(self, hurried: bool) -> list[tuple[CollisionShape, Pose]]:
         node, parts = self.node, []
         if self.handed_over is not None:
             return [(Mesh(self.handed_over * self._size), IDENTITY)]
         for shape, transform in placed_shapes(node):
             local = pose_of(transform)
-            ray = partial(self._ray, self.tracker.latest().holding(local))
-            exact = exact_shape(shape, self._size, ray, dynamic=_mass_of(node) > 0)
+            exact = sounded_shape(shape, self._size) if hurried else None
+            exact = exact or exact_shape(shape, self._size, dynamic=_mass_of(node) > 0)
             if exact is None and self.is_water:
                 raise ValueError(f"the water {node.name!r} has a {type(shape).__name__}; use a simpler shape")
             if exact is None:
@@ -140,10 +153,6 @@ class HostBody:
                 return [(FallbackShape(self._bullet, node, self.tracker.latest), IDENTITY)]
             parts.append((exact[0], local.holding(exact[1])))
         return parts
-
-    def _ray(self, frame: Pose, start: Vec, end: Vec) -> float | None:
-        hits = self._bullet.ray_test_all(LPoint3f(*frame.apply(start)), LPoint3f(*frame.apply(end))).get_hits()
-        return min((hit.get_hit_fraction() for hit in hits if hit.get_node() == self.node), default=None)
 
 
 class _Offset:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from math import dist, inf
+from math import dist
 
 from panda3d.bullet import (
     BulletBodyNode,
@@ -15,7 +15,7 @@ from panda3d.bullet import (
     BulletTriangleMeshShape,
     BulletWorld,
 )
-from panda3d.core import BitMask32, BoundingSphere, ConfigVariable, LPoint3f, NodePath, PandaNode
+from panda3d.core import BitMask32, ConfigVariable, LPoint3f, NodePath, PandaNode
 
 from ...vec import Vec, length, vec
 from ..broadphase import BroadPhase
@@ -25,12 +25,14 @@ from ..solid import Solid
 from ..water import Waters
 from .body import HostBody, is_water
 from .mirror import mirror_of
+from .traffic import Traffic, size_of
 
 _FIRST_CLEAR_OUT = 256  # Bodies that have left the game's world are looked for once this many are known.
 _CROWDED_TEST = 100  # A test with more contacts than this has met a fine mesh.
 _BODIES_FOR_A_CONTACT = 2  # Bounding this many bodies, once a tick, costs about what each contact does in every test.
 _WATER_REACH = 0.02  # Water is looked for this far round a point.
 _RESTING_GAP = 0.1  # A body that rests on a solid is no further from it than this.
+_LONGEST_SAFE_MOVE = 1.5  # In a character's radii. A slower body is seen near it before it can get past its axis.
 _MANY_SHAPES = 64  # A body with more shapes than this is slow to read.
 
 
@@ -59,6 +61,9 @@ class Host:
         self._bounded_at: int | None = None
         self._rewound_at: int | None = None
         self._listing_at: int | None = None
+        self._traffic = Traffic(clock, bullet, self._own_nodes)
+        self.passing: dict[Solid | None, list[Solid]] = {}
+        """For a character's solid: the fast ones that may meet it in this tick, even if they end far from it."""
 
     def _solids_near(self, centre: Vec, radius: float, viewer: Solid | None) -> list[Solid]:
         """The solids of the bodies near a sphere. `viewer` is that of the character that asks, if one does."""
@@ -69,10 +74,20 @@ class Host:
             elif not self._waters.any:
                 self._waters.any = node.has_tag("water")
         solids = []
-        for node in self._allowed(nodes, self._node_of.get(viewer) if viewer and viewer.enabled else None):
+        for node in self._allowed(nodes, viewer):
             body = self._recent[node] = self.body_of(node)
             solids += body.solids_near(centre, radius)
+        if viewer in self.passing:
+            solids += [solid for solid in self.passing[viewer] if solid not in solids]
         return solids
+
+    def look_out(self, viewer: Solid, radius: float, middle: Callable[[], Vec]) -> None:
+        """Find what is `passing` a character, at the start of its tick."""
+        for node, before, end, within in self._traffic.passages(_LONGEST_SAFE_MOVE * radius):
+            centre, reach = middle(), max(viewer.shape.extent)
+            if dist(end, centre) < within + reach and node.get_collision_response() and self._allowed([node], viewer):
+                body = self._recent[node] = self.body_of(node)
+                self.passing.setdefault(viewer, []).extend(body.solids_passing(before, centre, reach))
 
     def _water_near(self, point: Vec) -> list[Solid]:
         nodes = [n for n in self._nodes_near(point, _WATER_REACH) if isinstance(n, BulletBodyNode) and is_water(n)]
@@ -95,12 +110,10 @@ class Host:
             found.update((node, None) for node, middle, size in spheres if dist(middle, centre) < radius + size)
         return found
 
-    def _allowed(self, nodes: list[BulletRigidBodyNode], own: PandaNode | None) -> list[BulletRigidBodyNode]:
-        """The nodes that the game's filter lets a character collide with.
-
-        `own` is the character's rigid body. A character with none is filtered by `mask`.
-        """
+    def _allowed(self, nodes: list[BulletRigidBodyNode], viewer: Solid | None) -> list[BulletRigidBodyNode]:
+        """The nodes that the game's filter lets a character collide with. With no rigid body, it goes by `mask`."""
         bullet, mask = self.bullet, self.mask
+        own = self._node_of.get(viewer) if viewer and viewer.enabled else None
         if own is not None:
             return [node for node in nodes if bullet.filter_test(own, node)]
         if self._algorithm == "callback" and nodes:
@@ -138,6 +151,7 @@ class Host:
 
     def read_ahead(self) -> None:
         """Read the shapes that are slow to read, so that the tick which first meets one doesn't have to."""
+        self._traffic.list_bodies()
         count = self.bullet.get_num_rigid_bodies() - len(self._own_nodes)
         if count != self._read_ahead_of:
             self._read_ahead_of = count
@@ -157,7 +171,7 @@ class Host:
 
     def begin_tick(self) -> None:
         """The game's next physics step comes before the world's, so the mirrors go to where they will be by then."""
-        self._recent = {}
+        self._recent, self.passing = {}, {}
         self._pose_mirrors()
         free_transforms()
 
@@ -167,7 +181,8 @@ class Host:
 
     def forget_poses(self) -> None:
         """The bodies that are near are taken as they are now. Any other is, when it is next met."""
-        self._rewound_at, self._bounded_at = self._clock.ticks, None
+        self._rewound_at, self._bounded_at, self.passing = self._clock.ticks, None, {}
+        self._traffic.forget_poses()
         self._pose_mirrors()
         for body in self._recent.values():
             body.tracker.reset()
@@ -235,8 +250,4 @@ class Host:
 
 
 def _sphere_of(node: BulletBodyNode) -> tuple[PandaNode, Vec, float]:
-    bounds: BoundingSphere = node.get_shape_bounds()
-    if bounds.is_empty() or bounds.is_infinite():
-        return node, (0.0, 0.0, 0.0), inf if bounds.is_infinite() else -inf
-    origin = NodePath.any_path(node).get_net_transform().get_pos()
-    return node, vec(origin), bounds.get_radius() + bounds.get_center().length()
+    return node, vec(NodePath.any_path(node).get_net_transform().get_pos()), size_of(node)

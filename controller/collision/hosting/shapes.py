@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import struct
 from collections import Counter
-from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
@@ -22,14 +21,14 @@ from ...geometry.shapes import Box, Capsule, Cylinder, Hull, Mesh, Sphere
 from ...vec import ZERO, Vec, X, Y, Z, scale, unit, vec
 from ..scene import half_space
 from ..solid import CollisionShape
+from .sounding import SoundedField, Sounder
 
 Array = NDArray[np.float64]
-Ray = Callable[[Vec, Vec], float | None]
-"""Asks Bullet where a line between two points in the shape's coordinates meets it, as a share of the line."""
 
 _BAM_MAJOR_VERSION = 6
 _LAST_TYPE = b"\x0e\x00ReferenceCount"
 _TURNS = (Pose(ZERO, Y, Z, X), Pose(ZERO, Z, X, Y), IDENTITY)  # Each takes Z to one of Bullet's up axes.
+_MOST_CELLS_IN_A_TICK = 256**2  # A height field of this size is read in about 3 ms.
 _NOWHERE = LPoint3f(-(2.0**21), 2.0**22, -(2.0**23))  # No shape of a game's own is placed here.
 _DIAMOND_ROWS = 32  # A height field is searched this many rows at a time for a cell that shows how it is cut.
 _CLEAR_DIFFERENCE = 0.01  # Such a cell's middle is this much higher for one cut, which is far more than rounding.
@@ -66,19 +65,34 @@ def placed_shapes(node: bullet.BulletBodyNode) -> list[tuple[bullet.BulletShape,
     return [placed[at] for at in sorted(placed)]
 
 
-def exact_shape(shape: bullet.BulletShape, size: Vec, ray: Ray, *, dynamic: bool) -> tuple[CollisionShape, Pose] | None:
+def exact_shape(shape: bullet.BulletShape, size: Vec, *, dynamic: bool) -> tuple[CollisionShape, Pose] | None:
     """The exact shape, and its pose within Bullet's. None if there is no such shape, or the record can't be read.
 
     Bullet pads a hull or a cone by its margin. That is left out, so that feet rest on what is drawn, unless the body
     is `dynamic`: a character that stood in its padding would push it away for ever.
     """
     try:
-        return _convert(shape, size, ray, shape.get_margin() if dynamic else 0.0)
+        return _convert(shape, size, shape.get_margin() if dynamic else 0.0)
     except (ValueError, IndexError, struct.error):
         return None
 
 
-def _convert(shape: bullet.BulletShape, size: Vec, ray: Ray, margin: float) -> tuple[CollisionShape, Pose] | None:
+def sounded_shape(shape: bullet.BulletShape, size: Vec) -> tuple[CollisionShape, Pose] | None:
+    """Like `exact_shape`, for a height field that is too large to read within a tick. None for anything else."""
+    if not isinstance(shape, bullet.BulletHeightfieldShape):
+        return None
+    sounder, fitting = Sounder(shape, size), []
+    for axis in range(3):
+        sounder.axis = axis
+        if grid := sounder.grid():
+            fitting.append((axis, grid))
+    if len(fitting) != 1:
+        return None
+    sounder.axis, (columns, rows) = fitting[0]
+    return (SoundedField(sounder, columns, rows), sounder.turn) if columns * rows > _MOST_CELLS_IN_A_TICK else None
+
+
+def _convert(shape: bullet.BulletShape, size: Vec, margin: float) -> tuple[CollisionShape, Pose] | None:
     match shape:
         case bullet.BulletBoxShape():
             return Box(scale(vec(shape.get_half_extents_with_margin()), 2)), IDENTITY
@@ -102,7 +116,7 @@ def _convert(shape: bullet.BulletShape, size: Vec, ray: Ray, margin: float) -> t
         case bullet.BulletTriangleMeshShape():
             return Mesh(_mesh_triangles(shape) * size), IDENTITY
         case bullet.BulletHeightfieldShape():
-            return _height_field(shape, size, ray)
+            return _height_field(shape, size)
     return None
 
 
@@ -167,21 +181,22 @@ def _mesh_triangles(shape: bullet.BulletShape) -> Array:
     return np.concatenate(parts).astype(np.float64)
 
 
-def _height_field(shape: bullet.BulletShape, size: Vec, ray: Ray) -> tuple[CollisionShape, Pose]:
+def _height_field(shape: bullet.BulletHeightfieldShape, size: Vec) -> tuple[CollisionShape, Pose]:
     """A field may have millions of heights, so they stay in the record, and are scaled when they are used."""
     record = _records(shape)[0]
     start = record.index(_LAST_TYPE) + len(_LAST_TYPE) + 3
     _, axis, top, columns, rows = struct.unpack_from("<fBfii", record, start)
     heights = np.frombuffer(record, "<f4", offset=start + 17).reshape(rows, columns).T
-    first, second = (k for k in range(3) if k != axis)
-    # With Y up, Bullet's grid and its heights make a left-handed set. Turning the field over makes it a rotation.
-    turn, rise = (Pose(ZERO, X, Z, scale(Y, -1)), -size[axis]) if axis == 1 else (_TURNS[axis], size[axis])
-    field = HeightField(heights, (size[first], size[second], rise), top / 2)
-    field.diamonds = _has_diamonds(field, turn, ray)
-    return field, turn
+    sounder = Sounder(shape, size)
+    sounder.axis = axis
+    width, depth = sounder.cell
+    field = HeightField(heights, (width, depth, -size[axis] if axis == 1 else size[axis]), top / 2)
+    sounder.reach = field.extent[2] + 1  # A short ray is more exact.
+    field.diamonds = _has_diamonds(field, sounder)
+    return field, sounder.turn
 
 
-def _has_diamonds(field: HeightField, turn: Pose, ray: Ray) -> bool:
+def _has_diamonds(field: HeightField, sounder: Sounder) -> bool:
     """Whether a height field uses diamond subdivision, which its record doesn't say.
 
     It finds a cell in which the choice matters, and asks Bullet how high the middle of that cell is.
@@ -198,6 +213,5 @@ def _has_diamonds(field: HeightField, turn: Pose, ray: Ray) -> bool:
         if abs(best[0]) > _CLEAR_DIFFERENCE:
             break
     difference, i, j, middle = best
-    (x, y), reach = field.place_of(i + 0.5, j + 0.5), 2 * abs(difference) + 1
-    share = ray(turn.apply(vec((x, y, middle + reach))), turn.apply(vec((x, y, middle - reach))))
-    return share is not None and bool((share < 0.5) == (difference > 0))
+    height = sounder.height(i + 0.5 - field.columns / 2, j + 0.5 - field.rows / 2)
+    return height is not None and bool((height > middle) == (difference > 0))

@@ -14,12 +14,16 @@ from ...vec import ZERO, Vec, add, along, cross, dot, scale, sub
 from ..clock import Clock
 from ..scene import pose_of
 
-_HISTORY = 0.25  # In seconds. An uneven motion is averaged over this long.
-_LONGEST_SURPRISE = 1.0  # A body that goes this much further in a tick than its speed explains was teleported.
+HISTORY = 0.25  # In seconds. An uneven motion is averaged over this long.
+LONGEST_SURPRISE = 1.0  # A body that goes this much further in a tick than its speed explains was teleported.
 _LARGEST_TURN = cos(radians(60))  # So was one that turns further than this.
 _UNEVEN = 0.1  # A move that differs from the moves on both sides of it by this share belongs to a frame, not a tick.
 _LATE = 1.5  # A wait between two moves that is this many times as long as expected is no rounding error.
 _QUICKEST_START = 10.0  # In m/s. A body that goes from rest to this in one tick was nudged, and has no such speed.
+
+
+def turned_too_far(before: Pose, after: Pose) -> bool:
+    return min(dot(before.x, after.x), dot(before.y, after.y)) < _LARGEST_TURN
 
 
 class Tracker:
@@ -44,7 +48,7 @@ class Tracker:
         elif self._seen != clock.now:
             transform, followed = self._path.get_net_transform(), abs(clock.now - clock.dt - self._seen) < 1e-9
             self._before, self._seen = self._now, clock.now
-            while self._moves and self._moves[0][0] < clock.now - _HISTORY:
+            while self._moves and self._moves[0][0] < clock.now - HISTORY:
                 self._moves.popleft()
             if transform != self.transform:
                 self.transform, self._now = transform, pose_of(transform)
@@ -53,6 +57,18 @@ class Tracker:
                 else:
                     self.reset()
         return self._now
+
+    def follow_from(self, before: Pose) -> None:
+        """The body has come from this pose in this tick. It may not have been near then, or have seemed to teleport."""
+        now, clock = self.latest(), self._clock
+        if self._before is now:
+            self._before, self._moves = before, deque([(clock.now - clock.dt, before), (clock.now, now)])
+
+    def stop_at(self, time: float) -> None:
+        """Put the body back to where it was at a time in this tick."""
+        origin = self(time).origin
+        self._path.set_pos(NodePath(), *origin)
+        self.reset()
 
     def __call__(self, time: float) -> Pose:
         clock, now = self._clock, self.latest()
@@ -65,8 +81,7 @@ class Tracker:
         if len(self._moves) > 1:
             (start, first), (end, last) = self._moves[0], self._moves[-1]
             expected = 2 * dist(first.origin, last.origin) / (end - start) * (self._seen - end)
-        turned = min(dot(before.x, now.x), dot(before.y, now.y)) < _LARGEST_TURN
-        return turned or dist(before.origin, now.origin) > _LONGEST_SURPRISE + expected
+        return turned_too_far(before, now) or dist(before.origin, now.origin) > LONGEST_SURPRISE + expected
 
     def steady_velocity(self, point: Vec) -> Vec | None:
         """The velocity at a point, where the last tick's move doesn't give it. Otherwise None.
