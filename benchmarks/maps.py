@@ -78,7 +78,17 @@ def row(path: Path, args: Namespace, mountain: Level, out: Path) -> list[str]:
     cells = [path.stem, f"{triangles:,}", error or f"{seconds:.1f} s", f"{1e6 * ours:.0f} µs ({ours / theirs:.1f})"]
     if not args.time_limit:
         return [*cells, "not playtested", "", ""]
-    options = ("--only", "goal", "--time-limit", args.time_limit, "--config", args.config, "--out", out / path.stem)
+    options: tuple[object, ...] = (
+        "--only",
+        "goal",
+        "--time-limit",
+        args.time_limit,
+        "--config",
+        args.config,
+        "--out",
+        out / path.stem,
+    )
+    options += ("--cores", args.cores) if args.cores else ()
     report = out / path.stem / "report.json"
     seconds, error = timed("playtest", path, *options)
     if not report.exists():
@@ -94,6 +104,7 @@ def main() -> None:
     parser.add_argument("--match", default="*.map", metavar="PATTERN", help="which of its files, such as 'e1m*.map'")
     parser.add_argument("--config", type=Path, default=ROOT / "config.toml", metavar="FILE")
     parser.add_argument("--time-limit", type=float, default=300, metavar="SECONDS", help="0 leaves the playtest out")
+    parser.add_argument("--cores", type=int, metavar="N", help="for the playtest (default: all)")
     parser.add_argument("--out", type=Path, metavar="DIR", help="a new folder for the screenshots and the reports")
     args = parser.parse_args()
     if args.out and args.out.exists():
