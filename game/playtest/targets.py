@@ -38,6 +38,12 @@ class Target(NamedTuple):
         one = self.influence
         return self.kind == GATE or bool(one and (one.leads_to or one.upward or one.speed))
 
+    @property
+    def is_plate(self) -> bool:
+        return bool(
+            self.influence and self.influence.sets and isinstance(self.source, Part) and self.source.finish.collide
+        )
+
     def is_touched(self, progress: Progress, gate: int) -> bool:
         """Whether a run that has ended so has touched this marker."""
         if self.kind == GOAL:

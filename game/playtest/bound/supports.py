@@ -82,6 +82,8 @@ def supports_in(
     for number, (source, influence) in enumerate(things):
         upward, speed = (influence.upward, influence.speed) if influence else (0.0, 0.0)
         lifts = bool(upward or speed or (influence and influence.carries))
+        if influence and influence.carries:  # Nothing can be jumped from in there, so the two speeds don't add up.
+            upward = max(0.0, upward - context.utmost.upward)
         lots.append(_within(context, lattice, source, lifts, sight, thing=number, upward=upward, speed=speed))
     joined = [np.concatenate([getattr(lot, column.name) for lot in lots]) for column in fields(Supports)]
     order = np.argsort(joined[0], kind="stable")

@@ -24,6 +24,7 @@ from .walks import Walks
 
 _REFINES = 0.65  # how often a later attempt varies one of the best, where it might start afresh
 _REFINES_FROM = 3  # Before the usual styles are used up, every third attempt may already do so.
+_LINGERS, _LONGEST_LINGER = 3, 20.0  # Every third attempt stays on its switch, while a slow door opens.
 _SWERVES = 0.35  # how often an attempt goes out to one side, where a wall has been in the way
 _GOES_BACK = 0.5  # how often a variation plays the leap before again too, and then the one before that
 _GOES_BACK_IN_THE_AIR = 0.8  # the same after a launch, which leaves little else to vary
@@ -60,6 +61,11 @@ class SplitError(Exception):
         self.rows = rows
 
 
+def _presser(visit: Visit) -> Node | None:
+    """A node that has just worked a switch."""
+    return next((node for node in visit.all_nodes() if node.move and node.move.target >= 0 and node.patch >= 0), None)
+
+
 class Attempts:
     def __init__(self, atlas: Atlas, walks: Walks, rng: Random) -> None:
         self._atlas, self._context, self._walks, self._rng = atlas, atlas.context, walks, rng
@@ -85,6 +91,13 @@ class Attempts:
             None if origin or (moves and is_early and not hurries) else self._flying_start(visit, crossing, hurries)
         )
         turn = number // 2 if flying else number
+        if hurries and not origin and number % _LINGERS == 1 and (presser := _presser(visit)):
+            node, plan_moves, stretches = self._fresh(
+                visit, crossing, *styles[0], presser, (number > _LINGERS) * rng.random() / 4
+            )
+            rests = max(left for fact, left in node.moment.facts.items() if fact in visit.state.passing)
+            first = plan_moves[0]._replace(style=plan_moves[0].style._replace(delay=min(rests, _LONGEST_LINGER)))
+            return node, [first, *plan_moves[1:]], stretches
         if flying and (number % 2 == 0 if is_early else rng.random() < _FLYING):
             leap = self._leap(crossing, crossing.start, crossing.end, styles[turn % len(styles)][0], flying)
             leap = leap._replace(via=None) if hurries and moves and turn % 2 == 0 else leap  # straight at it

@@ -55,6 +55,7 @@ class Tally:
     attempts: int = 0
     played: int = 0  # those that got as far as their leap
     failures: float = 0.0  # since it last worked. They count for more while all have missed by far.
+    has_worked: bool = False
     is_walled: bool = False  # A solid was in the way, and the crossing is no higher than a jump.
     is_shut: bool = False  # A solid that waits for a switch was in the way.
     nearest: float = inf  # the least miss
@@ -116,13 +117,17 @@ class Crossings:
         local = crossing.local(state)
         tally = crossing.tallies.get(local)
         failures = max(failures, tally.failures if tally else 0)
-        if crossing.known and crossing.target >= 0:
+        if tally and tally.has_worked and crossing.target >= 0:
             return 1 + WEIGHTS.failure * log2(1 + failures)
         others = self.failures.get((crossing.target, local), 0) if crossing.target >= 0 else 0
         if crossing.subjects:  # Most changes nearby make no difference.
             elsewhere = _ELSEWHERE * (self.failures.get(crossing.target, 0) - others)
             failures += max(0.0, elsewhere)
-        return crossing.cost + WEIGHTS.failure * log2(1 + failures) + WEIGHTS.neighbour_failure * log2(1 + others)
+        return (
+            (1.0 if crossing.known and crossing.target >= 0 else crossing.cost)
+            + WEIGHTS.failure * log2(1 + failures)
+            + WEIGHTS.neighbour_failure * log2(1 + others)
+        )
 
     def _file(self, key: tuple[int, ...], crossing: Crossing) -> Crossing:
         self.all[key] = crossing

@@ -26,6 +26,7 @@ from .walks import Walks
 from .weights import WEIGHTS
 
 _WORST_MISS = 20.0
+_MOST_TAINTED = 4
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
 _BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
@@ -160,9 +161,16 @@ class Explorer:
             if start.visit.region == crossing.source and is_news:
                 self.crossings.learn(crossing, leap, end.visit.region)
         if worked:
-            tally.failures = 0
+            tally.failures, tally.has_worked = 0, True
+            # A switch that was pressed by the way may be better left alone, so a few more styles get their turn.
+            is_tainted = (
+                leap.target < 0 <= crossing.target and end and end.visit.state.lasting != start.visit.state.lasting
+            )
             for before in (visit, start.visit):
-                before.done.add(crossing.target if crossing.target >= 0 else crossing)
+                if is_tainted and visit.tried[crossing] < _MOST_TAINTED:
+                    before.failures[crossing] += 1
+                else:
+                    before.done.add(crossing.target if crossing.target >= 0 else crossing)
                 for region in {leap.target, crossing.target}:
                     self.worked[region].add(before.state.lasting)
             if crossing.target >= 0:

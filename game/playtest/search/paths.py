@@ -19,6 +19,7 @@ from .weights import WEIGHTS
 
 _STEP = 3.0  # Each crossing counts as this many more metres.
 _TIE = 0.01  # Of a crossing with and without a timed switch, the plainer comes first.
+_MOST_SHUT = 6  # locks whose switches turn out to lead nowhere, before a plan is given up
 _MOST_NESTED = 3  # timed switches, each needed on the way from the one before
 
 
@@ -57,7 +58,7 @@ class Paths:
     ) -> Lead | None:
         """The start of the best path from visits that have the same lasting facts. `wanted` has surcharges."""
         shut: set[Crossing] = set()
-        while found := self._best(visits, wanted, patience, shut, hurries=depth > 0):
+        while len(shut) < _MOST_SHUT and (found := self._best(visits, wanted, patience, shut, hurries=depth > 0)):
             cost, aim, label = found
             if label.lock and depth < _MOST_NESTED and (lead := self._hurry(visits, *label.lock, patience, depth)):
                 return Lead(cost, lead.visit, lead.crossing, aim, label.steps + lead.steps, True)

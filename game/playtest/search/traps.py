@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ..bots.moves import Move
 from ..bound.reach import Bound, Reach
 from ..results import place
 from ..survey.arrays import norms
+from ..survey.patches import WATER
 from ..targets import CHECKPOINT, GATE, GOAL
 from ..watch import Finding
 from .explorer import Explorer
@@ -56,8 +57,8 @@ class Traps:
         while in_budget and (doubts := [visit for visit in self._doubts() if visit not in asked]):
             asked.update(doubts)
             in_budget = self._look_for_ways_out(doubts, WEIGHTS.glance)
-            for visit in doubts:
-                if in_budget and visit.nodes and visit not in self._safe and visit not in self.trapped:
+            for visit in sorted(doubts, key=lambda visit: len(visit.state.passing)):
+                if in_budget and not self._is_decided(visit):
                     self._ask_the_bound(visit)
             in_budget = in_budget and self._look_for_ways_out(doubts, patience)
         tried = {checkpoint for checkpoint, _ in self._arrivals}
@@ -85,7 +86,12 @@ class Traps:
         self._try_respawns()
         self._find_safe()
         visits = [visit for visit in self._interests.that_matter() if visit.first.moment.place] + self._respawns
-        return [visit for visit in visits if visit.nodes and visit not in self._safe and visit not in self.trapped]
+        return [visit for visit in visits if not self._is_decided(visit)]
+
+    def _is_decided(self, visit: Visit) -> bool:
+        """Where waiting is known to end in a trap, it doesn't matter whether hurrying would get out."""
+        settled = self._explorer.graph.visits.get((visit.region, State(visit.state.lasting, frozenset())))
+        return not visit.nodes or visit in self._safe or visit in self.trapped or settled in self.trapped
 
     def _ends(self) -> list[Visit]:
         visits = self._explorer.graph.visits.values()
@@ -131,13 +137,9 @@ class Traps:
         self._respawns += [nodes[-1].visit for nodes, _ in explorer.extend([(node, moves) for node in doubted])]
 
     def _look_for_ways_out(self, doubts: list[Visit], patience: float) -> bool:
-        def escape_from(visit: Visit) -> Escape:
-            def is_decided() -> bool:
-                return visit in self._safe or visit in self.trapped or not visit.nodes
-
-            return Escape(self._explorer, self._interests, visit, self._ways_out, is_decided)
-
-        return pursue(self._explorer, [escape_from(visit) for visit in reversed(doubts)], patience, self._find_safe)
+        explorer, interests = self._explorer, self._interests
+        escapes = [Escape(explorer, interests, v, self._ways_out, partial(self._is_decided, v)) for v in doubts[::-1]]
+        return pursue(explorer, escapes, patience, self._find_safe)
 
     def _ways_out(self, visit: Visit) -> Mapping[int, float]:
         """The regions that would end an escape with these lasting facts."""
@@ -197,6 +199,7 @@ class Traps:
         if lost_flags and self._to_the_goal:
             onward = f"to {context.targets[lost_flags[0]].name}, which the locked goal needs"
         size = f"{area:.0f} m²" if area >= _NOOK else "a nook" if node.moment.place else "there"
+        size = "the water" if area < _NOOK and node.moment.place and node.moment.place.kind == WATER else size
         text = f"a trap at {place(at)}: from {size} no way leads {onward}"
         facts = sorted(visit.state.lasting - {LEFT}, key=lambda fact: fact.text)
         keys = {fact.subject for fact in facts}

@@ -153,7 +153,7 @@ def _surface_labels(context: Context, patches: Patches, touched: Array) -> list[
     """Patches that differ in one of these aren't linked, since only play can tell how a body gets between them."""
     level = context.level
     lively = np.array([*(part.finish.belt != ZERO or part.finish.bounce > 0 for part in level.parts), False])
-    leads_away = np.array([*(target.leads_away for target in context.targets), False])
+    leads_away = np.array([*(target.leads_away or target.is_plate for target in context.targets), False])
     outside = np.zeros(len(patches), bool)
     for row in np.flatnonzero(patches.frame == STATIC).tolist() if level.play_area.parts else ():
         outside[row] = not context.is_in_bounds(vec(patches.position[row].tolist()))

@@ -22,7 +22,7 @@ class Waters(Fixture):
         swim = hero.settings.swim
         # Pulling out onto a bank is counted as a jump to that height.
         leap = sqrt(2 * hero.flight.rise_gravity * max(swim.jump_height, swim.bank_height))
-        leap += max(swim.speed, swim.rise_speed)
+        leap = max(leap, swim.speed, swim.rise_speed)
         for part in self.parts:
             across, up = part.most_of(part.finish.current)
             name = f"the water of {part.source}"

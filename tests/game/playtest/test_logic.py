@@ -4,7 +4,7 @@ import pytest
 
 from game.playtest.finish import can_finish
 from game.playtest.search.weights import WEIGHTS
-from tests.game.playtest.kit import USUAL, examined, goal, kinds, marker, played, room
+from tests.game.playtest.kit import USUAL, examined, goal, kinds, marker, played, room, yard
 from tests.kit import block, level_of, slab
 
 
@@ -36,6 +36,12 @@ FINISHABLE = {
     + slab((-4, 4), (8, 8.3), 4, 4)
     + plate(3, 0, "a", seconds=2)
     + marker("teleporter", -3, 5, 0, target=[0, 9.5, 0.02], needs="a"),
+    "a slow door whose plate must be held": hall(14, 2)
+    + plate(0, 6, "a", mode="hold")
+    + slab((-2, 2), (9, 9.3), 4, 4, motion={"path": [[0, 0, 4]], "speed": 1.5, "switch": "a"}),
+    "a plate that must be jumped over": hall(14, 1)
+    + slab((-1, 1), (2, 3.5), 0.04, 0.04, switch="a")
+    + slab((-1, 1), (9, 9.3), -0.1, 4, motion={"path": [[0, 0, 4.1]], "speed": 20, "switch": "a"}),
     "a dive under a wall": room((-2, 2), (-2, 14), 9, -5)
     + slab((-2, 2), (-2, 3), 0, 5)
     + slab((-2, 2), (10, 14), 0, 5)
@@ -71,6 +77,11 @@ def test_a_key_that_is_left_behind_for_good_is_a_trap(write):
     result = examined(write, room((-4, 4), (-2, 15), 9, -4), upper, gate, goal(0, 14, -4, radius=0.5))
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
     assert 'the key "gold" can\'t be reached' in result.findings[0].text
+
+
+def test_a_pool_with_high_banks_is_a_trap(write):
+    result = examined(write, yard(5), slab((-2, 2), (3, 7), -2.6, 2.4, water=True), goal(5, 0, 0))
+    assert (kinds(result), "from the water" in result.findings[0].text) == (["trap"], True)
 
 
 def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write):
