@@ -2,6 +2,7 @@
 
 import json
 import struct
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from controller import Intent
 from game.config.schema import Config, Feel, changed
 from game.files import toml_value
-from game.level.reader import read_level
+from game.level.reader import find_level, read_level
+from game.playtest.route import follow_route
 from game.sim.simulation import Simulation
 
 ROOT = Path(__file__).parent.parent
@@ -41,6 +43,12 @@ def between(first, second, **more):
 
 def level_of(write, *blocks, spawn=SPAWN, name="level.toml"):
     return read_level(write(name, "\n".join([spawn, *blocks])))
+
+
+@cache
+def shipped_route(name, *, detours=False):
+    """Many tests play one, and following it takes seconds."""
+    return follow_route(read_level(find_level(name)), Feel(), detours=detours)
 
 
 def tuned(**values):

@@ -24,6 +24,7 @@ from .survey.patches import FLOOR, WALL
 
 _MOST_TRIES = 240  # at one waypoint
 _LEGS_BACK = (0, 0, 0, 1, 1, 2, 3)  # A retry starts this many legs back, since the fault may lie in how those ended.
+_PATIENCE, _GAIN = 50, 0.1  # Where nothing moves, it gives up after this many tries that gain less than this.
 _WAIT_STEP = 0.25  # between the moments at which a leg past something that moves is tried
 _MATTERS_WITHIN = 2.0
 
@@ -88,7 +89,10 @@ def _intents_of(legs: list[_Leg]) -> list[Intent]:
 def _rehearse(context: Context, legs: list[_Leg], ways: tuple[list[list[Move]], float]) -> _Leg | None:
     """Add a leg, and perhaps play the last few differently. If that can't be done, returns the best try."""
     (plans, longest_wait), rng, best = ways, Random(len(legs)), None
+    gained_at = len(plans)
     for number in range(len(plans) + _MOST_TRIES):
+        if number > gained_at + _PATIENCE and not longest_wait:
+            break
         back = 0 if number < len(plans) else min(rng.choice(_LEGS_BACK), len(legs) - 1)
         plan = (
             plans[number] if number < len(plans) else best.moves if best and rng.random() < 0.5 else rng.choice(plans)
@@ -106,6 +110,7 @@ def _rehearse(context: Context, legs: list[_Leg], ways: tuple[list[list[Move]], 
             legs[len(legs) - back :] = played
             return None
         if not back and (not best or _miss_of(played[0]) < _miss_of(best)):
+            gained_at = max(gained_at, number * (not best or _miss_of(played[0]) < _miss_of(best) - _GAIN))
             best = played[0]
     return best
 

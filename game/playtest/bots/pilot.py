@@ -31,7 +31,7 @@ from ..survey.patches import FLOOR, POINT, WALL, WATER
 from .acrobatics import Acrobat
 from .moves import ARRIVAL, JUMP, LANDING, WALK, Move, Place
 
-_LOOK_RATE = 300.0  # degrees a second, so that a run is pleasant to watch
+_LOOK_RATE = 200.0  # degrees a second, so that a run is pleasant to watch
 _GRAB_RANGE = 2.2  # Further from its place than this, a flying body would grab the wrong wall.
 _OVERHEAD = 0.3  # A hold this near, as seen from above, gives no direction to go in.
 _EDGE_RANGE = 1.2  # Leaving the ground further than this from the take-off is a bump, and no cue to jump.

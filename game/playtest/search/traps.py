@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache, partial
+from math import inf
 
 import numpy as np
 
 from controller.vec import vec
 
 from ...sim.outlook import Fact
-from ..bots.moves import Move
+from ..bots.moves import Move, Style
 from ..bound.reach import Bound, Reach
 from ..results import place
 from ..survey.arrays import norms
@@ -28,12 +29,17 @@ from .weights import WEIGHTS
 _MOST_TRAPS = 24
 _MOST_CLAUSES = 3
 _SAME_TRAP = 3.0  # metres
+_SETTLED = 0.1  # seconds
 _NOOK = 1.0  # m²
 
 
 @lru_cache(maxsize=4096)
 def _without_helps(state: State) -> State:
     return state._replace(lasting=frozenset(fact for fact in state.lasting if not fact.only_helps))
+
+
+def _settling_time(node: Node) -> float:
+    return max((left for left in node.moment.facts.values() if left < inf), default=0.0) + _SETTLED
 
 
 class Traps:
@@ -116,14 +122,19 @@ class Traps:
     def _try_respawns(self) -> None:
         """Press the respawn key at each checkpoint, in each state in which that has been reached."""
         explorer = self._explorer
-        matter = {visit.state for visit in self._interests.that_matter()}
+        # A player may dawdle before a checkpoint, which then keeps the level as it is once all has run out.
+        hasty = [node for key, node in explorer.arrivals.items() if key[1].passing and key not in self._arrivals]
+        befores = [(node.parent, node.move) for node in hasty if node.parent and node.move and node.parent.moment.place]
+        waits = [Move(None, Style(delay=_settling_time(before))) for before, _ in befores]
+        explorer.extend([(before, [wait, move]) for (before, move), wait in zip(befores, waits, strict=True)])
+        matter = {visit.state.lasting for visit in self._interests.that_matter()}
         firsts = {key[0]: key for key in reversed(explorer.arrivals)}
         arrivals = {
             key: node
             for key, node in explorer.arrivals.items()
-            if key not in self._arrivals and (key[1] in matter or firsts[key[0]] == key)
+            if key not in self._arrivals and (key[1].lasting in matter or firsts[key[0]] == key)
         }
-        self._arrivals.update(arrivals)
+        self._arrivals.update(explorer.arrivals)
         moves = [Move(None, respawn=True), Move(None)]
         results = explorer.extend([(node, moves) for node in arrivals.values()])
         # Where getting on depends on dying, that must be tried with this checkpoint to die to.

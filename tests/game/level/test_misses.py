@@ -7,8 +7,8 @@ import pytest
 from controller import Intent
 from game.config.schema import Feel
 from game.level.reader import find_level, read_level
-from game.playtest.route import follow_route
 from game.sim.simulation import Order, Simulation
+from tests.kit import shipped_route
 
 MOST_SECONDS = 9.5  # from a miss until the player is back where it happened, with no sprint that the route lacks
 LONGEST_FALL = 4.0
@@ -28,7 +28,7 @@ def fall_from(sim, place):
 def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
     level = read_level(find_level(name))
     sim, probe, path, costs, takeoff = Simulation(level, Feel()), Simulation(level, Feel()), [], {}, None
-    for tick, intent in enumerate(follow_route(level, Feel(), detours=False).intents):
+    for tick, intent in enumerate(shipped_route(name).intents):
         sim.step(intent)
         path.append(sim.hero.position)
         if "jump" in sim.events:

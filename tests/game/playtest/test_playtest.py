@@ -9,7 +9,7 @@ from game.playtest.oracle import Oracle
 from game.playtest.route import follow_route
 from game.playtest.watch import FaultWatcher
 from game.sim.simulation import Simulation
-from tests.kit import FLOOR, FORWARD, block, level_of, slab, tuned
+from tests.kit import FLOOR, FORWARD, block, level_of, shipped_route, slab, tuned
 
 COURSES = ["ramps", "mountain", "platforms", "climbing", "shaft", "frostworks"]
 
@@ -23,7 +23,7 @@ def gap(width):
 @pytest.mark.parametrize("name", ["hub", *COURSES])
 def test_a_shipped_route_leads_to_all_that_its_level_hides(name):
     level = read_level(find_level(name))
-    run = follow_route(level, Feel(), detours=True)
+    run = shipped_route(name, detours=True)
     assert (run.failure, run.missed_detours, len(run.end.progress.collected)) == (None, [], len(level.collectibles))
     assert sum(gem.secret for gem in level.collectibles) == 1
 
@@ -41,7 +41,7 @@ def test_a_course_is_finished_without_its_route(name):
 def test_a_course_is_played_to_its_goal_with_a_players_controls_in_medal_time(name):
     level = read_level(find_level(name))
     sim = Simulation(level, Feel())
-    for intent in follow_route(level, Feel(), detours=False).intents:
+    for intent in shipped_route(name).intents:
         sim.step(intent)
     assert (sim.progress.finished, sim.progress.respawns) == (True, 0)
     assert len(sim.progress.visited) == len(level.checkpoints) >= 5
@@ -61,8 +61,8 @@ def test_a_route_survives_small_changes_of_feel(name, changes):
     assert (run.failure and str(run.failure), run.end.progress.finished) == (None, True)
 
 
-def test_too_low_a_jump_fails_in_platforms():
-    run = follow_route(read_level(find_level("platforms")), tuned(jump__height=0.2).feel, detours=False)
+def test_too_low_a_jump_fails_in_ramps():
+    run = follow_route(read_level(find_level("ramps")), tuned(jump__height=0.2).feel, detours=False)
     assert str(run.failure).startswith("fell short of waypoint")
 
 
@@ -83,9 +83,9 @@ def test_the_watch_sees_a_planted_fault(write, places, kind):
     sim = Simulation(level_of(write, FLOOR), Feel())
     sim.step(FORWARD)
     sim.step(FORWARD)
-    watch, state = FaultWatcher(sim.hero, Oracle(sim.world)), sim.hero.save()
-    for state.position in places:
-        sim.hero.restore(state)
+    watch = FaultWatcher(sim.hero, Oracle(sim.world))
+    for place in places:
+        sim.hero.motor.position = place
         watch.note(FORWARD)
     assert [fault[1] for fault in watch.faults()] == [kind]
 

@@ -9,12 +9,11 @@ import pytest
 
 from controller import Intent
 from controller.vec import heading_of
-from game.config.schema import Config, Feel
+from game.config.schema import Config
 from game.level.reader import find_level, read_level, shipped_levels
-from game.playtest.route import follow_route
 from game.sim.simulation import Order
 from tests.game.view.film import Film, longest_run
-from tests.kit import FLOOR, FORWARD, ROOT, block, level_of, slab, tuned
+from tests.kit import FLOOR, FORWARD, ROOT, block, level_of, shipped_route, slab, tuned
 
 BACK, RIGHT, JUMP = Intent((0, -1)), Intent((1, 0)), Intent(jump=True)
 
@@ -35,14 +34,14 @@ def wall_with_door(thickness, width=1.2):
 @pytest.mark.parametrize("name", shipped_levels())
 def test_the_camera_never_cuts_nor_loses_the_figure_on_a_shipped_route(name):
     level = read_level(find_level(name))
-    assert_smooth(Film(level).play(follow_route(level, Feel(), detours=True).intents, scripted=True), 1.0, 1.0)
+    assert_smooth(Film(level).play(shipped_route(name, detours=True).intents, scripted=True), 1.0, 1.0)
 
 
 @pytest.mark.parametrize("first_person", [True, False])
 def test_the_near_plane_has_room_all_along_a_route_whichever_way_the_player_looks(first_person):
     level = read_level(find_level("climbing"))
     film = Film(level, first_person)
-    for tick, intent in enumerate(follow_route(level, Feel(), detours=False).intents):
+    for tick, intent in enumerate(shipped_route("climbing").intents):
         film.aim.heading, film.aim.pitch = 1.7 * tick, 70 * np.sin(tick / 50)
         assert film.shoot(intent).free, tick
 

@@ -4,12 +4,11 @@ import pytest
 from controller import Intent, Pose, Sensor
 from game.config.schema import Feel
 from game.level.reader import find_level, read_level
-from game.playtest.route import follow_route
 from game.sim.simulation import Simulation
 from game.view.goat.animator import Animator
 from game.view.goat.figure import ANKLE
 from game.view.interpolation import BodyInterpolator
-from tests.kit import FLOOR, level_of, slab, solid
+from tests.kit import FLOOR, level_of, shipped_route, slab, solid
 
 
 def act(level, intents, frames_a_tick=1):
@@ -85,7 +84,7 @@ def test_feet_rest_on_a_turntable(write):
 @pytest.mark.parametrize("name", ["ramps", "climbing"])
 def test_no_pose_pops_along_a_route(name):
     level = read_level(find_level(name))
-    postures = np.array([p for p, _, _ in act(level, follow_route(level, Feel(), detours=False).intents, 4)])
+    postures = np.array([p for p, _, _ in act(level, shipped_route(name).intents, 4)])
     jumps = abs(np.diff(postures, axis=0)).max((0, 2))  # in a frame at 240 a second
     assert jumps[[0, 3, 4, 5, 6]].max() < 0.12
     assert jumps[[1, 2]].max() < 8
