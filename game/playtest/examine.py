@@ -17,7 +17,7 @@ from controller import Intent
 from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Order
-from .bots.moves import LANDING, WALK, Move
+from .bots.moves import Move
 from .bots.runner import DIED, LOST, unpacked
 from .bound.reach import Bound, Reach
 from .context import Context
@@ -30,7 +30,7 @@ from .search.budget import Budget, OutOfTimeError, Progress
 from .search.explorer import Explorer
 from .search.graph import Node
 from .search.interests import Interests
-from .search.margins import Leap, measure
+from .search.margins import measure
 from .search.obstacles import obstacle_before
 from .search.pursuit import pursue
 from .search.quests import Breakout, Chase, Tour
@@ -196,26 +196,38 @@ class _Examination:
         explorer, targets = self.explorer, self._context.targets
         played = [node.moment for visit in explorer.graph.visits.values() for node in visit.all_nodes()]
         known = [target.influence for n, target in enumerate(targets) if target.influence and n in explorer.reached]
-        return self._bound.reach(explorer.root.moment, played, work * max(1.0, self._effort), known, enough)
+        reach = self._bound.reach(explorer.root.moment, played, work * max(1.0, self._effort), known, enough)
+        self._reach = self._reach if self._reach and reach.is_open else reach
+        return reach
+
+    def _chase(self, aims: Sequence[int], needed: Sequence[int] = ()) -> tuple[bool, list[int]]:
+        """Go after some markers. Returns whether the budget lasted, and those that the bound rules out.
+
+        The bound is asked once the search has gone without news for about as long as that will take. It ends the chase
+        by ruling out anything that is `needed`.
+        """
+        explorer, budget, stall = self.explorer, self._budget, self._budget.stall
+        budget.stall = min(stall, WEIGHTS.doubt * (WEIGHTS.doubt_patches + len(explorer.atlas.patches)))
+        in_budget = self._pursue(aims, WEIGHTS.stubborn)
+        budget.stall = stall
+        if not (missing := [aim for aim in aims if aim not in explorer.touched]):
+            return in_budget, []
+        asked = needed or missing
+        reach = self._reach_from_the_spawn(WEIGHTS.proof, lambda reach: all(map(reach.may_touch, asked)))
+        ruled_out = [target for target in asked if not reach.may_touch(target)]
+        for aim in missing:
+            explorer.crossings.bridge({visit.region for visit in explorer.graph.visits.values()}, aim)
+        hoped_for = [] if needed and ruled_out else [aim for aim in missing if aim not in ruled_out]
+        return self._pursue(hoped_for, WEIGHTS.stubborn + self._extra_patience), ruled_out
 
     def look_for_the_goal(self) -> None:
         if self.is_settled:
             return
         explorer, targets, result = self.explorer, self._context.targets, self.result
         self._budget.begin("looking for the goal", WEIGHTS.goal_share, 0.45)
-        needed = [n for n, target in enumerate(targets) if target.kind == CHECKPOINT and self._level.goal_locked] + [
-            _GOAL
-        ]
-        # The bound is asked once the search has gone without news for about as long as that will take.
-        stall, ruled_out = self._budget.stall, []
-        self._budget.stall = min(stall, WEIGHTS.doubt * (WEIGHTS.doubt_patches + len(explorer.atlas.patches)))
-        in_budget = self._pursue([_GOAL], WEIGHTS.stubborn)
-        self._budget.stall = stall
-        if _GOAL not in explorer.touched:
-            reach = self._reach_from_the_spawn(WEIGHTS.proof, lambda reach: all(map(reach.may_touch, needed)))
-            ruled_out = [target for target in needed if not reach.may_touch(target)]
-            explorer.crossings.bridge({visit.region for visit in explorer.graph.visits.values()}, _GOAL)
-            in_budget = bool(ruled_out) or self._pursue([_GOAL], WEIGHTS.stubborn + self._extra_patience)
+        flags = [n for n, target in enumerate(targets) if target.kind == CHECKPOINT and self._level.goal_locked]
+        needed = [*flags, _GOAL]
+        in_budget, ruled_out = self._chase([_GOAL], needed)
         if _GOAL not in explorer.touched:
             missing = next(target for target in (*ruled_out, *needed) if target not in explorer.touched)
             opening = BLOCKED if ruled_out else UNDECIDED if in_budget else f"{UNDECIDED}, since the effort ran out"
@@ -242,10 +254,8 @@ class _Examination:
         self._budget.begin("mapping", WEIGHTS.map_share, 0.6)
         in_budget = pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.glance)
         if set(range(atlas.region_count)) - explorer.reached or self._level.play_area.parts:
-            is_asked = self._level.play_area.parts or any(
-                t.kind for n, t in enumerate(self._context.targets) if n not in explorer.reached
-            )
-            self._reach = reach = self._reach_from_the_spawn(WEIGHTS.proof if is_asked else WEIGHTS.hint)
+            work = WEIGHTS.proof if self._level.play_area.parts else WEIGHTS.hint
+            reach = self._reach_from_the_spawn(work)
             possible = reach.may_reach(atlas.at_start) | (atlas.patches.frame != STATIC)
             regions = {*atlas.region[possible & (atlas.patches.kind != POINT)].tolist(), *explorer.reached}
             regions.update(filter(reach.may_touch, range(len(self._context.targets))))
@@ -272,22 +282,11 @@ class _Examination:
             ):
                 best, stops = node, fewer
         self._budget.begin("measuring the jumps", WEIGHTS.ways_share, 0.75, most)
-        easiest = Ways(explorer, easiest=True).follow([*(self._switches_on(first) or stops), _GOAL]) or best or first
+        ways = Ways(explorer, easiest=True)
+        easiest = ways.follow([*(self._switches_on(first) or stops), _GOAL]) or best or first
         runs = self._replay([Replay(node.orders(), True, True) for node in (easiest, explorer.touched[_GOAL])])
         result.easiest, result.easiest_seconds = runs[0].intents, runs[0].progress.clock
-        dt, leaps = self._context.sim.dt, []
-        for node in easiest.lineage():
-            if (
-                (before := node.parent)
-                and node.move
-                and node.move.until == LANDING
-                and node.move.style.technique != WALK
-                and node.move.to
-            ):
-                waited = before.parent and before.move and before.move.style.moment is not None
-                wait = (before.parent.moment, before.move) if before.parent and before.move and waited else None
-                leaps.append(Leap(before.moment, node.move, wait, (before.ticks * dt, node.ticks * dt)))
-        jumps = filter(None, self._pool.map(measure, leaps))
+        jumps = filter(None, self._pool.map(measure, list(ways.leaps_in(easiest))))
         result.jumps = sorted(jumps, key=lambda jump: (jump.ease, jump.spare))
         result.shortcut = shortcut_of(result)
 
@@ -310,9 +309,8 @@ class _Examination:
         markers = [number for number, target in enumerate(targets) if target.kind and target.kind != GOAL]
         ruled_out = self._interests.ruled_out
         hoped_for = [number for number in markers if number not in explorer.touched and number not in ruled_out]
-        for number in hoped_for:
-            explorer.crossings.bridge({visit.region for visit in explorer.graph.visits.values()}, number)
-        in_budget = self._pursue(hoped_for, WEIGHTS.stubborn + self._extra_patience)
+        in_budget, hopeless = self._chase(hoped_for)
+        ruled_out.update(hopeless)
         self._prove_the_goal()
         obstacles = {}
         for number in [n for n in markers if n not in explorer.touched and targets[n].kind == COLLECTIBLE][

@@ -31,7 +31,7 @@ _LONGEST = {LANDING: 30.0, ARRIVAL: 90.0, PASSING: 30.0}  # seconds, in jumps' d
 _LONGEST_FALL = 9.0  # In a level that repeats downward, a fall is given up after this.
 _BUMP = 0.25  # A shorter time in the air than this, with no jump, is no flight.
 _NEAR, _PASSED = 0.45, 0.75  # how near to its place a body has arrived, and has passed through
-_RIGHT_THERE = 0.15  # A switch that does nothing while the body is this near to its place has still been touched.
+_RIGHT_THERE = 0.15  # A target that shows no sudden effect has been touched once the body is this near to its place.
 _DOOR_RANGE, _SLOWEST_DOOR = 1.0, 12.0  # A body waits for a solid this near, if that comes to rest in these seconds.
 _AT_REST, _SETTLED = 1.0, 0.1  # m/s, and seconds without getting any closer
 _HIDDEN = 3.0  # A place that is behind a wall counts as this much further off, once it is within twice this.
@@ -253,12 +253,12 @@ class Runner:
             return sim.progress.checkpoint == target.number
         if target.kind:
             return target.is_touched(sim.progress, sim.gate)
-        acted = (
-            self._launched or self._teleported or (bool(sim.events) and sim.facts().keys() != self._start.facts.keys())
-        )
-        if target.influence and target.influence.sets and self._miss < _RIGHT_THERE and self.pilot.has_footing:
+        one = target.influence
+        assert one
+        if self._miss < _RIGHT_THERE and (self.pilot.has_footing if one.sets else not (one.upward or one.leads_to)):
             return True
-        if not acted:
+        has_set = bool(sim.events) and sim.facts().keys() != self._start.facts.keys()
+        if not (self._launched or self._teleported or has_set):
             return False
         before = np.array(sub(self._position, self._moved))  # A teleporter has already taken the body away.
         if (frame := self._context.frame_of.get(target.source)) is not None:

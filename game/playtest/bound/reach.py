@@ -98,15 +98,14 @@ class Bound:
         """
         self._work_left, positions = work, np.array([moment.position for moment in (start, *played)])
         least = float(abs(positions - start.position)[:, :2].max() * 2 / self._context.feel.body.radius) ** 2 / 2
-        sizes = [lines for lines in _LINES if lines >= least][
-            : 1 + sum(lines * _LINE_WORK < work for lines in _LINES[1:])
-        ]
+        affordable = [lines for lines in _LINES if lines * _LINE_WORK < work]
+        sizes = [lines for lines in affordable if lines >= min(least, _LINES[-1])]
         if (period := self._context.level.wrap[2]) and not all(
             self._context.scenery().blocked(along(at, Z, _EYE), along(at, Z, _EYE + period))
             for at in map(vec, positions.tolist())
         ):
-            sizes = [1]  # A fall would come round again, so there is nothing to work out.
-        for lines in sizes or _LINES[-1:]:
+            sizes = []  # A fall would come round again, so there is nothing to work out.
+        for lines in sizes or [1]:
             reach = self._reach_within(lines, start, known, enough)
             if not reach.is_cut_off:
                 break

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import dist, inf
 from random import Random
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ _MOST_REPEATS = 6  # A plan that has been played would end the same way, so up t
 _FLYING, _FLYING_BOLDNESS = 0.15, 0.3  # how often a later attempt leaps straight from an arrival, and how it is varied
 _FLYING_RANGE, _FLYING_SPEED = 9.0, 0.7  # That arrival is this near to the take-off, with this share of move.speed,
 _NEEDS_SPEED = 1.2  # and the crossing costs at least this.
+_AT_HAND = 4.0  # From this near to its take-off, a leap can do without a walk.
 _STEP_OVER = 0.3  # Between things that move, only a gap as narrow as this is walked over at first.
 _STRAIGHT_ON = 0.7  # A leap takes over from the last stretch of a walk that leads this squarely into it.
 _OVERSHOOTS = (1.2, 2.4)  # Floor this far past a place lets a flight keep its speed.
@@ -90,6 +91,8 @@ class Attempts:
         flying = (
             None if origin or (moves and is_early and not hurries) else self._flying_start(visit, crossing, hurries)
         )
+        if origin and origin.failures and crossing.end >= 0 and dist(origin.moment.position, crossing.at) < _AT_HAND:
+            flying = origin  # A walk from there has failed, as one does on a floor that gives way.
         turn = number // 2 if flying else number
         if hurries and not origin and number % _LINGERS == 1 and (presser := _presser(visit)):
             node, plan_moves, stretches = self._fresh(

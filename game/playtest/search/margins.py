@@ -9,7 +9,7 @@ from typing import NamedTuple
 from controller import Event
 from controller.vec import Vec, Z, add, along, dot, flat, length, scale, sub, unit
 
-from ..bots.moves import Move, Place
+from ..bots.moves import Move, Place, Style
 from ..bots.runner import ARRIVED, LAUNCHED, Moment, Runner, play_moves
 from ..context import Context
 from ..results import Jump
@@ -110,15 +110,17 @@ def _furthest(works: Callable[[int], bool], most: int) -> int:
 
 def _timing(context: Context, leap: Leap) -> float:
     assert leap.wait
-    moment, wait = leap.wait
+    (start, wait), steps = leap.wait, round(_WIDEST_TIMING / _TIMING_STEP)
+    sooner = wait._replace(style=wait.style._replace(delay=wait.style.delay - _WIDEST_TIMING))
+    (earliest,) = play_moves(context, (start, [sooner]))  # Most of a long wait is played only once.
+    lead = leap.start.snapshot.time - earliest.moment.snapshot.time
 
-    def works(steps: int) -> bool:
-        style = wait.style._replace(delay=wait.style.delay + steps * _TIMING_STEP)
-        outcomes = play_moves(context, (moment, [wait._replace(style=style), leap.move]))
+    def works(shift: int) -> bool:
+        moment, delay = (leap.start, 0.0) if shift > 0 else (earliest.moment, lead)
+        outcomes = play_moves(context, (moment, [Move(None, Style(delay=delay + shift * _TIMING_STEP)), leap.move]))
         return len(outcomes) == 2 and outcomes[-1].end in (ARRIVED, LAUNCHED)
 
-    steps = round(_WIDEST_TIMING / _TIMING_STEP)
-    return (_furthest(works, steps) + _furthest(lambda n: works(-n), steps) + 1) * _TIMING_STEP
+    return round((_furthest(works, steps) + _furthest(lambda n: works(-n), steps) + 1) * _TIMING_STEP, 1)
 
 
 def _fly(context: Context, moment: Moment, move: Move, jump_tick: int | None) -> _Flight:

@@ -62,7 +62,7 @@ class Traps:
         in_budget = True
         while in_budget and (doubts := [visit for visit in self._doubts() if visit not in asked]):
             asked.update(doubts)
-            in_budget = self._look_for_ways_out(doubts, WEIGHTS.glance)
+            in_budget = self._look_for_ways_out(doubts, WEIGHTS.mapping)
             for visit in sorted(doubts, key=lambda visit: len(visit.state.passing)):
                 if in_budget and not self._is_decided(visit):
                     self._ask_the_bound(visit)

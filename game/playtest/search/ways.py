@@ -3,30 +3,52 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import pairwise
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from ...sim.outlook import Fact
-from ..bots.moves import Move
+from ..bots.moves import LANDING, WALK, Move
 from ..survey.arrays import Array, folded, norms
 from ..survey.patches import POINT, WALL, WATER
 from .crossings import WAIT, Crossing, Tally
 from .explorer import Explorer
 from .graph import Node, State
+from .margins import Leap
 from .weights import WEIGHTS
 
 _MOST_COST = 4.2  # A leap that costs more than this is planned with only once it has worked.
 _TRIES = {False: (1, 2), True: (1, 2, 4, 6)}  # batches at a crossing: a new one, and one that has worked
-_MOST_SETBACKS = 60  # in one way
+_MOST_SETBACKS, _REPLANNED = 60, 0.2  # in one way, and what a new plan counts as
+_MOST_MISSES = 4  # from one node, before the way goes back to the one before
+_ALIKE = 8.0  # metres between the ends of two leaps
 _SETBACK = 6.0  # seconds that a failed crossing counts as longer, for each failure
 _AT_HAND = 2.0  # metres
 _RISK = 0.25  # seconds that the quickest way gives up to save one unit of a leap's cost
 _EASY_SECOND, _EASY_LEAP, _EASY_STRAIN = 0.05, 0.2, 6.0  # what the easiest way pays for time, a leap, and a hard one
 
 Edge = tuple[int, float, int | Crossing | None]  # where it leads, its cost, and a row of the leaps or a crossing
+
+
+class Stride(NamedTuple):
+    """A crossing in a plan, with its two vertices."""
+
+    crossing: Crossing
+    start: int
+    end: int
+
+
+@dataclass
+class _Halt:
+    node: Node
+    passed: int  # the targets that are behind it
+    came_by: Stride | None
+    misses: int = 0
 
 
 class Ways:
@@ -100,8 +122,8 @@ class Ways:
     def _vertex(self, node: Node) -> int:
         return int(self._sites.of_patch[node.patch]) if node.patch >= 0 else len(self._sites) + node.visit.region
 
-    def _plan(self, node: Node, target: int) -> list[tuple[Crossing, tuple[int, int]]]:
-        """The crossings on the cheapest way from a node to a target, each with its two vertices."""
+    def _plan(self, node: Node, target: int) -> list[Stride]:
+        """The cheapest way from a node to a target."""
         crossings, state, count = self._explorer.crossings, node.visit.state, len(self._sites)
         self._list_crossings()
         ends = set(self._sites.of_patch[self._explorer.atlas.region == target].tolist())
@@ -114,9 +136,8 @@ class Ways:
                 while vertex != start:
                     before, how = came[vertex]
                     if how is not None:
-                        plan.append(
-                            (crossings.of_leap(crossings.leaps, how) if isinstance(how, int) else how, (before, vertex))
-                        )
+                        crossing = crossings.of_leap(crossings.leaps, how) if isinstance(how, int) else how
+                        plan.append(Stride(crossing, before, vertex))
                     vertex = before
                 return plan[::-1]
             for other, price, how in self._edges[vertex] if cost == costs[vertex] else ():
@@ -129,46 +150,57 @@ class Ways:
                 if cost + price < costs.get(other, inf):
                     costs[other], came[other] = cost + price, (vertex, how)
                     heappush(front, (cost + price, other))
-        return [] if start < count else [(crossings.all[node.visit.region, WAIT, 0], (start, start))]
+        return [] if start < count else [Stride(crossings.all[node.visit.region, WAIT, 0], start, start)]
 
     def _is_shut(self, one: int, other: int, state: State) -> bool:
         return not state.passing and (self._regions[one], self._regions[other], state.lasting) in self._shut
 
     def follow(self, targets: Sequence[int]) -> Node | None:
         """A node that has touched these targets in turn, of which the last is the goal."""
-        explorer, setbacks = self._explorer, 0.0
-        node = explorer.extend([(explorer.root, [Move(None)])])[0][0][-1]
-        for target in targets:
-            plan = self._plan(node, target)
-            while plan and not node.moment.snapshot.progress.finished:
-                if explorer.budget.is_spent or setbacks > _MOST_SETBACKS:
-                    return None
-                crossing, ends = plan.pop(0)
-                later = self._cross(node, crossing) if crossing.source == node.visit.region else None
-                if not later:
-                    setbacks += 1
-                    self._note_setback(crossing, ends, node)
-                node = later or node
-                if later and crossing.target == target:
-                    break
-                if not later or not plan or plan[0][0].source != node.visit.region:
-                    setbacks, plan = setbacks + 0.2, self._plan(node, target)
-        return node if node.moment.snapshot.progress.finished else None
+        explorer, setbacks, plan = self._explorer, 0.0, list[Stride]()
+        trail = [_Halt(explorer.extend([(explorer.root, [Move(None)])])[0][0][-1], 0, None)]
+        while not (halt := trail[-1]).node.moment.snapshot.progress.finished:
+            if explorer.budget.is_spent or setbacks > _MOST_SETBACKS or halt.passed == len(targets):
+                return None
+            if not plan or plan[0].crossing.source != halt.node.visit.region:
+                setbacks, plan = setbacks + _REPLANNED, self._plan(halt.node, targets[halt.passed])
+            if not plan:
+                halt.passed += 1
+                continue
+            stride = plan.pop(0)
+            later, tally = self.cross(halt.node, stride.crossing)
+            if later:
+                is_passed = stride.crossing.target == targets[halt.passed]
+                trail.append(_Halt(later, halt.passed + is_passed, stride))
+                continue
+            setbacks, halt.misses, plan = setbacks + 1, halt.misses + 1, []
+            self._note_setback(stride, None if tally.played or not tally.attempts else halt.node)
+            if halt.came_by and halt.misses >= _MOST_MISSES:  # It may be on a floor that is giving way.
+                self._note_setback(halt.came_by, None)
+                trail.pop()
+        return halt.node
 
-    def _note_setback(self, crossing: Crossing, ends: tuple[int, int], node: Node) -> None:
-        """Leaps much like one that has failed are likely to fail too."""
-        sites, atlas, points = self._sites, self._explorer.atlas, self._explorer.atlas.at_start
-        self._setbacks[ends] += _SETBACK
-        for one in (ends[0], *(other for other, _, how in self._edges[ends[0]] if how is None)):
+    def _note_setback(self, stride: Stride, stuck: Node | None) -> None:
+        """Leaps much like one that has failed are likely to fail too. `stuck` couldn't even walk to the take-off."""
+        sites, atlas, crossing = self._sites, self._explorer.atlas, stride.crossing
+        points, regions = atlas.at_start[sites.patch], atlas.region[sites.patch]
+        self._setbacks[stride.start, stride.end] += _SETBACK
+        is_alike = (regions == crossing.target) & (norms(points - atlas.at_start[crossing.end]) < _ALIKE)
+        starts = [stride.start, *(other for other, _, how in self._edges[stride.start] if how is None)]
+        for one in starts:
             for other, _, how in self._edges[one]:
-                if isinstance(how, int) and atlas.region[sites.patch[other]] == crossing.target:
-                    self._setbacks[one, other] += (
-                        _SETBACK / 2 * bool(norms(points[sites.patch[other]] - points[crossing.end]) < 8)
-                    )
+                self._setbacks[one, other] += _SETBACK / 2 * (isinstance(how, int) and is_alike[other])
+        if stuck:
+            is_beyond = norms(points - crossing.at) < norms(points - stuck.moment.position)
+            for one in np.flatnonzero(is_beyond & (regions == crossing.source)).tolist():
+                for other in {other for other, _, how in self._edges[one] if how is not None}:
+                    self._setbacks[one, other] += _SETBACK
 
-    def _cross(self, node: Node, crossing: Crossing) -> Node | None:
+    def cross(self, node: Node, crossing: Crossing) -> tuple[Node | None, Tally]:
+        """The quickest of a few attempts from one node."""
         explorer, tally, number = self._explorer, Tally(), 0
-        for count in () if explorer.crossings.is_tight(crossing) else _TRIES[bool(crossing.known)]:
+        is_hopeless = crossing.source != node.visit.region or explorer.crossings.is_tight(crossing)
+        for count in () if is_hopeless else _TRIES[bool(crossing.known)]:
             if tally.is_shut and not crossing.known:
                 self._shut.add((crossing.source, crossing.target, node.visit.state.lasting))
                 break
@@ -176,9 +208,22 @@ class Ways:
                 node = best[0].node if best[0].node.visit is node.visit else node
             attempts = [explorer.attempt(node.visit, crossing, tally, number + more, node) for more in range(count)]
             if not all(attempts):
-                return None
-            ends = explorer.play(list(filter(None, attempts)))
-            if fair := [end for end in ends if end and end.moment.snapshot.progress.respawns == 0]:
-                return min(fair, key=lambda end: end.ticks)
+                break
+            ends, deaths = explorer.play(list(filter(None, attempts))), node.moment.snapshot.progress.respawns
+            if fair := [end for end in ends if end and end.moment.snapshot.progress.respawns == deaths]:
+                return min(fair, key=lambda end: end.ticks), tally
             number += count
-        return None
+        return None, tally
+
+    def leaps_in(self, run: Node) -> Iterator[Leap]:
+        """A recording has no moves to vary, so the bots play each of its jumps again from where that began."""
+        explorer, dt = self._explorer, self._explorer.context.sim.dt
+        for before, after in pairwise(run.lineage()):
+            node: Node | None = after
+            if not after.move and before.visit.region != after.visit.region and min(before.patch, after.patch) >= 0:
+                node, _ = self.cross(before, explorer.crossings.between(before.patch, after.patch))
+            if node and (start := node.parent) and (move := node.move) and move.to and move.until == LANDING:
+                wait = start.move if start.move and start.move.style.moment is not None else None
+                waited = (start.parent.moment, wait) if start.parent and wait else None
+                if move.style.technique != WALK:
+                    yield Leap(start.moment, move, waited, (before.ticks * dt, after.ticks * dt))

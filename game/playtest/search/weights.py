@@ -69,7 +69,7 @@ class Weights:
     glance: float = 3.5
     """For the map, before the bound has said what is worth more."""
     mapping: float = 6.0
-    """For floor that nothing depends on."""
+    """For floor that nothing depends on, and for a way out of a possible trap before the bound is asked."""
     stubborn: float = 24.0
     """For what the bound can't rule out. Each doubling of the effort adds `failure` to this and to `mapping`."""
 

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from threading import Event, Thread
 
 import pytest
@@ -27,7 +28,8 @@ def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, writ
     words = [level, "--config", config, "--record", recording, "--trace", trace]
     silent = display | {"ALSOFT_DRIVERS": "none"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=silent, **pipes) as game:
+    heeds = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # The game goes on ignoring it under nohup.
+    with subprocess.Popen([sys.executable, ROOT / "main.py", *words], env=silent, preexec_fn=heeds, **pipes) as game:
         enough, reports = Event(), []
 
         def play():
