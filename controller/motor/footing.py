@@ -128,9 +128,9 @@ def _within_a_step(body: Body, footing: Footing) -> bool:
 
 
 def _is_mounting(body: Body, rest: Rest) -> bool:
-    """Whether the body is getting further onto an edge that it already stands on, which may be a rising one."""
+    """Whether the body is no less far onto an edge that it already stands on, which may be a rising one."""
     before = body.position[2] + body.standing.low - body.foothold[2]
-    return rest.normal[2] * body.radius > before + _ROUNDING and dist(rest.point, body.foothold) < body.radius / 2
+    return rest.normal[2] * body.radius > before - _ROUNDING and dist(rest.point, body.foothold) < body.radius / 2
 
 
 def wedge_among(body: Body, position: Vec, contacts: list[Contact]) -> Footing | None:

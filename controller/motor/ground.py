@@ -27,6 +27,7 @@ _REBOUND_SPEED = 1.0  # A body that a wall turns back at less than this speed is
 _GOOD_HEADWAY = 0.25  # A stride that makes this share of its move has got somewhere, even if it loses its footing.
 _NO_HEADWAY = 1e-3  # One that makes less than this share has only been nudged sideways.
 _HOLLOW_GAP = 0.02  # Faces this near would catch the body again as soon as it fell.
+_SHORT_FALL = 0.1  # A body that would slip back within this drop is kept from starting, or it would do so for ever.
 _CREASE_SINK = 4.0  # A wedged body sinks by up to this many times its move, to find the crease again.
 _CREASE_HEADWAY = 0.01  # With less than this share of its move, a wedged body stays where it is.
 
@@ -120,12 +121,12 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
     `move` is horizontal, and `distance` is how far the body is meant to go along the surface.
     """
     end = stride(body, move)
-    if (body.wedged and not (end and end.footing)) or (end and len(end.walls) > 1 and _is_in_a_crease(body, move, end)):
+    if _is_in_a_crease(body, move, end) if end else body.wedged:
         _follow_crease(body, move)
         return []
     if end and end.footing and not end.walls and end.footing.normal[2] >= body.min_ground_normal_z:
         end = _within_distance(body, move, distance, end, end.footing)
-    walls = end.walls if end else []
+    walls, is_blocked = (end.walls, bool(end.walls)) if end else ([], True)
     if end is None or (walls and _is_rebound(body, wish, end)):
         body.run, end = ZERO, stride(body, ZERO)
     elif walls and _is_futile(body, move, end):
@@ -141,7 +142,7 @@ def _one_stride(body: Body, move: Vec, distance: float, wish: Vec) -> list[Plane
         if body.stairs or abs(end.footing.point[2] - body.foothold[2]) > MIN_RISER:
             follow_stairs(body, end.position, end.footing)
         stand_on(body, end.position, end.footing)
-    elif walls and not end.footing and (wedge := _wedge_at(body, end.position, TOUCH)):
+    elif is_blocked and not end.footing and (wedge := _wedge_at(body, end.position, TOUCH)):
         stand_on(body, end.position, wedge)
     else:
         _run_off(body, end, planes)
@@ -162,8 +163,9 @@ def _within_distance(body: Body, move: Vec, distance: float, end: Stride, footin
 
 def _is_in_a_crease(body: Body, move: Vec, end: Stride) -> bool:
     """Whether the walls that stopped a stride are the banks of a gully, which the body can walk up between them."""
-    if body.wedged and end.position[2] < body.position[2] - SLOP:
-        return True  # The stride found the floor that the gully rises out of, and would push the body back onto it.
+    way = sub(end.position, body.position)
+    if body.wedged and (not end.footing or dot(way, move) < 0 or (len(end.walls) > 1 and way[2] < -SLOP)):
+        return True  # Any floor that the stride found is the one that the gully rises out of.
     crease = wedge_among(body, end.position, [contact for _, contact in end.walls])
     return crease is not None and slope_along(crease.normal, move) > 0
 
@@ -183,17 +185,22 @@ def _is_rebound(body: Body, wish: Vec, end: Stride) -> bool:
 def _is_futile(body: Body, move: Vec, end: Stride) -> bool:
     """Whether a stride that met a wall would only nudge the body to and fro, so that it had better stay put."""
     headway = dot(sub(end.position, body.position), move)
-    if end.footing or headway > _GOOD_HEADWAY * dot(move, move):
+    if end.footing:
         return headway < _NO_HEADWAY * dot(move, move)
     # The wall turned the body aside and off its footing. In a hollow, it would only drop back to where it was.
-    return headway <= 0 or _wedge_at(body, end.position, _HOLLOW_GAP) is not None or _drops_back(body, move, end)
+    if headway <= _GOOD_HEADWAY * dot(move, move) and (headway <= 0 or _wedge_at(body, end.position, _HOLLOW_GAP)):
+        return True
+    return _drops_back(body, move, end.position)
 
 
-def _drops_back(body: Body, move: Vec, end: Stride) -> bool:
+def _drops_back(body: Body, move: Vec, end: Vec) -> bool:
     """Whether a short fall from the end of a stride would set the body down no further on than it began."""
-    x, y, z = fallen = slide(body, end.position, (0.0, 0.0, -_HOLLOW_GAP))[0]
+    x, y, z = fallen = slide(body, end, (0.0, 0.0, -_SHORT_FALL))[0]
     behind = dot(sub(fallen, body.position), move) <= 0
-    return behind and footing_under(body, x, y, z + _HOLLOW_GAP, z - _HOLLOW_GAP, walking=False) is not None
+    return behind and bool(
+        footing_under(body, x, y, z + _HOLLOW_GAP, z - _HOLLOW_GAP, walking=False)
+        or _wedge_at(body, fallen, _HOLLOW_GAP)
+    )
 
 
 def _wedge_at(body: Body, position: Vec, within: float) -> Footing | None:
@@ -247,6 +254,8 @@ def _follow_crease(body: Body, move: Vec) -> None:
         footing = _wedge_at(body, sunk, TOUCH) or footing
     if footing:
         stand_on(body, sunk, footing)
+    elif headway != ZERO and _drops_back(body, move, moved):
+        body.run = ZERO
     else:
         body.position = moved
         body.take_off(on_surface(body.normal, body.run))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from controller import Capsule, Event
+from controller import Box, Capsule, Cylinder, Event, Hull, Sphere
 
 from .rig import SPEED, Rig, box, floor, grade, heights, part, ramp, section, stairs, surface
 
@@ -148,6 +148,43 @@ def test_a_corner_that_turns_the_body_off_its_footing_does_not_drop_it_back_agai
     rig = Rig(heights(lambda x, y: -depth * rng.random(), 8, cell), at=(-0.9546, 1.0405, -0.56), settle=0.1)
     rig.play(1, (0, 0.5), 34.529)
     assert rig.play(0.5, (0, 0.5), 34.529).still
+
+
+def clutter(seed):
+    """Jagged ground, tilted boxes, or a mix of shapes."""
+    rng = Random(seed)
+    if seed % 3 == 0:
+        cell, depth = rng.choice((0.5, 1, 1)), rng.choice((0.6, 1, 1.6))
+        return [heights(lambda x, y: -depth * rng.random(), 8, cell)]
+    parts = [floor()]
+    for _ in range(90):
+        shape = Box(tuple(rng.uniform(0.2, 2) for _ in "xyz"))
+        if seed % 3 == 2:
+            round_ones = Sphere(rng.uniform(0.2, 0.9)), Cylinder(rng.uniform(0.1, 0.6), rng.uniform(0.5, 2.5))
+            hull = Hull.around(np.array([[rng.uniform(-1, 1) for _ in "xyz"] for _ in range(6)]))
+            shape = rng.choice((shape, *round_ones, hull))
+        at = rng.uniform(-7, 7), rng.uniform(-7, 7), rng.uniform(0, 1.4)
+        parts.append(part(shape, at, [rng.uniform(0, 360) for _ in "hpr"]))
+    return parts
+
+
+@pytest.mark.parametrize(
+    ("seed", "at", "push", "heading"),
+    [
+        (397, (0.2028, -2.5493, 1.0008), 1, 243.46),  # A wall turns the body off a step, and it slips back.
+        (424, (2.2588, 5.2159, 0.2754), 1, 45.15),  # It is wedged where no stride has room.
+        (1491, (-3.3371, -1.0759, -0.5418), 0.5, 230.65),  # A gully rises out of a floor.
+        (2346, (-0.0685, -0.9027, -1.3664), 1, 261.19),
+        (3640, (-2.0028, -0.4819, 0.4422), 0.5, 203.84),  # It is stopped half way onto an edge.
+        (3688, (3.1466, -2.2172, 0.1396), 1, 247.28),
+        (4243, (-3.5469, 3.6702, 1.2411), 0.5, 52.98),  # A crease grows too steep.
+    ],
+)
+def test_a_steady_push_in_clutter_does_not_gain_ground_and_slip_back(seed, at, push, heading):
+    moves = Rig(*clutter(seed), at=at, settle=0).play(1.5, (0, push), heading).velocities / 60
+    sizes = np.linalg.norm(moves, axis=1)
+    turns_back = (moves[1:] * moves[:-1]).sum(1) < -0.5 * sizes[1:] * sizes[:-1]
+    assert (turns_back & (np.minimum(sizes[1:], sizes[:-1]) > 1e-3)).sum() <= 2
 
 
 @pytest.mark.parametrize("rate", [30, 240])
