@@ -172,7 +172,7 @@ def clutter(seed):
     ("seed", "at", "push", "heading"),
     [
         (397, (0.2028, -2.5493, 1.0008), 1, 243.46),  # A wall turns the body off a step, and it slips back.
-        (424, (2.2588, 5.2159, 0.2754), 1, 45.15),  # It is wedged where no stride has room.
+        (424, (2.2413, 5.1795, 0.2658), 1, 45.15),  # It is wedged where no stride has room.
         (1491, (-3.3371, -1.0759, -0.5418), 0.5, 230.65),  # A gully rises out of a floor.
         (2346, (-0.0685, -0.9027, -1.3664), 1, 261.19),
         (3640, (-2.0028, -0.4819, 0.4422), 0.5, 203.84),  # It is stopped half way onto an edge.
