@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ class Cause(NamedTuple):
     zones: tuple[Bounds, ...] = ()
     needs: str = ""  # a switch
     combat: bool = False  # It stands in for a shot or a kill, so it may come sooner than the map's designer meant.
+    rests: float = 0.0  # seconds from one firing to the next, while the player stays there
 
 
 class Sender(NamedTuple):
@@ -189,10 +191,20 @@ class Signals:
             if not cause.zones:
                 self._add_relay(entity, name, when=[cause.needs])
                 continue
+            if (idle := cause.rests - self._keys[name].get("seconds", inf)) > 0:
+                self._press_in_pulses(entity, name, cause, idle)
+                continue
             keys = self._keys[name] | {"touch": True, "needs": [*filter(None, (cause.needs, self.while_there(entity)))]}
             self.pressed_by.setdefault(entity, []).append(keys)
             for zone in cause.zones:
                 self._plan.add_zone(entity, zone, switch=keys)
+
+    def _press_in_pulses(self, entity: Entity, name: str, cause: Cause, idle: float) -> None:
+        """The switch runs out before the trigger fires again, which is how a player gets past a snapping door."""
+        inside, resting = (self._new_switch(entity, how) for how in ({"mode": "hold"}, {"seconds": round(idle, 3)}))
+        self._press_directly(inside, {entity: cause})
+        self._add_relay(entity, resting, when=[name])
+        self._add_relay(entity, name, when=[inside], unless=[resting])
 
     def while_there(self, entity: Entity) -> str:
         """A switch that is on until a `killtarget` removes this entity, or nothing if none does."""

@@ -28,6 +28,7 @@ FEET = 24.0
 
 _ARRIVAL_LIFT = 27.0  # Quake puts a player this far above an info_teleport_destination.
 _NOT_IN_NORMAL, _NO_TOUCH, _PLAYER_ONLY, _SILENT = 512, 1, 1, 2
+_LONGEST_REST = 3600.0
 _ITEM_REACH, _ITEM_HEIGHT, _MONSTER_REACH = (32.0, 32.0, 32.0), 28.0, 32.0
 _MOST_TELEPORTERS = 16  # that a monster looks for
 _IN_VIEW = 0.99  # A ray that gets this far sees a box that is sunk into a wall.
@@ -180,12 +181,13 @@ class _Game:
 
     def trigger_sender(self, entity: Entity) -> Sender:
         plan, bounds = self.plan, self.plan.bounds(entity)
-        once = entity.kind != "trigger_multiple" or plan.number(entity, "wait") < 0
+        rests = min(_LONGEST_REST, plan.number(entity, "wait"))
+        once = entity.kind != "trigger_multiple" or rests < 0
 
         def cause() -> Cause | None:
             if plan.number(entity, "health"):
                 return in_sight(plan, entity, bounds.middle)
-            return None if plan.flagged(entity, _NO_TOUCH) else Cause((bounds.grown(SLACK),))
+            return None if plan.flagged(entity, _NO_TOUCH) else Cause((bounds.grown(SLACK),), rests=rests)
 
         return Sender(cause if entity.brushes else None, passes_on=True, once=once)
 

@@ -62,7 +62,7 @@ def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) ->
     near = [part for frame in crossing.frames for part in context.frames[frame].parts[:1]]
     for part in [parts[blocker]] if blocker >= 0 and sim.explain(parts[blocker]) else near:
         if why := sim.explain(part):
-            text += f"; {why}" if [context.number_of[part]] == solids else f"; of {part.source}: {why}"
+            text += f"; {why}" if [context.number_of[part]] == solids else f"; as for {part.source}, {why}"
             solids.append(context.number_of[part])
             late = _lateness(explorer, part.key, at)
             text += f"; the best try got there {late:.1f} s after the time had run out" * (0 < late < inf)

@@ -61,6 +61,17 @@ def test_a_door_shuts_after_its_wait_and_opens_again_if_its_trigger_can_fire_aga
         assert offset(sim, "func_door") == SHUT
 
 
+@pytest.mark.parametrize(("rests", "shuts"), [(2, True), (0.2, False)])
+def test_a_trigger_that_rests_longer_than_its_door_waits_lets_it_go_back(write, rests, shuts):
+    sim = play(write, door(targetname="d", wait=1), trigger("trigger_multiple", y=3, target="d", wait=rests))
+    visit(sim, 0, 3.5, 0, seconds=0.6)
+    assert offset(sim, "func_door") == OPEN
+    run(sim, 1.2)
+    assert offset(sim, "func_door") == (SHUT if shuts else OPEN)
+    run(sim, 0.8)
+    assert offset(sim, "func_door") == OPEN
+
+
 def test_a_door_can_start_open_and_can_toggle(write):
     sim = play(write, door(targetname="d", spawnflags=33), trigger("trigger_multiple", y=3, target="d"))
     assert sim.pose_of(sim.level.parts[-1]).origin[2] == 1.5 + 2.75
