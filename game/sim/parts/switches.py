@@ -326,4 +326,8 @@ class Switches(Reactive):
         else:
             how = f"{setter.source} sets" if setter else "the game sets" if name == GAME_SWITCH else "nothing sets"
         seconds = self._circuit.longest[name]
-        return f'the switch "{name}", which {how}' + (f" for {seconds:g} s" if seconds else "")
+        needs = setter.finish.switch.needs if isinstance(setter, Part) and setter.finish.switch else ()
+        how += f" for {seconds:g} s" * bool(seconds)
+        if missing := [f'"{other}"' for other in needs if other not in self.on]:
+            how += f", but only with {' and '.join(missing)}"
+        return f'the switch "{name}", which {how}'

@@ -49,6 +49,13 @@ def test_only_a_floor_that_stays_away_is_remembered(write, back, gone, wanted):
     assert (facts(sim), fate(sim), "crumbled" in sim.explain(sim.level.parts[-1])) == (gone, wanted, True)
 
 
+def test_a_shut_door_names_the_key_that_its_lock_needs(write):
+    sim = start(write, FLOOR, plate(4, "b", needs="k"), block("[[key]]", position=[0, 7, 1], switch="k"), door("b"))
+    assert sim.explain(sim.level.parts[-1]).endswith('sets, but only with "k"')
+    visit(sim, 7)
+    assert sim.explain(sim.level.parts[-1]).endswith("sets")
+
+
 def test_a_door_stays_unless_all_that_it_waits_for_can_be_set(write):
     key, lock = block("[[key]]", position=[0, 7, 1], switch="k"), plate(4, "b", needs="k")
     sim = start(write, FLOOR, plate(2), lock, plate(-4, "c", mode="off"), key, relay("c", when="b"), door(["a", "c"]))
