@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from math import cos, radians, sin
 from typing import Any, TypeVar
 
-from ..motor.body import Body
 from ..motor.flight import Flight
 from ..motor.motor import Motor
 from ..settings import Settings
@@ -111,11 +110,11 @@ class JumpTimers:
 class Context:
     """The tick, as the modes and actions of one character see it. Its vectors are in the motor's frame."""
 
-    def __init__(self, body: Body, actions: dict[str, Action], mode: MovementMode) -> None:
-        self._body, self.motor = body, Motor(body)
-        self.world = self.motor.world
-        self.settings = body.settings
-        self.flight = Flight.of(body.settings)
+    def __init__(self, motor: Motor, settings: Settings, actions: dict[str, Action], mode: MovementMode) -> None:
+        self.motor = motor
+        self.world = motor.world
+        self.settings = settings
+        self.flight = Flight.of(settings)
         self.dt = 0.0
         self.time = 0.0
         """The world's time at the end of this tick."""
@@ -146,7 +145,7 @@ class Context:
         move = self.settings.move
         if self.wanted_velocity:
             return max(move.speed, length(flat(self.wanted_velocity))) * self.speed_factor
-        factor = move.crouch_factor if self._body.crouched else move.sprint_factor if self.intent.sprint else 1.0
+        factor = move.crouch_factor if self.motor.crouched else move.sprint_factor if self.intent.sprint else 1.0
         return move.speed * factor * self.speed_factor
 
     def pressed(self, button: str) -> bool:
@@ -156,7 +155,7 @@ class Context:
     def turn_to(self, heading: float) -> None:
         """Turn the body for one tick at `move.turn_rate`: toward the intent's `facing`, or with none this heading."""
         goal = heading if self.intent.facing is None else self.intent.facing
-        self._body.facing = turn_toward(self._body.facing, goal, self.settings.move.turn_rate * self.dt)
+        self.motor.facing = turn_toward(self.motor.facing, goal, self.settings.move.turn_rate * self.dt)
 
     # Jumping.
 

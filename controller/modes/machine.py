@@ -10,6 +10,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..motor.body import Body
+from ..motor.motor import Motor
 from ..vec import ZERO, Vec, along, capped, flat, scale, sub, vec
 from .base import EXPIRED, Action, Context, MovementMode
 from .intent import Event, Intent, Mode
@@ -55,7 +56,7 @@ class StateMachine:
     def __init__(self, body: Body, first: MovementMode) -> None:
         self._body = body
         self._actions: dict[str, Action] = {}
-        self.context = Context(body, self._actions, first)
+        self.context = Context(Motor(body), body.settings, self._actions, first)
         self._slots = {TIMERS: _Slot(TIMERS, self.context, "_timers")}
         self.add(first)
 
