@@ -260,11 +260,15 @@ class _Examination:
             regions = {*atlas.region[possible & (atlas.patches.kind != POINT)].tolist(), *explorer.reached}
             regions.update(filter(reach.may_touch, range(len(self._context.targets))))
             self._interests.ruled_out = set(range(atlas.region_count)) - regions
-        if not (
-            in_budget and pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.mapping + self._extra_patience)
-        ):
+        if not (in_budget and self._tour()):
             self.result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
+        self._budget.begin("mapping", WEIGHTS.map_share, 0.6, self._effort * WEIGHTS.second_look_ticks)
+        pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.second_look + self._extra_patience)
         self._prove_the_goal()
+
+    def _tour(self) -> bool:
+        """Returns False if the budget ran out first."""
+        return pursue(self.explorer, [Tour(self.explorer, self._interests)], WEIGHTS.mapping + self._extra_patience)
 
     def improve_the_run(self) -> None:
         """The quickest way and the easiest, and the margins of the easiest one's jumps."""
@@ -373,6 +377,9 @@ class _Examination:
     def hunt_traps(self) -> None:
         self._budget.begin("looking for traps", 1.0, 0.95)
         if self.explorer.root.visit.onward:
+            # The later stages may have got to new places only after the goal, where nothing is a trap.
+            if not self._tour():
+                self.result.unchecked.append("the effort ran out before each place was visited to look for traps")
             self._traps = Traps(
                 self.explorer, self._interests, self._bound, to_the_goal=self.result.verdict == FINISHED
             )
@@ -404,6 +411,7 @@ class _Examination:
         if traps:
             result.findings += traps.findings
             result.unchecked += traps.unchecked
+            result.notes += traps.notes
         if explorer := self._explorer:
             trapped = {visit.region for visit in traps.trapped} if traps else set()
             result.floor = FloorMap.of(explorer.atlas, explorer.reached, explorer.trodden, trapped, self._reach)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from random import Random
@@ -53,6 +53,7 @@ class Explorer:
         """The moves that left the bounds, each with the node that it started from."""
         self.kept_apart: set[int] = set()
         """Checkpoints whose respawn starts a state of its own, since dying may be no way out there."""
+        self._tainted: Counter[tuple[frozenset[Fact], int]] = Counter()
         self._cuts: list[tuple[int, int]] = []
         self._markers = [number for number, target in enumerate(self.context.targets) if target.kind]
         self.context.sim.restore(self.context.start)
@@ -162,17 +163,11 @@ class Explorer:
                 self.crossings.learn(crossing, leap, end.visit.region)
         if worked:
             tally.failures, tally.has_worked = 0, True
-            # A switch that was pressed by the way may be better left alone, so a few more styles get their turn.
-            is_tainted = (
-                leap.target < 0 <= crossing.target and end and end.visit.state.lasting != start.visit.state.lasting
-            )
-            for before in (visit, start.visit):
-                if is_tainted and visit.tried[crossing] < _MOST_TAINTED:
-                    before.failures[crossing] += 1
-                else:
-                    before.done.add(crossing.target if crossing.target >= 0 else crossing)
-                for region in {leap.target, crossing.target}:
-                    self.worked[region].add(before.state.lasting)
+            for before in dict.fromkeys((visit, start.visit)):
+                self._note_done(attempt, before, start if leap.target >= 0 else end or start)
+            for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
+                if later.visit.state.lasting != node.visit.state.lasting:
+                    self.walks.shun(stretch[1:])
             if crossing.target >= 0:
                 crossing.known = leap
                 self.reached.update(() if crossing.indirect else [crossing.target])
@@ -197,6 +192,21 @@ class Explorer:
             best.sort(key=lambda one: one.miss)
             del best[_BEST_KEPT:]
         return end if worked else None
+
+    def _note_done(self, attempt: Attempt, visit: Visit, last: Node) -> None:
+        """What was touched by the way to `last`, such as a switch or the goal, may be better left alone.
+
+        So such an attempt is tainted, and a few more get their turn.
+        """
+        crossing, lasting = attempt.crossing, visit.state.lasting
+        if crossing.target >= 0 and last.visit.state.lasting != lasting:
+            self._tainted[lasting, crossing.target] += 1
+            if self._tainted[lasting, crossing.target] < _MOST_TAINTED:
+                visit.failures[crossing] += 1
+                return
+        visit.done.add(crossing.target if crossing.target >= 0 else crossing)
+        for region in {attempt.moves[-1].target, crossing.target}:
+            self.worked[region].add(lasting)
 
     def _has_crossed(self, crossing: Crossing, leap: Move, outcome: Outcome, start: Node, end: Node | None) -> bool:
         if crossing.target in (WAIT, PROBE):

@@ -17,7 +17,7 @@ import numpy as np
 from ...sim.outlook import Fact, Facts
 from ..targets import CHECKPOINT, GOAL
 from .explorer import Explorer
-from .graph import State, Visit
+from .graph import FINISHED, State, Visit
 from .weights import WEIGHTS
 
 _ROOM = 10.0  # m². A region of this size is half as dull as the smallest.
@@ -174,7 +174,8 @@ class Interests:
                     wanted.add(number)
                 elif target.kind == CHECKPOINT:
                     worked += [other.lasting for checkpoint, other in explorer.arrivals if checkpoint == target.number]
-                    wanted.update(() if state.lasting <= frozenset().union(*worked) else [number])
+                    worked = [facts for facts in worked if FINISHED not in facts]  # No respawn can trap a winner.
+                    wanted.update(() if worked and state.lasting <= frozenset().union(*worked) else [number])
         return dict.fromkeys(sorted(wanted - self.ruled_out), 0.0)
 
 

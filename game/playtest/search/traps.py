@@ -55,6 +55,7 @@ class Traps:
         self.trapped: set[Visit] = set()
         self.findings: list[Finding] = []
         self.unchecked: list[str] = []
+        self.notes: list[str] = []
 
     def hunt(self, patience: float) -> None:
         """Every visit that matters gets a way out that has been played, or a trap, or a line in `unchecked`."""
@@ -67,7 +68,7 @@ class Traps:
                 if in_budget and not self._is_decided(visit):
                     self._ask_the_bound(visit)
             in_budget = in_budget and self._look_for_ways_out(doubts, patience)
-        tried = {checkpoint for checkpoint, _ in self._arrivals}
+        tried = self._tried_checkpoints()
         touched = (self._context.targets[number] for number in self._explorer.touched)
         self.unchecked += [
             f"{target.name} was not tried as a respawn"
@@ -87,6 +88,30 @@ class Traps:
         ]
         if len(places) > _MOST_TRAPS:
             self.unchecked.append(f"there may be traps in {len(places) - _MOST_TRAPS} more places")
+        self._note_what_lies_beyond_the_goal()
+
+    def _note_what_lies_beyond_the_goal(self) -> None:
+        """It is no trap if the goal can't be avoided on the way there, and the bots have failed to avoid it."""
+        graph, atlas = self._explorer.graph, self._explorer.atlas
+        before = {visit.region for visit in graph.visits.values() if not visit.state.is_over}
+        beyond = [visit.region for visit in graph.visits.values() if visit.region not in before]
+        rows = np.flatnonzero(np.isin(atlas.region, beyond) & (atlas.target < 0))
+        if (area := atlas.patches.area[rows].sum()) >= _NOOK:
+            at = place(vec(atlas.at_start[rows[0]].tolist()))
+            self.notes.append(
+                f"{area:.0f} m² of floor, as at {at}, were reached only after the goal, so no trap was looked for there"
+            )
+
+    def _tried_checkpoints(self) -> set[int]:
+        """A try after the goal shows nothing of a place that, before the goal, was left only by dying."""
+        explorer = self._explorer
+        alive = explorer.graph.leading_to(self._ends(), by_dying=False) | self.trapped
+        frail = {visit.region for visit in explorer.graph.visits.values() if visit not in alive}
+        return {
+            checkpoint
+            for checkpoint, state in self._arrivals
+            if not state.is_over or explorer.arrivals[checkpoint, state].visit.region not in frail
+        }
 
     def _doubts(self) -> list[Visit]:
         self._try_respawns()

@@ -70,6 +70,9 @@ class Weights:
     """For the map, before the bound has said what is worth more."""
     mapping: float = 6.0
     """For floor that nothing depends on, and for a way out of a possible trap before the bound is asked."""
+    second_look: float = 10.0
+    second_look_ticks: int = 12_000
+    """For the floor that is then left, for that many ticks. Too low, a trap beyond a hard jump is never seen."""
     stubborn: float = 24.0
     """For what the bound can't rule out. Each doubling of the effort adds `failure` to this and to `mapping`."""
 

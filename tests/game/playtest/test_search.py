@@ -171,6 +171,19 @@ def test_a_pit_with_a_way_out_is_no_trap(write, way_out):
     assert (result.verdict, kinds(result), result.complete) == ("no goal", [], True)
 
 
+@pytest.mark.parametrize("y", [3.5, 4.5, 5.5, 6.5, 7.5, 8.5])
+def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, y):
+    result = examined(write, slab((-3, 3), (-3, 10)), goal(0, y, 0, radius=1.3), room((7, 13), (-2, 10), 4, -8))
+    assert kinds(result) == ["trap"]
+
+
+def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap_and_the_report_says_why(write):
+    corridor = room((-1, 1), (-2, 14), 7, -4) + slab((-1, 1), (-2, 8), 0, 4) + slab((-2, 2), (-3, 15), 3, 0.5)
+    result = examined(write, corridor, goal(0, 5, 0, radius=2.5))
+    assert (kinds(result), result.complete) == ([], True)
+    assert any("only after the goal" in note for note in result.notes)
+
+
 def test_a_crease_with_no_floor_can_be_a_trap(write):
     banks = [[(-3, y, 0), (3, y, 0), (3, 7, -6), (-3, 7, -6)] for y in (4, 10)]
     ends = [[(x, 4, 0), (x, 10, 0), (x, 10, -6), (x, 4, -6)] for x in (-3, 3)]
