@@ -206,10 +206,9 @@ class _Examination:
         The bound is asked once the search has gone without news for about as long as that will take. It ends the chase
         by ruling out anything that is `needed`.
         """
-        explorer, budget, stall = self.explorer, self._budget, self._budget.stall
-        budget.stall = min(stall, WEIGHTS.doubt * (WEIGHTS.doubt_patches + len(explorer.atlas.patches)))
-        in_budget = self._pursue(aims, WEIGHTS.stubborn)
-        budget.stall = stall
+        explorer = self.explorer
+        with self._budget.hasty(explorer.doubt):
+            in_budget = self._pursue(aims, WEIGHTS.stubborn)
         if not (missing := [aim for aim in aims if aim not in explorer.touched]):
             return in_budget, []
         asked = needed or missing
@@ -384,6 +383,7 @@ class _Examination:
                 self.explorer, self._interests, self._bound, to_the_goal=self.result.verdict == FINISHED
             )
             self._traps.hunt(WEIGHTS.stubborn + self._extra_patience)
+            self._traps.try_more_combinations(self._effort * WEIGHTS.combination_ticks)
             self._prove_the_goal()
 
     def roam(self) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from time import monotonic
 
@@ -33,6 +34,13 @@ class Budget:
         self.stage, self._bar, self._began = stage, (self._bar[1], bar), self.spent
         self.note_news()
         self.show(0.0)
+
+    @contextmanager
+    def hasty(self, stall: float) -> Iterator[None]:
+        """Within this, the stage also ends after that many ticks without news."""
+        usual, self.stall = self.stall, min(self.stall, stall)
+        yield
+        self.stall = usual
 
     def allow_overtime(self) -> None:
         self._deadline = inf

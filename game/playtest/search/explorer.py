@@ -60,6 +60,11 @@ class Explorer:
         self.root = Node(None, None, b"", 0, moment_of(self.context, self.context.level.spawn.heading))
         self._file(self.root)
 
+    @property
+    def doubt(self) -> float:
+        """The ticks that take about as long as asking the bound."""
+        return WEIGHTS.doubt * (WEIGHTS.doubt_patches + len(self.atlas.patches))
+
     def attempt(
         self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None = None
     ) -> Attempt | None:
@@ -168,6 +173,7 @@ class Explorer:
             for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
                 if later.visit.state.lasting != node.visit.state.lasting:
                     self.walks.shun(stretch[1:])
+                    self.walks.careful.update(stretch)
             if crossing.target >= 0:
                 crossing.known = leap
                 self.reached.update(() if crossing.indirect else [crossing.target])

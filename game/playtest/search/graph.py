@@ -29,6 +29,11 @@ class State(NamedTuple):
     passing: frozenset[Fact]  # those that lapse by themselves
 
     @property
+    def settled(self) -> State:
+        """What waiting turns it into."""
+        return State(self.lasting, frozenset())
+
+    @property
     def is_over(self) -> bool:
         return FINISHED in self.lasting or self.has_left
 

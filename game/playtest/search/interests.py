@@ -47,6 +47,8 @@ class Interests:
         self._explorer, self._targets = explorer, explorer.context.targets
         self.ruled_out: set[int] = set()
         """The regions that the bound says nobody can reach."""
+        self.is_thorough = False
+        """Whether every combination of facts matters."""
         self._setters = {n: one for n, target in enumerate(self._targets) if (one := target.influence) and one.sets}
         self._outlooks: dict[frozenset[Fact], _Outlook] = {}
         self._outdone: dict[frozenset[Fact], bool] = {}
@@ -142,13 +144,18 @@ class Interests:
         """Arriving there may add a fact, so that no visit with fewer is ever made."""
         worked = self._explorer.worked[region]
         has_fewer = any(facts <= state.lasting for facts in worked)
+        if self.is_thorough:
+            return state.lasting not in worked and (region, state.settled) not in self._explorer.graph.visits
         return state.lasting not in worked and self._is_new(region, state, has_fewer=has_fewer)
 
     def that_matter(self) -> list[Visit]:
         """The visits that showed something new when they were first made, and what waiting turned those into."""
         visits = self._explorer.graph.visits.values()
         for visit in visits:
-            if visit not in self._judged:
+            if visit.state.is_over:  # Nothing is a trap any more, so it shows nothing of the same place before.
+                self._judged[visit] = not self._least[visit.region] or self._judged.get(visit, False)
+                self._least[visit.region].add(visit.state.lasting)
+            elif visit not in self._judged:
                 state, node = visit.state, visit.first
                 waited = bool(node.parent and node.move and not node.move.to and self._judged.get(node.parent.visit))
                 is_new = self._is_new(visit.region, state) or not self._facts >= state.lasting | state.passing
@@ -157,15 +164,15 @@ class Interests:
                 self._facts |= state.lasting | state.passing
                 self._least[visit.region].add(state.lasting)
                 self._seen[visit.region] |= state.lasting
-        return [visit for visit in visits if self._judged[visit]]
+        return [visit for visit in visits if self._judged[visit] or self.is_thorough]
 
     def news(self, visit: Visit) -> dict[int, float]:
         """All that a map of the level, and the hunt for its traps, would gain from."""
         explorer, visits, state = self._explorer, self.that_matter(), visit.state
         if state.is_over:
             return {}
-        wanted = set() if self.is_outdone(state.lasting) else set(self.gains(visit))
-        if state.lasting in self._states:
+        wanted = set() if self.is_outdone(state.lasting) and not self.is_thorough else set(self.gains(visit))
+        if state.lasting in self._states or self.is_thorough:
             regions = {one.region for one in visits if one.first.patch >= 0}
             wanted.update(region for region in regions if self._is_wanted(region, state))
             for number, target in enumerate(self._targets):

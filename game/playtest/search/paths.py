@@ -13,7 +13,7 @@ from controller.vec import Vec, add
 
 from .crossings import Crossing
 from .explorer import Explorer
-from .graph import State, Visit
+from .graph import Visit
 from .interests import Interests, Opener
 from .weights import WEIGHTS
 
@@ -90,7 +90,7 @@ class Paths:
         """Dijkstra's search. A crossing that a timed switch may open waits until that switch has a path."""
         crossings, openers, order = self._crossings, self._interests.openers(visits[0]), count()
         running = frozenset().union(*(visit.state.passing for visit in visits))
-        settled = State(visits[0].state.lasting, frozenset())
+        settled = visits[0].state.settled
         labels = {visit.region: _Label(1.0, 0, visit.first.moment.position, None) for visit in visits}
         front: list[tuple[float, int, int, float, _Label]] = []
         waiting: dict[int, list[tuple[Crossing, Opener, float]]] = defaultdict(list)

@@ -23,11 +23,12 @@ from .explorer import Explorer
 from .graph import LEFT, Node, State, Visit, led_to_from
 from .interests import Interests
 from .pursuit import pursue
-from .quests import Escape
+from .quests import Escape, Tour
 from .weights import WEIGHTS
 
 _MOST_TRAPS = 24
 _MOST_CLAUSES = 3
+_MOST_COMBINED = 6  # things that work switches
 _SAME_TRAP = 3.0  # metres
 _SETTLED = 0.1  # seconds
 _NOOK = 1.0  # m²
@@ -51,6 +52,8 @@ class Traps:
         self._safe: set[Visit] = set()
         self._havens: dict[State, dict[int, list[frozenset[Fact]]]] = defaultdict(lambda: defaultdict(list))
         self._respawns: list[Visit] = []
+        self._asked: set[Visit] = set()
+        self._doubted: set[Visit] = set()
         self._arrivals: set[tuple[int, State]] = set()
         self.trapped: set[Visit] = set()
         self.findings: list[Finding] = []
@@ -59,15 +62,7 @@ class Traps:
 
     def hunt(self, patience: float) -> None:
         """Every visit that matters gets a way out that has been played, or a trap, or a line in `unchecked`."""
-        asked: set[Visit] = set()
-        in_budget = True
-        while in_budget and (doubts := [visit for visit in self._doubts() if visit not in asked]):
-            asked.update(doubts)
-            in_budget = self._look_for_ways_out(doubts, WEIGHTS.mapping)
-            for visit in sorted(doubts, key=lambda visit: len(visit.state.passing)):
-                if in_budget and not self._is_decided(visit):
-                    self._ask_the_bound(visit)
-            in_budget = in_budget and self._look_for_ways_out(doubts, patience)
+        in_budget = self._decide(patience)
         tried = self._tried_checkpoints()
         touched = (self._context.targets[number] for number in self._explorer.touched)
         self.unchecked += [
@@ -76,7 +71,8 @@ class Traps:
             if target.kind == CHECKPOINT and target.number not in tried
         ]
         places: list[Node] = []
-        for visit in self._doubts():
+        self._doubted = set(doubts := self._doubts())
+        for visit in doubts:
             if all(
                 self._context.level.distance(visit.first.moment.position, n.moment.position) > _SAME_TRAP
                 for n in places
@@ -89,6 +85,34 @@ class Traps:
         if len(places) > _MOST_TRAPS:
             self.unchecked.append(f"there may be traps in {len(places) - _MOST_TRAPS} more places")
         self._note_what_lies_beyond_the_goal()
+
+    def try_more_combinations(self, ticks: float) -> None:
+        """With only a few switches, every combination of them gets its turn in each place."""
+        count = sum(bool(one.sets) for one in self._context.influences)
+        if count > _MOST_COMBINED or (count > 1 and not self._combine(ticks)):
+            self.notes.append("traps were looked for with the likeliest combinations of switches, and not with all")
+
+    def _combine(self, ticks: float) -> bool:
+        """Returns whether that left no new doubt."""
+        explorer, budget = self._explorer, self._explorer.budget
+        self._interests.is_thorough = True
+        budget.begin("combining the switches", 1.0, 0.96, ticks)
+        is_done = pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.mapping)
+        budget.begin("combining the switches", 1.0, 0.97, ticks)
+        return self._decide(WEIGHTS.mapping) and is_done and set(self._doubts()) <= self._doubted
+
+    def _decide(self, patience: float) -> bool:
+        """Play ways out, and ask the bound once that gets no further. Returns False if the budget ran out first."""
+        budget, in_budget = self._explorer.budget, True
+        while in_budget and (doubts := [visit for visit in self._doubts() if visit not in self._asked]):
+            self._asked.update(doubts)
+            with budget.hasty(self._explorer.doubt):
+                self._look_for_ways_out(doubts, WEIGHTS.mapping)
+            for visit in sorted(doubts, key=lambda visit: len(visit.state.passing)):
+                if not (budget.is_spent or self._is_decided(visit)):
+                    self._ask_the_bound(visit)
+            in_budget = self._look_for_ways_out(doubts, patience)
+        return in_budget
 
     def _note_what_lies_beyond_the_goal(self) -> None:
         """It is no trap if the goal can't be avoided on the way there, and the bots have failed to avoid it."""
@@ -117,12 +141,15 @@ class Traps:
         self._try_respawns()
         self._find_safe()
         visits = [visit for visit in self._interests.that_matter() if visit.first.moment.place] + self._respawns
-        return [visit for visit in visits if not self._is_decided(visit)]
+        visits += filter(None, [self._settled(visit) for visit in visits])
+        return [visit for visit in dict.fromkeys(visits) if not self._is_decided(visit)]
+
+    def _settled(self, visit: Visit) -> Visit | None:
+        return self._explorer.graph.visits.get((visit.region, visit.state.settled))
 
     def _is_decided(self, visit: Visit) -> bool:
         """Where waiting is known to end in a trap, it doesn't matter whether hurrying would get out."""
-        settled = self._explorer.graph.visits.get((visit.region, State(visit.state.lasting, frozenset())))
-        return not visit.nodes or visit in self._safe or visit in self.trapped or settled in self.trapped
+        return not visit.nodes or visit in self._safe or visit in self.trapped or self._settled(visit) in self.trapped
 
     def _ends(self) -> list[Visit]:
         visits = self._explorer.graph.visits.values()
@@ -131,7 +158,7 @@ class Traps:
         return [v for v in visits if v.region == self._home.visit.region or v.state.is_over]
 
     def _find_safe(self) -> None:
-        graph, ends = self._explorer.graph, self._ends()
+        graph, ends, before = self._explorer.graph, self._ends(), len(self._safe)
         while ends:
             self._safe = graph.leading_to(ends)
             self._havens.clear()
@@ -139,6 +166,8 @@ class Traps:
                 self._havens[_without_helps(visit.state)][visit.region].append(visit.state.lasting)
             helped = [v for v in graph.visits.values() if v not in self._safe and self._is_haven(v.region, v.state)]
             ends = helped and [*self._safe, *helped]
+        if len(self._safe) > before:
+            self._explorer.budget.note_news()
 
     def _is_haven(self, region: int, state: State) -> bool:
         """Whether a visit there is safe that differs at most in lacking some facts that only help."""
@@ -184,7 +213,7 @@ class Traps:
             for n, target in enumerate(self._context.targets)
             if target.kind == GATE or (target.kind == GOAL and self._to_the_goal)
         ]
-        state = State(visit.state.lasting, frozenset())
+        state = visit.state.settled
         regions = sorted(region for region in self._havens[_without_helps(state)] if self._is_haven(region, state))
         return dict.fromkeys([*exits, *regions, *[self._home.visit.region] * (not self._to_the_goal)], 0.0)
 

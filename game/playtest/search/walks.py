@@ -37,6 +37,7 @@ class Walks:
         self._points: dict[int, Vec] = {}
         self.careful: set[int] = set(ends[atlas.target[ends[:, 1]] >= 0, 0].tolist())
         """Patches that a walk goes through one by one: beside a target, or where a straight stretch has failed."""
+        self._extra[list(self.careful)] += _SHUNNED_COST  # A walk cuts corners, so it keeps well clear if it can.
         self.waits: dict[int, float] = {}
         """For patches where something that moves has spoilt a walk, the longest that it is worth waiting for."""
         self._failed: set[int] = set()

@@ -71,7 +71,7 @@ class Weights:
     mapping: float = 6.0
     """For floor that nothing depends on, and for a way out of a possible trap before the bound is asked."""
     second_look: float = 10.0
-    second_look_ticks: int = 12_000
+    second_look_ticks: int = 8_000
     """For the floor that is then left, for that many ticks. Too low, a trap beyond a hard jump is never seen."""
     stubborn: float = 24.0
     """For what the bound can't rule out. Each doubling of the effort adds `failure` to this and to `mapping`."""
@@ -88,6 +88,8 @@ class Weights:
     goal_share: float = 0.7
     map_share: float = 0.5
     marker_share: float = 0.4
+    combination_ticks: int = 20_000
+    """For visiting each place with each combination of facts, and as many again for the ways out of those visits."""
     ways_share: float = 0.3
     ways_ticks: int = 4000
     ways_runs: float = 3.0

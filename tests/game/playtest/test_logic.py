@@ -91,3 +91,4 @@ def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write)
     result = examined(write, hall(24), plates, keys, doors, effort=1)
     assert (result.verdict, kinds(result), result.unchecked) == ("finished", [], [])
     assert result.ticks < WEIGHTS.ticks / 8
+    assert any("not with all" in note for note in result.notes)

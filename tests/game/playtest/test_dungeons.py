@@ -1,0 +1,29 @@
+"""The verdict and the traps of random dungeons, against a plain model of them."""
+
+import pytest
+
+from game.level.reader import read_level
+from game.playtest.examine import examine
+from game.playtest.jobs import Pool
+from tests.game.playtest.dungeon import Dungeon
+from tests.game.playtest.kit import USUAL, kinds
+
+SEEDS = {
+    "a key that shuts the door behind the player": 179,
+    "the same, first seen after the goal": 309,
+    "a drop behind a goal in the middle of the room": 183,
+    "three switches that trap only together": 186,
+    **{f"seed {seed}": seed for seed in (0, 1, 3, 5)},
+}
+
+
+@pytest.mark.parametrize("name", SEEDS)
+def test_a_dungeon_has_the_verdict_and_the_traps_of_its_model(write, name):
+    dungeon = Dungeon(SEEDS[name])
+    with Pool(1) as pool:
+        level = read_level(write("level.toml", dungeon.text))
+        result = examine(pool, level, USUAL, effort=0.3, only_goal=not dungeon.can_be_finished)
+    if dungeon.can_be_finished:
+        assert (result.verdict, "trap" in kinds(result)) == ("finished", bool(dungeon.traps))
+    else:
+        assert result.verdict == "blocked"
