@@ -88,7 +88,7 @@ class Traps:
 
     def try_more_combinations(self, ticks: float) -> None:
         """With only a few switches, every combination of them gets its turn in each place."""
-        count = sum(bool(one.sets) for one in self._context.influences)
+        count = sum(bool(one.influence and one.influence.sets and not one.kind) for one in self._context.targets)
         if count > _MOST_COMBINED or (count > 1 and not self._combine(ticks)):
             self.notes.append("traps were looked for with the likeliest combinations of switches, and not with all")
 
