@@ -250,8 +250,10 @@ class BroadPhase:
         return near
 
     def _copies_near(self, solid: Solid, centre: Vec, radius: float, time: float, dt: float) -> list[Mover]:
-        origin = solid.pose_at(time).origin
-        reach = radius + hypot(*solid.shape.extent) + dist(origin, solid.pose_at(time - dt).origin)
+        origin, reach = solid.pose_at(time).origin, radius + hypot(*solid.shape.extent)
+        if self.period == ZERO and dist(origin, centre) < reach:
+            return [(solid, ZERO)]
+        reach += dist(origin, solid.pose_at(time - dt).origin)
         if self.period == ZERO:
             return [(solid, ZERO)] if dist(origin, centre) < reach else []
         shifts = self.copies(sub(origin, centre), (reach, reach, reach))

@@ -100,5 +100,7 @@ class Solid:
 class LiveSolid(Solid):
     """A solid that something else moves, so that its poses can't be remembered."""
 
-    def pose_at(self, time: float) -> Pose:
-        return self._pose if isinstance(self._pose, Pose) else self._pose(time)
+    def __init__(self, id: int, shape: CollisionShape, pose: Pose | Motion, climbable: bool, owner: object) -> None:
+        super().__init__(id, shape, pose, climbable, owner)
+        if not isinstance(pose, Pose):
+            self.pose_at = pose  # type: ignore[method-assign, assignment]  # A crowd asks so often that a call counts.
