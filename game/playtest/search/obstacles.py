@@ -65,7 +65,7 @@ def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) ->
             text += f"; {why}" if [context.number_of[part]] == solids else f"; as for {part.source}, {why}"
             solids.append(context.number_of[part])
             late = _lateness(explorer, part.key, at)
-            text += f"; the best try got there {late:.1f} s after the time had run out" * (0 < late < inf)
+            text += f"; the best try got there {late:.1f} s too late" * (0 < late < inf)
     orders, begins = (
         best.node.orders() + orders_of(unpacked(outcome.packed)),
         round(best.node.ticks * sim.dt / PATH_STEP),
