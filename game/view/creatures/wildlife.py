@@ -96,8 +96,9 @@ class Wildlife:
                 home = Home(creatures[number], self._sensor, Random(number))
                 self._made[number] = _Group(self._root, home)
         near = [self._made[number] for number in numbers]
-        for group in {*near} ^ {*self._near}:
-            (group.node.unstash if group in near else group.node.stash)()
+        for group in self._made.values():  # A fixed order, since it decides the order of drawing.
+            if (group in near) != (group in self._near):
+                (group.node.unstash if group in near else group.node.stash)()
         self._near, self._closest, gap = near, None, _INTERESTING_WITHIN
         for group in near:
             for animal in group.animals:
