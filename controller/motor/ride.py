@@ -66,6 +66,8 @@ def _furthest_relative_move(body: Body, support: Solid | None) -> float:
     """The furthest that the body moves in this tick, as seen from anything that is near enough to meet it."""
     queries, world = body.queries, body.queries.world
     start, end = world.now - world.dt, world.now
+    if len(queries.movers) == 1 and support is queries.movers[0][0] and support.pose_at(start) is support.pose_at(end):
+        return 0.0  # It stands on a game's own floor, with nothing else near.
     low, high, radius = body.collider
     first = along(body.position, Z, (low + high) / 2)
     last = queries.carried(support, body.support_offset, first, start, end) if support else first

@@ -119,11 +119,11 @@ def make_cloud_bank(stage: Stage, level: Level, mist: float, parent: Node) -> No
     """Heaps of cloud that rise out of the mist."""
     (x0, y0, _), (x1, y1, _) = level.bounds
     batch, rng, reach = Batch(), Random(3), hypot(x1 - x0, y1 - y0) / 2 + 40
-    rings, sides = (3, 9) if stage.quality == "low" else (5, 14)
+    rings, sides, heaps = (3, 9, 26) if stage.quality == "low" else (5, 14, 44)
     arc = np.linspace(0, tau / 4, rings + 1)
     puff, indices = shared_corners(lathe([(cos(angle), sin(angle)) for angle in arc], sides))
     paint = flat_paint(lerp(WHITE, level.look.horizon, 0.35), 0.55)
-    for _ in range(44):
+    for _ in range(heaps):
         angle, away = rng.uniform(0, tau), reach * rng.random() ** 0.5
         x, y, size = (x0 + x1) / 2 + away * cos(angle), (y0 + y1) / 2 + away * sin(angle), rng.uniform(8, 15)
         for share in (1.0, 0.75, 0.6):

@@ -44,7 +44,7 @@ class Wildlife:
     def __init__(self, stage: Stage, level: Level, sensor: Sensor) -> None:
         self._root = stage.root.attach_new_node("creatures")
         self._root.set_shader(stage.shader("figure"))
-        self._level, self._sensor = level, sensor
+        self._level, self._sensor, self._detail = level, sensor, stage.detail
         self._made: dict[int, _Group] = {}
         self._near: list[_Group] = []
         self._survey_in = 0.0
@@ -76,7 +76,7 @@ class Wildlife:
                 continue
             feet = sub(body.position, shift)
             visitor = Visitor(feet, length(body.velocity), bleated and dist(feet, group.position) < _EARSHOT)
-            size, voiced = clamp((_SEEN_WITHIN - away) / (_SEEN_WITHIN - _GROWN_WITHIN), 0.01), {}
+            size, voiced = clamp((_SEEN_WITHIN - away / self._detail) / (_SEEN_WITHIN - _GROWN_WITHIN), 0.01), {}
             for animal in group.animals:
                 animal.clock += group.owed
                 if call := animal.update(visitor, group.owed):
@@ -90,7 +90,7 @@ class Wildlife:
     def _survey(self, eye: Vec, feet: Vec) -> None:
         self._survey_in, creatures = _SURVEY_INTERVAL, self._level.creatures
         distances = sorted((self._level.distance(group.position, eye), n) for n, group in enumerate(creatures))
-        numbers = [number for away, number in distances[:_MOST_GROUPS] if away < _SEEN_WITHIN]
+        numbers = [number for away, number in distances[:_MOST_GROUPS] if away < _SEEN_WITHIN * self._detail]
         for number in numbers:
             if number not in self._made:
                 home = Home(creatures[number], self._sensor, Random(number))
