@@ -200,7 +200,7 @@ class Canvas:
         """One line, cut short where it is wider than `room`."""
         words = words.replace("\n", " ")
         while len(words) > 2 and (width := self.measure(words, size, heavy=heavy)[0]) > room:
-            words = words[: min(len(words) - 2, int(len(words) * room / width))] + "…"
+            words = words[: min(len(words) - 2, max(1, int(len(words) * room / width)))] + "…"
         return words
 
     def key_width(self, label: str, size: float) -> float:

@@ -103,3 +103,10 @@ def test_near_a_gate_its_level_and_record_are_named_on_screen(start_game, write)
     game = start_game(level_of(write, FLOOR, block("[[gate]]", position=[0, 4, 0], level="ramps")))
     frames(game, 0.2)
     assert game.interface.hint == "Ramps  ·  No record yet"
+
+
+def test_words_are_cut_short_even_where_there_is_no_room(start_game, write):
+    menus = start_game(level_of(write, FLOOR)).menus
+    menus.pause()
+    menus.update(Screen(640, 360), None)
+    assert {menus.canvas.fitted("Back to the hub", 18, room) for room in range(-60, 1)} == {"B…"}
