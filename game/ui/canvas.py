@@ -73,6 +73,8 @@ def _square() -> PandaNode:
 
 @lru_cache(512)
 def _extent(words: str, pixels: int, heavy: bool, wrap: float) -> tuple[float, int]:
+    if not words:  # An empty `TextNode` has been seen to give a width of many letters.
+        return 0.0, 1
     text = lettering(words, font(pixels, heavy=heavy), TEXT, "left", wrap)
     return text.get_width(), max(1, text.get_num_rows())
 
