@@ -262,12 +262,12 @@ class _Examination:
         if not (in_budget and self._tour()):
             self.result.unchecked.append("the effort ran out while mapping, so more of the floor may be reachable")
         self._budget.begin("mapping", WEIGHTS.map_share, 0.6, self._effort * WEIGHTS.second_look_ticks)
-        pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.second_look + self._extra_patience)
+        self._tour(WEIGHTS.second_look)
         self._prove_the_goal()
 
-    def _tour(self) -> bool:
+    def _tour(self, patience: float = WEIGHTS.mapping) -> bool:
         """Returns False if the budget ran out first."""
-        return pursue(self.explorer, [Tour(self.explorer, self._interests)], WEIGHTS.mapping + self._extra_patience)
+        return pursue(self.explorer, [Tour(self.explorer, self._interests)], patience + self._extra_patience)
 
     def improve_the_run(self) -> None:
         """The quickest way and the easiest, and the margins of the easiest one's jumps."""
