@@ -33,7 +33,7 @@ from .search.interests import Interests
 from .search.margins import measure
 from .search.obstacles import obstacle_before
 from .search.pursuit import pursue
-from .search.quests import Breakout, Chase, Tour
+from .search.quests import Breakout, Chase, Gather, Tour
 from .search.roaming import roam
 from .search.traps import Traps
 from .search.ways import Ways
@@ -251,7 +251,8 @@ class _Examination:
     def map_the_rest(self) -> None:
         explorer, atlas = self.explorer, self.explorer.atlas
         self._budget.begin("mapping", WEIGHTS.map_share, 0.6)
-        in_budget = pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.glance)
+        quests = Gather(explorer, self._interests), Tour(explorer, self._interests)
+        in_budget = all(pursue(explorer, [quest], WEIGHTS.glance) for quest in quests)
         if set(range(atlas.region_count)) - explorer.reached or self._level.play_area.parts:
             work = WEIGHTS.proof if self._level.play_area.parts else WEIGHTS.hint
             reach = self._reach_from_the_spawn(work)
@@ -374,7 +375,7 @@ class _Examination:
             )
 
     def hunt_traps(self) -> None:
-        self._budget.begin("looking for traps", 1.0, 0.95)
+        self._budget.begin("looking for traps", 1.0, 0.9)
         if self.explorer.root.visit.onward:
             # The later stages may have got to new places only after the goal, where nothing is a trap.
             if not self._tour():
@@ -382,8 +383,7 @@ class _Examination:
             self._traps = Traps(
                 self.explorer, self._interests, self._bound, to_the_goal=self.result.verdict == FINISHED
             )
-            self._traps.hunt(WEIGHTS.stubborn + self._extra_patience)
-            self._traps.try_more_combinations(self._effort * WEIGHTS.combination_ticks)
+            self._traps.hunt(WEIGHTS.stubborn + self._extra_patience, self._effort)
             self._prove_the_goal()
 
     def roam(self) -> None:
@@ -411,7 +411,6 @@ class _Examination:
         if traps:
             result.findings += traps.findings
             result.unchecked += traps.unchecked
-            result.notes += traps.notes
         if explorer := self._explorer:
             trapped = {visit.region for visit in traps.trapped} if traps else set()
             result.floor = FloorMap.of(explorer.atlas, explorer.reached, explorer.trodden, trapped, self._reach)

@@ -26,6 +26,14 @@ Facts = dict[Fact, float]
 """Each with the seconds until it lapses, if the player does nothing."""
 
 
+class Cause(NamedTuple):
+    """What the facts about one subject depend on."""
+
+    needs: frozenset[str]  # the subjects of other facts
+    is_plain: bool  # It takes all of those and nothing else, and no press ends it. A solid may still get in the way.
+    lasts: bool = True  # It doesn't lapse by itself while those hold.
+
+
 def lapse(seconds: float) -> float:
     return max(0.0, seconds) if seconds <= LONGEST_WAIT else inf
 

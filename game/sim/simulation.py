@@ -12,7 +12,7 @@ from ..config.schema import Feel
 from ..level.model import Level, Part, Teleporter, Wired
 from ..level.motion import Motion, Run
 from .markers import Markers
-from .outlook import Facts, Fate, Influence
+from .outlook import Cause, Facts, Fate, Influence
 from .parts import KINDS, Crumbling, PartStates, Reactive, Switches, Tick
 from .parts.board import on_for_good
 
@@ -243,6 +243,9 @@ class Simulation:
         for kind in self.reactive_parts:
             facts |= kind.foresee(touched)
         return facts
+
+    def causes(self) -> dict[str, Cause]:
+        return {subject: cause for kind in self.reactive_parts for subject, cause in kind.causes().items()}
 
     def explain(self, part: Part) -> str:
         """A clause on why a solid is as it is now, or nothing."""

@@ -24,10 +24,18 @@ class Lattice:
     """A span is a stretch of a line between two surfaces. A way leads from a span to one on a neighbouring line."""
 
     def __init__(
-        self, triangles: Array, box: tuple[Array, Array], centre: Vec, lines: int, radius: float, height: float
+        self,
+        triangles: Array,
+        barred: Array,
+        box: tuple[Array, Array],
+        centre: Vec,
+        lines: int,
+        radius: float,
+        height: float,
     ) -> None:
         """`box` holds all that matters. If that needs more than so many `lines`, they cover a square round `centre`.
 
+        The `barred` triangles are in the way too, but are no part of the level.
         `radius` and `height` are those of the smallest shape that the body has.
         """
         self.spacing = size = _SPACING * radius
@@ -44,7 +52,8 @@ class Lattice:
         )
         """Which of the triangles reach into it."""
         self._triangles = triangles - (*self.origin, 0)
-        sections = [self._sections(axis) for axis in (0, 1)]
+        walls = np.concatenate([self._triangles[self.inside], barred - (*self.origin, 0)])
+        sections = [self._sections(walls, axis) for axis in (0, 1)]
 
         line, low_z, high_z, start_z = sections[0]
         crosses = ~np.isnan(start_z)
@@ -65,12 +74,12 @@ class Lattice:
         self.way_end, self.way_bottom, self.way_top = end[order], bottom[order], top[order]
         self.way_step = size * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)], np.float32)[heading[order]]
 
-    def _sections(self, axis: int) -> tuple[Array, Array, Array, Array]:
+    def _sections(self, triangles: Array, axis: int) -> tuple[Array, Array, Array, Array]:
         """Where triangles cross the upright rectangle from a line to the next along an axis.
 
         Each row has the line, the lowest and the highest point, and the height at which it meets the line, or nan.
         """
-        size, triangles, other = self.spacing, self._triangles[self.inside], 1 - axis
+        size, other = self.spacing, 1 - axis
         across = triangles[:, :, other] / size
         first = np.maximum(0, np.ceil(across.min(1))).astype(np.int64)
         last = np.minimum(self.shape[other] - 1, np.floor(across.max(1))).astype(np.int64)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from controller import Intent, Pose
+from controller import Intent, Pose, Sphere
 from controller.vec import ZERO, Vec, Z, along, vec
 
 from ...level.model import Part
@@ -17,6 +17,7 @@ from ...sim.simulation import Snapshot
 from ..bots.runner import Moment
 from ..context import Context
 from ..survey.arrays import Array, raised
+from ..survey.scenery import outward_triangles
 from ..targets import CHECKPOINT, volume_of
 from .flood import Flood, generous
 from .lattice import Lattice
@@ -73,10 +74,24 @@ class Reach:
         return self.is_open or not all(self.context.is_in_bounds(vec(point)) for lot in points for point in lot)
 
 
+def _inside_of_the_goal(context: Context) -> Array:
+    """Triangles that no body can touch without finishing. A ball doesn't act through a wall, so it ends at one."""
+    source, scenery = context.targets[0].source, context.scenery()
+    low, high = volume_of(source).bounds
+    if context.level.goal_locked or context.frames_near(vec(low), vec(high), 0.0):
+        return np.zeros((0, 3, 3))
+    if isinstance(source, Part):
+        return outward_triangles(source, source.pose)
+    ball = outward_triangles(Part(Sphere(source.radius), Pose()), Pose())
+    shares = [scenery.free_share(source.centre, vec(end)) for end in (source.centre + ball).reshape(-1, 3).tolist()]
+    return np.asarray(source.centre + ball * np.reshape(shares, (-1, 3, 1)))
+
+
 class Bound:
-    def __init__(self, context: Context, tick: Callable[[], object]) -> None:
+    def __init__(self, context: Context, tick: Callable[[], object], *, avoids_the_goal: bool = False) -> None:
         """`tick` is called from time to time, and may raise to stop it."""
         self._context, self._tick = context, tick
+        self._barred = _inside_of_the_goal(context) if avoids_the_goal else np.zeros((0, 3, 3))
         self._things: list[Influence | None] = [target.influence for target in context.targets]
         self._things += [one for one in context.influences if one.kills or one.carries]
         self._lattices: dict[object, tuple[Lattice, Supports]] = {}
@@ -207,9 +222,8 @@ class Bound:
         climbs = any(part.finish.climbable for part in level.parts)
         radius = min(feel.body.radius, feel.climb.radius) if climbs else feel.body.radius
         triangles, numbers = level_triangles(context, solids)
-        lattice = Lattice(
-            triangles, box, centre, lines, radius, 2 * radius if climbs else context.scenery().crouched_head
-        )
+        height = 2 * radius if climbs else context.scenery().crouched_head
+        lattice = Lattice(triangles, self._barred, box, centre, lines, radius, height)
         key = whole if lattice.is_whole else (whole, centre, lines)
         self._work(_LINE_WORK * len(lattice.line))
         self._lattices[key] = lattice, supports_in(context, lattice, triangles, numbers, fates, generous(feel).grab)

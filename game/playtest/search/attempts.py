@@ -101,6 +101,8 @@ class Attempts:
             rests = max(left for fact, left in node.moment.facts.items() if fact in visit.state.passing)
             first = plan_moves[0]._replace(style=plan_moves[0].style._replace(delay=min(rests, _LONGEST_LINGER)))
             return node, [first, *plan_moves[1:]], stretches
+        if crossing in visit.tainted and number % _REFINES_FROM:  # Another line may pass clear of what was touched.
+            return self._fresh(visit, crossing, styles[0][0], rng.random() < 0.5, origin, rng.random())
         if flying and (number % 2 == 0 if is_early else rng.random() < _FLYING):
             leap = self._leap(crossing, crossing.start, crossing.end, styles[turn % len(styles)][0], flying)
             leap = leap._replace(via=None) if hurries and moves and turn % 2 == 0 else leap  # straight at it

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -14,19 +15,20 @@ from controller.vec import length
 
 from ...sim.outlook import Fact
 from ..bots.moves import Move
-from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, play_moves, play_recording
+from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, packed, play_moves, play_recording
 from ..context import Context
 from ..jobs import Pool
 from ..survey.atlas import Atlas
+from ..targets import GOAL
 from .attempts import Attempt, Attempts, SplitError
 from .budget import Budget
 from .crossings import PROBE, WAIT, Crossing, Crossings, Tally, Try
-from .graph import Graph, Node, State, Visit
+from .graph import FINISHED, Graph, Node, State, Visit
 from .walks import Walks
 from .weights import WEIGHTS
 
 _WORST_MISS = 20.0
-_MOST_TAINTED = 4
+_MOST_TAINTED, _MOST_INSISTED = 4, 60
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
 _BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
@@ -54,6 +56,7 @@ class Explorer:
         self.kept_apart: set[int] = set()
         """Checkpoints whose respawn starts a state of its own, since dying may be no way out there."""
         self._tainted: Counter[tuple[frozenset[Fact], int]] = Counter()
+        self._most_tainted, self._given_up = _MOST_TAINTED, list[tuple[Visit, int]]()
         self._cuts: list[tuple[int, int]] = []
         self._markers = [number for number, target in enumerate(self.context.targets) if target.kind]
         self.context.sim.restore(self.context.start)
@@ -86,9 +89,8 @@ class Explorer:
             return None
 
     def play(self, attempts: Sequence[Attempt]) -> list[Node | None]:
-        """Returns the node in which each ended, if it got over its crossing."""
         results = self.extend([(attempt.node, attempt.moves) for attempt in attempts])
-        return [self._judge(attempt, *result) for attempt, result in zip(attempts, results, strict=True)]
+        return [self.judge(attempt, *result) for attempt, result in zip(attempts, results, strict=True)]
 
     def extend(self, jobs: Sequence[tuple[Node, Sequence[Move]]]) -> list[tuple[list[Node], list[Outcome]]]:
         """Play moves from nodes. Each result has the first node and each later one, and the outcomes."""
@@ -104,6 +106,22 @@ class Explorer:
             if before.visit.region != after.visit.region and min(before.patch, after.patch) >= 0:
                 self.crossings.between(before.patch, after.patch)
 
+    def suppose(self, node: Node) -> Node:
+        """A node that is like one after the goal, but as if the goal had not been touched."""
+        snapshot = node.moment.snapshot
+        moment = node.moment._replace(snapshot=snapshot._replace(progress=snapshot.progress._replace(finished=False)))
+        twin = replace(node, parent=node, move=Move(None), packed=packed([]), moment=moment)
+        twin.is_fair, twin.is_supposed = False, True
+        self._file(twin)
+        return twin
+
+    def insist(self) -> None:
+        """Give far more turns to the crossings that have worked only by touching something on the way."""
+        self._most_tainted = _MOST_INSISTED
+        for visit, region in self._given_up:
+            visit.done.discard(region)
+            self.worked[region].discard(visit.state.lasting)
+
     def _grow(self, start: Node, moves: Sequence[Move | None], outcomes: list[Outcome]) -> list[Node]:
         nodes = [start]
         patches = iter(self.atlas.locate([outcome.moment.place for outcome in outcomes if outcome.moment.place]))
@@ -117,6 +135,7 @@ class Explorer:
             node.patch, node.is_fair = next(patches) if moment.place else -1, parent.is_fair and not by_key
             if now.checkpoint == parent.respawned_at or (by_key and now.checkpoint in self.kept_apart):
                 node.respawned_at = now.checkpoint
+            node.is_supposed = parent.is_supposed
             node.has_strayed = parent.has_strayed or bool(outcome.exit)
             if outcome.exit and not parent.has_strayed:
                 self.exits.append((parent, outcome))
@@ -153,7 +172,8 @@ class Explorer:
                 self.touched[number] = node
                 self.reached.add(number)
 
-    def _judge(self, attempt: Attempt, nodes: list[Node], outcomes: list[Outcome]) -> Node | None:
+    def judge(self, attempt: Attempt, nodes: list[Node], outcomes: list[Outcome]) -> Node | None:
+        """Take note of what `extend` made of an attempt. Returns its last node, if it got over its crossing."""
         crossing, visit, tally, leap = attempt.crossing, attempt.visit, attempt.tally, attempt.moves[-1]
         outcome, is_played = outcomes[-1], len(outcomes) == len(attempt.moves)
         start, end = nodes[len(outcomes) - 1], nodes[-1] if len(nodes) > len(outcomes) else None
@@ -168,8 +188,11 @@ class Explorer:
                 self.crossings.learn(crossing, leap, end.visit.region)
         if worked:
             tally.failures, tally.has_worked = 0, True
+            # What a leap's own target changes is no taint, but a goal that it passes on the way is.
+            aim = self.context.targets[leap.target] if leap.target >= 0 else None
+            is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
             for before in dict.fromkeys((visit, start.visit)):
-                self._note_done(attempt, before, start if leap.target >= 0 else end or start)
+                self._note_done(attempt, before, start if aim and not is_won else end or start)
             for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
                 if later.visit.state.lasting != node.visit.state.lasting:
                     self.walks.shun(stretch[1:])
@@ -207,9 +230,11 @@ class Explorer:
         crossing, lasting = attempt.crossing, visit.state.lasting
         if crossing.target >= 0 and last.visit.state.lasting != lasting:
             self._tainted[lasting, crossing.target] += 1
-            if self._tainted[lasting, crossing.target] < _MOST_TAINTED:
+            visit.tainted.add(crossing)
+            if self._tainted[lasting, crossing.target] < self._most_tainted:
                 visit.failures[crossing] += 1
                 return
+            self._given_up.append((visit, crossing.target))
         visit.done.add(crossing.target if crossing.target >= 0 else crossing)
         for region in {attempt.moves[-1].target, crossing.target}:
             self.worked[region].add(lasting)

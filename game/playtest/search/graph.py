@@ -17,6 +17,7 @@ from ..bots.runner import Moment, unpacked
 from ..survey.atlas import Atlas
 
 FINISHED, LEFT = Fact("run", "the goal has been reached"), Fact("run", "the player has left by a gate")
+AVOIDED = Fact("run", "the goal is supposed to have been avoided", only_helps=True)
 
 _SPEED_CLASS = 1.5  # m/s. Nodes on one patch are all kept where their speeds differ by about this much.
 _LOOSE_CELL, _LOOSE_SPEED = 2.5, 7.0  # Nodes that are on no patch are one region where they are about this alike.
@@ -38,6 +39,11 @@ class State(NamedTuple):
         return FINISHED in self.lasting or self.has_left
 
     @property
+    def is_in_play(self) -> bool:
+        """Whether a real run is still going on."""
+        return not self.is_over and AVOIDED not in self.lasting
+
+    @property
     def has_left(self) -> bool:
         return LEFT in self.lasting
 
@@ -50,6 +56,7 @@ class Visit:
     onward: dict[Visit, bool] = field(default_factory=dict)  # where it has led, and whether that was without dying
     done: set[object] = field(default_factory=set)  # the regions that it has led to, and the waits and probes played
     tried: Counter[object] = field(default_factory=Counter)  # attempts, by crossing
+    tainted: set[object] = field(default_factory=set)  # the crossings that have worked, but changed a fact on the way
     failures: dict[object, float] = field(
         default_factory=lambda: defaultdict(float)
     )  # the same, but some count for more
@@ -76,6 +83,7 @@ class Node:
     patch: int = -1
     is_fair: bool = True  # Its run has no press of the respawn key.
     respawned_at: int | None = None  # the checkpoint that is being tried as a respawn
+    is_supposed: bool = False  # Its run has touched the goal, and goes on as if it hadn't. It proves no trap.
     has_strayed: bool = False  # Its run has been outside the bounds.
     failures: int = 0  # of walks from it, since a body may already be sliding off an edge
     visit: Visit = field(init=False)
@@ -189,6 +197,8 @@ def _state_of(node: Node) -> State:
     passing = frozenset(moment.facts.keys() - lasting)
     if moment.snapshot.progress.finished or moment.gate >= 0:
         lasting.add(FINISHED if moment.gate < 0 else LEFT)
+    if node.is_supposed:
+        lasting.add(AVOIDED)
     if node.respawned_at is not None:
         lasting.add(Fact("run", f"checkpoint {node.respawned_at + 1} is where the player respawns"))
     return State(frozenset(lasting), passing)

@@ -17,7 +17,7 @@ import numpy as np
 from ...sim.outlook import Fact, Facts
 from ..targets import CHECKPOINT, GOAL
 from .explorer import Explorer
-from .graph import FINISHED, State, Visit
+from .graph import AVOIDED, FINISHED, State, Visit
 from .weights import WEIGHTS
 
 _ROOM = 10.0  # m². A region of this size is half as dull as the smallest.
@@ -47,8 +47,6 @@ class Interests:
         self._explorer, self._targets = explorer, explorer.context.targets
         self.ruled_out: set[int] = set()
         """The regions that the bound says nobody can reach."""
-        self.is_thorough = False
-        """Whether every combination of facts matters."""
         self._setters = {n: one for n, target in enumerate(self._targets) if (one := target.influence) and one.sets}
         self._outlooks: dict[frozenset[Fact], _Outlook] = {}
         self._outdone: dict[frozenset[Fact], bool] = {}
@@ -144,15 +142,13 @@ class Interests:
         """Arriving there may add a fact, so that no visit with fewer is ever made."""
         worked = self._explorer.worked[region]
         has_fewer = any(facts <= state.lasting for facts in worked)
-        if self.is_thorough:
-            return state.lasting not in worked and (region, state.settled) not in self._explorer.graph.visits
         return state.lasting not in worked and self._is_new(region, state, has_fewer=has_fewer)
 
     def that_matter(self) -> list[Visit]:
         """The visits that showed something new when they were first made, and what waiting turned those into."""
         visits = self._explorer.graph.visits.values()
         for visit in visits:
-            if visit.state.is_over:  # Nothing is a trap any more, so it shows nothing of the same place before.
+            if not visit.state.is_in_play:  # Nothing is a trap any more, so it shows nothing of the same place before.
                 self._judged[visit] = not self._least[visit.region] or self._judged.get(visit, False)
                 self._least[visit.region].add(visit.state.lasting)
             elif visit not in self._judged:
@@ -164,15 +160,19 @@ class Interests:
                 self._facts |= state.lasting | state.passing
                 self._least[visit.region].add(state.lasting)
                 self._seen[visit.region] |= state.lasting
-        return [visit for visit in visits if self._judged[visit] or self.is_thorough]
+        return [visit for visit in visits if self._judged[visit]]
+
+    def note_that_it_matters(self, visit: Visit) -> None:
+        self.that_matter()
+        self._judged[visit], self._states[visit.state.lasting] = True, None
 
     def news(self, visit: Visit) -> dict[int, float]:
         """All that a map of the level, and the hunt for its traps, would gain from."""
         explorer, visits, state = self._explorer, self.that_matter(), visit.state
-        if state.is_over:
+        if not state.is_in_play:
             return {}
-        wanted = set() if self.is_outdone(state.lasting) and not self.is_thorough else set(self.gains(visit))
-        if state.lasting in self._states or self.is_thorough:
+        wanted = set() if self.is_outdone(state.lasting) else set(self.gains(visit))
+        if state.lasting in self._states:
             regions = {one.region for one in visits if one.first.patch >= 0}
             wanted.update(region for region in regions if self._is_wanted(region, state))
             for number, target in enumerate(self._targets):
@@ -181,7 +181,7 @@ class Interests:
                     wanted.add(number)
                 elif target.kind == CHECKPOINT:
                     worked += [other.lasting for checkpoint, other in explorer.arrivals if checkpoint == target.number]
-                    worked = [facts for facts in worked if FINISHED not in facts]  # No respawn can trap a winner.
+                    worked = [facts for facts in worked if facts.isdisjoint((FINISHED, AVOIDED))]
                     wanted.update(() if worked and state.lasting <= frozenset().union(*worked) else [number])
         return dict.fromkeys(sorted(wanted - self.ruled_out), 0.0)
 

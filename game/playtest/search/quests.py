@@ -56,7 +56,7 @@ class Quest:
         return 0.0
 
     def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
-        raise NotImplementedError
+        return iter(())
 
     def note_step(self, lead: Lead) -> None:
         """An aim that a step has brought no nearer, though it worked, gets dearer."""
@@ -204,6 +204,26 @@ class Tour(Quest):
         for region, visits in held.items():
             untried = (probe for probe in self.crossings.probes[region] if not (probe.tallies or probe.blind))
             yield from (Lead(probe.cost, visits[0], probe, probe) for probe in untried)
+
+
+class Gather(Quest):
+    """To work every switch in one run. Until some run has, each set of them looks as if it might open more."""
+
+    most_at_once = 1
+
+    def errands(self, visit: Visit) -> Surcharges:
+        state = visit.state
+        return self.interests.gains(visit) if state.is_in_play and not self.interests.is_outdone(state.lasting) else {}
+
+
+class Revisit(Tour):
+    """To see again what has been seen, with other facts."""
+
+    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
+        return {}
+
+    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
+        return iter(())
 
 
 class Breakout(Tour):

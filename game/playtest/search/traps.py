@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import inf
 
 import numpy as np
 
-from controller.vec import vec
+from controller.vec import Vec, vec
 
 from ...sim.outlook import Fact
 from ..bots.moves import Move, Style
@@ -19,16 +19,16 @@ from ..survey.arrays import norms
 from ..survey.patches import WATER
 from ..targets import CHECKPOINT, GATE, GOAL
 from ..watch import Finding
+from .combinations import Combine
 from .explorer import Explorer
-from .graph import LEFT, Node, State, Visit, led_to_from
+from .graph import AVOIDED, LEFT, Node, State, Visit, led_to_from
 from .interests import Interests
 from .pursuit import pursue
-from .quests import Escape, Tour
+from .quests import Escape, Revisit
 from .weights import WEIGHTS
 
 _MOST_TRAPS = 24
 _MOST_CLAUSES = 3
-_MOST_COMBINED = 6  # things that work switches
 _SAME_TRAP = 3.0  # metres
 _SETTLED = 0.1  # seconds
 _NOOK = 1.0  # m²
@@ -51,55 +51,46 @@ class Traps:
         self._home = explorer.extend([(explorer.root, [Move(None)])])[0][0][-1]
         self._safe: set[Visit] = set()
         self._havens: dict[State, dict[int, list[frozenset[Fact]]]] = defaultdict(lambda: defaultdict(list))
-        self._respawns: list[Visit] = []
+        self._more: list[Visit] = []  # that matter besides: respawns, and supposed visits
+        self._supposed: dict[Visit, bool] = {}  # those with no way out, and whether they may be reached before the goal
         self._asked: set[Visit] = set()
-        self._doubted: set[Visit] = set()
         self._arrivals: set[tuple[int, State]] = set()
         self.trapped: set[Visit] = set()
         self.findings: list[Finding] = []
         self.unchecked: list[str] = []
-        self.notes: list[str] = []
 
-    def hunt(self, patience: float) -> None:
+    def hunt(self, patience: float, effort: float) -> None:
         """Every visit that matters gets a way out that has been played, or a trap, or a line in `unchecked`."""
+        explorer, budget = self._explorer, self._explorer.budget
+        self._decide(patience)
+        most = effort * WEIGHTS.combination_ticks * (WEIGHTS.once_trapped if self.findings else 1.0)
+        if sum(bool(one.influence and one.influence.sets and not one.kind) for one in self._context.targets) > 1:
+            budget.begin("combining the switches", WEIGHTS.map_share, 0.93, most)
+            quest = Combine(explorer, self._interests)
+            if not (quest.is_moot or pursue(explorer, [quest], WEIGHTS.mapping)):
+                self.unchecked.append("the effort ran out before each combination of switches was tried for traps")
+        budget.begin("looking for traps", 1.0, 0.95, most if self.findings else inf)
+        self._suppose_the_goal_is_avoided()
         in_budget = self._decide(patience)
-        tried = self._tried_checkpoints()
-        touched = (self._context.targets[number] for number in self._explorer.touched)
-        self.unchecked += [
-            f"{target.name} was not tried as a respawn"
-            for target in touched
-            if target.kind == CHECKPOINT and target.number not in tried
-        ]
-        places: list[Node] = []
-        self._doubted = set(doubts := self._doubts())
-        for visit in doubts:
-            if all(
-                self._context.level.distance(visit.first.moment.position, n.moment.position) > _SAME_TRAP
-                for n in places
-            ):
-                places.append(visit.first)
+        if self._unproved_traps():
+            explorer.insist()
+            pursue(explorer, [Revisit(explorer, self._interests)], WEIGHTS.second_look)
+            in_budget = self._decide(patience)
+        tried = {checkpoint for checkpoint, state in self._arrivals if not state.is_over}
+        touched = (self._context.targets[number] for number in explorer.touched)
+        untried = (target for target in touched if target.kind == CHECKPOINT and target.number not in tried)
+        self.unchecked += [f"{target.name} was not tried as a respawn" for target in untried]
         why = "the bots found no way out, and the bound can't rule one out" if in_budget else "the effort ran out"
-        self.unchecked += [
-            f"there may be a trap at {place(node.moment.position)}: {why}" for node in places[:_MOST_TRAPS]
-        ]
+        self._leave_open(self._doubts(), why)
+        self._leave_open(self._unproved_traps(), "the bots got there only by way of the goal, which may be avoidable")
+
+    def _leave_open(self, visits: list[Visit], why: str) -> None:
+        places: list[Vec] = []
+        for at in (visit.first.moment.position for visit in visits):
+            places += [at] * all(self._context.level.distance(at, other) > _SAME_TRAP for other in places)
+        self.unchecked += [f"there may be a trap at {place(at)}: {why}" for at in places[:_MOST_TRAPS]]
         if len(places) > _MOST_TRAPS:
             self.unchecked.append(f"there may be traps in {len(places) - _MOST_TRAPS} more places")
-        self._note_what_lies_beyond_the_goal()
-
-    def try_more_combinations(self, ticks: float) -> None:
-        """With only a few switches, every combination of them gets its turn in each place."""
-        count = sum(bool(one.influence and one.influence.sets and not one.kind) for one in self._context.targets)
-        if count > _MOST_COMBINED or (count > 1 and not self._combine(ticks)):
-            self.notes.append("traps were looked for with the likeliest combinations of switches, and not with all")
-
-    def _combine(self, ticks: float) -> bool:
-        """Returns whether that left no new doubt."""
-        explorer, budget = self._explorer, self._explorer.budget
-        self._interests.is_thorough = True
-        budget.begin("combining the switches", 1.0, 0.96, ticks)
-        is_done = pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.mapping)
-        budget.begin("combining the switches", 1.0, 0.97, ticks)
-        return self._decide(WEIGHTS.mapping) and is_done and set(self._doubts()) <= self._doubted
 
     def _decide(self, patience: float) -> bool:
         """Play ways out, and ask the bound once that gets no further. Returns False if the budget ran out first."""
@@ -114,33 +105,33 @@ class Traps:
             in_budget = self._look_for_ways_out(doubts, patience)
         return in_budget
 
-    def _note_what_lies_beyond_the_goal(self) -> None:
-        """It is no trap if the goal can't be avoided on the way there, and the bots have failed to avoid it."""
-        graph, atlas = self._explorer.graph, self._explorer.atlas
-        before = {visit.region for visit in graph.visits.values() if not visit.state.is_over}
-        beyond = [visit.region for visit in graph.visits.values() if visit.region not in before]
-        rows = np.flatnonzero(np.isin(atlas.region, beyond) & (atlas.target < 0))
-        if (area := atlas.patches.area[rows].sum()) >= _NOOK:
-            at = place(vec(atlas.at_start[rows[0]].tolist()))
-            self.notes.append(
-                f"{area:.0f} m² of floor, as at {at}, were reached only after the goal, so no trap was looked for there"
-            )
+    def _suppose_the_goal_is_avoided(self) -> None:
+        """Where the bots have been only after the goal, a player may get before it."""
+        explorer, visits = self._explorer, list(self._explorer.graph.visits.values())
+        before = {visit.region for visit in visits if not visit.state.is_over}
+        beyond = {v.region: v.first for v in visits[::-1] if v.region not in before and not v.state.has_left}
+        self._more += [explorer.suppose(node).visit for node in beyond.values() if node.moment.place]
+        flags = {flag for flag, state in explorer.arrivals if not state.is_over}
+        for flag, node in {flag: node for (flag, _), node in explorer.arrivals.items() if flag not in flags}.items():
+            twin = explorer.suppose(node)
+            explorer.arrivals[flag, twin.visit.state] = twin
 
-    def _tried_checkpoints(self) -> set[int]:
-        """A try after the goal shows nothing of a place that, before the goal, was left only by dying."""
+    def _unproved_traps(self) -> list[Visit]:
+        """Those that are traps if the goal can be avoided on the way there, and that no real run has been caught in."""
+        caught = {visit.region for visit in self.trapped}
+        return [visit for visit, may_be in self._supposed.items() if may_be and visit.region not in caught]
+
+    @cached_property
+    def _before_the_goal(self) -> Reach:
         explorer = self._explorer
-        alive = explorer.graph.leading_to(self._ends(), by_dying=False) | self.trapped
-        frail = {visit.region for visit in explorer.graph.visits.values() if visit not in alive}
-        return {
-            checkpoint
-            for checkpoint, state in self._arrivals
-            if not state.is_over or explorer.arrivals[checkpoint, state].visit.region not in frail
-        }
+        played = [n.moment for v in explorer.graph.visits.values() if v.state.is_in_play for n in v.all_nodes()]
+        bound = Bound(self._context, lambda: explorer.budget.spend(0), avoids_the_goal=True)
+        return bound.reach(explorer.root.moment, played, WEIGHTS.proof)
 
     def _doubts(self) -> list[Visit]:
         self._try_respawns()
         self._find_safe()
-        visits = [visit for visit in self._interests.that_matter() if visit.first.moment.place] + self._respawns
+        visits = [visit for visit in self._interests.that_matter() if visit.first.moment.place] + self._more
         visits += filter(None, [self._settled(visit) for visit in visits])
         return [visit for visit in dict.fromkeys(visits) if not self._is_decided(visit)]
 
@@ -149,7 +140,8 @@ class Traps:
 
     def _is_decided(self, visit: Visit) -> bool:
         """Where waiting is known to end in a trap, it doesn't matter whether hurrying would get out."""
-        return not visit.nodes or visit in self._safe or visit in self.trapped or self._settled(visit) in self.trapped
+        is_caught = any(one in self.trapped or one in self._supposed for one in (visit, self._settled(visit)))
+        return not visit.nodes or visit in self._safe or is_caught
 
     def _ends(self) -> list[Visit]:
         visits = self._explorer.graph.visits.values()
@@ -186,7 +178,7 @@ class Traps:
         arrivals = {
             key: node
             for key, node in explorer.arrivals.items()
-            if key not in self._arrivals and (key[1].lasting in matter or firsts[key[0]] == key)
+            if key not in self._arrivals and (key[1].lasting in matter or firsts[key[0]] == key or node.is_supposed)
         }
         self._arrivals.update(explorer.arrivals)
         moves = [Move(None, respawn=True), Move(None)]
@@ -199,7 +191,7 @@ class Traps:
             if nodes[-1].visit not in alive or len(nodes) < 3
         ]
         explorer.kept_apart.update(node.moment.snapshot.progress.checkpoint for node in doubted)
-        self._respawns += [nodes[-1].visit for nodes, _ in explorer.extend([(node, moves) for node in doubted])]
+        self._more += [nodes[-1].visit for nodes, _ in explorer.extend([(node, moves) for node in doubted])]
 
     def _look_for_ways_out(self, doubts: list[Visit], patience: float) -> bool:
         explorer, interests = self._explorer, self._interests
@@ -219,6 +211,9 @@ class Traps:
 
     def _ask_the_bound(self, visit: Visit) -> None:
         targets, inside = self._context.targets, led_to_from(visit)
+        if AVOIDED in visit.state.lasting and not self._before_the_goal.may_reach([visit.first.moment.position]).any():
+            self._supposed[visit] = False
+            return
         exits = [number for number, target in enumerate(targets) if target.kind in (GOAL, GATE)]
         # The goal may be locked until some checkpoints have been visited.
         visited, locked = visit.first.moment.snapshot.progress.visited, self._context.level.goal_locked
@@ -239,6 +234,9 @@ class Traps:
         played = [node.moment for other in inside for node in other.all_nodes()]
         reach = self._bound.reach(visit.first.moment, played, WEIGHTS.proof, enough=has_a_way_out)
         if reach.is_open:
+            return
+        if AVOIDED in visit.state.lasting:
+            self._supposed |= dict.fromkeys(inside, True)
             return
         alike = [other.first.moment.position for other in self.trapped if other.state.lasting <= visit.state.lasting]
         is_known = not self.trapped.isdisjoint(inside) or reach.may_reach(alike).any()

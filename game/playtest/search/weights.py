@@ -88,8 +88,10 @@ class Weights:
     goal_share: float = 0.7
     map_share: float = 0.5
     marker_share: float = 0.4
-    combination_ticks: int = 20_000
-    """For visiting each place with each combination of facts, and as many again for the ways out of those visits."""
+    combination_ticks: int = 100_000
+    """For visiting each place with each combination of facts that matters. Too low, a report is left incomplete."""
+    once_trapped: float = 0.2
+    """The share of those that is spent once a trap has been found, since the level has to be mended anyway."""
     ways_share: float = 0.3
     ways_ticks: int = 4000
     ways_runs: float = 3.0

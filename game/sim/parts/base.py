@@ -13,7 +13,7 @@ from controller.vec import Vec
 from ...config.schema import Feel
 from ...level.model import Level, Part, Wired
 from ...level.motion import Run, Runs
-from ..outlook import Fact, Facts, Fate, Influence
+from ..outlook import Cause, Fact, Facts, Fate, Influence
 
 Keyed = Mapping[str, float]
 """A kind's state as an input file holds it: numbers, mostly times, by name."""
@@ -119,6 +119,10 @@ class Reactive:
 
     def foresee(self, touched: Sequence[Influence]) -> Facts:
         """The facts that touching these influences in turn would bring about or end. See `Simulation.foresee`."""
+        return {}
+
+    def causes(self) -> dict[str, Cause]:
+        """By subject. A fact whose subject is left out may do any harm."""
         return {}
 
     def explain(self, part: Part) -> str:

@@ -7,15 +7,52 @@ from dataclasses import replace
 from functools import lru_cache
 from math import inf
 
-from ...level.model import Key, Part
-from ...level.switches import Names
-from ..outlook import LONGEST_WAIT, Ball, Fact, Facts
+from ...level.model import Key, Level, Part
+from ...level.switches import Names, Relay
+from ..outlook import LONGEST_WAIT, Ball, Cause, Fact, Facts, teleporter_fact
 from .board import Board
 from .circuit import Circuit
 
 _MOST_KEPT = 20_000
+_TURNS_ON = ("once", "hold")
 _Settled = tuple[frozenset[str], frozenset[tuple[str, int]]]
 """The switches that are on, and what the relays press, once all has settled."""
+
+
+def subject_of(switch: str) -> str:
+    return f"switch:{switch}"
+
+
+def causes_in(level: Level) -> dict[str, Cause]:
+    """Of its switches, and of the solids and the teleporters that follow those."""
+    found = {teleporter_fact(number).subject: {(port.needs, False)} for number, port in enumerate(level.teleporters)}
+    for part in (part for part in level.parts if part.switched_motions):
+        names = tuple(name for motion in part.switched_motions for name in motion.switch)
+        found.setdefault(part.key, set()).add((names, part.finish.collide and not part.finish.deadly))
+    for name, wires in level.wiring.items():
+        found[subject_of(name)] = set(map(_condition, wires.setters))
+    timed = {
+        subject_of(part.finish.switch.name) for part in level.parts if part.finish.switch and part.finish.switch.lets_go
+    }
+    return {
+        subject: Cause(
+            frozenset(subject_of(name) for names, _ in ways for name in names),
+            len(ways) < 2 and all(is_plain for _, is_plain in ways),
+            subject not in timed,
+        )
+        for subject, ways in found.items()
+    }
+
+
+def _condition(setter: Part | Key | Relay) -> tuple[Names, bool]:
+    """The switches that a setter depends on, and whether it only turns its own on once those all are."""
+    if isinstance(setter, Key):
+        return (*setter.needs, *filter(None, [setter.until])), not setter.until
+    if isinstance(setter, Relay):
+        needs_all = setter.at_least in (0, len(setter.when)) and not setter.unless
+        return setter.when + setter.unless, needs_all and setter.switch.mode in _TURNS_ON
+    assert setter.finish.switch
+    return setter.finish.switch.needs, setter.finish.switch.mode in _TURNS_ON
 
 
 class Foresight:

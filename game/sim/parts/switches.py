@@ -15,11 +15,11 @@ from ...level.model import Key, Level, Part
 from ...level.motion import LONG_AGO, UNSTARTED, Motion, Runs
 from ...level.switches import GAME_SWITCH, Names, Relay, Switch
 from ...level.volumes import PartIndex
-from ..outlook import LONGEST_WAIT, Fact, Facts, Fate, Influence, lapse, teleporter_fact
+from ..outlook import LONGEST_WAIT, Cause, Fact, Facts, Fate, Influence, lapse, teleporter_fact
 from .base import Keyed, Reactive, Tick
 from .board import HOLDING, REFUSED, Board, keyed_board, read_board
 from .circuit import Circuit, key_of
-from .foresight import Foresight
+from .foresight import Foresight, causes_in, subject_of
 from .overlap import Overlap
 
 # A press goes on until the body is clearly off the plate. Otherwise one that wavers on the edge would toggle twice.
@@ -257,7 +257,7 @@ class Switches(Reactive):
         }
         for key, time in board.due.items():
             name = self._circuit.setters[key].name
-            facts[Fact(f"switch:{name}", f'a relay is about to press "{name}"')] = lapse(time - now)
+            facts[Fact(subject_of(name), f'a relay is about to press "{name}"')] = lapse(time - now)
         for key, run in board.runs.items():
             if now < (rest := motions[key].rests_at(run)) < inf:
                 facts |= {
@@ -268,7 +268,7 @@ class Switches(Reactive):
     @cached_property
     def _standing(self) -> Mapping[str, list[tuple[Fact, Names]]]:
         """The facts that hold while some switches are all on. Each is listed under every one of those."""
-        facts = [(Fact(f"switch:{name}", f'the switch "{name}" is on'), (name,)) for name in self._circuit.names]
+        facts = [(Fact(subject_of(name), f'the switch "{name}" is on'), (name,)) for name in self._circuit.names]
         moved = [
             (Fact(part.key, f"{part.source} has moved"), self._circuit.motions[key].switch)
             for key, parts in self._solids_of.items()
@@ -288,6 +288,9 @@ class Switches(Reactive):
     def _foresight(self) -> Foresight:
         setters = {part: key for part, (key, _) in self._presses.items()}
         return Foresight(self._circuit, setters, self.level.keys, self._standing)
+
+    def causes(self) -> dict[str, Cause]:
+        return causes_in(self.level)
 
     def influences(self) -> Iterator[Influence]:
         for part, (_, switch) in self._presses.items():

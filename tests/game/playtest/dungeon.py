@@ -21,9 +21,11 @@ class State(NamedTuple):
 class Dungeon:
     """Its rooms are joined by doorways, drops, doors that open or shut for good, and teleporters."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, *, large=False):
+        """A `large` one has more switches, and its doors wait for several."""
         rng = self._rng = Random(seed)
-        self._columns, rows = rng.choice([(2, 2), (3, 1), (3, 2), (4, 1)])
+        self._large = large
+        self._columns, rows = (3, 2) if large else rng.choice([(2, 2), (3, 1), (3, 2), (4, 1)])
         rooms = range(self._columns * rows)
         self._floors = [0, *(-DROP * (rng.random() < 0.25) for _ in rooms[1:])]
         self._corners = {room: rng.sample([(x, y) for x in (-2.7, 2.7) for y in (-2.7, 2.7)], 4) for room in rooms}
@@ -31,7 +33,7 @@ class Dungeon:
         self.text = block("[spawn]", position=self._at(0, 0, -2.9))
         self.text += goal(*self._at(self._goal, 0, 0), radius=rng.uniform(0.6, 1.3))
         self.text += slab((-5, PITCH * self._columns - 4), (-5, PITCH * rows - 4), ROOF + 1)
-        self._switches = ["a", "b", "c"][: rng.randint(1, 3)]
+        self._switches = list("abcdefgh")[: rng.randint(*(5, 8) if large else (1, 3))]
         for name in self._switches:
             self._place(rng.choice(["plate", "plate", "key"]), rng.choice(rooms), name)
         for kind in rng.choices(["spikes", "flag", "teleporter"], k=rng.randint(0, 3)):
@@ -77,7 +79,10 @@ class Dungeon:
             self._pits.add(pit)
         if kind == "wall":
             return piece(-HALF - 1, HALF + 1, ROOF, ROOF - BOTTOM)
-        sill, switch = max(self._floors[room], self._floors[other]), self._rng.choice(self._switches)
+        sill, switch = max(self._floors[room], self._floors[other]), [self._rng.choice(self._switches)]
+        switch = (
+            sorted({*switch, *self._rng.sample(self._switches, self._rng.randint(0, 2))}) if self._large else switch
+        )
         piece(-HALF - 1, -1, ROOF, ROOF - BOTTOM)
         piece(1, HALF + 1, ROOF, ROOF - BOTTOM)
         piece(-1, 1, sill, sill - BOTTOM)
@@ -92,7 +97,7 @@ class Dungeon:
 
     def _after(self, state):
         for start, end, kind, switch in self._ways:
-            if start == state.room and (kind == "open" or (switch in state.on) == (kind == "opens")):
+            if start == state.room and (kind == "open" or state.on.issuperset(switch) == (kind == "opens")):
                 yield state._replace(room=end)
         keys = {what for kind, _, what in self._things if kind == "key"}
         for kind, _, what in (thing for thing in self._things if thing[1] == state.room):
@@ -106,10 +111,11 @@ class Dungeon:
                 yield state._replace(flag=state.room, saved=state.on)
 
     def _reached_from(self, start):
-        found = [start]
+        found, seen = [start], {start}
         for state in found:
-            found += [later for later in dict.fromkeys(self._after(state)) if later not in found]
-        return found
+            yield state
+            found += [later for later in dict.fromkeys(self._after(state)) if later not in seen]
+            seen.update(self._after(state))
 
     def _can_win(self, start):
         return any(state.room == self._goal for state in self._reached_from(start))

@@ -43,6 +43,18 @@ def divided_room(left, right, lintel=4):
     return room((-4, 4), (-2, 10)) + slab((-5, 5), (-3, 11), 4.5, 0.5) + wall + goal(0, 8.5, 0, radius=1)
 
 
+def plate(x, y, name, **keys):
+    return slab((x - 0.5, x + 0.5), (y - 0.5, y + 0.5), 0.04, 0.04, switch={"name": name, **keys})
+
+
+def door(y, switch, half=4):
+    return slab((-half, half), (y, y + 0.3), 4, 4, motion={"path": [[0, 0, -4.1]], "speed": 8, "switch": switch})
+
+
+def hall(length, half=4):
+    return room((-half, half), (-2, length)) + goal(0, length - 1, 0, radius=0.5)
+
+
 def mesh(write, *quads, heading=0):
     points = np.reshape(quads, (-1, 3))
     faces = "".join(f"f {i + 1} {i + 2} {i + 3} {i + 4}\n" for i in range(0, len(points), 4))

@@ -4,21 +4,8 @@ import pytest
 
 from game.playtest.finish import can_finish
 from game.playtest.search.weights import WEIGHTS
-from tests.game.playtest.kit import USUAL, examined, goal, kinds, marker, played, room, yard
+from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, played, room, yard
 from tests.kit import block, level_of, slab
-
-
-def plate(x, y, name, **keys):
-    return slab((x - 0.5, x + 0.5), (y - 0.5, y + 0.5), 0.04, 0.04, switch={"name": name, **keys})
-
-
-def door(y, switch, half=4):
-    return slab((-half, half), (y, y + 0.3), 4, 4, motion={"path": [[0, 0, -4.1]], "speed": 8, "switch": switch})
-
-
-def hall(length, half=4):
-    return room((-half, half), (-2, length)) + goal(0, length - 1, 0, radius=0.5)
-
 
 FINISHABLE = {
     "two timed plates": hall(12) + plate(-3, 0, "a", seconds=4) + plate(3, 3, "b", seconds=3) + door(8, ["a", "b"]),
@@ -91,4 +78,3 @@ def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write)
     result = examined(write, hall(24), plates, keys, doors, effort=1)
     assert (result.verdict, kinds(result), result.unchecked) == ("finished", [], [])
     assert result.ticks < WEIGHTS.ticks / 8
-    assert any("not with all" in note for note in result.notes)

@@ -177,11 +177,25 @@ def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, y):
     assert kinds(result) == ["trap"]
 
 
-def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap_and_the_report_says_why(write):
+def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap(write):
     corridor = room((-1, 1), (-2, 14), 7, -4) + slab((-1, 1), (-2, 8), 0, 4) + slab((-2, 2), (-3, 15), 3, 0.5)
     result = examined(write, corridor, goal(0, 5, 0, radius=2.5))
     assert (kinds(result), result.complete) == ([], True)
-    assert any("only after the goal" in note for note in result.notes)
+
+
+BEYOND_THE_GOAL = slab((-3, 3), (-3, 10)) + goal(0, 3, 0, radius=1.4) + slab((13, 20), (-2, 10), -8.5)
+BEYOND_THE_GOAL += marker("checkpoint", 17, 2.6, -8.5, radius=1.9)
+
+
+def test_a_run_up_that_passes_through_the_goal_is_varied(write):
+    assert kinds(examined(write, BEYOND_THE_GOAL, effort=1)) == ["trap"]
+
+
+def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_open(write):
+    """The bound lets a body through the slit beside the goal, which is too narrow for the real one."""
+    corridor = room((-2, 2), (-2, 14), 7, -4) + slab((-2, 2), (-2, 8), 0, 4) + slab((-3, 3), (-3, 15), 3, 0.5)
+    result = examined(write, corridor, goal(-0.35, 5, 0, size=[3.3, 1, 3]))
+    assert (kinds(result), ["by way of the goal" in line for line in result.unchecked]) == ([], [True])
 
 
 def test_a_crease_with_no_floor_can_be_a_trap(write):

@@ -1,0 +1,54 @@
+"""Traps that take some combination of many switches."""
+
+from dataclasses import replace
+
+import pytest
+
+from game.playtest.search import traps
+from game.playtest.search.weights import WEIGHTS
+from game.sim.simulation import Simulation
+from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, room
+from tests.kit import block, level_of, slab
+
+PLATES = "".join(plate(3 * (-1) ** n, 4 * (n // 2), name) for n, name in enumerate("abcdefgh"))
+ALL_SHUT = hall(20) + PLATES + slab((-5, 5), (-3, 21), 4.5, 0.5)
+ALL_SHUT += "".join(
+    slab((x, x + 2.7), (16, 16.3), -0.1, 4, motion={"path": [[0, 0, 4.1]], "speed": 20, "switch": name})
+    for x, name in zip((-4.05, -1.35, 1.35), "beg", strict=True)
+)
+"""Three gates side by side, each of which a switch shuts for good."""
+
+
+def test_three_of_eight_switches_that_trap_only_together(write):
+    result = examined(write, ALL_SHUT, effort=1)
+    assert set(kinds(result)) == {"trap"}
+
+
+def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write):
+    upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
+    lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
+    result = examined(write, upper, PLATES, door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=1)
+    assert (set(kinds(result)), 'the switch "a"' in result.findings[0].text) == ({"trap"}, True)
+
+
+def test_combinations_that_were_not_tried_leave_the_report_incomplete(write, monkeypatch):
+    monkeypatch.setattr(traps, "WEIGHTS", replace(WEIGHTS, combination_ticks=1))
+    level = hall(8) + plate(3, 0, "a", mode="toggle") + plate(-3, 3, "b", mode="toggle") + door(6, "a")
+    assert any("each combination" in line for line in examined(write, level).unchecked)
+
+
+@pytest.mark.parametrize(
+    ("setter", "is_plain"),
+    [
+        (plate(0, 0, "c", needs=["a", "b"]), True),
+        (plate(0, 0, "c", needs=["a", "b"], mode="toggle"), False),
+        (plate(0, 0, "c", needs="a") + plate(0, 2, "c", needs="b"), False),
+        (marker("key", 0, 0, 1, switch="c", needs="a", until="b"), False),
+        (block("[[relay]]", switch="c", when=["a", "b"]), True),
+        (block("[[relay]]", switch="c", when=["a", "b"], at_least=1), False),
+        (block("[[relay]]", switch="c", when="a", unless="b"), False),
+    ],
+)
+def test_a_switch_says_what_it_depends_on(write, setter, is_plain):
+    level = level_of(write, hall(8), plate(3, 0, "a"), plate(-3, 0, "b"), setter, door(6, "c"))
+    assert Simulation(level, USUAL).causes()["switch:c"][:2] == ({"switch:a", "switch:b"}, is_plain)
