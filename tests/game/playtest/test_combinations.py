@@ -20,14 +20,14 @@ ALL_SHUT += "".join(
 
 
 def test_three_of_eight_switches_that_trap_only_together(write):
-    result = examined(write, ALL_SHUT, effort=1)
+    result = examined(write, ALL_SHUT, effort=0.4)
     assert set(kinds(result)) == {"trap"}
 
 
 def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
-    result = examined(write, upper, PLATES, door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=1)
+    result = examined(write, upper, PLATES, door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
     assert (set(kinds(result)), 'the switch "a"' in result.findings[0].text) == ({"trap"}, True)
 
 
