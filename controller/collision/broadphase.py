@@ -262,7 +262,8 @@ class BroadPhase:
     def parts_near(self, solid: Solid, local: Vec, radius: float, by_cell: bool) -> list[int]:
         """Which pieces of a moving solid a sphere may touch, given in the solid's own coordinates."""
         a, b, c = solid.shape.extent
-        if abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius:
+        is_far = abs(local[0]) > a + radius or abs(local[1]) > b + radius or abs(local[2]) > c + radius
+        if is_far and not hasattr(solid.shape, "stretch"):  # A pose that stretches a shape doesn't keep distances.
             return []
         if own_search := getattr(solid.shape, "parts_near", None):
             return list(own_search(local, radius))

@@ -1,4 +1,4 @@
-"""A model's keyframes of place and turn, as the rigid motion of a solid."""
+"""A model's keyframes of place and turn, as the motion of a solid."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from controller import Pose
 from controller.vec import ZERO, Vec, X, Y, Z, cross, scale, sub, unit, vec
+
+from .stretch import Stretched
 
 Value = tuple[float, ...]
 """A translation, or a rotation as a quaternion with its real part last."""
@@ -90,6 +92,7 @@ class Clip:
     to_object: Pose  # from the level's space to the object's, as it is at time 0
     span: tuple[Vec, Vec]  # the lowest and the highest corner of a box round the translation's curve
     returns: bool = False  # It plays backward after playing forward.
+    stretch: float = 1.0  # The most that it multiplies or divides a length by, inside a parent that is scaled unevenly.
 
     @property
     def cycle(self) -> float:
@@ -108,8 +111,9 @@ class Clip:
         if len(self.rotation.times) == 1:
             return Pose(vec(a - b for a, b in zip(self.parent.apply(vec(place)), self._start, strict=True)))
         frame = self.parent.holding(pose_of(place, self.rotation.at(time))).holding(self.to_object)
-        # Under a parent that is scaled unevenly a turn would shear the object. A solid keeps its shape.
-        z = unit(frame.z)
+        if self.stretch > 1:
+            return Stretched.of(frame)
+        z = unit(frame.z)  # The file's rounding is taken out.
         x = unit(cross(frame.y, z))
         turn = Pose(frame.apply(self._start), x, cross(z, x), z)
         return turn._replace(origin=turn.apply(scale(self._start, -1)))
@@ -120,7 +124,7 @@ class Clip:
         if len(self.rotation.times) == 1:
             origins += sub(centre, self._start)
         else:
-            reach += dist(centre, self._start)
+            reach = self.stretch * (reach + dist(centre, self._start))
         return vec(origins.min(0) - reach), vec(origins.max(0) + reach)
 
     def copied(self, frame: Pose) -> Clip:

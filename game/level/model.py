@@ -330,7 +330,8 @@ class Level:
             finish = part.finish
             if not (finish.collide or finish.water):
                 continue
-            travel = part.motion.travel(part.pose) if part.motion else None
+            motion = part.motion
+            travel = motion.travel(part.pose) + (motion.stretch - 1) * length(part.shape.extent) if motion else None
             pose = partial(part.pose_at, runs=runs) if part.motion else part.pose
             if finish.water:
                 world.add_water(part.shape, pose, travel=travel, current=finish.current, owner=part)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate, pairwise
-from math import cos, dist, inf, pi, sin, tau
+from math import cos, dist, inf, pi, prod, sin, tau
 from typing import Annotated, NamedTuple
 
 from controller import Pose
@@ -17,6 +17,7 @@ from controller.vec import ZERO, Vec, Z, add, length, lerp, scale, sub, unit, ve
 from ..table import Table
 from .animation import Clip
 from .schema import Declared, Palette, keys_of, read_keys
+from .stretch import chained
 from .switches import Names, Rename
 
 _LEAST_SPEED = 1e-6
@@ -80,6 +81,11 @@ class Motion:
     def turns(self) -> bool:
         """Whether it may do more than shift a solid."""
         return any(layer.spin or layer.swing or layer.clip for layer in self.layers())
+
+    @cached_property
+    def stretch(self) -> float:
+        """See `Clip.stretch`."""
+        return prod(layer.clip.stretch for layer in self.layers() if layer.clip)
 
     @cached_property
     def key(self) -> str:
@@ -187,7 +193,7 @@ class Motion:
         """What takes a solid from where the level file puts it to where it is at a time."""
         along, ran = self._progress(runs.get(self.key, UNSTARTED), time) if self.switch else (0.0, time)
         frame = self._own_frame(ran, along)
-        return frame.holding(self.inner.frame_at(time, runs)) if self.inner else frame
+        return chained(frame, self.inner.frame_at(time, runs)) if self.inner else frame
 
     def frame_after(self, seconds: float) -> Pose:
         """The frame as if all its switches had been on since time 0."""

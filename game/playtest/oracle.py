@@ -17,6 +17,9 @@ from numpy.typing import NDArray
 from controller import Box, Capsule, Character, Cylinder, Hull, Mesh, Mode, Pose, Settings, Solid, Sphere, World
 from controller.vec import Vec
 
+from ..level.arrays import posed
+from ..level.stretch import StretchingMesh, exactly
+
 Array = NDArray[np.float64]
 Distance = Callable[[Array, Array, Array], Array]
 """From the two ends of some segments to a shape. A distance over its segment's limit need not be exact."""
@@ -174,11 +177,9 @@ class Oracle:
                 if not len(near):
                     continue
                 obstacle = obstacles[i]
-                ends = (
-                    obstacle.local(start[near] - shift, start_time[near]),
-                    obstacle.local(end[near] - shift, end_time[near]),
+                distance = obstacle.measure(
+                    _Segments(start[near] - shift, start_time[near], end[near] - shift, end_time[near], limit[near])
                 )
-                distance = obstacle.distance(*ends, limit[near])
                 for k in np.flatnonzero(distance < limit[near]):
                     row = int(batch[near[k]])
                     if obstacle.solid.id in self._absent[row if tick is None else tick]:
@@ -206,7 +207,7 @@ class _Obstacle:
     def __init__(self, solid: Solid, distance: Distance, box: Array) -> None:
         self.solid, self.distance = solid, distance
         self._rest = np.array(solid.pose_at(0.0))
-        self._radius = float(np.linalg.norm(abs(box).max(0)))
+        self._radius = float(np.linalg.norm(abs(box).max(0))) * getattr(solid.shape, "stretch", 1.0)
         middle, half = self._rest[0] + box.mean(0) @ self._rest[1:], (box[1] - box[0]) / 2 @ abs(self._rest[1:])
         self._box = np.array([middle - half, middle + half])
         self._poses: dict[float, tuple[float, ...]] = {}
@@ -231,7 +232,20 @@ class _Obstacle:
         reach = self._radius + 2 * abs(np.diff(origins, axis=0)).max() + 1.0
         return np.array([origins.min(0) - reach, origins.max(0) + reach])
 
-    def local(self, points: Array, times: Array) -> Array:
+    def measure(self, segments: _Segments) -> Array:
+        """The distance to each, with its start carried along by the solid."""
+        start, start_time, end, end_time, limit = segments
+        if not isinstance(shape := self.solid.shape, StretchingMesh):
+            return self.distance(self._local(start, start_time), self._local(end, end_time), limit)
+        found = []
+        for a, before, b, time in zip(start.tolist(), start_time.tolist(), end, end_time.tolist(), strict=True):
+            pose = self._pose_at(time)
+            corners = posed(shape.triangles, exactly(pose))
+            ends = (np.tile(point, (len(corners), 1)) for point in (pose.apply(self._pose_at(before).unapply(a)), b))
+            found.append(_to_triangles(next(ends), next(ends), corners).min())
+        return np.array(found)
+
+    def _local(self, points: Array, times: Array) -> Array:
         if not self.solid.moves:
             return np.asarray((points - self._rest[0]) @ self._rest[1:].T)
         if len(self._poses) > 16 * _BATCH:

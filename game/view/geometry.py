@@ -28,6 +28,7 @@ from controller import Pose
 from controller.vec import Vec
 
 from ..level.arrays import box_round, posed, turned
+from ..level.stretch import exactly
 from ..level.tessellate import Skin
 from .palette import Paint
 
@@ -114,7 +115,8 @@ def attach_near(parent: Node, rows: Rows, reach: float) -> Node:
 
 
 def matrix_of(pose: Pose) -> LMatrix4f:
-    return LMatrix4f(*pose.x, 0, *pose.y, 0, *pose.z, 0, *pose.origin, 1)
+    origin, x, y, z = exactly(pose)
+    return LMatrix4f(*x, 0, *y, 0, *z, 0, *origin, 1)
 
 
 class Batch:

@@ -102,5 +102,6 @@ class Picker:
         if part not in self._faces:
             self._faces[part] = _Faces(part)
         pose = self._sim.pose_of(part, time)
-        hit = self._faces[part].first_hit(np.array(pose.unapply(start)), np.array(pose.unrotate(way)))
+        local = np.array(pose.unapply(start))
+        hit = self._faces[part].first_hit(local, pose.unapply(along(start, way, 1)) - local)
         return hit and Picked(hit[0], along(start, way, hit[0]), ZERO, part, hit[1], time)

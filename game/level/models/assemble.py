@@ -16,7 +16,7 @@ from ..markers import MARKERS, Found
 from ..model import Part
 from ..motion import nested
 from ..source import Source
-from .loops import clip_of, shears
+from .loops import clip_of
 from .names import Role, role_of
 from .parts import PlacedObject, box_of, make_parts, pair_collision_meshes
 from .properties import Place, Properties
@@ -24,6 +24,7 @@ from .scene import Node, Scene
 
 _Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _DEEPEST_MOTION = 16
+_MOST_STRETCH = 1e4
 
 
 class Model(NamedTuple):
@@ -101,11 +102,10 @@ def _add_motion(
         thing.motion, thing.mover = nested(parent.motion, own), thing.source.name
         if thing.motion and len(list(thing.motion.layers())) > _DEEPEST_MOTION:
             scene.fail(f"{node.name} is past the limit of {_DEEPEST_MOTION} moving objects inside one another.")
-        if clip and shears(clip):
-            scene.note(
-                "These turn inside a parent that is scaled unevenly, which would stretch them as they go. They keep "
-                "the shape that they start with. Apply the scale of the parent of",
-                node.name,
+        if thing.motion and thing.motion.stretch > _MOST_STRETCH:
+            scene.fail(
+                f"{node.name} turns inside a parent that is scaled so unevenly that it would be stretched past the "
+                f"limit of {_MOST_STRETCH:g} times. Apply the parent's scale."
             )
         if clip and clip.returns and not own.one_way:
             scene.note("These animations don't end where they begin, so they play forward and then back", node.name)

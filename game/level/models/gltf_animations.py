@@ -21,7 +21,7 @@ _PROPERTIES = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1)}
 def read_animations(file: GltfFile, wanted: dict[int, Json]) -> dict[int, Keyframes]:
     """The keyframes of the wanted nodes, by index. A node that several animations move follows the first."""
     moved: dict[int, Keyframes] = {}
-    keys = 0
+    keys, scaled = 0, set[int]()
     for animation in file.doc.get("animations", ()):
         samplers = animation["samplers"]
         # The times rise, so a sampler's last is its latest.
@@ -41,6 +41,7 @@ def read_animations(file: GltfFile, wanted: dict[int, Json]) -> dict[int, Keyfra
                     "Only place and turn are animated, so the animation of materials and lights is left out"
                 )
             elif node in wanted and path in _WIDTHS and _varies(*_values(file, sampler, _WIDTHS[path])):
+                scaled |= {node} if path == "scale" else set()
                 what = "scale" if path == "scale" else "shape keys"
                 file.scene.note(f"Only place and turn are animated, so these keep their {what}", name_of(file, node))
         for node, own in tracks.items():
@@ -50,7 +51,7 @@ def read_animations(file: GltfFile, wanted: dict[int, Json]) -> dict[int, Keyfra
                 file.scene.note("These have several animations, and only the first is played", name_of(file, node))
                 continue
             moved[node] = _keyframes(wanted[node], own, seconds, moved.get(node))
-    return moved
+    return {node: keyframes._replace(scales=node in scaled) for node, keyframes in moved.items()}
 
 
 def held_values(file: GltfFile) -> dict[int, Json]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import dist
 
 import numpy as np
@@ -13,13 +14,13 @@ from ..art import Array
 from .scene import Keyframes
 
 _CLOSED = 1e-3  # metres, or the distance between two unit quaternions
-_SHEAR, _SHEAR_SAMPLES = 0.02, 24  # A stretch of under about 1% is not worth a warning.
+_SHEAR, _SHEAR_SAMPLES = 0.02, 24  # A stretch of under about 1% is taken for rounding.
 _BAKED_KEYS = 8  # A track with more has probably got a key for each frame.
 
 
 def clip_of(keyframes: Keyframes, parent: Array) -> Clip | None:
     """`parent` takes the keys into the level's axes. None where that squashes the object flat."""
-    translation, rotation, seconds = keyframes
+    translation, rotation, seconds, scales = keyframes
     start = np.eye(4)
     start[:3] = np.array(pose_of(translation.at(0.0), rotation.at(0.0)))[[1, 2, 3, 0]].T
     if not abs(np.linalg.det(parent)) > 1e-30:
@@ -31,11 +32,13 @@ def clip_of(keyframes: Keyframes, parent: Array) -> Clip | None:
     jumps_anyway = all(track.stepped or len(track.times) == 1 for track in (translation, rotation))
     returns = max(gaps) > _CLOSED and not jumps_anyway
     to_object = affine_of(np.asarray(np.linalg.inv(parent @ start), float))
-    return Clip(translation, rotation, seconds, affine_of(parent), to_object, translation.span(), returns)
+    clip = Clip(translation, rotation, seconds, affine_of(parent), to_object, translation.span(), returns)
+    # Blender animates the scale of such an object to undo its parent's, so that one is meant to keep its shape.
+    return replace(clip, stretch=float(np.linalg.cond(parent[:3, :3]))) if _shears(clip) and not scales else clip
 
 
-def shears(clip: Clip) -> bool:
-    """Whether the object changes shape as it turns, which a solid can't."""
+def _shears(clip: Clip) -> bool:
+    """Whether the object changes shape as it turns."""
     parent, start = np.array(clip.parent[1:]), np.array(clip.to_object[1:])
     # The keys of a half turn would each look rigid, so times between them are tried too.
     times = np.interp(

@@ -20,6 +20,7 @@ from ..finish import SCENERY, Finish
 from ..model import Part
 from ..motion import Motion
 from ..source import Source
+from ..stretch import StretchingMesh
 from .islands import islands
 from .names import Role
 from .scene import Scene
@@ -136,5 +137,7 @@ def _hulls(thing: PlacedObject, group: _Group) -> list[Part]:
 
 def _part(shape: Mesh | Hull, origin: Vec, group: _Group, source: Source, surfaces: tuple[Surface, ...]) -> Part:
     finish, looks_like = (SCENERY, group.finish) if group.stood_in_for else (group.finish, None)
+    if group.motion and group.motion.stretch > 1:
+        shape = StretchingMesh(shape.triangles, group.motion.stretch)
     part = Part(shape, Pose(origin), finish, group.motion, group.name, group.key, source, surfaces, looks_like)
     return replace(part, collision_only=group.collision_only)

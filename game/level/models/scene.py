@@ -21,6 +21,7 @@ class Keyframes(NamedTuple):
     translation: Track
     rotation: Track
     seconds: float
+    scales: bool = False  # Its scale is animated too, which is left out.
 
 
 @dataclass(eq=False)

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from controller import Pose
 from controller.vec import Vec
 
+from ...level.stretch import exactly
+
 Array = NDArray[Any]
 
 _ROW = 1 << 21  # A grid cell's key is (x * _ROW + y) * _ROW + z.
@@ -117,7 +119,7 @@ def best_of(groups: Array, scores: Array) -> Array:
 
 
 def placed(points: Array, pose: Pose) -> Array:
-    return np.asarray(points @ np.array(pose[1:]) + pose.origin)
+    return np.asarray(points @ np.array(exactly(pose)[1:]) + pose.origin)
 
 
 def shifts_of(period: Vec, steps: tuple[tuple[int, ...], ...] = ((0, -1, 1),) * 3) -> Array:

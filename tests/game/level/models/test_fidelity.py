@@ -145,15 +145,6 @@ def test_a_channel_that_holds_shape_keys_shapes_its_node(write):
     assert (extent(level).max(), level.notes) == (7, ())
 
 
-@pytest.mark.parametrize(("scale", "stretches"), [([3, 1, 1], True), ([3, 1, 3], False)])
-def test_a_turn_that_would_stretch_an_object_gets_a_warning(write, scale, stretches):
-    file = Gltf()
-    arm = file.thing("Arm", WALL)
-    file.node("Base", children=[arm], scale=scale)
-    file.animate(arm, "rotation", [0, 1, 2], [turn(0), turn(180), turn(360)])
-    assert any("scaled unevenly" in note and "Arm" in note for note in file.level(write).notes) == stretches
-
-
 def test_the_children_of_an_instanced_node_inherit_its_properties_but_not_its_markers(write):
     file = Gltf()
     copies = {"attributes": {"TRANSLATION": file.accessor([(0, 0, 0), (5, 0, 0)])}}
