@@ -31,6 +31,7 @@ TOUCH = 0.002
 _new = tuple.__new__  # This makes a named tuple in half the time that calling its class takes.
 _FIRST, _ENABLED = itemgetter(0), attrgetter("_enabled")  # That is quicker than the property.
 _CACHED_PIECES, _CACHED_MOVERS = 8192, 16  # A cache that grows past this size is emptied.
+_PIECES_OF_A_MOVER = 512  # Past this the oldest goes. A cache that went on growing would set off the garbage collector.
 _SPARE_REACH = 0.02  # Gathering a little more than was asked for saves asking again after a small correction.
 _MAX_GROWTH = 1.6  # Past this, a sphere that covers two queries gathers more than asking twice does.
 _SWEEP_ROUNDS = 32  # A sweep that is still closing on a piece after this many advances has hit it.
@@ -152,8 +153,13 @@ class Queries:
             centre = self.frame.rotate(centre)
         fixed, self.movers = world.index.near(centre, radius, time, world.dt, self.ignore, self._by_cell)
         if self.filter:
-            self.refused = list(filterfalse(self.filter, set(map(_FIRST, chain(fixed, self.movers)))))
-            if refused := set(self.refused):
+            self.refused = (
+                list(filterfalse(self.filter, set(map(_FIRST, chain(fixed, self.movers)))))
+                if fixed or self.movers
+                else []
+            )
+            if self.refused:
+                refused = set(self.refused)
                 fixed = [key for key in fixed if key[0] not in refused]
                 self.movers = [mover for mover in self.movers if mover[0] not in refused]
         self.patches = []
@@ -191,7 +197,7 @@ class Queries:
         """A moving solid's pieces are cached only for as long as its pose stays the same."""
         pose = solid.pose_at(self.time)
         posed, cache = self._moving.get(solid) or (None, {})
-        if posed != pose or len(cache) > _CACHED_PIECES:
+        if posed != pose:
             if len(self._moving) > _CACHED_MOVERS + len(self.movers):
                 self._moving.clear()
             _, cache = self._moving[solid] = pose, {}
@@ -215,6 +221,8 @@ class Queries:
         def piece_of(index: int) -> Piece:
             piece = cache.get((solid, index, offset))
             if piece is None:
+                if solid.moves and len(cache) >= _PIECES_OF_A_MOVER:
+                    del cache[next(iter(cache))]
                 piece = cache[solid, index, offset] = solid.shape.piece(in_frame, index)
                 piece.solid, piece.offset = solid, offset
             return piece
@@ -333,7 +341,9 @@ class Queries:
     def sweep(self, position: Vec, move: Vec, collider: Collider) -> tuple[float, Contact] | None:
         """The first thing in the way of a move of any length, and the share of the move that gets there."""
         parts, done = ceil(length(move) / _LONGEST_SWEEP), 0
-        count = 1 if parts < 2 or len(self.pieces) > _FEW_TRIANGLES else min(parts, _MOST_MERGED_PARTS)
+        count = 1 if len(self.pieces) > _FEW_TRIANGLES else min(parts, _MOST_MERGED_PARTS)
+        if count == parts:
+            return self._short_sweep(position, move, collider) if parts else None
         while done < parts:
             hit = self._short_sweep(along(position, move, done / parts), scale(move, count / parts), collider)
             if hit:

@@ -73,9 +73,11 @@ class Clusters:
     def near(self, start: Vec, end: Vec, reach: float, among: Indices | None = None) -> Indices:
         """The clusters that may be within reach of a segment, out of all or out of those that an earlier call gave."""
         for a, b, low, high in zip(start, end, self.low, self.high, strict=True):
-            if max(a, b) + reach < low or min(a, b) - reach > high:
+            if (a + reach < low and b + reach < low) or (a - reach > high and b - reach > high):
                 return _NONE
-        if among is None:
+        if among is None and len(self._members) == 1:  # There is one group, so looking at it would save nothing.
+            among = self._members[0, : self._spheres.shape[1]]
+        elif among is None:
             among = self._members[touching(self._groups[:3], self._groups[3], start, end, reach)].ravel()
             among = among[among < self._spheres.shape[1]]
         if not len(among):
@@ -95,7 +97,8 @@ class Clusters:
 
 def touching(centres: Array, radii: Array, start: Vec, end: Vec, reach: float) -> NDArray[np.bool_]:
     away = from_segment(centres, np.array(start)[:, None], sub(end, start))
-    return np.asarray(dots(away, away) < (radii + reach) ** 2)
+    away *= away
+    return np.asarray(away[0] + away[1] + away[2] < (radii + reach) ** 2)
 
 
 def from_segment(points: Array, start: Array, run: Vec) -> Array:

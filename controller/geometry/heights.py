@@ -60,7 +60,7 @@ class HeightField:
     def _is_diamond(self, i: int, j: int) -> bool:
         return self.diamonds and not (i + j) % 2
 
-    def _are_diamonds(self, i: NDArray[np.intp], j: NDArray[np.intp]) -> NDArray[np.intp]:
+    def _are_diamonds(self, i: NDArray[np.intp], j: NDArray[np.intp], heights: Grid) -> NDArray[np.intp]:
         return np.asarray((i + j + 1) % 2 * self.diamonds)
 
     def parts_near(self, centre: Vec, radius: float) -> list[int]:
@@ -97,7 +97,7 @@ class HeightField:
         heights = self.block(i0, i0 + self.tile, j0, j0 + self.tile)
         i, j = (k.reshape(-1, 1, 1) for k in np.mgrid[: len(heights) - 1, : heights.shape[1] - 1])
         indices = (2 * ((i0 + i) * self.rows + j0 + j) + np.arange(2)).ravel()
-        steps = np.array(_CUTS)[self._are_diamonds(i0 + i.ravel(), j0 + j.ravel())]
+        steps = np.array(_CUTS)[self._are_diamonds(i0 + i.ravel(), j0 + j.ravel(), heights)]
         i, j = i + steps[..., 0], j + steps[..., 1]
         x, y = (i0 + i) * self._size[0] - self.extent[0], (j0 + j) * self._size[1] - self.extent[1]
         triangles = np.stack([x, y, heights[i, j]], -1).reshape(-1, 3, 3)

@@ -12,7 +12,7 @@ from panda3d.core import TransformState
 
 from ...geometry.heights import Grid, HeightField
 from ...geometry.pose import IDENTITY, Pose
-from ...vec import ZERO, Vec, X, Y, Z, along, scale
+from ...vec import ZERO, Vec, X, Y, Z, scale
 
 # With Y up, Bullet's grid and its heights make a left-handed set. Turning the field over makes it a rotation.
 _TURNS = (Pose(ZERO, Y, Z, X), Pose(ZERO, X, Z, scale(Y, -1)), IDENTITY)
@@ -46,8 +46,10 @@ class Sounder:
         self.cell = [size for k, size in enumerate(self._size) if k != axis]
 
     def ray(self, u: float, v: float) -> BulletClosestHitRayResult:
-        start = self.turn.rotate((u * self.cell[0], v * self.cell[1], self.reach))
-        return self._world.ray_test_closest(start, along(start, self.turn.z, -2 * self.reach))
+        x, y, reach = u * self.cell[0], v * self.cell[1], self.reach
+        if self.turn is IDENTITY:
+            return self._world.ray_test_closest((x, y, reach), (x, y, -reach))
+        return self._world.ray_test_closest(self.turn.rotate((x, y, reach)), self.turn.rotate((x, y, -reach)))
 
     def height(self, u: float, v: float) -> float | None:
         hit = self.ray(u, v)
@@ -79,10 +81,15 @@ class SoundedField(HeightField):
         sounder.reach = sqrt(sounder.reach**2 - (columns * width / 2) ** 2 - (rows * depth / 2) ** 2)
         size: Vec = (width, depth, 1.0)
         super().__init__(np.broadcast_to(np.float32(0), (columns + 1, rows + 1)), size, sounder.reach)
-        self._at = lru_cache(_MOST_KEPT)(self._sound)
+        self._sounded = lru_cache(_MOST_KEPT)(self._sound)
 
-    def _sound(self, i: float, j: float) -> float:
-        sounder, u, v = self._sounder, i - self.columns / 2, j - self.rows / 2
+    def _at(self, i: float, j: float) -> float:
+        """The cache's key is one number. Thousands of tuples would set off Python's garbage collector."""
+        return self._sounded(int(2 * i) * (2 * self.rows + 1) + int(2 * j))
+
+    def _sound(self, key: int) -> float:
+        i, j = divmod(key, 2 * self.rows + 1)
+        sounder, u, v = self._sounder, (i - self.columns) / 2, (j - self.rows) / 2
         height = sounder.height(u, v)
         if height is None:
             height = sounder.height(u - copysign(_INSET, u), v - copysign(_INSET, v))
@@ -102,9 +109,9 @@ class SoundedField(HeightField):
         at, twice = self._at, 2 * self._at(i + 0.5, j + 0.5)
         return abs(at(i, j) + at(i + 1, j + 1) - twice) < abs(at(i + 1, j) + at(i, j + 1) - twice)
 
-    def _are_diamonds(self, i: NDArray[np.intp], j: NDArray[np.intp]) -> NDArray[np.intp]:
+    def _are_diamonds(self, i: NDArray[np.intp], j: NDArray[np.intp], heights: Grid) -> NDArray[np.intp]:
         """The cell in which the cut matters most answers for all of them."""
-        heights, even = self._grid(int(i[0]), int(i[-1]) + 1, int(j[0]), int(j[-1]) + 1), (i + j + 1) % 2
+        even = (i + j + 1) % 2
         twist = abs(np.diff(np.diff(heights, axis=0), axis=1)).ravel()
         clearest = (twist * even).argmax()
         return np.asarray(even * self._is_diamond(int(i[clearest]), int(j[clearest])))

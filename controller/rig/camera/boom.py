@@ -6,6 +6,7 @@ follows the boom as closely as collision allows.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import copysign, inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -49,8 +50,9 @@ class Swing(NamedTuple):
     share: float = 1.0  # The share of the wanted length that is used.
 
 
+_STRAIGHT = Swing()
 _SWINGS = (
-    Swing(),
+    _STRAIGHT,
     *(Swing(pitch=pitch) for pitch in (12.0, 3.0, -4.0, -12.0, -21.0, -31.0, -43.0, -56.0, -70.0, -86.0)),
     *(Swing(share=share) for share in (0.75, 0.5)),
     *(Swing(side * yaw) for yaw in (14.0, 30.0) for side in (1, -1)),
@@ -83,7 +85,7 @@ class Boom:
     def __init__(self) -> None:
         self.target: Vec = ZERO
         """Where the plan wants the eye in the end."""
-        self._swing, self._room, self._plan_in = Swing(), 0.0, 0.0
+        self._swing, self._room, self._plan_in = _STRAIGHT, 0.0, 0.0
         self._round, self._urgent = 0, False
         self._yaw, self._pitch, self._length = Damper(), Damper(), Damper()
 
@@ -95,12 +97,12 @@ class Boom:
         if urgent or self._plan_in <= 0:
             self._plan_in, self._round = _PLAN_INTERVAL, 0 if cut else (self._round + 1) % _ROUNDS
             self._swing, self._room = _Planner(wanted, subject, sensor).best(
-                Swing() if cut else self._swing, self._round, urgent=urgent
+                _STRAIGHT if cut else self._swing, self._round, urgent=urgent
             )
             sensor.look_at(subject.body.time)
         swing, pace = self._swing, 0.0 if cut else 1.0
         goal_pitch = wanted.pitch if swing.pitch is None else swing.pitch
-        swing_time = pace * (_SWING_TIME if swing != Swing() else max(_SWING_TIME, return_time))
+        swing_time = pace * (_SWING_TIME if swing != _STRAIGHT else max(_SWING_TIME, return_time))
         yaw = self._yaw.update(swing.yaw, swing_time, dt)
         pitch = wanted.pitch + self._pitch.update(goal_pitch - wanted.pitch, swing_time, dt)
         room = min(self._room, wanted.length)
@@ -163,13 +165,13 @@ class _Planner:
         Unless it is urgent, a plan tries only this round's share of the swings that aren't in use.
         """
         best, best_room, lowest = current, 0.0, inf
-        for least, swing in sorted(((self._swing_cost(swing, current), swing) for swing in _SWINGS), key=itemgetter(0)):
+        for least, swing in self._in_order(current):
             if least >= lowest:
                 break
-            if not (urgent or swing in (current, Swing()) or _SWINGS.index(swing) % _ROUNDS == round_):
+            if not (urgent or swing in (current, _STRAIGHT) or _SWINGS.index(swing) % _ROUNDS == round_):
                 continue
             soon = self._room(swing, self._soon)
-            if swing not in (current, Swing()) and least + self._room_cost(soon) >= lowest:
+            if swing not in (current, _STRAIGHT) and least + self._room_cost(soon) >= lowest:
                 continue  # One ray is enough to pass over most of them.
             now = self._room(swing, self._now)
             room = soon if now == soon else sorted((now, soon, self._room(swing, self._later)))[1]
@@ -178,12 +180,18 @@ class _Planner:
                 cost += _COLLISION_COST
             if cost < lowest:
                 best, best_room, lowest = swing, room, cost
+            if lowest <= 0:
+                break
         return best, max(best_room, _SHORTEST * self._comfort)
+
+    def _in_order(self, current: Swing) -> Iterator[tuple[float, Swing]]:
+        """Each with its least cost. The others are priced only if the first won't do."""
+        yield 0.0, _STRAIGHT
+        others = (swing for swing in _SWINGS if swing != _STRAIGHT)
+        yield from sorted(((self._swing_cost(swing, current), swing) for swing in others), key=itemgetter(0))
 
     def _swing_cost(self, swing: Swing, current: Swing) -> float:
         """A small turn is cheaper than pulling far in, and a large one is the last resort."""
-        if swing == Swing():
-            return 0.0
         pitch, yaw = 0.0 if swing.pitch is None else abs(swing.pitch - self._wanted.pitch), abs(swing.yaw)
         if abs(self._wanted.turn_rate) > _TURNING:  # Swinging sideways now would work against the player's own look.
             yaw *= 2
