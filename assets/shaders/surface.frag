@@ -19,7 +19,7 @@ in vec3 v_grain;
 flat in float v_layer;
 #if GRAIN == 1
 flat in vec3 v_spill;
-#else
+#elif GRAIN == 2
 in vec3 v_blend;
 #endif
 #endif
@@ -50,6 +50,10 @@ vec3 grain() {
     vec3 wall = texel.rgb * (under_hem < 0.22 ? 1.65 : 2.0);
     return mix(wall, v_spill, clamp(-30.0 * under_hem, 0.0, 1.0));
 }
+#elif defined(GRAIN) && GRAIN == 3
+vec3 grain() {
+    return 2.0 * texture(grains, vec3(v_grain.xy, v_layer)).rgb;
+}
 #elif defined(GRAIN)
 vec3 grain() {
     return v_blend.x * texture(grains, vec3(v_grain.yz, v_layer)).rgb
@@ -64,7 +68,7 @@ void main() {
 #else
     vec3 color = v_lit;
 #endif
-    float nearness = inversesqrt(dot(v_from_eye, v_from_eye));
+    float squared = dot(v_from_eye, v_from_eye), nearness = inversesqrt(squared);
     float tone = 1.0;
 #ifndef NO_PATTERN
     vec4 pattern = (2.0 * texture(patterns, v_uv) - 1.0) * v_pattern;
@@ -74,10 +78,14 @@ void main() {
     color *= grain();
 #endif
 
+#if defined(GRAIN) && GRAIN > 1
+    float outline = 1.0;  // Terrain and round solids have no edges.
+#else
     vec2 nearer = min(v_edges.xy, v_edges.zw);
     float edge = min(nearer.x, nearer.y);
     float pixel = fwidth(edge) + 1e-5;
     float outline = 1.0 - outline_depth * clamp((0.026 - 0.033 * outline_depth - edge) / pixel + 1.1, 0.0, 1.0);
+#endif
 
     float opacity = 1.0;
 #ifdef DETAILED
@@ -103,6 +111,6 @@ void main() {
     float inside = clamp(3.0 - 3.0 * dot(from_feet.xy, from_feet.xy) * blob.w, 0.0, 1.0);
     tone *= 1.0 - (from_feet.z < 0.4 && from_feet.z > -blob_depth ? 0.36 * inside * v_upward : 0.0);
 
-    float hidden = fog_share(1.0 / nearness, eye.z + v_from_eye.z);
+    float hidden = fog_share(squared * nearness, eye.z + v_from_eye.z);
     o_color = vec4(mix(color * tone * outline, sky_toward(v_from_eye.z * nearness), hidden), opacity);
 }

@@ -31,6 +31,7 @@ flat out vec4 v_paint;  // and how much of it there is
 #endif
 
 // With GRAIN 1 a material's picture is wrapped round the solid. With 2 it is cast along three axes, and blended.
+// With 3 it is cast along one.
 #ifdef GRAIN
 const float BLANK_LAYER = 0.0, GRID_LAYER = 1.0, NO_SPILL = 9.0;
 
@@ -41,7 +42,7 @@ out vec3 v_grain;
 flat out float v_layer;
 #if GRAIN == 1
 flat out vec3 v_spill;  // the top's colour over the wall's
-#else
+#elif GRAIN == 2
 out vec3 v_blend;       // twice the share of the picture that is cast along each axis
 #endif
 #endif
@@ -84,9 +85,13 @@ void main() {
 #if GRAIN == 1
     v_grain = vec3(grained ? grain.xy * layer.y : uv, footing || plain + debug_tint > 0.0 ? NO_SPILL : grain.z);
     v_spill = 0.95 * top_color.rgb / max(p3d_Color.rgb, 0.02);
+#elif GRAIN == 3
+    v_grain = vec3(grained ? grain.xy * layer.y : uv, 0.0);
 #else
     // A wall's picture is kept level, so it is cast from above only where the surface is nearly flat.
-    vec3 facing = pow(abs(p3d_Normal) * vec3(1.0, 1.0, footing ? 1.0 : 0.55) + 1e-3, vec3(6.0));
+    // The least shares are dropped, so that most faces have only one axis. `lone_axes` in wrapping.py does the same.
+    vec3 facing = pow(abs(p3d_Normal) * vec3(1.0, 1.0, abs(p3d_Normal.z) > 0.7 ? 1.0 : 0.55) + 1e-3, vec3(6.0));
+    facing = max(facing - 0.2 * (facing.x + facing.y + facing.z), 0.0);
     v_blend = grained ? 2.0 * facing / (facing.x + facing.y + facing.z) : vec3(0.0, 0.0, 2.0);
     v_grain = grained ? p3d_Vertex.xyz * layer.y : vec3(uv, 0.0);
 #endif

@@ -22,6 +22,7 @@ _CREASE = 0.75  # the cosine of the least bend between two faces of a mesh that 
 _OUTLINED_TRIANGLES = 60_000
 TOLERANCE = 0.01  # how far a round shape's faces may be from its true surface
 _MOST_ROUND_TRIANGLES = 750_000
+_BANDED_SIDES, _BAND = 32, 0.85  # A disc with so many sides has a band outside this share of its radius.
 
 
 class Skin(NamedTuple):
@@ -62,10 +63,10 @@ def _sides(shape: Sphere | Capsule | Cylinder, tolerance: float) -> int:
     return max(fewest, min(most, 4 * ceil(pi * sqrt(shape.extent[0] / (2 * tolerance)) / 4)))
 
 
-def tolerance_for(shapes: Iterable[Shape]) -> float:
-    """The usual one, unless a level has so many round shapes that they must be drawn coarser to fit in memory."""
+def tolerance_for(shapes: Iterable[Shape], detail: float = 1.0) -> float:
+    """The usual one for that `detail`, unless a level has so many round shapes that they would not fit in memory."""
     counts = Counter(shape for shape in shapes if isinstance(shape, Sphere | Capsule | Cylinder))
-    tolerance = TOLERANCE
+    tolerance = TOLERANCE / detail**2
     while tolerance < max((shape.extent[0] for shape in counts), default=0.0):
         sides = [(_sides(shape, tolerance), isinstance(shape, Cylinder), count) for shape, count in counts.items()]
         if sum(count * (4 * n if straight else n * n) for n, straight, count in sides) <= _MOST_ROUND_TRIANGLES:
@@ -139,11 +140,22 @@ def rounded(radius: float, half: float = 0.0, sides: int = 16) -> Skin:
 
 
 def _disc(radius: float, height: float, sides: int) -> Skin:
-    angles = np.arange(sides + 1) * (tau / sides if height > 0 else -tau / sides)
-    rim = np.stack([radius * np.cos(angles), radius * np.sin(angles), np.full(sides + 1, height)], -1)
-    points = np.stack([rim[1:] * (0, 0, 1), rim[:-1], rim[1:]], 1)
-    edges = np.full((sides, 3, 4), NO_EDGE)
-    edges[..., 0] = (radius, 0, 0)
+    """A large top is a band round a few stout triangles. The slivers of a fan are slow to draw, and to shade."""
+    # A triangle's corners are given by their shares of the radius, and by their steps round the rim.
+    corners = [((0.0, 1.0, 1.0), (0, step, step + 1)) for step in range(sides)]
+    if height > 0 and sides >= _BANDED_SIDES:
+        ring = list(range(0, sides, 4))
+        corners = [((_BAND, 1.0, 1.0), ((step + 2) // 4 * 4, step, step + 1)) for step in range(sides)]
+        corners += [((_BAND, 1.0, _BAND), (step, step + 2, step + 4)) for step in ring]
+        while len(ring) > 2:  # Every other corner is cut off.
+            ears = zip(ring[::2], ring[1::2], [*ring[2::2], ring[0]], strict=False)
+            corners, ring = corners + [((_BAND,) * 3, ear) for ear in ears], ring[::2]
+    radii, angles = np.array(corners, float).swapaxes(0, 1) * np.reshape(
+        (radius, tau / sides * np.sign(height)), (2, 1, 1)
+    )
+    points = np.stack([radii * np.cos(angles), radii * np.sin(angles), np.full_like(radii, height)], -1)
+    edges = np.full((len(points), 3, 4), NO_EDGE)
+    edges[..., 0] = radius - radii
     return Skin(points, np.broadcast_to((0.0, 0.0, np.sign(height)), points.shape), points[..., :2], edges)
 
 

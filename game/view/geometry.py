@@ -72,7 +72,7 @@ def _format(row: np.dtype[np.void]) -> GeomVertexFormat:
 def node_of(rows: Rows, indices: NDArray[np.uint32] | None = None, cell: float = 0.0) -> GeomNode:
     """With a `cell` size, the triangles in each square of the map are culled and sorted by themselves."""
     node = GeomNode("batch")
-    if not len(rows):
+    if not len(rows if indices is None else indices):
         return node
     corners = np.arange(len(rows), dtype=np.uint32) if indices is None else indices
     groups = [corners[group] for group in _by_cell(rows["vertex"][corners], cell)] if cell else [corners]
@@ -147,6 +147,16 @@ class Batch:
         self._rows.append(rows)
         self._indices.append(indices)
         return rows
+
+    def hand_over(self, other: Batch, label: Callable[[Rows], NDArray[np.intp]]) -> None:
+        """Move each triangle whose corners all get the same label, from 0 up, to another batch."""
+        for number, (rows, indices) in enumerate(zip(self._rows, self._indices, strict=True)):
+            labels = (label(rows) if indices is None else label(rows)[indices]).reshape(-1, 3)
+            goes = np.repeat((labels[:, 0] >= 0) & (labels == labels[:, :1]).all(1), 3)
+            other._rows.append(rows[goes] if indices is None else rows)
+            other._indices.append(None if indices is None else indices[goes])
+            self._rows[number] = rows[~goes] if indices is None else rows
+            self._indices[number] = None if indices is None else indices[~goes]
 
     def attach_to(self, parent: Node, cell: float = 0.0) -> Node:
         """`cell` is as for `node_of`."""

@@ -52,7 +52,7 @@ class Scene:
         draw_solids(stage, drawn, self._reactions.parent_of, self.repeats)
         near = self.copies.attach_near if self.copies else attach_near
         draw_dressing(stage, dressing, self.cell, near, self.repeats)
-        draw_shading(stage, decals(drawn, dressing.glows, dressing.seas), self.cell, near, self.repeats)
+        draw_shading(stage, decals(drawn, dressing.glows, dressing.seas, stage.detail), self.cell, near, self.repeats)
         draw_zones(stage, level, self._carrier, self.repeats)
         draw_water(stage, level, self._carrier, self.repeats)
         self.badges = Badges(stage, level, self._carrier, self.cell, self.repeats)

@@ -34,7 +34,7 @@ _WIDTH_PER_THICKNESS = 1.4  # A pole's shade is narrow, however tall it is.
 _MANY_PIECES, _WIDEST_ON_STEPS = 5, 0.22  # The steps of a staircase lie so close that wide shades would pile up.
 _SHALLOWS, _SHALLOWS_WIDER = (1.0, 0.6, 0.25, 1.0), 2.0
 _LAMP = 0.5  # the alpha that marks a lamp's light
-_SCENERY_TOLERANCE = 0.012  # over the radius. It gives 24 sides.
+_SCENERY_TOLERANCE = 0.012  # over the radius. It gives 24 sides, at the usual tolerance.
 _STOUT = 0.6  # a radius
 _FLAT = 0.7  # the Z of a normal
 _PLANES = 6
@@ -79,7 +79,7 @@ class _Casters(NamedTuple):
 
 def draw_shading(stage: Stage, rows: Rows, parent: Node, attach_near: AttachNear, repeats: int) -> None:
     """`rows` come from `decals`."""
-    reach = _REPEATED_SEEN_WITHIN if repeats else _SEEN_WITHIN * stage.detail
+    reach = _REPEATED_SEEN_WITHIN if repeats else _SEEN_WITHIN * stage.detail**2
     node = attach_near(parent, rows, reach)
     node.set_shader(stage.shader("shading", REPEATS=repeats))
     node.set_shader_input("seen_within", reach)
@@ -97,9 +97,12 @@ def is_steady(part: Part) -> bool:
     return not (part.motion or (part.looks_like or part.finish).crumble or see_through)
 
 
-def decals(parts: Sequence[Part], glows: Sequence[Glow] = (), seas: Sequence[Array] = ()) -> Rows:
-    """Only solids that stay as they are cast shade or take it. On the triangles of `seas` it is pale, as shallows."""
-    tolerance = tolerance_for([part.shape for part in parts])
+def decals(parts: Sequence[Part], glows: Sequence[Glow] = (), seas: Sequence[Array] = (), detail: float = 1.0) -> Rows:
+    """Only solids that stay as they are cast shade or take it. On the triangles of `seas` it is pale, as shallows.
+
+    Less `detail` makes the shade narrower.
+    """
+    tolerance = tolerance_for([part.shape for part in parts], detail)
     parts = sorted(filter(is_steady, parts), key=lambda part: -sorted(part.shape.extent)[1])[:_MOST_CASTERS]
     faces = [posed(_taking_shade(part, tolerance), part.pose) for part in parts]
     faces = faces[: np.searchsorted(np.cumsum([len(some) for some in faces]), _MOST_FACES, "right")]
@@ -108,7 +111,7 @@ def decals(parts: Sequence[Part], glows: Sequence[Glow] = (), seas: Sequence[Arr
     crowded = [pieces[part.key] >= _MANY_PIECES for part in parts]
     if faces and (solids := [caster for caster in map(_solid_caster, parts, crowded) if caster]):
         casters = _Casters(*map(np.array, zip(*solids, strict=True)))
-        found.append(_shade(faces, np.where(crowded, _WIDEST_ON_STEPS, _WIDEST), casters, _SHADE))
+        found.append(_shade(faces, np.where(crowded, _WIDEST_ON_STEPS, _WIDEST * detail), casters, _SHADE))
         if seas:
             wider = casters._replace(widest=_SHALLOWS_WIDER * casters.widest)
             found.append(_shade(seas, np.full(len(seas), np.inf), wider, _SHALLOWS))
@@ -129,7 +132,7 @@ def faces_of(part: Part, tolerance: float = TOLERANCE) -> Array:
 def drawn_tolerance(part: Part, tolerance: float) -> float:
     """A round solid must look as it feels, but scenery can have far fewer sides."""
     is_scenery = not (part.finish.collide or part.looks_like)
-    return max(tolerance, _SCENERY_TOLERANCE * part.shape.extent[0]) if is_scenery else tolerance
+    return tolerance * max(1.0, _SCENERY_TOLERANCE * part.shape.extent[0] / TOLERANCE) if is_scenery else tolerance
 
 
 def _taking_shade(part: Part, tolerance: float) -> Array:

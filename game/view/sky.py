@@ -39,7 +39,8 @@ def toward_dusk(look: Look, share: float) -> Look:
 def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
     """It is drawn after the level, and only where that left a gap, with later triangles over earlier ones."""
     batch, rng = Batch(), Random(7)
-    heights = np.sin(np.linspace(-1, 1, 33) * abs(np.linspace(-1, 1, 33)) * np.pi / 2)
+    rings = np.linspace(-1, 1, 21 if stage.quality == "low" else 33)
+    heights = np.sin(rings * abs(rings) * np.pi / 2)
     batch.add(lathe([((1 - z * z) ** 0.5, z) for z in heights], 20), flat_paint(WHITE))
     if look.scenery != "none":
         _add_stars(batch)
@@ -119,7 +120,7 @@ def make_cloud_bank(stage: Stage, level: Level, mist: float, parent: Node) -> No
     """Heaps of cloud that rise out of the mist."""
     (x0, y0, _), (x1, y1, _) = level.bounds
     batch, rng, reach = Batch(), Random(3), hypot(x1 - x0, y1 - y0) / 2 + 40
-    rings, sides, heaps = (3, 9, 26) if stage.quality == "low" else (5, 14, 44)
+    rings, sides, heaps = (3, 8, 20) if stage.quality == "low" else (5, 14, 44)
     arc = np.linspace(0, tau / 4, rings + 1)
     puff, indices = shared_corners(lathe([(cos(angle), sin(angle)) for angle in arc], sides))
     paint = flat_paint(lerp(WHITE, level.look.horizon, 0.35), 0.55)

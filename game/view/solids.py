@@ -20,7 +20,7 @@ from .materials import Materials
 from .palette import Mark, Paint, paint_of
 from .shading import drawn_tolerance
 from .stage import Stage
-from .wrapping import GRAIN_COLUMNS, Grains, Wrapping, wrapping_of
+from .wrapping import GRAIN_COLUMNS, Grains, Wrapping, lone_axes, wrapping_of
 
 _CHUNK = 48.0
 _PAINT_OVER_IMAGE = 0.6  # how much of a special surface's colour shows over its texture
@@ -38,10 +38,13 @@ class _BatchKey(NamedTuple):
     wrapping: Wrapping
     patterned: bool  # It shows what it does, as well as what it is made of.
 
+    def new_batch(self) -> Batch:
+        return Batch(_DETAIL_COLUMNS * (self.material is not None) + GRAIN_COLUMNS * bool(self.wrapping))
+
 
 def draw_solids(stage: Stage, parts: Sequence[Part], parent_of: Callable[[Part], Node], repeats: int) -> None:
     """Solids are merged wherever they move as one."""
-    tolerance = tolerance_for([part.shape for part in parts])
+    tolerance = tolerance_for([part.shape for part in parts], stage.detail)
     batches: dict[_BatchKey, Batch] = {}
     grains = Grains()
     for part in parts:
@@ -52,10 +55,13 @@ def draw_solids(stage: Stage, parts: Sequence[Part], parent_of: Callable[[Part],
             patterned = paint.special or material is not None or not wrapping
             key = _BatchKey(parent, isinstance(part.shape, Mesh) and not part.filled, material, wrapping, patterned)
             if key not in batches:
-                batches[key] = Batch(_DETAIL_COLUMNS * (material is not None) + GRAIN_COLUMNS * bool(wrapping))
+                batches[key] = key.new_batch()
             rows = _add(batches[key], part, paint, surface, drawn_tolerance(part, tolerance))
             if wrapping:
                 grains.wrap(rows, part, patterned=patterned)
+    for key in [key for key in batches if key.wrapping is Wrapping.BLENDED]:
+        cheaper = key._replace(wrapping=Wrapping.CAST)
+        batches[key].hand_over(batches.setdefault(cheaper, cheaper.new_batch()), lone_axes)
     materials = Materials(stage, [key.material for key in batches if key.material])
     texture = stage.filtered(grains.texture()) if any(key.wrapping for key in batches) else None
     for key in list(batches):

@@ -75,7 +75,10 @@ class Stage:
         )
         self.minfilter, self.anisotropy = minfilter, 1 if quality == "low" or is_software(base) else 8
         self.detail = _LOW_DETAIL if quality == "low" else 1.0
-        """The share of their usual distance at which small plants and the shade in corners are still drawn."""
+        """The share of their usual distance at which small plants and the shade in corners are still drawn.
+
+        With less, round solids also have fewer sides.
+        """
         patterns = self.filtered(pattern_texture())
         if quality != "low":
             self._start_simplepbr()

@@ -10,6 +10,7 @@ from enum import IntEnum
 from math import hypot, pi
 
 import numpy as np
+from numpy.typing import NDArray
 from panda3d.core import Texture
 
 from controller import Box, Cylinder, Hull, Pose
@@ -26,6 +27,8 @@ _LEVEL = 0.9999  # the Z of a normal past which a face has no uphill direction
 _SPILL = 0.42  # how far grass, snow or sand hangs down a wall, at most
 _STEEPEST_SPILLING_TOP = 0.7  # the Z of its normal
 _NO_SPILL = 9.0
+_FLAT, _FROM_ABOVE, _SHARPNESS, _LEAST_SHARE = 0.7, 0.55, 6, 0.2  # as in surface.vert
+_ACROSS = np.array([(1, 2), (0, 2), (0, 1)])
 
 
 class Wrapping(IntEnum):
@@ -34,6 +37,7 @@ class Wrapping(IntEnum):
     NONE = 0
     UNROLLED = 1  # Flat faces and cylinders take a picture as they would take paper.
     BLENDED = 2  # Other shapes have it cast along three axes, which takes three times the look-ups.
+    CAST = 3  # Most of their triangles need only one of the three.
 
 
 def wrapping_of(part: Part) -> Wrapping:
@@ -66,6 +70,19 @@ class Grains:
 
     def _layer(self, grain: Grain) -> tuple[float, float]:
         return self._layers.setdefault(grain, FIRST_GRAIN + len(self._layers)), 1 / grain.metres
+
+
+def lone_axes(rows: Rows) -> NDArray[np.intp]:
+    """For each corner of a BLENDED part, the only axis that its picture is cast along, or else -1.
+
+    A triangle with one such axis looks the same when it is drawn as CAST, so the places for that are filled in.
+    """
+    facing = abs(rows["normal"])
+    facing[:, 2] *= np.where(facing[:, 2] > _FLAT, 1.0, _FROM_ABOVE)
+    facing **= _SHARPNESS
+    axes = facing.argmax(1)
+    rows["grain"][:, :2] = np.take_along_axis(rows["vertex"], _ACROSS[axes], 1)
+    return np.where((facing > _LEAST_SHARE * facing.sum(1, keepdims=True)).sum(1) == 1, axes, -1)
 
 
 def unrolled(part: Part, points: Array, normals: Array) -> Array:
