@@ -10,8 +10,9 @@ from game.level.reader import find_level, read_level
 from game.sim.simulation import Order, Simulation
 from tests.kit import shipped_route
 
-MOST_SECONDS = 9.5  # from a miss until the player is back where it happened, with no sprint that the route lacks
+MOST_SECONDS = 6.5  # from a miss until the player is back where it happened, with no sprint that the route lacks
 LONGEST_FALL = 4.0
+NEAR = 2.5  # metres
 
 
 def fall_from(sim, place):
@@ -36,8 +37,17 @@ def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
         elif takeoff and sim.hero.motor.grounded:
             probe.restore(before)
             seconds, end = fall_from(probe, path[(takeoff + tick) // 2])
-            passed = [earlier for earlier, point in enumerate(path) if dist(point, end) < 2.5]
+            passed = [earlier for earlier, point in enumerate(path) if dist(point, end) < NEAR]
             costs[path[takeoff]] = seconds + (takeoff - passed[-1]) * sim.dt if passed else float("inf")
             takeoff = None
     assert costs
     assert {place: cost for place, cost in costs.items() if cost > MOST_SECONDS} == {}
+
+
+def test_no_wall_takes_more_than_a_few_seconds_from_its_flag():
+    sim, climbed, longest = Simulation(read_level(find_level("climbing")), Feel()), 0, 0
+    for intent in shipped_route("climbing").intents:
+        sim.step(intent)
+        climbed = 0 if "checkpoint" in sim.events else climbed + (sim.hero.mode == "climb")
+        longest = max(longest, climbed)
+    assert 0 < longest * sim.dt < MOST_SECONDS

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from controller import Cylinder
 from game.level.arrays import face_normals, posed
 from game.level.digest import digest_of
 from game.level.finish import MATERIALS
 from game.level.tessellate import skin_of
+from game.view import solids
 from game.view.grain import STUFFS, picture_of
 from game.view.shading import decals
 from game.view.wrapping import unrolled
@@ -116,3 +118,23 @@ def test_tiles_that_lie_flush_cast_no_shade_and_none_hangs_over_an_edge(write):
     triangles = decals(level_of(write, slab((-4, 4), (-4, 4)), post).parts)["vertex"].reshape(-1, 3, 3)
     on_floor = triangles[face_normals(triangles)[:, 2] > 0.99]
     assert 1.8 < on_floor[..., 0].min() < 2.5 and on_floor[..., 0].max() == pytest.approx(4)
+
+
+@pytest.mark.parametrize("radius", [1, 2.3, 4, 7, 30])
+def test_a_cylinders_top_is_covered_exactly_once(radius):
+    points = skin_of(Cylinder(radius, 2)).points
+    top, bottom = (points[(points[..., 2] == z).all(1)] for z in (1, -1))
+    areas = [np.cross(disc[:, 1] - disc[:, 0], disc[:, 2] - disc[:, 0])[:, 2] for disc in (top, bottom)]
+    assert (areas[0].min() > 0, areas[0].sum()) == (True, pytest.approx(-areas[1].sum()))
+
+
+def test_faces_that_need_one_look_up_look_as_they_would_with_three(start_game, write, monkeypatch):
+    def shot():
+        game = start_game(level_of(write, FLOOR, solid("sphere", radius=4, position=[0, 8, 20], material="brick")))
+        picture = look(game, (0.0, 1.0, 20.0))
+        game.view.stage.root.hide()
+        return picture
+
+    cheap = shot()
+    monkeypatch.setattr(solids, "lone_axes", lambda rows: np.full(len(rows), -1))
+    assert np.percentile(abs(cheap - shot()), 99.5) < 4
