@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -12,6 +13,12 @@ from .kit import ROOT
 os.environ.pop("DISPLAY", None)  # No test may open a window on the user's own desktop.
 
 
+def pytest_collection_finish():
+    """Looking through pytest's own objects for garbage, again and again, would take a twentieth of the run."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     """With SUREFOOT_NO_SKIP set, as in CI, a skip is a failure."""
@@ -19,6 +26,13 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("SUREFOOT_NO_SKIP"):
         report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def run_folder(tmp_path_factory):
+    """The one that all the processes of this run share."""
+    own = tmp_path_factory.getbasetemp()
+    os.environ["SUREFOOT_TEST_RUN"] = str(own.parent if "PYTEST_XDIST_WORKER" in os.environ else own)
 
 
 @pytest.fixture(autouse=True)

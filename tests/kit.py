@@ -1,6 +1,8 @@
 """Small levels, and ways to play them."""
 
 import json
+import os
+import pickle
 import struct
 from functools import cache
 from pathlib import Path
@@ -47,8 +49,16 @@ def level_of(write, *blocks, spawn=SPAWN, name="level.toml"):
 
 @cache
 def shipped_route(name, *, detours=False):
-    """Many tests play one, and following it takes seconds."""
-    return follow_route(read_level(find_level(name)), Feel(), detours=detours)
+    """Many tests play one, and following it takes seconds, so the processes of a run share it."""
+    path = Path(os.environ["SUREFOOT_TEST_RUN"], f"{name}-{detours}.pickle")
+    if not path.exists():
+        run, draft = (
+            follow_route(read_level(find_level(name)), Feel(), detours=detours),
+            path.with_name(f"{os.getpid()}"),
+        )
+        draft.write_bytes(pickle.dumps(run))
+        draft.replace(path)
+    return pickle.loads(path.read_bytes())
 
 
 def tuned(**values):

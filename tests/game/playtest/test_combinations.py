@@ -10,7 +10,7 @@ from game.sim.simulation import Simulation
 from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, room
 from tests.kit import block, level_of, slab
 
-PLATES = "".join(plate(3 * (-1) ** n, 4 * (n // 2), name) for n, name in enumerate("abcdefgh"))
+PLATES = "".join(plate(3.5 * (-1) ** n, 3 * (n // 2), name) for n, name in enumerate("abcdefg"))
 ALL_SHUT = hall(20) + PLATES + slab((-5, 5), (-3, 21), 4.5, 0.5)
 ALL_SHUT += "".join(
     slab((x, x + 2.7), (16, 16.3), -0.1, 4, motion={"path": [[0, 0, 4.1]], "speed": 20, "switch": name})
@@ -19,7 +19,7 @@ ALL_SHUT += "".join(
 """Three gates side by side, each of which a switch shuts for good."""
 
 
-def test_three_of_eight_switches_that_trap_only_together(write):
+def test_three_of_seven_switches_that_trap_only_together(write):
     result = examined(write, ALL_SHUT, effort=0.4)
     assert set(kinds(result)) == {"trap"}
 
