@@ -52,11 +52,8 @@ def shipped_route(name, *, detours=False):
     """Many tests play one, and following it takes seconds, so the processes of a run share it."""
     path = Path(os.environ["SUREFOOT_TEST_RUN"], f"{name}-{detours}.pickle")
     if not path.exists():
-        run, draft = (
-            follow_route(read_level(find_level(name)), Feel(), detours=detours),
-            path.with_name(f"{os.getpid()}"),
-        )
-        draft.write_bytes(pickle.dumps(run))
+        draft = path.with_name(f"{os.getpid()}")
+        draft.write_bytes(pickle.dumps(follow_route(read_level(find_level(name)), Feel(), detours=detours)))
         draft.replace(path)
     return pickle.loads(path.read_bytes())
 
