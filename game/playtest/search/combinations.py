@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from controller.vec import add
 
 from ...sim.outlook import Cause, Fact
+from ..context import Context
 from ..survey.patches import FLOOR
 from .crossings import Crossing
 from .explorer import Explorer
@@ -43,14 +44,20 @@ def _takes_a_way(explorer: Explorer, subject: str) -> bool:
     still = (visit for visit in others if all(fact.subject != subject for fact in visit.state.passing))
     if changed and any((place := visit.first.moment.place) and place.frame in frames for visit in still):
         return True
-    return any(
-        all(_is_spoilt(explorer, changed[crossing.source], crossing, frames, number) for number in range(_RETRIES))
-        for crossing in list(explorer.crossings.all.values())
-        if crossing.known
-        and crossing.start >= 0
-        and crossing.source in changed
-        and frames.intersection(crossing.frames)
-    )
+    for crossing in list(explorer.crossings.all.values()) if changed else ():
+        if not (crossing.known and crossing.start >= 0 and frames.intersection(crossing.frames)):
+            continue
+        if after := changed.get(crossing.source):
+            if all(_is_spoilt(explorer, after, crossing, frames, number) for number in range(_RETRIES)):
+                return True
+        elif frames.intersection(_frames_crossed(context, crossing)):  # It may have shut behind the player.
+            return True
+    return False
+
+
+def _frames_crossed(context: Context, crossing: Crossing) -> list[int]:
+    """Those of the nearby frames that it may go through or stand on."""
+    return context.frames_near(crossing.at, add(crossing.at, crossing.offset), context.feel.body.radius)
 
 
 def _is_spoilt(explorer: Explorer, visit: Visit, crossing: Crossing, frames: set[int], number: int) -> bool:
@@ -77,16 +84,12 @@ def _is_all_two_way(explorer: Explorer, steady: set[str]) -> bool:
     context, kinds = explorer.context, explorer.atlas.patches.kind
     easy: dict[int, list[tuple[int, Lasting]]] = defaultdict(list)
     hard: list[tuple[Crossing, Lasting]] = []
-    for one in explorer.crossings.all.values():
+    for one in (one for one in explorer.crossings.all.values() if one.known):
         rise = abs(one.offset[2])
         is_easy = rise < context.feel.jump.height and one.gap < _EASY * context.plain.gap(rise) and not one.indirect
         is_easy &= min(one.start, one.end) >= 0 and (kinds[[one.start, one.end]] == FLOOR).all()
         is_easy &= all(context.frames[frame].parts[0].key in steady for frame in one.frames)
-        if not one.known:
-            continue
-        # Of the solids nearby, an easy crossing needs at most those that it goes through or stands on.
-        crossed = context.frames_near(one.at, add(one.at, one.offset), context.feel.body.radius)
-        needed = {context.frames[frame].parts[0].key for frame in crossed}
+        needed = {context.frames[frame].parts[0].key for frame in _frames_crossed(context, one)}
         for local, tally in one.tallies.items():
             facts = frozenset(f for f in local if isinstance(f, Fact)) if isinstance(local, frozenset) else frozenset()
             if tally.has_worked and is_easy:

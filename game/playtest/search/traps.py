@@ -62,7 +62,7 @@ class Traps:
     def hunt(self, patience: float, effort: float) -> None:
         """Every visit that matters gets a way out that has been played, or a trap, or a line in `unchecked`."""
         explorer, budget = self._explorer, self._explorer.budget
-        self._decide(patience)
+        in_budget = self._decide(patience)
         most = effort * WEIGHTS.combination_ticks * (WEIGHTS.once_trapped if self.findings else 1.0)
         if sum(bool(one.influence and one.influence.sets and not one.kind) for one in self._context.targets) > 1:
             budget.begin("combining the switches", WEIGHTS.map_share, 0.93, most)
@@ -71,11 +71,11 @@ class Traps:
                 self.unchecked.append("the effort ran out before each combination of switches was tried for traps")
         budget.begin("looking for traps", 1.0, 0.95, most if self.findings else inf)
         self._suppose_the_goal_is_avoided()
-        in_budget = self._decide(patience)
+        in_budget &= self._decide(patience)
         if self._unproved_traps():
             explorer.insist()
             pursue(explorer, [Revisit(explorer, self._interests)], WEIGHTS.second_look)
-            in_budget = self._decide(patience)
+            in_budget &= self._decide(patience)
         tried = {checkpoint for checkpoint, state in self._arrivals if not state.is_over}
         touched = (self._context.targets[number] for number in explorer.touched)
         untried = (target for target in touched if target.kind == CHECKPOINT and target.number not in tried)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from game.playtest.search import traps
+from game.playtest.search.combinations import Combine
 from game.playtest.search.weights import WEIGHTS
 from game.sim.simulation import Simulation
 from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, room
@@ -29,6 +30,19 @@ def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_t
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
     result = examined(write, upper, PLATES, door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
     assert (set(kinds(result)), 'the switch "a"' in result.findings[0].text) == ({"trap"}, True)
+
+
+@pytest.mark.parametrize(
+    ("side", "top", "rise", "thickness", "takes"),
+    [(0, 4, -4.1, 4, False), (0, -0.1, 4.1, 4, True), (9, -0.1, 4.1, 4, True), (0, 0.3, -3, 0.3, True)],
+    ids=["it opens", "it shuts ahead", "it shuts behind", "it sinks"],
+)
+def test_a_solid_takes_a_way_if_it_shuts_or_was_a_footing(write, monkeypatch, side, top, rise, thickness, takes):
+    gate = slab((-4, 4), (5, 6.5), top, thickness, motion={"path": [[0, 0, rise]], "speed": 20, "switch": "a"})
+    quests = []
+    monkeypatch.setattr(traps, "Combine", lambda *parts: quests.append(Combine(*parts)) or quests[0])
+    examined(write, hall(12), gate, plate(3, side, "a"), plate(-3, 0, "b"))
+    assert (quests[0].is_moot, "switch:a" in quests[0]._helping) == (not takes, not takes)
 
 
 def test_combinations_that_were_not_tried_leave_the_report_incomplete(write, monkeypatch):
