@@ -84,7 +84,8 @@ def _is_all_two_way(explorer: Explorer, steady: set[str]) -> bool:
     context, kinds = explorer.context, explorer.atlas.patches.kind
     easy: dict[int, list[tuple[int, Lasting]]] = defaultdict(list)
     hard: list[tuple[Crossing, Lasting]] = []
-    for one in (one for one in explorer.crossings.all.values() if one.known):
+    mapped = set(explorer.atlas.region.tolist())  # A stop on no patch is judged by the crossing that leaves it.
+    for one in (one for one in explorer.crossings.all.values() if one.known and one.target in mapped):
         rise = abs(one.offset[2])
         is_easy = rise < context.feel.jump.height and one.gap < _EASY * context.plain.gap(rise) and not one.indirect
         is_easy &= min(one.start, one.end) >= 0 and (kinds[[one.start, one.end]] == FLOOR).all()
