@@ -20,16 +20,26 @@ ALL_SHUT += "".join(
 """Three gates side by side, each of which a switch shuts for good."""
 
 
+@pytest.fixture
+def quests(monkeypatch):
+    """The Combine quests that have been made."""
+    made = []
+    monkeypatch.setattr(traps, "Combine", lambda *parts: made.append(Combine(*parts)) or made[-1])
+    return made
+
+
 def test_three_of_seven_switches_that_trap_only_together(write):
     result = examined(write, ALL_SHUT, effort=0.4)
     assert set(kinds(result)) == {"trap"}
 
 
-def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write):
+def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
     result = examined(write, upper, PLATES, door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
     assert (set(kinds(result)), 'the switch "a"' in result.findings[0].text) == ({"trap"}, True)
+    beyond = [{fact.subject for fact in state} for state in quests[0]._worst_states if len(state) > 3]
+    assert min(beyond, key=len) - quests[0].explorer.context.subjects == {"switch:d", "switch:f", "switch:g"}
 
 
 @pytest.mark.parametrize(
@@ -37,12 +47,24 @@ def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_t
     [(0, 4, -4.1, 4, False), (0, -0.1, 4.1, 4, True), (9, -0.1, 4.1, 4, True), (0, 0.3, -3, 0.3, True)],
     ids=["it opens", "it shuts ahead", "it shuts behind", "it sinks"],
 )
-def test_a_solid_takes_a_way_if_it_shuts_or_was_a_footing(write, monkeypatch, side, top, rise, thickness, takes):
+def test_a_solid_takes_a_way_if_it_shuts_or_was_a_footing(write, quests, side, top, rise, thickness, takes):
     gate = slab((-4, 4), (5, 6.5), top, thickness, motion={"path": [[0, 0, rise]], "speed": 20, "switch": "a"})
-    quests = []
-    monkeypatch.setattr(traps, "Combine", lambda *parts: quests.append(Combine(*parts)) or quests[0])
     examined(write, hall(12), gate, plate(3, side, "a"), plate(-3, 0, "b"))
     assert (quests[0].is_moot, "switch:a" in quests[0]._helping) == (not takes, not takes)
+
+
+def test_a_gate_that_shuts_behind_takes_a_way_though_nobody_has_gone_back_through_it(write, quests):
+    gate = slab((-4, 4), (5, 5.3), -0.1, 4, motion={"path": [[0, 0, 4.1]], "speed": 20, "switch": "a"})
+    examined(write, hall(12), gate, plate(3, 9, "a"), plate(-3, 0, "b"))
+    explorer = quests[0].explorer
+    explorer.crossings.all = {key: one for key, one in explorer.crossings.all.items() if one.at[1] < 4.6}
+    assert "switch:a" not in Combine(explorer, quests[0].interests)._helping
+
+
+def test_combinations_matter_where_a_drop_leads_one_way(write, quests):
+    upper = room((-4, 4), (-2, 14), 8, -4) + slab((-4, 4), (-2, 8), 0, 4)
+    examined(write, upper, plate(3, 0, "a"), plate(-3, 0, "b"), door(6, "a"), goal(0, 12, -4))
+    assert ("switch:a" in quests[0]._helping, quests[0].is_moot) == (True, False)
 
 
 def test_combinations_that_were_not_tried_leave_the_report_incomplete(write, monkeypatch):

@@ -9,6 +9,7 @@ from game.playtest.context import Context
 from game.playtest.finish import can_finish
 from game.playtest.floor_map import OUT_OF_RANGE, ROOF, SEALED, TRAPPED
 from game.playtest.jobs import Pool
+from game.playtest.search import explorer
 from game.playtest.search.crossings import Crossings
 from game.playtest.survey.arrays import areas_and_centroids, components, cut
 from game.playtest.survey.surveyor import survey
@@ -179,16 +180,18 @@ def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, y):
 
 def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap(write):
     corridor = room((-1, 1), (-2, 14), 7, -4) + slab((-1, 1), (-2, 8), 0, 4) + slab((-2, 2), (-3, 15), 3, 0.5)
-    result = examined(write, corridor, goal(0, 5, 0, radius=2.5))
+    result = examined(write, corridor, goal(0, 5, 0, radius=2.5), marker("checkpoint", 0, 12, -4, radius=0.5))
     assert (kinds(result), result.complete) == ([], True)
 
 
-BEYOND_THE_GOAL = slab((-3, 3), (-3, 10)) + goal(0, 3, 0, radius=1.4) + slab((13, 20), (-2, 10), -8.5)
-BEYOND_THE_GOAL += marker("checkpoint", 17, 2.6, -8.5, radius=1.9)
+BEYOND_THE_GOAL = slab((-3, 3), (-3, 10)) + goal(0, 5.95, 0, radius=0.82) + slab((13, 20.26), (-2, 10), -8.75)
+BEYOND_THE_GOAL += marker("checkpoint", 16.84, 2.61, -8.75, radius=1.57)
 
 
-def test_a_run_up_that_passes_through_the_goal_is_varied(write):
-    assert kinds(examined(write, BEYOND_THE_GOAL, effort=1)) == ["trap"]
+@pytest.mark.parametrize("most", [1, 4])
+def test_a_run_up_that_passes_through_the_goal_is_varied(write, monkeypatch, most):
+    monkeypatch.setattr(explorer, "_MOST_TAINTED", most)
+    assert kinds(examined(write, BEYOND_THE_GOAL, effort=1, seed=286)) == ["trap"]
 
 
 def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_open(write):

@@ -317,3 +317,16 @@ def test_more_ways_out_of_the_bounds_than_are_listed_is_not_complete(write, monk
 def test_a_level_that_is_mapped_coarsely_is_not_complete(write, monkeypatch):
     monkeypatch.setattr(stages, "usual_cell", lambda feel: 0.5)
     assert any("cells of 1 m" in line for line in examined(write, START).unchecked)
+
+
+@pytest.mark.parametrize(
+    ("place", "more", "is_passed"),
+    [((0, 5, 0), {}, False), ((0, 5, 0), {"locked": True}, True), ((2.4, 5, 0), {"radius": 5}, True)],
+    ids=["in the way", "locked", "behind a wall"],
+)
+def test_the_bound_takes_the_goal_for_a_barrier_only_where_touching_it_ends_the_run(write, place, more, is_passed):
+    corridor = room((-1, 1), (-2, 14), 3) + slab((-2, 2), (-3, 15), 3, 0.5) + marker("checkpoint", 0, 13, 0)
+    context = Context(level_of(write, corridor, goal(*place, **{"radius": 2.5, **more})), USUAL)
+    start = moment_of(context, 0.0)
+    reach = bounds.Bound(context, lambda: None, avoids_the_goal=True).reach(start, [], 1e7)
+    assert (reach.is_open, reach.may_reach([(0, 12, 0)]).all()) == (False, is_passed)
