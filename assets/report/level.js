@@ -19,7 +19,7 @@ const FLOORS = [
 const [PREDICTED, PLAYED, ROOF, , , NO_WAY_FOUND, TRAPPED, OUT_OF_BOUNDS] = FLOORS.keys();
 const [PLAIN, DEADLY, WATER, MOVING, CLIMBABLE] = [0, 1, 2, 3, 4]; // What a face belongs to.
 
-const POSE_WIDTH = 11, POSE_SLACK = 0.01; // numbers in a row, and the seconds by which its time was rounded
+const POSE_WIDTH = 14, POSE_SLACK = 0.01; // numbers in a row, and the seconds by which its time was rounded
 const [LONGEST_POSE, FURTHEST_POSE] = [0.5, 8]; // Seconds and metres between two poses, past which a solid isn't slid from one to the other.
 
 async function unpack(text, Type) {
@@ -142,7 +142,7 @@ function extentOf(data, floor, runs) {
 
 async function loadLevel(data) {
   const [floor, faces, runs] = [await loadFloor(data.patches), await loadFaces(data.faces), new Map()];
-  for (const [name, run] of Object.entries(data.runs)) runs.set(name, new Run(run, await unpack(run.path, Float32Array), await unpack(run.poses, Float32Array)));
+  for (const [name, run] of Object.entries(data.runs)) runs.set(name, new Run(run, await unpack(run.path, Float32Array), await unpack(run.frames, Float32Array)));
   const highestRun = boxRound([data.spawn, ...(runs.get(data.run)?.lines().flat() ?? [])])[1][2];
   const highestReached = floor.state.reduce((z, state, i) => (state ? Math.max(z, floor.position[3 * i + 2]) : z), floor.count ? data.spawn[2] : highestRun);
   const absent = { accepted: [], unchecked: [], stretches: [], movers: [], commands: {} }, solids = solidsOf(faces);

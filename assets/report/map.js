@@ -98,7 +98,7 @@ const map = {
   markMovers() {
     $("movers").replaceChildren(...this.poses.map(([mover, pose]) => {
       const triangles = outlineOf(this.level, this.level.movers[mover]), middle = between(...boxRound(triangles.flat()), 0.5);
-      const [x, y] = [pose.slice(3, 6), pose.slice(6)], axes = [x, y, cross(x, y)];
+      const axes = [3, 6, 9].map((n) => pose.slice(n, n + 3));
       const moved = (point) => middle.map((value, k) => axes.reduce((sum, axis, n) => sum + axis[k] * (point[n] - middle[n]), value + pose[k]));
       return drawn({ kind: "mover", triangles: triangles.map((corners) => corners.map(moved)) });
     }));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from .scene import Node, Scene
 
 _Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _DEEPEST_MOTION = 16
-_MOST_STRETCH = 1e4
+_MOST_STRETCH = 1e4  # Such a parent is meant to be flat, and its child would sweep over the whole level.
 
 
 class Model(NamedTuple):
@@ -95,6 +96,11 @@ def _add_motion(
     scene: Scene, node: Node, thing: PlacedObject, parent: PlacedObject, properties: Properties, scale: float
 ) -> None:
     clip = node.keyframes and clip_of(node.keyframes, parent.matrix)
+    if clip and clip.stretch * (parent.motion.stretch if parent.motion else 1) > _MOST_STRETCH:
+        clip = replace(clip, stretch=1.0)
+        scene.note(
+            f"These would stretch over {_MOST_STRETCH:,g} times as they turn, so they keep their shape", node.name
+        )
     if clip and not np.abs(clip.bounds(vec(thing.matrix[:3, 3]), 0.0)).max() <= FAR:
         scene.fail(f"the animation of {node.name} goes more than {FAR:g} m from the origin.")
     own = properties.motion(vec(thing.matrix[:3, 3]), scale, clip)
@@ -102,11 +108,6 @@ def _add_motion(
         thing.motion, thing.mover = nested(parent.motion, own), thing.source.name
         if thing.motion and len(list(thing.motion.layers())) > _DEEPEST_MOTION:
             scene.fail(f"{node.name} is past the limit of {_DEEPEST_MOTION} moving objects inside one another.")
-        if thing.motion and thing.motion.stretch > _MOST_STRETCH:
-            scene.fail(
-                f"{node.name} turns inside a parent that is scaled so unevenly that it would be stretched past the "
-                f"limit of {_MOST_STRETCH:g} times. Apply the parent's scale."
-            )
         if clip and clip.returns and not own.one_way:
             scene.note("These animations don't end where they begin, so they play forward and then back", node.name)
 

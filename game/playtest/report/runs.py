@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from controller.vec import Vec, X, Y, length, sub, vec
+from controller.vec import Vec, X, Y, Z, length, sub, vec
 
 from ...config.schema import Feel
 from ...level.arrays import Array, box_round, posed
 from ...level.model import Level, Part
+from ...level.stretch import exactly
 from ...level.tessellate import triangles_of
 from ...sim.simulation import Order, Simulation
 from ...sim.steps import Step, stamp_of, step_of
@@ -37,7 +38,7 @@ class Replay(NamedTuple):
     tick_rate: float
     steps: list[Step]
     poses: list[tuple[float, ...]]
-    """Each has a time, a mover's number, how far its middle has moved, and where the X and Y axes have turned to."""
+    """Each has a time, a mover's number, how far its middle has moved, and what has become of the three axes."""
 
 
 def box_of(parts: Iterable[Part]) -> tuple[Vec, Vec]:
@@ -86,9 +87,9 @@ def _nearest(sim: Simulation, movers: Sequence[Mover]) -> list[int]:
 
 def _pose(sim: Simulation, mover: Mover) -> Iterator[float]:
     part = sim.level.parts[mover.parts[0]]
-    pose = sim.pose_of(part)
+    pose = exactly(sim.pose_of(part))
     yield from sub(pose.apply(part.pose.unapply(mover.middle)), mover.middle)
-    for axis in (X, Y):
+    for axis in (X, Y, Z):
         yield from pose.rotate(part.pose.unrotate(axis))
 
 
@@ -103,7 +104,7 @@ def drawn_run(played: Replay, is_finish: bool) -> dict[str, Any]:
     rows = [(0.0, *steps[max(0, waited - 1)].position, False)]
     rows += [((n + 1 - waited) / tick_rate, *steps[n].position, n in leaps) for n in ticks if n >= waited]
     run = packed_run(np.array(rows), steps[last].clock if is_finish else rows[-1][0], waited / tick_rate)
-    return run | {"poses": packed(rounded(np.array(poses)), "<f4")}
+    return run | {"frames": packed(rounded(np.array(poses)), "<f4")}
 
 
 def packed_run(rows: Array, seconds: float, waited: float = 0.0) -> dict[str, Any]:

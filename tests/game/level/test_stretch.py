@@ -9,6 +9,7 @@ import pytest
 from controller import Intent, Sensor
 from game.config.schema import Feel
 from game.playtest.oracle import Oracle
+from game.playtest.report.runs import movers_of, replay
 from game.playtest.watch import FaultWatcher
 from game.sim.simulation import Order, Simulation
 from game.view.geometry import matrix_of
@@ -17,12 +18,12 @@ from tests.gltf_kit import GROUND, Gltf, cuboid, turn
 SECONDS = 16  # for a whole turn
 
 
-def turntable(write, *, height=0.5, carried=False, scales=False):
+def turntable(write, *, height=0.5, carried=False, scales=False, long=3):
     """A bar 4 m by 1 m, which turns about the upright inside a parent that is three times as long along X."""
     file = Gltf()
     file.thing("Floor", GROUND * (4, 4, 1))
     bar = file.thing("Bar", cuboid((-2, 2), (-0.5, 0.5), (0, height)))
-    base = file.node("Base", children=[bar], scale=[3, 1, 1])
+    base = file.node("Base", children=[bar], scale=[long, 1, 1])
     times = [SECONDS * k / 4 for k in range(5)]
     file.animate(bar, "rotation", times, [turn(90 * k) for k in range(5)])
     if scales:
@@ -54,6 +55,19 @@ def test_it_is_drawn_and_collides_where_the_file_has_it(write, time, carried):
 def test_one_whose_scale_is_animated_to_undo_that_keeps_its_shape(write):
     pose = turntable(write, scales=True)[1].pose_at(4)
     assert dist(pose.apply((6, 0, 0)), pose.origin) == pytest.approx(6)
+
+
+def test_one_inside_a_parent_that_is_all_but_flat_keeps_its_shape_with_a_warning(write):
+    level, bar = turntable(write, long=1e-5)
+    assert dist(bar.pose_at(4).apply((0, 0.5, 0)), bar.pose_at(4).origin) == pytest.approx(0.5)
+    assert any("Bar" in note and "10,000 times" in note for note in level.notes)
+
+
+def test_the_report_draws_its_outline_stretched(write):
+    level, _ = turntable(write)
+    poses = replay(level, Feel(), [Order()] * 240, movers_of(level)).poses
+    axes = np.reshape(poses[-1][5:], (3, 3))
+    assert np.array([6, 0.5, 0]) @ axes == pytest.approx(in_the_file(2, 0.5, 0, 4), abs=1e-3)
 
 
 def test_a_rider_stays_on_the_same_spot_of_it(write):
