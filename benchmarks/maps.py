@@ -30,8 +30,8 @@ from game.level.model import Level
 from game.level.models.spawn import triangles_at_start
 from game.level.reader import find_level, read_level
 from game.paths import ROOT
+from game.playtest.watch import random_intents
 from game.sim.simulation import Order, Simulation
-from game.soak.clutter import random_intents
 
 _PLACES, _TICKS = 40, 90
 _FLOOR_NORMAL_Z = 0.8

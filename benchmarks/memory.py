@@ -12,8 +12,8 @@ from time import perf_counter
 
 from game.app.game import Game
 from game.level.reader import find_level, read_level
+from game.playtest.watch import random_intents
 from game.sim.simulation import Order
-from game.soak.clutter import random_intents
 
 from .rig import unseen_game
 

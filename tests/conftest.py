@@ -11,6 +11,7 @@ from game.errors import BadInput
 from .kit import ROOT
 
 os.environ.pop("DISPLAY", None)  # No test may open a window on the user's own desktop.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Dozens of child processes would each compile the whole game.
 
 
 def pytest_collection_finish():
@@ -33,6 +34,7 @@ def run_folder(tmp_path_factory):
     """The one that all the processes of this run share."""
     own = tmp_path_factory.getbasetemp()
     os.environ["SUREFOOT_TEST_RUN"] = str(own.parent if "PYTEST_XDIST_WORKER" in os.environ else own)
+    os.environ["XDG_CACHE_HOME"] = os.environ["SUREFOOT_TEST_RUN"]  # for the shaders that Mesa has compiled
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,6 @@ from controller import Intent
 from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Order
-from .bots.moves import Move
 from .bots.runner import DIED, LOST, unpacked
 from .bound.reach import Bound, Reach
 from .context import Context
@@ -33,7 +32,7 @@ from .search.interests import Interests
 from .search.margins import measure
 from .search.obstacles import obstacle_before
 from .search.pursuit import pursue
-from .search.quests import Breakout, Chase, Gather, Tour
+from .search.quests import Breakout, Chase, Tour
 from .search.roaming import roam
 from .search.traps import Traps
 from .search.ways import Ways
@@ -177,13 +176,10 @@ class _Examination:
             self.result.unchecked.append(
                 f"the level is so large that it was mapped in cells of {finest:g} m, so narrow ways were not looked for"
             )
-        (outcome,) = explorer.extend([(explorer.root, [Move(None)])])[0][1]
-        if outcome.end in (DIED, LOST):
-            at = self._level.spawn.position
+        if explorer.first_fall.end in (DIED, LOST):
+            at, orders = self._level.spawn.position, orders_of(unpacked(explorer.first_fall.packed))
             self.result.findings.append(
-                Finding(
-                    "spawn", f"the spawn has no ground under it at {place(at)}", at, orders_of(unpacked(outcome.packed))
-                )
+                Finding("spawn", f"the spawn has no ground under it at {place(at)}", at, orders)
             )
         for run in self._runs:
             explorer.absorb(run.intents)
@@ -223,7 +219,7 @@ class _Examination:
         if self.is_settled:
             return
         explorer, targets, result = self.explorer, self._context.targets, self.result
-        self._budget.begin("looking for the goal", WEIGHTS.goal_share, 0.45)
+        self._budget.begin("looking for the goal", WEIGHTS.goal_share, 0.45, stalls=WEIGHTS.goal_stalls)
         flags = [n for n, target in enumerate(targets) if target.kind == CHECKPOINT and self._level.goal_locked]
         needed = [*flags, _GOAL]
         in_budget, ruled_out = self._chase([_GOAL], needed)
@@ -251,8 +247,7 @@ class _Examination:
     def map_the_rest(self) -> None:
         explorer, atlas = self.explorer, self.explorer.atlas
         self._budget.begin("mapping", WEIGHTS.map_share, 0.6)
-        quests = Gather(explorer, self._interests), Tour(explorer, self._interests)
-        in_budget = all(pursue(explorer, [quest], WEIGHTS.glance) for quest in quests)
+        in_budget = pursue(explorer, [Tour(explorer, self._interests)], WEIGHTS.glance)
         if set(range(atlas.region_count)) - explorer.reached or self._level.play_area.parts:
             work = WEIGHTS.proof if self._level.play_area.parts else WEIGHTS.hint
             reach = self._reach_from_the_spawn(work)

@@ -1,8 +1,10 @@
-"""Playing a stretch of input while watching for faults."""
+"""Looking for faults of the controller: random input, and the watch over a stretch of play."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from random import Random
 from typing import NamedTuple
 
 from controller import Character, Intent, Mode
@@ -66,3 +68,16 @@ class FaultWatcher:
         found: Sequence[tuple[int, str, str]] = self._oracle.check(self.samples, self._hero.settings)
         first = {kind: (index, detail) for index, kind, detail in reversed([*found, *filter(None, [self._shaking])])}
         return [(self._ticks[i], kind, detail, self.samples[i].position) for kind, (i, detail) in first.items()]
+
+
+def random_intents(rng: Random, tick_rate: float) -> Iterator[Intent]:
+    """Endless play: controls that are held for anything from one tick to two seconds."""
+    heading, climb = 0.0, False
+    while True:
+        heading = rng.choice((heading, heading + rng.gauss(0, 30), rng.uniform(-180, 180)))
+        climb ^= rng.random() < 0.25
+        stick = (rng.uniform(-1, 1), rng.uniform(-1, 1))
+        move = rng.choices(((0.0, 1.0), (0.0, 0.0), (1.0, 0.0), (0.0, -1.0), stick), (6, 1, 1, 0.5, 2))[0]
+        intent = Intent(move, heading, rng.random() < 0.3, climb, rng.random() < 0.3, rng.random() < 0.12)
+        intent = intent._replace(dash=rng.random() < 0.2)
+        yield from repeat(intent, 1 + int(tick_rate * rng.choice((0.1, 0.5, 0.5, 2.0)) * rng.random()))

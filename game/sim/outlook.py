@@ -31,7 +31,6 @@ class Cause(NamedTuple):
 
     needs: frozenset[str]  # the subjects of other facts
     is_plain: bool  # It takes all of those and nothing else, and no press ends it. A solid may still get in the way.
-    lasts: bool = True  # It doesn't lapse by itself while those hold.
 
 
 def lapse(seconds: float) -> float:

@@ -207,7 +207,7 @@ class Simulation:
         for kind in self.reactive_parts:
             kind.restore(snapshot.parts.get(kind.name))
         self.hero.restore(snapshot.body)
-        self.hero.wrap_shift, self.events = ZERO, []
+        self.hero.wrap_shift, self.events, self.gate = ZERO, [], -1
         self.progress = _fitted(progress, self.level)
 
     # What a search asks. Each kind of part, and the markers, give their share.

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import partial
-from itertools import repeat
 from math import cos, dist, exp, hypot, log, pi, sin
 from random import Random
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from controller import Box, Capsule, Character, Cylinder, Hull, Intent, Mesh, Pose, Settings, Shape, Sphere, World
+from controller import Box, Capsule, Character, Cylinder, Hull, Mesh, Pose, Settings, Shape, Sphere, World
 from controller.vec import ZERO, Vec, Z, along, length, scale, unit, vec
 
 _HALF = 12.0  # of the yard's width
@@ -234,16 +233,3 @@ def _vary(rng: Random, default: Any, about: Any, wild: float) -> Any:
         value = default * 2 ** rng.uniform(-1, 1)
     value = min(about.high, max(about.low, value))
     return round(value) if isinstance(default, int) else value
-
-
-def random_intents(rng: Random, tick_rate: float) -> Iterator[Intent]:
-    """Endless play: controls that are held for anything from one tick to two seconds."""
-    heading, climb = 0.0, False
-    while True:
-        heading = rng.choice((heading, heading + rng.gauss(0, 30), rng.uniform(-180, 180)))
-        climb ^= rng.random() < 0.25
-        stick = (rng.uniform(-1, 1), rng.uniform(-1, 1))
-        move = rng.choices(((0.0, 1.0), (0.0, 0.0), (1.0, 0.0), (0.0, -1.0), stick), (6, 1, 1, 0.5, 2))[0]
-        intent = Intent(move, heading, rng.random() < 0.3, climb, rng.random() < 0.3, rng.random() < 0.12)
-        intent = intent._replace(dash=rng.random() < 0.2)
-        yield from repeat(intent, 1 + int(tick_rate * rng.choice((0.1, 0.5, 0.5, 2.0)) * rng.random()))

@@ -21,10 +21,10 @@ from ..level.reader import read_level
 from ..playtest.jobs import run_jobs
 from ..playtest.oracle import Oracle
 from ..playtest.results import place
-from ..playtest.watch import FaultWatcher
+from ..playtest.watch import FaultWatcher, random_intents
 from ..sim.recording import recording_text
 from ..sim.simulation import Order, Simulation
-from .clutter import clutter, furnish, random_intents, random_settings
+from .clutter import clutter, furnish, random_settings
 
 _JOB = 10_000  # ticks
 _STRETCH = 500

@@ -26,7 +26,7 @@ from controller import (
     vec,
 )
 from controller.modes.built_in import built_in
-from game.soak.clutter import random_intents
+from game.playtest.watch import random_intents
 
 from .rig import BACK, JUMP, RADIUS, SPEED, Rig, box, floor, grade, part, ramp, section, stairs, tuned
 from .test_moves import ALL_ON, DASH

@@ -10,7 +10,8 @@ from pytest import approx
 
 from controller import Action, Character, Event, Flight, Intent, Mode, Pose, State, World
 from controller.vec import length
-from game.soak.clutter import clutter, random_intents
+from game.playtest.watch import random_intents
+from game.soak.clutter import clutter
 
 from .rig import BACK, JUMP, LEFT, RADIUS, RIGHT, SPEED, Rig, box, floor, grade, ramp, stairs, tuned
 

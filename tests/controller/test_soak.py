@@ -11,7 +11,8 @@ from pytest import approx
 from controller import Character, Event, Intent, Mode, Pose, Settings, State, World
 from controller.vec import Y, Z
 from game.playtest.oracle import Oracle
-from game.soak.clutter import clutter, furnish, random_intents, random_settings
+from game.playtest.watch import random_intents
+from game.soak.clutter import clutter, furnish, random_settings
 
 from .rig import PLAIN, box, floor, heights, stairs
 

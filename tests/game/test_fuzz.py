@@ -23,10 +23,10 @@ from game.level.digest import digest_of
 from game.level.reader import find_level, read_level
 from game.level.summary import summary_of, warnings_of
 from game.level.tessellate import skin_of
+from game.playtest.watch import random_intents
 from game.sim.recording import read_recording
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from game.soak.clutter import random_intents
 from tests.game.app.test_saving import RUN
 from tests.game.level.models.test_gltf import draco_model
 from tests.game.sim.test_switches import ARENA, door, plate

@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from controller.vec import ZERO, Vec, Z
 
 from ..survey.frames import STATIC
 from ..survey.patches import FLOOR
 
-WALK, JUMP, AIR_MOVES, WALL_KICKS, DASH_JUMP, SKID_JUMP, SLIDE_JUMP = (
-    "walk",
-    "jump",
-    "air moves",
-    "wall kicks",
-    "dash jump",
-    "skid jump",
-    "slide jump",
-)
+WALK, JUMP, AIR_MOVES, WALL_KICKS = "walk", "jump", "air moves", "wall kicks"
+DASH_JUMP, SKID_JUMP, SLIDE_JUMP = "dash jump", "skid jump", "slide jump"
 """Techniques. All but the first start with a jump, and all after the second go on with whatever the air allows."""
 
 LANDING, ARRIVAL, PASSING = range(3)
@@ -63,3 +56,6 @@ class Move(NamedTuple):
     target: int = -1  # the number of a target to touch
     to_the_end: bool = False  # Follow a fall down to its landing or its respawn, even once it has missed.
     respawn: bool = False  # Press the respawn key first.
+
+    def styled(self, **changes: Any) -> Move:
+        return self._replace(style=self.style._replace(**changes))

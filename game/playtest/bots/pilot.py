@@ -5,30 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import cos, floor, hypot, radians, sin, sqrt
 
-from controller import Intent, Mode
-from controller.vec import (
-    ZERO,
-    Vec,
-    Z,
-    add,
-    along,
-    capped,
-    cross,
-    direction,
-    dot,
-    flat,
-    heading_of,
-    length,
-    scale,
-    sub,
-    turn_toward,
-    unit,
-)
+from controller import Intent, Mode, vec
+from controller.vec import ZERO, Vec, Z, add, along, capped, cross, dot, flat, heading_of, length, scale, sub, unit
 
 from ...sim.reach import best_lateness, time_to_land, top_speed
 from ..context import Context
 from ..survey.patches import FLOOR, POINT, WALL, WATER
-from .acrobatics import Acrobat
 from .moves import ARRIVAL, JUMP, LANDING, WALK, Move, Place
 
 _LOOK_RATE = 200.0  # degrees a second, so that a run is pleasant to watch
@@ -57,18 +39,13 @@ class Pilot:
 
     def __init__(self, context: Context, move: Move, heading: float, held: bool, watch: Callable[[], object]) -> None:
         """`held` says whether jump was held in the tick before. `watch` is called after each tick."""
-        self.context, self.sim, self.hero, self.move, self.style = (
-            context,
-            context.sim,
-            context.sim.hero,
-            move,
-            move.style,
-        )
+        self.context, self.sim, self.hero = context, context.sim, context.sim.hero
+        self.move, self.style = move, move.style
         self.feel, self.flight, self.dt = context.feel, self.hero.flight, context.sim.dt
         self.heading, self.held, self.watch = heading, held, watch
         self.intents: list[Intent] = []
         self._top_speed = top_speed(self.feel, sprint=True)
-        self._acrobat = Acrobat(self) if self.style.technique not in (WALK, JUMP) else None
+        self._is_plain = self.style.technique in (WALK, JUMP)
         self.jumps_left = 0 if self.style.technique == WALK else _JUMPS_ON_A_ROUTE if move.until == ARRIVAL else 1
         self.jump_tick: int | None = None
         """Where it is set, jump in just this tick."""
@@ -130,7 +107,7 @@ class Pilot:
         wall = hero.wall_normal if mode == Mode.CLIMB else None
         if wall or hypot(offset[0], offset[1]) > (_OVERHEAD if self.place.kind == WALL else 1):
             look = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
-            self.heading = round(turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
+            self.heading = round(vec.turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
         if mode == Mode.MANTLE:
             self.do(Intent((0.0, 1.0), self.heading, climb=True))
         elif wall:
@@ -188,10 +165,10 @@ class Pilot:
         way = unit(along(way, drift, -1 / self.feel.move.speed))
         grabs = self.place.kind == WALL and not self.jumps_left
         if grabs and hypot(offset[0], offset[1]) < _OVERHEAD:  # Keep on into the wall, or it won't be grabbed.
-            way = direction(self.heading)
+            way = vec.direction(self.heading)
         intent = self._at_velocity(scale(way, speed), climb=grabs and self._may_grab(offset))
-        if self._acrobat and self.jumps_left and not self.held:
-            intent = self._acrobat.on_ground(intent)
+        if self.jumps_left and not self.held:
+            intent = self._before_the_jump(intent)
         if not self.jumps_left or self.held:
             self.do(intent)
         elif intent.jump or (
@@ -200,6 +177,13 @@ class Pilot:
             self._jump(intent)
         else:
             self._run_to_edge(intent, offset[2])
+
+    def _before_the_jump(self, intent: Intent) -> Intent:
+        """An acrobat changes the controls here, and jumps by holding that button."""
+        return intent
+
+    def _in_flight(self, intent: Intent) -> Intent:
+        return intent
 
     def _corner_speed(self, way: Vec) -> float:
         """The speed at which the turn toward the next place keeps close to the corner."""
@@ -226,18 +210,15 @@ class Pilot:
             self._jump(intent)
         else:
             timing = best_lateness(self.feel, rise) if self.style.late else None
-            lateness = self.style.late * (self.feel.jump.coyote_time if self._acrobat else timing[0] if timing else 0)
+            lateness = self.style.late * (
+                (timing[0] if timing else 0) if self._is_plain else self.feel.jump.coyote_time
+            )
             self._coyote_ticks = max(0, min(most, round(lateness / self.dt)) - 1)
 
     def _jump(self, intent: Intent) -> None:
         self.jumps_left, self.jumped_in = self.jumps_left - 1, len(self.intents)
         self._held_for, self._coyote_ticks = 0.0, -1
         self.do(intent._replace(jump=True))
-
-    def jump_again(self, intent: Intent) -> Intent:
-        """The controls for a jump in the air. A button that is still held is let go for this tick first."""
-        self._held_for = -1.0 if self.held else 0.0
-        return intent._replace(jump=not self.held)
 
     def way_to_take_off(self, beyond: float) -> Vec | None:
         """The way to the take-off point, while that is still ahead by more than some metres."""
@@ -258,7 +239,7 @@ class Pilot:
         motor, reach = self.hero.motor, min(_ROOM_AHEAD, hypot(offset[0], offset[1]))
         start = along(motor.position, Z, self.feel.body.step_height if motor.grounded else 0.0)
         for turn in _TURNS if self.style.side else ():
-            way = direction(heading_of(offset) + self.style.side * turn)
+            way = vec.direction(heading_of(offset) + self.style.side * turn)
             if not motor.sweep(start, scale(way, reach), motor.capsule):
                 return way if turn else None
         return None
@@ -266,7 +247,7 @@ class Pilot:
     def seconds_to(self, upward: float, rise: float) -> float | None:
         """The time until the body comes down to the place's height. A wall or a target can also be met from below."""
         seconds = time_to_land(self.flight, upward, rise, self.feel.jump.hang if self._held_for >= 0 else 1.0)
-        if seconds is None and upward > 0 and (self.place.kind != FLOOR or self._acrobat):
+        if seconds is None and upward > 0 and (self.place.kind != FLOOR or not self._is_plain):
             return upward / self.flight.rise_gravity
         return seconds
 
@@ -307,7 +288,7 @@ class Pilot:
             turn = way and unit(sub(scale(way, self.style.pace * self._top_speed), flat(hero.velocity)))
             wish = turn or self._air_wish(offset)
             intent = self.intent(wish, sprint=True, climb=grabs)._replace(jump=holds)
-            self.do(self._acrobat.in_air(intent) if self._acrobat and not way else intent)
+            self.do(intent if way else self._in_flight(intent))
 
     def _could_let_go(self, offset: Vec) -> bool:
         velocity = self.hero.velocity

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Callable, Iterator, Sequence
-from math import dist, inf
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from ...sim.simulation import Snapshot
 from ..context import Context
 from ..survey.patches import FLOOR, POINT, WALL
 from ..targets import CHECKPOINT, GOAL, volume_of
-from .moves import ARRIVAL, LANDING, PASSING, SKID_JUMP, Move, Place
+from .acrobatics import Acrobat
+from .moves import ARRIVAL, JUMP, LANDING, PASSING, SKID_JUMP, WALK, Move, Place
 from .pilot import Pilot
 from .timing import seconds_to_wait
 
@@ -34,7 +35,6 @@ _NEAR, _PASSED = 0.45, 0.75  # how near to its place a body has arrived, and has
 _RIGHT_THERE = 0.15  # A target that shows no sudden effect has been touched once the body is this near to its place.
 _DOOR_RANGE, _SLOWEST_DOOR = 1.0, 12.0  # A body waits for a solid this near, if that comes to rest in these seconds.
 _AT_REST, _SETTLED = 1.0, 0.1  # m/s, and seconds without getting any closer
-_HIDDEN = 3.0  # A place that is behind a wall counts as this much further off, once it is within twice this.
 _HOPELESS = 2.0  # A body that is this far under its place, and has no jumps left, won't get back to it.
 _KICK, _MIN_LAUNCH = 3.0, 3.0  # m/s. A launch adds the first in one tick, and leaves the second.
 _MOST_LAUNCHES = 3  # A walk that is thrown up more often than this is bouncing on the spot.
@@ -112,14 +112,10 @@ def play_recording(context: Context, moment: Moment, intents: Sequence[Intent]) 
 class Runner:
     def __init__(self, context: Context, moment: Moment, move: Move) -> None:
         context.sim.restore(moment.snapshot)
-        self._context, self._sim, self._hero, self._move, self._start = (
-            context,
-            context.sim,
-            context.sim.hero,
-            move,
-            moment,
-        )
-        self.pilot = Pilot(context, move, moment.heading, moment.held, self.watch)
+        self._context, self._sim, self._hero = context, context.sim, context.sim.hero
+        self._move, self._start = move, moment
+        kind = Pilot if move.style.technique in (WALK, JUMP) else Acrobat
+        self.pilot = kind(context, move, moment.heading, moment.held, self.watch)
         self.observe: Callable[[], object] | None = None
         """It is called after each tick."""
         self._miss, self._closest, self._blocker = inf, moment.position, -1
@@ -136,9 +132,8 @@ class Runner:
         if move.respawn:
             pilot.do(Intent(heading=pilot.heading), respawn=True)
         end = LAUNCHED if move.respawn else self._wait() or self._go()
-        for _ in range(
-            round(_LONGEST[LANDING] / pilot.dt) if end == DIED and (move.to_the_end or self._touched) else 0
-        ):
+        is_followed = end == DIED and (move.to_the_end or self._touched)
+        for _ in range(round(_LONGEST[LANDING] / pilot.dt) if is_followed else 0):
             if "respawn" in self._sim.events:
                 break
             pilot.do(Intent(heading=pilot.heading))
@@ -158,10 +153,8 @@ class Runner:
     def _outcome(self, end: str) -> Outcome:
         pilot = self.pilot
         moment, exit = moment_of(self._context, pilot.heading, pilot.held), self._exit if self._was_inside else None
-        played = packed(pilot.intents), len(pilot.intents)
-        return Outcome(
-            end, moment, *played, self._miss, self._closest, self._blocker, self._touched, exit, self._footprints
-        )
+        played = end, moment, packed(pilot.intents), len(pilot.intents)
+        return Outcome(*played, self._miss, self._closest, self._blocker, self._touched, exit, self._footprints)
 
     def watch(self) -> None:
         """Take note of the tick that has just been played."""
@@ -176,15 +169,12 @@ class Runner:
         else:
             self._flown += pilot.dt
             by_itself = _OWN_EVENTS.isdisjoint(events) and hero.mode in (Mode.AIR, Mode.SLIDE)
-            kicked = (
-                velocity[2] - max(before[2], _MIN_LAUNCH - _KICK) > _KICK or length(velocity) - length(before) > _KICK
-            )
+            gain = max(velocity[2] - max(before[2], _MIN_LAUNCH - _KICK), length(velocity) - length(before))
             rising = by_itself and velocity[2] > max(0.0, before[2])
             topped = self._lifted >= _LIFTED and not rising and self._move.target >= 0
-            self._launched, self._lifted = (by_itself and kicked) or topped, self._lifted + 1 if rising else 0
-        self._teleported = (
-            bool(events) and length(self._moved) > _TELEPORT + max(length(before), length(velocity)) * pilot.dt
-        )
+            self._launched, self._lifted = (by_itself and gain > _KICK) or topped, self._lifted + 1 if rising else 0
+        furthest = _TELEPORT + max(length(before), length(velocity)) * pilot.dt if events else inf
+        self._teleported = length(self._moved) > furthest
         if self._bounded and self._exit is None and not self._context.is_in_bounds(position):
             self._exit = position
         if self.observe:
@@ -269,9 +259,8 @@ class Runner:
         pilot, hero, move = self.pilot, self._hero, self._move
         offset = pilot.offset()
         distance = length(offset)
-        miss = distance + _HIDDEN * self._is_hidden(offset) if distance < self._miss else inf
-        if miss < self._miss and not self._touched:
-            self._miss, self._closest = miss, hero.position
+        if distance < self._miss and not self._touched:
+            self._miss, self._closest = distance, hero.position
         if (hero.wall_normal and hero.mode != Mode.CLIMB and self._blocker < 0) or Event.BUMP in self._sim.events:
             self._note_blocker()
         if move.until == PASSING:
@@ -307,31 +296,14 @@ class Runner:
         seconds = min((left for fact, left in self._sim.facts().items() if fact.subject in keys), default=0.0)
         return seconds if seconds < _SLOWEST_DOOR else 0.0
 
-    def _is_hidden(self, offset: Vec) -> bool:
-        """Variations follow the try that came closest, which must not be the one that ran into the wall."""
-        place = self.pilot.place
-        if self._move.until != LANDING or place.frame or place.kind != FLOOR or not self._move.via:
-            return False
-        scenery = self._context.scenery()
-        eye = along(self._hero.position, Z, scenery.head)
-        return length(offset) < 2 * _HIDDEN and scenery.blocked(
-            eye, add(along(self._hero.position, Z, scenery.knee), offset)
-        )
-
     def _has_arrived(self, distance: float) -> bool:
-        pilot, move = self.pilot, self._move
-        if distance > _HOPELESS or move.until == PASSING or pilot.place.kind == POINT or not pilot.is_within(_NEAR):
+        pilot, move, kind = self.pilot, self._move, self.pilot.place.kind
+        if distance > _HOPELESS or move.until == PASSING or kind == POINT or not pilot.is_within(_NEAR):
             return False
         if move.until == LANDING and self._idle < _SETTLED:  # The next region may begin only just before its place.
-            return pilot.here().kind == pilot.place.kind and (
-                pilot.place.kind != FLOOR or pilot.is_within(_RIGHT_THERE)
-            )
-        return (
-            move.until == LANDING
-            or move.onward is not None
-            or length(self._hero.own_velocity) < _AT_REST
-            or self._idle >= _SETTLED
-        )
+            return pilot.here().kind == kind and (kind != FLOOR or pilot.is_within(_RIGHT_THERE))
+        is_at_rest = length(self._hero.own_velocity) < _AT_REST or self._idle >= _SETTLED
+        return move.until == LANDING or move.onward is not None or is_at_rest
 
     def _end_of_a_fall(self, depth: float) -> str | None:
         """`depth` is how far the body is under its place."""
@@ -343,19 +315,12 @@ class Runner:
         if period and (self._move.to_the_end or self._move.offset[2] < 0):
             pilot.shift = along(pilot.shift, Z, -period)  # It comes round again.
             return LOST if self._flown > _LONGEST[LANDING] else None
-        below_the_start = period or dist(hero.position[2:], self._start.position[2:]) > _HOPELESS
-        return (
-            LOST
-            if below_the_start and hero.position[2] < self._start.position[2] + period and not self._move.to_the_end
-            else None
-        )
+        lowest = self._start.position[2] + (period if period else -_HOPELESS)
+        return LOST if hero.position[2] < lowest and not self._move.to_the_end else None
 
     def _note_blocker(self, *, deadly: bool = False) -> None:
         context, hero = self._context, self._hero
         parts = [hit.solid.owner for hit in hero.contacts if hit.solid is not hero.support or deadly]
-        if deadly:
-            zones = [one.source for one in context.influences if one.kills]
-            parts = [
-                zone for zone in zones if volume_of(zone).distances(np.array(hero.position)) < hero.height
-            ] or parts
+        zones, at = (one.source for one in context.influences if deadly and one.kills), np.array(hero.position)
+        parts = [zone for zone in zones if volume_of(zone).distances(at) < hero.height] or parts
         self._blocker = next((context.number_of[part] for part in parts if part in context.number_of), self._blocker)

@@ -5,14 +5,17 @@ from __future__ import annotations
 from math import inf
 from random import Random
 
+from controller.vec import add
+
 from ...sim.reach import gap_flown, lip_height, time_to_land
 from ..context import Context
-from ..survey.patches import FLOOR
+from ..survey.patches import FLOOR, POINT
 from .acrobatics import techniques_for
-from .moves import JUMP, WALK, Move, Style
+from .moves import JUMP, LANDING, WALK, Move, Place, Style
 
 _CRACK = 1.5  # metres, of which the survey's cells may explain most: a gap that may be none
 _EASY, _AT_THE_LIMIT = 0.8, 1.15  # shares of a plain jump's length
+_SHIFTS, _SHIFT = 0.6, 0.3  # how often a leap's take-off or its place is moved to one side, and the least metres
 _SAME = 0.65  # how often a variation keeps each number as it was
 
 
@@ -29,21 +32,11 @@ def first_styles(context: Context, gap: float, rise: float, kind: int = FLOOR) -
         for jump_at, late, run_up in ((0.9, 0.0, False), (0.0, 1.0, True))
         for name in techniques_for(feel)
     ]
-    jumps = (
-        easy + utmost + tricks
-        if share < _EASY
-        else utmost + easy[:1] + tricks
-        if share < _AT_THE_LIMIT
-        else tricks + utmost
-    )
+    jumps = [*easy, *utmost, *tricks] if share < _EASY else [*utmost, easy[0], *tricks]
+    jumps = jumps if share < _AT_THE_LIMIT else tricks + utmost
     if walks and (rise < feel.body.step_height or kind != FLOOR):
-        return [
-            (Style(), False),
-            jumps[0],
-            (Style(pace=0.4, early=True), False),
-            (Style(crouch=True), False),
-            *jumps[1:],
-        ]
+        careful = [(Style(pace=0.4, early=True), False), (Style(crouch=True), False)]
+        return [(Style(), False), jumps[0], *careful, *jumps[1:]]
     return [*jumps, (Style(JUMP, pace=0.4, jump_at=1.3, early=True), False), (Style(), True)]
 
 
@@ -54,7 +47,7 @@ def swerving(rng: Random) -> Style:
 
 def varied(context: Context, move: Move, rng: Random, boldness: float, longest_wait: float) -> Move:
     """A move much like another. At a `boldness` of 1 its style is all but new."""
-    style = move.style
+    style, spread = move.style, _SHIFT + boldness
 
     def near(value: float, low: float, high: float, chance: float = 1 - _SAME) -> float:
         if rng.random() > chance + boldness * (1 - chance) / 2:
@@ -64,11 +57,14 @@ def varied(context: Context, move: Move, rng: Random, boldness: float, longest_w
     def rarely(chance: float) -> bool:
         return rng.random() < chance * (0.3 + boldness)
 
+    def shifted(place: Place | None) -> Place | None:
+        if not place or move.until != LANDING or place.kind not in (FLOOR, POINT) or not rarely(_SHIFTS):
+            return place
+        return place._replace(point=add(place.point, (rng.gauss(0, spread), rng.gauss(0, spread), 0.0)))
+
     if move.to is None:
         moment = rng.random() if style.moment is not None and rarely(0.6) else style.moment
-        return move._replace(
-            style=style._replace(moment=moment, delay=near(style.delay, -1.0, max(1.0, style.delay + 1), 0.8))
-        )
+        return move.styled(moment=moment, delay=near(style.delay, -1.0, max(1.0, style.delay + 1), 0.8))
     techniques = [WALK, JUMP, JUMP, *2 * techniques_for(context.feel)]
     style = style._replace(
         technique=rng.choice(techniques) if rarely(0.3) else style.technique,
@@ -86,4 +82,4 @@ def varied(context: Context, move: Move, rng: Random, boldness: float, longest_w
         crouch=style.crouch != rarely(0.06),
         knack=near(style.knack, 0.0, 1.0),
     )
-    return move._replace(style=style)
+    return move._replace(style=style, to=shifted(move.to), via=shifted(move.via))

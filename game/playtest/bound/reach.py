@@ -18,7 +18,7 @@ from ..bots.runner import Moment
 from ..context import Context
 from ..survey.arrays import Array, raised
 from ..survey.scenery import outward_triangles
-from ..targets import CHECKPOINT, volume_of
+from ..targets import CHECKPOINT, Target, volume_of
 from .flood import Flood, generous
 from .lattice import Lattice
 from .supports import Supports, level_triangles, supports_in
@@ -74,11 +74,12 @@ class Reach:
         return self.is_open or not all(self.context.is_in_bounds(vec(point)) for lot in points for point in lot)
 
 
-def _inside_of_the_goal(context: Context) -> Array:
-    """Triangles that no body can touch without finishing. A ball doesn't act through a wall, so it ends at one."""
-    source, scenery = context.targets[0].source, context.scenery()
-    low, high = volume_of(source).bounds
-    if context.level.goal_locked or context.frames_near(vec(low), vec(high), 0.0):
+def _inside_of(context: Context, target: Target) -> Array:
+    """Triangles that no body can touch without working a target. A ball doesn't act through a wall, so ends at one."""
+    source, scenery, (low, high) = target.source, context.scenery(), volume_of(target.source).bounds
+    context.sim.restore(context.start)
+    is_armed = context.sim.foresee([target.influence]) if target.influence else not context.level.goal_locked
+    if not is_armed or context.frames_near(vec(low), vec(high), 0.0):
         return np.zeros((0, 3, 3))
     if isinstance(source, Part):
         return outward_triangles(source, source.pose)
@@ -88,11 +89,11 @@ def _inside_of_the_goal(context: Context) -> Array:
 
 
 class Bound:
-    def __init__(self, context: Context, tick: Callable[[], object], *, avoids_the_goal: bool = False) -> None:
-        """`tick` is called from time to time, and may raise to stop it."""
+    def __init__(self, context: Context, tick: Callable[[], object], avoids: Target | None = None) -> None:
+        """`tick` is called from time to time, and may raise to stop it. The player never works what it `avoids`."""
         self._context, self._tick = context, tick
-        self._barred = _inside_of_the_goal(context) if avoids_the_goal else np.zeros((0, 3, 3))
-        self._things: list[Influence | None] = [target.influence for target in context.targets]
+        self._barred = _inside_of(context, avoids) if avoids else np.zeros((0, 3, 3))
+        self._things = [None if target is avoids else target.influence for target in context.targets]
         self._things += [one for one in context.influences if one.kills or one.carries]
         self._lattices: dict[object, tuple[Lattice, Supports]] = {}
         self._work_left = 0.0

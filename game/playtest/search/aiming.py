@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from controller.vec import ZERO, Vec, Z, along, lerp, sub, vec
+from controller.vec import ZERO, Vec, Z, along, lerp, vec
 
 from ..context import Context
 from ..jobs import Pool
@@ -24,7 +23,6 @@ _ABOVE, _ABOVE_WITH_KICKS = 6.0, 30.0  # and up to this far over the apex
 _FROM_A_SITE = 32  # the most leaps that are looked along
 _SITES_AT_ONCE, _LINES_IN_A_JOB = 60, 4000
 _STAND_OFF = 1.2  # A leap up or down starts this far to the side, as seen from above, to clear the upper floor.
-_BALL = 0.8  # of the body's radius. The line between two patches is seldom the very best one.
 _INWARD, _MANTLE_RANGE = 0.3, 2.0  # A leap leads into its own wall by this share, and a top is this near to a hold.
 _FACING = 0.4  # A shortcut within a region leaves a rim at least this squarely.
 _MOVER_SHARE = 0.7  # of a moving solid's speed, which a jump from it is counted on to keep
@@ -177,15 +175,9 @@ def _are_open(context: Context, lines: Array) -> Array:
     return np.array(found, bool)
 
 
-def has_room(scenery: Scenery, start: Vec, end: Vec) -> bool:
-    """The same as `_is_open`, for a ball nearly as wide as the body. It costs fifty times as much."""
-    radius = _BALL * scenery.radius
-    return _is_open(scenery, start, end, lambda a, b: a != b and bool(scenery.sensor.sweep(a, sub(b, a), radius)))
-
-
-def _is_open(scenery: Scenery, start: Vec, end: Vec, blocked: Callable[[Vec, Vec], bool] | None = None) -> bool:
+def _is_open(scenery: Scenery, start: Vec, end: Vec) -> bool:
     """Whether a ray gets from the one's knee to the other's: straight, in an arc, or up, across and down."""
-    (x0, y0, z0), (x1, y1, z1), knee, blocked = start, end, scenery.knee, blocked or scenery.blocked
+    (x0, y0, z0), (x1, y1, z1), knee, blocked = start, end, scenery.knee, scenery.blocked
     start, end, top = (x0, y0, z0 + knee), (x1, y1, z1 + knee), max(z0, z1) + knee + 0.01
     if not blocked(start, end):
         return True

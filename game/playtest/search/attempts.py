@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import dist, inf
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -35,12 +35,11 @@ _MOST_REPEATS = 6  # A plan that has been played would end the same way, so up t
 _FLYING, _FLYING_BOLDNESS = 0.15, 0.3  # how often a later attempt leaps straight from an arrival, and how it is varied
 _FLYING_RANGE, _FLYING_SPEED = 9.0, 0.7  # That arrival is this near to the take-off, with this share of move.speed,
 _NEEDS_SPEED = 1.2  # and the crossing costs at least this.
-_AT_HAND = 4.0  # From this near to its take-off, a leap can do without a walk.
 _STEP_OVER = 0.3  # Between things that move, only a gap as narrow as this is walked over at first.
 _STRAIGHT_ON = 0.7  # A leap takes over from the last stretch of a walk that leads this squarely into it.
 _OVERSHOOTS = (1.2, 2.4)  # Floor this far past a place lets a flight keep its speed.
-_MOST_WANDER = 4  # links by which a variation moves an end
 _SECOND = 0.5  # A node that was reached a second sooner is as good as one that is this many metres nearer.
+_LEAST_FRICTION = 0.02  # With less, a run-up would have no end.
 _DOUBTED = 2  # A node from which this many walks have failed is the last choice.
 
 Plan = tuple[Node, list[Move], list[list[int]]]
@@ -60,11 +59,6 @@ class SplitError(Exception):
 
     def __init__(self, rows: set[int]) -> None:
         self.rows = rows
-
-
-def _presser(visit: Visit) -> Node | None:
-    """A node that has just worked a switch."""
-    return next((node for node in visit.all_nodes() if node.move and node.move.target >= 0 and node.patch >= 0), None)
 
 
 class Attempts:
@@ -88,23 +82,18 @@ class Attempts:
         styles = self._styles(visit, crossing, jumps_first=moves and (hurries or crossing.gap > _STEP_OVER))
         is_early = number < 2 * len(styles)
         # Between things that move, an arrival is seldom at the right moment to go straight on.
-        flying = (
-            None if origin or (moves and is_early and not hurries) else self._flying_start(visit, crossing, hurries)
-        )
-        if origin and origin.failures and crossing.end >= 0 and dist(origin.moment.position, crossing.at) < _AT_HAND:
-            flying = origin  # A walk from there has failed, as one does on a floor that gives way.
+        may_fly = not origin and (hurries or not (moves and is_early))
+        flying = self._flying_start(visit, crossing, hurries) if may_fly else None
         turn = number // 2 if flying else number
-        if hurries and not origin and number % _LINGERS == 1 and (presser := _presser(visit)):
-            node, plan_moves, stretches = self._fresh(
-                visit, crossing, *styles[0], presser, (number > _LINGERS) * rng.random() / 4
-            )
-            rests = max(left for fact, left in node.moment.facts.items() if fact in visit.state.passing)
-            first = plan_moves[0]._replace(style=plan_moves[0].style._replace(delay=min(rests, _LONGEST_LINGER)))
-            return node, [first, *plan_moves[1:]], stretches
+        pressers = (node for node in visit.all_nodes() if node.move and node.move.target >= 0 and node.patch >= 0)
+        if hurries and not origin and number % _LINGERS == 1 and (presser := next(pressers, None)):
+            boldness = (number > _LINGERS) * rng.random() / 4
+            node, (first, *rest), stretches = self._fresh(visit, crossing, *styles[0], presser, boldness)
+            return node, [first.styled(delay=min(_LONGEST_LINGER, node.time_to_settle)), *rest], stretches
         if crossing in visit.tainted and number % _REFINES_FROM:  # Another line may pass clear of what was touched.
             return self._fresh(visit, crossing, styles[0][0], rng.random() < 0.5, origin, rng.random())
         if flying and (number % 2 == 0 if is_early else rng.random() < _FLYING):
-            leap = self._leap(crossing, crossing.start, crossing.end, styles[turn % len(styles)][0], flying)
+            leap = self._leap(crossing, styles[turn % len(styles)][0], flying)
             leap = leap._replace(via=None) if hurries and moves and turn % 2 == 0 else leap  # straight at it
             plan: Plan = flying, [leap if is_early else varied(self._context, leap, rng, _FLYING_BOLDNESS, 0.0)], []
         elif tally.is_walled and number >= _REFINES_FROM and rng.random() < _SWERVES:
@@ -125,12 +114,8 @@ class Attempts:
             styles = [(Style(JUMP, jump_at=0.0, late=1.0), True), (Style(pace=0.5), False)]
             styles = styles if self._context.level.play_area.parts else styles[::-1]
         elif crossing.start < 0 and not visit.first.moment.place:  # A plain jump is seldom of any use in the air.
-            names = [
-                *(name for name in techniques_for(self._context.feel) if name in (AIR_MOVES, WALL_KICKS)),
-                WALK,
-                JUMP,
-            ]
-            styles = [(Style(name), False) for name in names]
+            tricks = [name for name in techniques_for(self._context.feel) if name in (AIR_MOVES, WALL_KICKS)]
+            styles = [(Style(name), False) for name in (*tricks, WALK, JUMP)]
         if crossing.known:
             styles[:0] = [(crossing.known.style, run_up) for run_up in (False, True)]
         return sorted(styles, key=lambda style: jumps_first and style[0].technique == WALK)
@@ -151,23 +136,22 @@ class Attempts:
 
         arrivals = [node for node in visit.all_nodes() if node.move and node.move.until == LANDING]
         node = max(arrivals, key=lambda node: promise(node) + self._rng.random(), default=None)
-        least = (
-            _FLYING_SPEED * context.feel.move.speed if node and node.moment.place and not hurries else -_FLYING_RANGE
-        )
+        must_be_fast = node and node.moment.place and not hurries
+        least = _FLYING_SPEED * context.feel.move.speed if must_be_fast else -_FLYING_RANGE
         return node if node and promise(node) > least else None
 
     def _fresh(
         self, visit: Visit, crossing: Crossing, style: Style, run_up: bool, origin: Node | None, boldness: float
     ) -> Plan:
         atlas, context, rng = self._atlas, self._context, self._rng
-        start, end = (self._wandered(row, boldness) for row in (crossing.start, crossing.end))
+        start = crossing.start
         if not origin and (start < 0 or rng.random() < boldness):
             nodes = [node for node in visit.all_nodes() if not node.parent or node.parent.visit is not visit]
             origin = rng.choice(nodes) if boldness and nodes else visit.first
         if origin and crossing.end < 0 and crossing.offset == ZERO:
             delay = min(LONGEST_WAIT, origin.time_left + 0.1) if visit.state.passing and origin.moment.place else 0.0
             return origin, [Move(None, Style(delay=delay), to_the_end=True)], []
-        leap = self._leap(crossing, start, end, style, origin)
+        leap = self._leap(crossing, style, origin)
         if boldness:
             leap = varied(context, leap, rng, boldness, context.longest_cycle(crossing.frames))
         if origin and start < 0:
@@ -175,8 +159,7 @@ class Attempts:
 
         way, row = unit(flat(crossing.offset)), start
         if run_up and atlas.patches.kind[start] == FLOOR:
-            part = atlas.patches.part[start]
-            friction = max(0.02, context.level.parts[part].finish.friction) if part >= 0 else 1.0
+            friction = max(_LEAST_FRICTION, self._walks.friction(start))
             row = self._walks.behind(start, way, run_up_length(context.feel, friction) * (1 + boldness))
         node, rows = self._path(visit, row, origin)
         here = node.moment.place
@@ -186,20 +169,16 @@ class Attempts:
         onward = None if stops else Place(add(self._walks.point(row), scale(way, 4)), here.frame)
         walk = self._walks.moves(here, rows, 1.0 if rng.random() > boldness / 3 else 0.5, onward)
         if walk and not stops and here.kind == FLOOR and not walk[-1][0].style.crouch:
-            last = walk[-1][1]
-            if (
-                dot(unit(flat(atlas.offset(self._walks.point(last[0]), self._walks.point(last[-1])))), way)
-                > _STRAIGHT_ON
-            ):
-                walk.pop()
+            last = atlas.offset(self._walks.point(walk[-1][1][0]), self._walks.point(row))
+            walk = walk[:-1] if dot(unit(flat(last)), way) > _STRAIGHT_ON else walk
         moves = [move for move, _ in walk]
         if waits:
             moves.append(Move(None, Style(moment=rng.random() * (boldness > 0.3)), via=leap.via, onward=leap.to))
-            leap = leap._replace(style=leap.style._replace(delay=0.0))
+            leap = leap.styled(delay=0.0)
         return node, [*moves, leap], [stretch for _, stretch in walk]
 
-    def _leap(self, crossing: Crossing, start: int, end: int, style: Style, origin: Node | None) -> Move:
-        atlas, context = self._atlas, self._context
+    def _leap(self, crossing: Crossing, style: Style, origin: Node | None) -> Move:
+        atlas, context, start, end = self._atlas, self._context, crossing.start, crossing.end
         via, way = atlas.place(start) if start >= 0 else None, unit(flat(crossing.offset))
         if via and via.kind == FLOOR:
             rim = atlas.patches.rim[start]
@@ -217,11 +196,6 @@ class Attempts:
             style = style._replace(overshoot=1.8 if all(has_floor) else 0.6 * has_floor[0])
         target = int(atlas.target[end]) if to.kind == POINT else -1
         return Move(to, style, LANDING, via, None, crossing.offset, target, crossing.indirect)
-
-    def _wandered(self, row: int, boldness: float) -> int:
-        for _ in range(self._rng.randint(0, round(_MOST_WANDER * boldness)) if row >= 0 and boldness else 0):
-            row = self._rng.choice([row, *self._walks.neighbours(row)])
-        return row
 
     def _path(self, visit: Visit, end: int, origin: Node | None) -> tuple[Node, list[int]]:
         if origin:
@@ -263,18 +237,7 @@ class Attempts:
         longest = context.longest_cycle(crossing.frames)
         for index, move in enumerate(moves):
             if move.until == LANDING and (not index or rng.random() < 0.5):
-                moves[index] = self._shifted(varied(context, move, rng, boldness, longest), boldness)
+                moves[index] = varied(context, move, rng, boldness, longest)
             if move.until == LANDING and index < len(moves) - 1 and rng.random() < _COASTS:
-                moves[index] = moves[index]._replace(style=moves[index].style._replace(coasts=True))
+                moves[index] = moves[index].styled(coasts=True)
         return node, moves, []
-
-    def _shifted(self, move: Move, boldness: float) -> Move:
-        """The move, with its take-off or its place a little to one side."""
-
-        def moved(place: Place | None) -> Place | None:
-            if not place or place.kind not in (FLOOR, POINT) or self._rng.random() > 0.25:
-                return place
-            x, y = (self._rng.gauss(0, 0.3 + boldness) for _ in "xy")
-            return place._replace(point=add(place.point, (x, y, 0.0)))
-
-        return move._replace(to=moved(move.to), via=moved(move.via)) if move.to else move

@@ -22,36 +22,37 @@ class Budget:
         self.spent = 0
         self.total: float = inf
         self.stall: float = inf
-        """The most ticks that a stage may go without news."""
-        self._limit: float = inf
-        self._news = 0
+        """The ticks that a usual stage may go without news."""
+        self._limit = self._most_without_news = inf
+        self._news = self._gains = 0
         self._deadline = inf if seconds is None else monotonic() + seconds
         self._tell, self.stage, self._bar, self._began = tell, "", (0.0, 0.0), 0
 
-    def begin(self, stage: str, share: float, bar: float, most: float = inf) -> None:
+    def begin(self, stage: str, share: float, bar: float, most: float = inf, stalls: float = 1.0) -> None:
         """Start a stage that may use a share of the ticks that are left, and that takes the bar up to `bar`."""
+        self._most_without_news = stalls * self.stall
         self._limit = self.spent + min(most, share * (self.total - self.spent))
-        self.stage, self._bar, self._began = stage, (self._bar[1], bar), self.spent
-        self.note_news()
+        self.stage, self._bar, self._began, self._news = stage, (self._bar[1], bar), self.spent, self.spent
         self.show(0.0)
 
     @contextmanager
     def hasty(self, stall: float) -> Iterator[None]:
         """Within this, the stage also ends after that many ticks without news."""
-        usual, self.stall = self.stall, min(self.stall, stall)
+        usual, self._most_without_news = self._most_without_news, min(self._most_without_news, stall)
         yield
-        self.stall = usual
+        self._most_without_news = usual
 
     def allow_overtime(self) -> None:
         self._deadline = inf
 
-    def note_news(self) -> None:
-        self._news = self.spent
+    def note_gains(self, count: int) -> None:
+        """Any change in the count is news."""
+        self._news, self._gains = self._news if count == self._gains else self.spent, count
 
     @property
     def is_spent(self) -> bool:
         """Whether the stage has used its share."""
-        return self.spent >= min(self._limit, self._news + self.stall)
+        return self.spent >= min(self._limit, self._news + self._most_without_news)
 
     def spend(self, ticks: int) -> None:
         self.spent += ticks

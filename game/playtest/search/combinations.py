@@ -8,28 +8,20 @@ combination of the other facts is tried, each with the fewest helping facts that
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-
-from controller.vec import add
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ...sim.outlook import Cause, Fact
-from ..context import Context
-from ..survey.patches import FLOOR
 from .crossings import Crossing
 from .explorer import Explorer
-from .graph import Visit
+from .graph import Lasting, Visit, reachable
 from .interests import Interests
-from .quests import Lasting, Revisit, Surcharges
+from .quests import Revisit, Surcharges
 
-_EASY = 0.7  # of the longest plain jump
 _RETRIES = 4  # of a crossing that has worked, once a solid beside it has moved
 
 
-def _with_all_needs(subjects: Iterable[str], causes: Mapping[str, Cause]) -> frozenset[str]:
-    found = list(subjects)
-    for subject in found:
-        found += sorted(causes[subject].needs.difference(found)) if subject in causes else ()
-    return frozenset(found)
+def _with_all_needs(subjects: Collection[str], causes: Mapping[str, Cause]) -> frozenset[str]:
+    return frozenset(reachable(subjects, lambda one: causes[one].needs if one in causes else ()))
 
 
 def _takes_a_way(explorer: Explorer, subject: str) -> bool:
@@ -50,14 +42,9 @@ def _takes_a_way(explorer: Explorer, subject: str) -> bool:
         if after := changed.get(crossing.source):
             if all(_is_spoilt(explorer, after, crossing, frames, number) for number in range(_RETRIES)):
                 return True
-        elif frames.intersection(_frames_crossed(context, crossing)):  # It may have shut behind the player.
-            return True
+        elif frames.intersection(context.frames_near(crossing.at, crossing.far_end, context.feel.body.radius)):
+            return True  # It may have shut behind the player.
     return False
-
-
-def _frames_crossed(context: Context, crossing: Crossing) -> list[int]:
-    """Those of the nearby frames that it may go through or stand on."""
-    return context.frames_near(crossing.at, add(crossing.at, crossing.offset), context.feel.body.radius)
 
 
 def _is_spoilt(explorer: Explorer, visit: Visit, crossing: Crossing, frames: set[int], number: int) -> bool:
@@ -71,42 +58,9 @@ def _is_spoilt(explorer: Explorer, visit: Visit, crossing: Crossing, frames: set
     if explorer.judge(attempt, nodes, outcomes):
         return False
     end, blocker = outcomes[-1].moment, outcomes[-1].blocker
-    is_short = end.position[2] < crossing.at[2] + crossing.offset[2] - context.feel.body.height
+    is_short = end.position[2] < crossing.far_end[2] - context.feel.body.height
     is_barred = blocker >= 0 and context.frame_of.get(context.level.parts[blocker]) in frames
     return is_short or is_barred or not end.place or end.place.frame in frames
-
-
-def _is_all_two_way(explorer: Explorer, steady: set[str]) -> bool:
-    """Whether easy jumps are predicted to lead back from each crossing that has worked, with no more facts than it had.
-
-    The `steady` subjects are those whose facts never lapse.
-    """
-    context, kinds = explorer.context, explorer.atlas.patches.kind
-    easy: dict[int, list[tuple[int, Lasting]]] = defaultdict(list)
-    hard: list[tuple[Crossing, Lasting]] = []
-    mapped = set(explorer.atlas.region.tolist())  # A stop on no patch is judged by the crossing that leaves it.
-    for one in (one for one in explorer.crossings.all.values() if one.known and one.target in mapped):
-        rise = abs(one.offset[2])
-        is_easy = rise < context.feel.jump.height and one.gap < _EASY * context.plain.gap(rise) and not one.indirect
-        is_easy &= min(one.start, one.end) >= 0 and (kinds[[one.start, one.end]] == FLOOR).all()
-        is_easy &= all(context.frames[frame].parts[0].key in steady for frame in one.frames)
-        needed = {context.frames[frame].parts[0].key for frame in _frames_crossed(context, one)}
-        for local, tally in one.tallies.items():
-            facts = frozenset(f for f in local if isinstance(f, Fact)) if isinstance(local, frozenset) else frozenset()
-            if tally.has_worked and is_easy:
-                needs = frozenset(fact for fact in facts if fact.subject in needed)
-                easy[one.source].append((one.target, needs))
-                easy[one.target].append((one.source, needs))
-            elif tally.has_worked and (one.target >= len(context.targets) or context.targets[one.target].leads_away):
-                hard.append((one, facts))
-
-    def leads_back(crossing: Crossing, facts: Lasting) -> bool:
-        found = [crossing.target]
-        for region in found:
-            found += {other for other, needs in easy[region] if needs <= facts}.difference(found)
-        return crossing.source in found
-
-    return all(leads_back(*one) for one in hard)
 
 
 class Combine(Revisit):
@@ -115,16 +69,11 @@ class Combine(Revisit):
     def __init__(self, explorer: Explorer, interests: Interests) -> None:
         super().__init__(explorer, interests)
         causes, self._solids = explorer.context.sim.causes(), explorer.context.subjects
-        harmful = [
-            subject for subject, cause in causes.items() if not cause.is_plain or _takes_a_way(explorer, subject)
-        ]
+        harmful = [one for one, cause in causes.items() if not cause.is_plain or _takes_a_way(explorer, one)]
         self._helping = causes.keys() - _with_all_needs(harmful, causes)
         needs = (_with_all_needs(causes[subject].needs, causes) for subject in causes if subject in self._solids)
         self._locks = list(dict.fromkeys(needs))
         """For each solid, the subjects of all the facts that it waits for."""
-        steady = {subject for subject in causes if all(causes[n].lasts for n in _with_all_needs([subject], causes))}
-        self.is_moot = not harmful and _is_all_two_way(explorer, steady)
-        """Every fact helps, and the player can always go back for any that is missing."""
         self._worst: dict[int, list[Lasting]] = {}
         self._worst_states: set[Lasting] = set()
         self._richest: dict[tuple[frozenset[str], Lasting], int] = defaultdict(int)

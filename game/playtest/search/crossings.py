@@ -18,11 +18,11 @@ from ..bots.moves import Move
 from ..jobs import Pool
 from ..survey.arrays import best_of, folded, labels_of, norms, ranks_in
 from ..survey.atlas import Atlas
-from ..survey.patches import FLOOR, POINT, WALL
+from ..survey.patches import FLOOR, WALL
 from ..survey.sites import Sites
 from ..targets import GOAL, volume_of
-from .aiming import Aimer, Leaps, has_room
-from .graph import Node, State, Visit
+from .aiming import Aimer, Leaps
+from .graph import Node, State, Visit, reachable
 from .weights import WEIGHTS
 
 WAIT, PROBE = -1, -2
@@ -79,8 +79,11 @@ class Crossing:
     known: Move | None = None  # that has worked
     indirect: bool = False  # It gets to its target by way of something else at `end`, such as a pad.
     blind: bool = False  # A probe with nothing unusual under it, which is of use only as a way out.
-    is_checked: bool = False
     tallies: dict[Hashable, Tally] = field(default_factory=lambda: defaultdict(Tally))
+
+    @property
+    def far_end(self) -> Vec:
+        return add(self.at, self.offset)
 
     def local(self, state: State) -> Hashable:
         """The facts that may decide it."""
@@ -121,13 +124,9 @@ class Crossings:
             return 1 + WEIGHTS.failure * log2(1 + failures)
         others = self.failures.get((crossing.target, local), 0) if crossing.target >= 0 else 0
         if crossing.subjects:  # Most changes nearby make no difference.
-            elsewhere = _ELSEWHERE * (self.failures.get(crossing.target, 0) - others)
-            failures += max(0.0, elsewhere)
-        return (
-            (1.0 if crossing.known and crossing.target >= 0 else crossing.cost)
-            + WEIGHTS.failure * log2(1 + failures)
-            + WEIGHTS.neighbour_failure * log2(1 + others)
-        )
+            failures += max(0.0, _ELSEWHERE * (self.failures.get(crossing.target, 0) - others))
+        untried = 1.0 if crossing.known and crossing.target >= 0 else crossing.cost
+        return untried + WEIGHTS.failure * log2(1 + failures) + WEIGHTS.neighbour_failure * log2(1 + others)
 
     def _file(self, key: tuple[int, ...], crossing: Crossing) -> Crossing:
         self.all[key] = crossing
@@ -158,18 +157,6 @@ class Crossings:
             crossing.subjects = None if kind == GOAL and context.level.goal_locked else subjects.union(own)
         return self._file(key, crossing)
 
-    def is_tight(self, crossing: Crossing) -> bool:
-        """Look closely at a crossing before its first attempt. Returns True if that has raised its cost."""
-        atlas, rows = self._atlas, [crossing.start, crossing.end]
-        if crossing.tallies or crossing.is_checked or min(rows) < 0 or crossing.cost > WEIGHTS.obstructed:
-            return False
-        crossing.is_checked, start = True, vec(atlas.at_start[crossing.start].tolist())
-        if atlas.patches.frame[rows].any() or (atlas.patches.kind[rows] == POINT).any():
-            return False
-        is_tight = not has_room(self._context.scenery(), start, add(start, crossing.offset))
-        crossing.cost += WEIGHTS.tight * is_tight
-        return is_tight
-
     def between(self, start: int, end: int) -> Crossing:
         offset = folded(self._atlas.at_start[end] - self._atlas.at_start[start], self._context.level.wrap)
         return self.of_leap(self._aimer.priced(np.array([start]), np.array([end]), np.array([offset])), 0)
@@ -187,9 +174,8 @@ class Crossings:
         self.probes.clear()
         for key, crossing in self.all.items():
             crossing.source = int(region[crossing.start]) if crossing.start >= 0 else crossing.source
-            crossing.target = (
-                int(region[crossing.end]) if crossing.end >= 0 and not crossing.indirect else crossing.target
-            )
+            if crossing.end >= 0 and not crossing.indirect:
+                crossing.target = int(region[crossing.end])
             self._file(key, crossing)
         rows = np.flatnonzero(region[leaps.start] != region[leaps.end])
         pair = labels_of(region[leaps.start[rows]], region[leaps.end[rows]])
@@ -205,24 +191,18 @@ class Crossings:
 
     def open(self, node: Node) -> None:
         """Add the crossings that a region gets once it has been reached: a wait, probes, and aims from the air."""
-        region, moment = node.visit.region, node.moment
+        region, moment, scenery = node.visit.region, node.moment, self._context.scenery()
         if region in self._opened:
             return
         self._opened.add(region)
         cost = WEIGHTS.wait if moment.place else 0.0
         self._file((region, WAIT, 0), Crossing(region, WAIT, -1, -1, ZERO, 0.0, 0.0, cost, subjects=None))
-        if node.patch >= 0:
-            probes = self._probes(region)
-        elif (
-            not moment.place
-            and self._context.scenery().blocked(moment.position, along(moment.position, Z, -_LANDED))
-            and moment.velocity[2] <= 0
-        ):
-            probes = []
-        else:
-            leaps = self._aimer.from_the_air(moment.position, ZERO if moment.place else moment.velocity, _FROM_THE_AIR)
+        probes, at = self._probes(region) if node.patch >= 0 else [], moment.position
+        has_landed = not moment.place and moment.velocity[2] <= 0 and scenery.blocked(at, along(at, Z, -_LANDED))
+        if node.patch < 0 and not has_landed:
+            leaps = self._aimer.from_the_air(at, ZERO if moment.place else moment.velocity, _FROM_THE_AIR)
             for row in range(len(leaps.end)):
-                self.of_leap(leaps, row, region, moment.position)
+                self.of_leap(leaps, row, region, at)
             probes = [(-1, direction(heading), True) for heading in (0, 90, 180, 270) if moment.place]
         for number, (start, way, blind) in enumerate(probes):
             probe = Crossing(region, PROBE, start, -1, scale(way, _PROBE_LENGTH), 0, 0, WEIGHTS.probe, blind=blind)
@@ -266,11 +246,7 @@ class Crossings:
         """Add crossings over the shortest gaps, however hopeless, until some lead from reached regions to a target."""
         atlas, sites = self._atlas, self.sites
         for _ in range(_MOST_BRIDGES):
-            leads, front = {target}, [target]
-            while front:
-                new = {crossing.source for crossing in self.into[front.pop()] if crossing.start >= 0} - leads
-                leads |= new
-                front += new
+            leads = set(reachable([target], lambda n: (one.source for one in self.into[n] if one.start >= 0)))
             is_near = np.isin(atlas.region[sites.patch], list(leads))
             sides = [sites.patch[side] for side in (~is_near & sites.can_start, is_near)]
             if leads & reached or not all(map(len, sides)):

@@ -15,11 +15,11 @@ from controller.vec import length
 
 from ...sim.outlook import Fact
 from ..bots.moves import Move
-from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, packed, play_moves, play_recording
+from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, play_moves, play_recording
 from ..context import Context
 from ..jobs import Pool
 from ..survey.atlas import Atlas
-from ..targets import GOAL
+from ..targets import GOAL, Target
 from .attempts import Attempt, Attempts, SplitError
 from .budget import Budget
 from .crossings import PROBE, WAIT, Crossing, Crossings, Tally, Try
@@ -44,7 +44,7 @@ class Explorer:
         self._attempts = Attempts(atlas, self.walks, self.rng)
         self.reached: set[int] = set()
         """Regions, including those of the targets that have been touched."""
-        self.trodden = np.zeros(len(atlas.patches), bool)
+        self.trodden, self.discoveries = np.zeros(len(atlas.patches), bool), 0
         self.touched: dict[int, Node] = {}
         """For each marker, the quickest node that has touched it."""
         self.worked: dict[int, set[frozenset[Fact]]] = defaultdict(set)
@@ -56,12 +56,17 @@ class Explorer:
         self.kept_apart: set[int] = set()
         """Checkpoints whose respawn starts a state of its own, since dying may be no way out there."""
         self._tainted: Counter[tuple[frozenset[Fact], int]] = Counter()
-        self._most_tainted, self._given_up = _MOST_TAINTED, list[tuple[Visit, int]]()
+        self._most_tainted = _MOST_TAINTED
+        self.given_up: dict[tuple[Visit, int], Node] = {}
+        """Where a visit has led to a region only by touching something on the way, the last node of such a try."""
         self._cuts: list[tuple[int, int]] = []
         self._markers = [number for number, target in enumerate(self.context.targets) if target.kind]
         self.context.sim.restore(self.context.start)
         self.root = Node(None, None, b"", 0, moment_of(self.context, self.context.level.spawn.heading))
         self._file(self.root)
+        ((nodes, (self.first_fall,)),) = self.extend([(self.root, [Move(None)])])
+        self.landed = nodes[-1]
+        """Where the player first has a footing, if anywhere."""
 
     @property
     def doubt(self) -> float:
@@ -106,19 +111,18 @@ class Explorer:
             if before.visit.region != after.visit.region and min(before.patch, after.patch) >= 0:
                 self.crossings.between(before.patch, after.patch)
 
-    def suppose(self, node: Node) -> Node:
-        """A node that is like one after the goal, but as if the goal had not been touched."""
-        snapshot = node.moment.snapshot
-        moment = node.moment._replace(snapshot=snapshot._replace(progress=snapshot.progress._replace(finished=False)))
-        twin = replace(node, parent=node, move=Move(None), packed=packed([]), moment=moment)
-        twin.is_fair, twin.is_supposed = False, True
-        self._file(twin)
+    def suppose(self, node: Node, avoids: Target, before: Node) -> Node:
+        """A node whose body is as in another, but in a run that goes on, and with the level as it was `before`."""
+        snapshot, parts = node.moment.snapshot, before.moment.snapshot.parts
+        self.context.sim.restore(snapshot._replace(progress=snapshot.progress._replace(finished=False), parts=parts))
+        moment = moment_of(self.context, node.moment.heading, node.moment.held)
+        self._file(twin := replace(node, parent=None, move=None, moment=moment, is_fair=False, avoids=avoids))
         return twin
 
     def insist(self) -> None:
         """Give far more turns to the crossings that have worked only by touching something on the way."""
         self._most_tainted = _MOST_INSISTED
-        for visit, region in self._given_up:
+        for visit, region in self.given_up:
             visit.done.discard(region)
             self.worked[region].discard(visit.state.lasting)
 
@@ -135,8 +139,7 @@ class Explorer:
             node.patch, node.is_fair = next(patches) if moment.place else -1, parent.is_fair and not by_key
             if now.checkpoint == parent.respawned_at or (by_key and now.checkpoint in self.kept_apart):
                 node.respawned_at = now.checkpoint
-            node.is_supposed = parent.is_supposed
-            node.has_strayed = parent.has_strayed or bool(outcome.exit)
+            node.avoids, node.has_strayed = parent.avoids, parent.has_strayed or bool(outcome.exit)
             if outcome.exit and not parent.has_strayed:
                 self.exits.append((parent, outcome))
             self._note_markers(node, parent)
@@ -154,9 +157,8 @@ class Explorer:
         self.reached.add(node.visit.region)
         if node.patch >= 0:
             self.trodden[node.patch] = True
+            self.discoveries += before != (len(self.reached), len(self.graph.lasting))
         self.crossings.open(node)
-        if before != (len(self.reached), len(self.graph.lasting)) and node.patch >= 0:
-            self.budget.note_news()
 
     def _note_markers(self, node: Node, parent: Node) -> None:
         now, before, gate = node.moment.snapshot.progress, parent.moment.snapshot.progress, node.moment.gate
@@ -164,11 +166,8 @@ class Explorer:
             return
         for number in self._markers if node.is_fair else ():
             target, known = self.context.targets[number], self.touched.get(number)
-            if (
-                target.is_touched(now, gate)
-                and not target.is_touched(before, -1)
-                and (not known or node.ticks < known.ticks)
-            ):
+            is_new = target.is_touched(now, gate) and not target.is_touched(before, -1)
+            if is_new and (not known or node.ticks < known.ticks):
                 self.touched[number] = node
                 self.reached.add(number)
 
@@ -215,6 +214,8 @@ class Explorer:
             self.crossings.failures[crossing.target] += weight * (not tally.is_shut)
         if crossing.target == PROBE:  # One death is much like another.
             visit.failures[PROBE] += _ANOTHER_DEATH if outcome.end == DIED else _ANOTHER_PROBE
+            if outcome.end != DIED:  # With other facts it would be no more use.
+                tally.failures = max(tally.failures, tally.attempts)
         if is_played and not worked:
             best = tally.best.setdefault(visit, [])
             best.append(Try(outcome.miss, start, leap))
@@ -234,7 +235,7 @@ class Explorer:
             if self._tainted[lasting, crossing.target] < self._most_tainted:
                 visit.failures[crossing] += 1
                 return
-            self._given_up.append((visit, crossing.target))
+            self.given_up[visit, crossing.target] = last
         visit.done.add(crossing.target if crossing.target >= 0 else crossing)
         for region in {attempt.moves[-1].target, crossing.target}:
             self.worked[region].add(lasting)
@@ -253,9 +254,7 @@ class Explorer:
         rows, place = attempt.stretches[index], attempt.moves[index].to
         start.failures += 1
         assert place
-        part = self.atlas.patches.part[rows[0]]
-        is_slippery = part >= 0 and self.context.level.parts[part].finish.friction < _SLIPPERY
-        if is_slippery and length(start.moment.velocity) > _SLIDING:
+        if length(start.moment.velocity) > _SLIDING and self.walks.friction(rows[0]) < _SLIPPERY:
             return
         if near := [] if place.frame else self.context.frames_near(start.moment.position, place.point, _SWAYS_A_WALK):
             cycling = [n for n in near if (motion := self.context.frames[n].motion) and not motion.switched]

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from math import hypot, inf, isinf
-from typing import NamedTuple
-
-from controller import Intent
+from typing import NamedTuple, TypeVar
 
 from ...sim.outlook import Fact
 from ...sim.simulation import Order
 from ..bots.moves import Move
 from ..bots.runner import Moment, unpacked
 from ..survey.atlas import Atlas
+from ..targets import Target
 
 FINISHED, LEFT = Fact("run", "the goal has been reached"), Fact("run", "the player has left by a gate")
-AVOIDED = Fact("run", "the goal is supposed to have been avoided", only_helps=True)
+AVOIDED = Fact("run", "the goal or a switch is supposed to have been avoided", only_helps=True)
+
+Lasting = frozenset[Fact]
+T = TypeVar("T")
 
 _SPEED_CLASS = 1.5  # m/s. Nodes on one patch are all kept where their speeds differ by about this much.
 _LOOSE_CELL, _LOOSE_SPEED = 2.5, 7.0  # Nodes that are on no patch are one region where they are about this alike.
@@ -33,6 +35,10 @@ class State(NamedTuple):
     def settled(self) -> State:
         """What waiting turns it into."""
         return State(self.lasting, frozenset())
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.passing), len(self.lasting)
 
     @property
     def is_over(self) -> bool:
@@ -57,9 +63,7 @@ class Visit:
     done: set[object] = field(default_factory=set)  # the regions that it has led to, and the waits and probes played
     tried: Counter[object] = field(default_factory=Counter)  # attempts, by crossing
     tainted: set[object] = field(default_factory=set)  # the crossings that have worked, but changed a fact on the way
-    failures: dict[object, float] = field(
-        default_factory=lambda: defaultdict(float)
-    )  # the same, but some count for more
+    failures: dict[object, float] = field(default_factory=lambda: defaultdict(float))  # the same, but weighted
 
     @property
     def first(self) -> Node:
@@ -83,7 +87,7 @@ class Node:
     patch: int = -1
     is_fair: bool = True  # Its run has no press of the respawn key.
     respawned_at: int | None = None  # the checkpoint that is being tried as a respawn
-    is_supposed: bool = False  # Its run has touched the goal, and goes on as if it hadn't. It proves no trap.
+    avoids: Target | None = None  # Its run has touched this, and goes on as if it hadn't. It proves no trap.
     has_strayed: bool = False  # Its run has been outside the bounds.
     failures: int = 0  # of walks from it, since a body may already be sliding off an edge
     visit: Visit = field(init=False)
@@ -91,6 +95,10 @@ class Node:
     @property
     def time_left(self) -> float:
         return min(self.moment.facts.values(), default=inf)
+
+    @property
+    def time_to_settle(self) -> float:
+        return max((left for left in self.moment.facts.values() if left < inf), default=0.0)
 
     def lineage(self) -> list[Node]:
         """The nodes from the spawn to this one."""
@@ -105,9 +113,6 @@ class Node:
             for node in self.lineage()[1:]
             for tick, intent in enumerate(unpacked(node.packed))
         ]
-
-    def intents(self) -> list[Intent]:
-        return [intent for node in self.lineage()[1:] for intent in unpacked(node.packed)]
 
 
 class Graph:
@@ -161,30 +166,27 @@ class Graph:
             self.add(node)
         self.visits = {key: visit for key, visit in self.visits.items() if visit.nodes}
 
-    def leading_to(self, ends: Iterable[Visit], *, by_dying: bool = True) -> set[Visit]:
+    def leading_to(self, ends: Collection[Visit], *, by_dying: bool = True) -> set[Visit]:
         """Those visits, and all from which play has led to one of them."""
         before: dict[Visit, list[Visit]] = defaultdict(list)
         for visit in self.visits.values():
             for later, lived in visit.onward.items():
                 before[later] += [visit] * (lived or by_dying)
-        found = set(ends)
-        front = list(found)
-        while front:
-            visit = front.pop()
-            new = [other for other in before[visit] if other not in found]
-            found.update(new)
-            front += new
-        return found
+        return set(reachable(ends, before.__getitem__))
 
 
-def led_to_from(start: Visit) -> list[Visit]:
-    """A visit, and all that play has led to from it, the nearest first."""
-    found, seen = [start], {start}
-    for visit in found:
-        new = [later for later in visit.onward if later not in seen]
+def reachable(starts: Collection[T], onward: Callable[[T], Iterable[T]]) -> list[T]:
+    """The starts, and all that `onward` leads to from them, the nearest first."""
+    found, seen = list(dict.fromkeys(starts)), set(starts)
+    for one in found:
+        new = [other for other in dict.fromkeys(onward(one)) if other not in seen]
         seen.update(new)
         found += new
     return found
+
+
+def led_to_from(start: Visit) -> list[Visit]:
+    return reachable([start], lambda visit: visit.onward)
 
 
 def _rank(node: Node) -> tuple[bool, int, float, int]:
@@ -197,7 +199,7 @@ def _state_of(node: Node) -> State:
     passing = frozenset(moment.facts.keys() - lasting)
     if moment.snapshot.progress.finished or moment.gate >= 0:
         lasting.add(FINISHED if moment.gate < 0 else LEFT)
-    if node.is_supposed:
+    if node.avoids:
         lasting.add(AVOIDED)
     if node.respawned_at is not None:
         lasting.add(Fact("run", f"checkpoint {node.respawned_at + 1} is where the player respawns"))

@@ -17,7 +17,7 @@ import numpy as np
 from ...sim.outlook import Fact, Facts
 from ..targets import CHECKPOINT, GOAL
 from .explorer import Explorer
-from .graph import AVOIDED, FINISHED, State, Visit
+from .graph import AVOIDED, FINISHED, Lasting, State, Visit
 from .weights import WEIGHTS
 
 _ROOM = 10.0  # m². A region of this size is half as dull as the smallest.
@@ -35,20 +35,14 @@ class Opener(NamedTuple):
         return cls(targets, State(lasting, frozenset().union(*targets.values())))
 
 
-class _Outlook(NamedTuple):
-    """What the simulation foresees, under some lasting facts."""
-
-    effects: dict[int, Facts]  # by target
-    openers: dict[str, list[Opener]]  # by subject
-
-
 class Interests:
     def __init__(self, explorer: Explorer) -> None:
         self._explorer, self._targets = explorer, explorer.context.targets
         self.ruled_out: set[int] = set()
         """The regions that the bound says nobody can reach."""
         self._setters = {n: one for n, target in enumerate(self._targets) if (one := target.influence) and one.sets}
-        self._outlooks: dict[frozenset[Fact], _Outlook] = {}
+        self._effects: dict[Lasting, dict[int, Facts]] = {}
+        self._openers: dict[Lasting, dict[str, list[Opener]]] = defaultdict(lambda: defaultdict(list))
         self._outdone: dict[frozenset[Fact], bool] = {}
         self._least: dict[int, set[frozenset[Fact]]] = defaultdict(set)
         self._seen: dict[int, set[Fact]] = defaultdict(set)
@@ -57,21 +51,27 @@ class Interests:
         self._states: dict[frozenset[Fact], None] = {}
         self._subjects: dict[int, frozenset[str]] = {}
 
-    def _outlook(self, visit: Visit) -> _Outlook:
-        if (lasting := visit.state.lasting) not in self._outlooks:
-            context = self._explorer.context
-            context.sim.restore(visit.first.moment.snapshot)
-            effects = {number: context.sim.foresee([one]) for number, one in self._setters.items()}
-            timed = {n: facts for n, effect in effects.items() if (facts := _passing(effect))}
-            openers: dict[str, list[Opener]] = defaultdict(list)
+    def effects(self, visit: Visit) -> Mapping[int, Facts]:
+        """What the simulation foresees of touching each target, under a visit's lasting facts."""
+        if (lasting := visit.state.lasting) not in self._effects:
+            sim = self._explorer.context.sim
+            sim.restore(visit.first.moment.snapshot)
+            self._effects[lasting] = {number: sim.foresee([one]) for number, one in self._setters.items()}
+        return self._effects[lasting]
+
+    def openers(self, visit: Visit) -> Mapping[str, list[Opener]]:
+        """By the subject that they change."""
+        if (lasting := visit.state.lasting) not in self._openers:
+            context, openers = self._explorer.context, self._openers[lasting]
+            timed = {n: facts for n, effect in self.effects(visit).items() if (facts := _passing(effect))}
             for number, facts in timed.items():
                 for subject in sorted({fact.subject for fact in facts} & context.subjects):
                     openers[subject] += [Opener.of({number: facts}, lasting)][len(openers[subject]) >= _MOST_OPENERS :]
             idle = [n for n, facts in timed.items() if context.subjects.isdisjoint(fact.subject for fact in facts)]
+            context.sim.restore(visit.first.moment.snapshot)
             for subject, fact, numbers in self._together(idle[:_MOST_TOGETHER]):
                 openers[subject].append(Opener.of({n: timed[n] | {fact} for n in numbers}, lasting))
-            self._outlooks[lasting] = _Outlook(effects, dict(openers))
-        return self._outlooks[lasting]
+        return self._openers[lasting]
 
     def _together(self, numbers: list[int]) -> Iterator[tuple[str, Fact, list[int]]]:
         """For each subject that these targets change only in combination, the fewest that do."""
@@ -88,15 +88,12 @@ class Interests:
                     needed = fewer if subject in changed(fewer) else needed
                 yield subject, fact, needed
 
-    def openers(self, visit: Visit) -> Mapping[str, list[Opener]]:
-        return self._outlook(visit).openers if self._setters else {}
-
     def may_act(self, region: int, visit: Visit) -> bool:
         """False for a switch that would change nothing, and for a goal that is locked."""
         if region < len(self._targets) and self._targets[region].kind == GOAL:
             level = self._explorer.context.level
             return not level.goal_locked or len(visit.first.moment.snapshot.progress.visited) == len(level.checkpoints)
-        return region not in self._setters or bool(self._targets[region].kind or self._outlook(visit).effects[region])
+        return region not in self._setters or bool(self._targets[region].kind or self.effects(visit)[region])
 
     def is_outdone(self, lasting: frozenset[Fact]) -> bool:
         """Whether play has reached a state with all these facts and more."""
@@ -105,9 +102,6 @@ class Interests:
             self._outdone |= {old: True for old in self._outdone if old < new}
             self._outdone[new] = any(new < old for old in self._outdone)
         return self._outdone[lasting]
-
-    def effects(self, visit: Visit) -> Mapping[int, Facts]:
-        return self._outlook(visit).effects if self._setters else {}
 
     def gains(self, visit: Visit) -> dict[int, float]:
         """The targets that would change the level for good, and that have not yet been gone to with these facts."""

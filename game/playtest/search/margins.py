@@ -58,38 +58,31 @@ def measure(context: Context, leap: Leap) -> Jump | None:
     is_free = (timing or inf) > _EASY_TIMING
     if is_free and gap < _TRIVIAL_GAP * plain.gap(0.0) and rise < _TRIVIAL_RISE * plain.apex(plain.upward):
         return None
-    move = move._replace(style=move.style._replace(pace=1.0, hold=inf, coasts=False))
+    move = move.styled(pace=1.0, hold=inf, coasts=False)
     if not (usual := _fly(context, leap.start, move, None)).worked or usual.tick is None:
         move, usual = leap.move, played
-    flights, tick = [usual], usual.tick or 0
+    flights, tick = {0: usual}, usual.tick or 0
 
     def works(shift: int) -> bool:
-        flights.append(_fly(context, leap.start, move, tick + shift))
-        return flights[-1].worked and flights[-1].tick is not None
+        flights[shift] = _fly(context, leap.start, move, tick + shift)
+        return flights[shift].worked and flights[shift].tick is not None
 
     steps = round(_WIDEST_WINDOW / dt)
-    earlier = _furthest(lambda n: works(-n), min(tick, steps))
-    window = (_furthest(works, steps) + earlier + 1) * dt
-    last = max(
-        (flight for flight in flights if flight.worked and flight.tick is not None), key=lambda flight: flight.tick or 0
-    )
+    earlier, later = _furthest(lambda n: works(-n), min(tick, steps)), _furthest(works, steps)
+    window, last = (earlier + later + 1) * dt, flights[later]
     way, (start, end) = unit(flat(sub(last.landing, last.take_off))), _edges(context, last, move)
     name = next((name for event, name in _NAMES.items() if event in played.events), "jump")
     envelope = plain if name == "jump" else context.utmost
     # The flight is worked out from the latest press that worked, as if nothing were in its way.
-    seconds = envelope._replace(extra_time=envelope.extra_time - envelope.late).seconds(
-        end[2] - last.start[2], last.velocity[2]
-    )
+    envelope = envelope._replace(extra_time=envelope.extra_time - envelope.late)
+    seconds = envelope.seconds(end[2] - last.start[2], last.velocity[2])
     # The bot may have run no faster than it had to. A slippery floor may allow no more than it got.
     speed = max(dot(last.velocity, way), plain.speed if last.has_grip else context.feel.move.speed)
     spare = float(speed * seconds + envelope.burst - dot(sub(end, last.start), way))
     if earlier == tick:  # The run-up was too short to show how early a press may come.
         window = max(window, min(spare / speed, 2 * _WIDEST_WINDOW))
-    return (
-        None
-        if is_free and window > _EASY_WINDOW
-        else Jump(start, end, name, max(0.0, spare), window, timing, leap.during)
-    )
+    is_trivial = is_free and window > _EASY_WINDOW
+    return None if is_trivial else Jump(start, end, name, max(0.0, spare), window, timing, leap.during)
 
 
 def _edges(context: Context, flight: _Flight, move: Move) -> tuple[Vec, Vec]:
@@ -111,8 +104,8 @@ def _furthest(works: Callable[[int], bool], most: int) -> int:
 def _timing(context: Context, leap: Leap) -> float:
     assert leap.wait
     (start, wait), steps = leap.wait, round(_WIDEST_TIMING / _TIMING_STEP)
-    sooner = wait._replace(style=wait.style._replace(delay=wait.style.delay - _WIDEST_TIMING))
-    (earliest,) = play_moves(context, (start, [sooner]))  # Most of a long wait is played only once.
+    # Most of a long wait is played only once.
+    (earliest,) = play_moves(context, (start, [wait.styled(delay=wait.style.delay - _WIDEST_TIMING)]))
     lead = leap.start.snapshot.time - earliest.moment.snapshot.time
 
     def works(shift: int) -> bool:
@@ -142,9 +135,8 @@ def _fly(context: Context, moment: Moment, move: Move, jump_tick: int | None) ->
     worked = outcome.end in (ARRIVED, LAUNCHED)
     if place and move.to and (place.frame, place.kind) == (move.to.frame, move.to.kind):
         worked |= abs(place.point[2] - move.to.point[2]) < _SAME_FLOOR and length(sub(landing, take_off)) > outcome.miss
-    return _Flight(
-        worked, pilot.jumped_in, take_off, start or take_off, velocity, landing, place or move.to, events, has_grip
-    )
+    start, place = start or take_off, place or move.to
+    return _Flight(worked, pilot.jumped_in, take_off, start, velocity, landing, place, events, has_grip)
 
 
 def _edge(context: Context, point: Vec, way: Vec, place: Place | None) -> Vec:

@@ -42,10 +42,8 @@ def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) ->
     gap, blocker = round(length(flat(sub(end, start))), 1), outcome.blocker
     ends = " to ".join(f"{parts[solid].source}" for solid in dict.fromkeys(solids)) if len(solids) == 2 else ""
     if blocker >= 0 and (blocker not in solids[-1:] or outcome.end == DIED) and not context.utmost.too_high(rise):
-        at, solids = outcome.closest, [blocker]
-        text = (
-            f"{parts[blocker].source} {'kills the player' if outcome.end == DIED else 'is in the way'} at {place(at)}"
-        )
+        at, solids, does = outcome.closest, [blocker], "kills the player" if outcome.end == DIED else "is in the way"
+        text = f"{parts[blocker].source} {does} at {place(at)}"
     elif rise > _LEVEL and (gap < _CLOSE_BY or context.utmost.too_high(rise)):
         at, got = start, round(min(rise, max(point[2] for point in path) - start[2]), 1)
         text = f"a top {rise:.1f} m up at {place(end)}" + f", from {ends}" * bool(ends)
@@ -66,20 +64,16 @@ def obstacle_before(explorer: Explorer, target: int, kind: str, opening: str) ->
             solids.append(context.number_of[part])
             late = _lateness(explorer, part.key, at)
             text += f"; the best try got there {late:.1f} s too late" * (0 < late < inf)
-    orders, begins = (
-        best.node.orders() + orders_of(unpacked(outcome.packed)),
-        round(best.node.ticks * sim.dt / PATH_STEP),
-    )
+    orders = best.node.orders() + orders_of(unpacked(outcome.packed))
+    begins = round(best.node.ticks * sim.dt / PATH_STEP)
     return Finding(kind, f"{opening}: {text}", at, orders, begins, (start, end), tuple(dict.fromkeys(solids)))
 
 
 def _lateness(explorer: Explorer, subject: str, at: Vec) -> float:
     """By how many seconds the quickest try came to a place too late for a fact that lapses, or inf if none had it."""
     dt, found = explorer.context.sim.dt, inf
-    tallies = (
-        t for one in explorer.crossings.all.values() if subject in (one.subjects or ()) for t in one.tallies.values()
-    )
-    for one in (one for tally in tallies for tries in tally.best.values() for one in tries):
+    crossings = (crossing for crossing in explorer.crossings.all.values() if subject in (crossing.subjects or ()))
+    for one in (one for c in crossings for tally in c.tallies.values() for best in tally.best.values() for one in best):
         walk = length(sub(at, one.node.moment.position)) / explorer.context.plain.speed
         for node in one.node.lineage():
             lapses = [left for fact, left in node.moment.facts.items() if fact.subject == subject and left < inf]
@@ -123,12 +117,8 @@ def _edges(explorer: Explorer, crossing: Crossing) -> tuple[Vec, Vec]:
     atlas, patches, sides = explorer.atlas, explorer.atlas.patches, []
     here = atlas.at_start[crossing.start] if crossing.start >= 0 else atlas.at_start[crossing.end] - crossing.offset
     for row, at in ((crossing.start, here), (crossing.end, here + crossing.offset)):
-        rims = (
-            patches.rim[[row, *explorer.walks.neighbours(row)]].reshape(-1, 3) - patches.position[row]
-            if row >= 0
-            else np.zeros((1, 3))
-        )
-        sides.append(at + rims)
+        rims = patches.rim[[row, *explorer.walks.neighbours(row)]] - patches.position[row] if row >= 0 else np.zeros(3)
+        sides.append(at + rims.reshape(-1, 3))
     first, last = divmod(int(norms(sides[1] - sides[0][:, None]).argmin()), len(sides[1]))
     start, end = vec(sides[0][first].tolist()), vec(sides[1][last].tolist())
     if patches.kind[crossing.end] == POINT:  # Only its reach has to be got to.

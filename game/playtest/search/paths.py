@@ -9,7 +9,7 @@ from itertools import count
 from math import dist, inf
 from typing import NamedTuple
 
-from controller.vec import Vec, add
+from controller.vec import Vec
 
 from .crossings import Crossing
 from .explorer import Explorer
@@ -30,15 +30,12 @@ class Lead(NamedTuple):
     visit: Visit
     crossing: Crossing
     aim: Hashable  # what it is for in the end
-    steps: int = 0  # the crossings that are left after it
-    is_timed: bool = False  # It depends on a timer that is running in its visit.
 
 
 class _Label(NamedTuple):
     """How a region is got to."""
 
     cost: float
-    steps: int
     at: Vec
     first: tuple[Visit, Crossing] | None
     lock: tuple[Crossing, Opener] | None = None  # the first crossing of the path that needs a timed switch
@@ -51,7 +48,7 @@ def dearer(cost: float, surcharge: float) -> float:
 
 class Paths:
     def __init__(self, explorer: Explorer, interests: Interests) -> None:
-        self._explorer, self._crossings, self._interests = explorer, explorer.crossings, interests
+        self._crossings, self._interests = explorer.crossings, interests
 
     def lead(
         self, visits: Sequence[Visit], wanted: Mapping[int, float], patience: float, depth: int = 0
@@ -61,9 +58,9 @@ class Paths:
         while len(shut) < _MOST_SHUT and (found := self._best(visits, wanted, patience, shut, hurries=depth > 0)):
             cost, aim, label = found
             if label.lock and depth < _MOST_NESTED and (lead := self._hurry(visits, *label.lock, patience, depth)):
-                return Lead(cost, lead.visit, lead.crossing, aim, label.steps + lead.steps, True)
+                return lead._replace(cost=cost, aim=aim)
             if label.first and not (label.lock and self._primed(visits, label.lock[1]) and depth >= _MOST_NESTED):
-                return Lead(cost, *label.first, aim, label.steps + len(self._explorer.reached) * bool(label.lock))
+                return Lead(cost, *label.first, aim)
             assert label.lock
             shut.add(label.lock[0])
         return None
@@ -91,7 +88,7 @@ class Paths:
         crossings, openers, order = self._crossings, self._interests.openers(visits[0]), count()
         running = frozenset().union(*(visit.state.passing for visit in visits))
         settled = visits[0].state.settled
-        labels = {visit.region: _Label(1.0, 0, visit.first.moment.position, None) for visit in visits}
+        labels = {visit.region: _Label(1.0, visit.first.moment.position, None) for visit in visits}
         front: list[tuple[float, int, int, float, _Label]] = []
         waiting: dict[int, list[tuple[Crossing, Opener, float]]] = defaultdict(list)
         best: tuple[float, int, _Label] | None = None
@@ -100,7 +97,7 @@ class Paths:
         def offer(crossing: Crossing, cost: float, before: _Label) -> None:
             whole = before.cost + cost - 1 + WEIGHTS.travel * (dist(before.at, crossing.at) + crossing.gap + _STEP)
             if whole < min(patience, offers.get(crossing.target, inf)):
-                label = _Label(whole, before.steps + 1, add(crossing.at, crossing.offset), before.first, before.lock)
+                label = _Label(whole, crossing.far_end, before.first, before.lock)
                 offers[crossing.target] = whole
                 heappush(front, (whole, next(order), crossing.target, cost, label))
 
@@ -113,7 +110,7 @@ class Paths:
             if switch.lock or here.lock or running.isdisjoint(opener.state.passing):
                 cost += WEIGHTS.timer
             lock = switch.lock or here.lock or (crossing, opener)
-            offer(crossing, cost + _TIE, _Label(max(here.cost, switch.cost), here.steps, here.at, switch.first, lock))
+            offer(crossing, cost + _TIE, _Label(max(here.cost, switch.cost), here.at, switch.first, lock))
 
         def leave(region: int, visit: Visit | None) -> None:
             label = labels[region]
@@ -126,7 +123,7 @@ class Paths:
                     offer(crossing, crossings.cost(crossing, state), label)
                 elif target not in visit.done:
                     cost = crossings.cost(crossing, state, visit.failures.get(crossing, 0))
-                    offer(crossing, cost, _Label(1.0, 0, visit.last.moment.position, (visit, crossing)))
+                    offer(crossing, cost, _Label(1.0, visit.last.moment.position, (visit, crossing)))
                 if crossing.subjects and crossing not in shut and crossing not in locks:
                     locks.add(crossing)
                     for subject in sorted(crossing.subjects.intersection(openers)):

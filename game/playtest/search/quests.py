@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from math import inf, log2
 
-from ...sim.outlook import Fact
 from .crossings import PROBE, WAIT, Crossing
 from .explorer import Explorer
-from .graph import Visit, led_to_from
+from .graph import Lasting, Visit, led_to_from
 from .interests import Interests
 from .paths import Lead, Paths, costs_to, dearer
 from .weights import WEIGHTS
 
-Lasting = frozenset[Fact]
 Surcharges = Mapping[int, float]
 """The regions that are wanted, each with a cost that puts the less wanted later."""
+Havens = Callable[[Visit], Surcharges]
+Ends = Callable[[Visit], bool]  # whether it is known to be safe or a trap
 
 _STATES_IN_A_ROUND = 3
 _APPEAL_AGE = 1500  # ticks
@@ -27,14 +27,13 @@ class Quest:
 
     most_at_once = WEIGHTS.batch
     richest_first = True  # A finish needs many doors open, while a map's traps lie where few are.
+    follows_falls = False  # A miss is played on to its landing or its respawn.
 
     def __init__(self, explorer: Explorer, interests: Interests, is_done: Callable[[], bool] = lambda: False) -> None:
         self.explorer, self.crossings, self.interests, self.is_done = explorer, explorer.crossings, interests, is_done
         self.prospects: dict[Lasting, tuple[int, float]] = {}
         """For some lasting facts: how much had been reached when they were last planned for, and the least cost."""
         self._paths = Paths(explorer, interests)
-        self._last_steps: dict[tuple[Lasting, Hashable], Lead] = {}
-        self._setbacks: dict[Lasting, Counter[Hashable]] = defaultdict(Counter)
         self._frontier: tuple[Hashable, Surcharges, list[Crossing]] = (None, {}, [])
 
     def visits(self) -> list[Visit]:
@@ -57,14 +56,6 @@ class Quest:
 
     def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
         return iter(())
-
-    def note_step(self, lead: Lead) -> None:
-        """An aim that a step has brought no nearer, though it worked, gets dearer."""
-        key = lead.visit.state.lasting, lead.aim
-        if lead.steps:
-            if (last := self._last_steps.get(key)) and last.crossing.target in last.visit.done:
-                self._setbacks[key[0]][lead.aim] += lead.steps >= last.steps
-            self._last_steps[key] = lead
 
     def leads(self, visits: list[Visit], patience: float) -> list[Lead]:
         """The cheapest first."""
@@ -117,13 +108,10 @@ class Quest:
         for count, lasting in enumerate(lasting for lasting in order if prospect(lasting) <= limit):
             if (count >= _STATES_IN_A_ROUND and limit < patience) or (best and not self.richest_first):
                 break
-            visit, setbacks = groups[lasting][0], self._setbacks[lasting]
+            visit = groups[lasting][0]
             may_differ = len(groups) > 1 or self.interests.openers(visit)  # Otherwise the direct leads are all.
-            wanted = {
-                region: extra + WEIGHTS.failure * log2(1 + setbacks[region])
-                for region, extra in {**(appeal if may_differ else {}), **self.errands(visit)}.items()
-                if self.interests.may_act(region, visit)
-            }
+            offered = {**(appeal if may_differ else {}), **self.errands(visit)}
+            wanted = {region: extra for region, extra in offered.items() if self.interests.may_act(region, visit)}
             most = min(patience, limit + WEIGHTS.failure) - handicaps[lasting]
             lead = self._paths.lead(groups[lasting], wanted, most) if wanted else None
             self.prospects[lasting] = reached, lead.cost if lead else most + 1e-6 if wanted else inf
@@ -137,7 +125,7 @@ class Chase(Quest):
 
     def __init__(self, explorer: Explorer, interests: Interests, targets: Sequence[int]) -> None:
         super().__init__(explorer, interests, lambda: not self._aims())
-        self._targets, self._outdone_steps = targets, 0
+        self._targets = targets
 
     def _aims(self) -> list[int]:
         return [number for number in self._targets if number not in self.explorer.touched]
@@ -160,12 +148,7 @@ class Chase(Quest):
         return self.interests.gains(visit)
 
     def handicap(self, lasting: Lasting, richest: int) -> float:
-        outdone = WEIGHTS.outdone + WEIGHTS.poorer * log2(1 + self._outdone_steps)
-        return super().handicap(lasting, richest) + outdone * self.interests.is_outdone(lasting)
-
-    def note_step(self, lead: Lead) -> None:
-        super().note_step(lead)
-        self._outdone_steps += bool(lead.steps) and self.interests.is_outdone(lead.visit.state.lasting)
+        return super().handicap(lasting, richest) + WEIGHTS.outdone * self.interests.is_outdone(lasting)
 
     def wait_surcharge(self, visit: Visit, wait: Crossing) -> float:
         """Waiting gets a player somewhere mostly on what is about to move or to give way."""
@@ -183,13 +166,10 @@ class Chase(Quest):
             yield from (Lead(probe.cost + WEIGHTS.wandering, visits[0], probe, probe) for probe in untried)
 
 
-class Tour(Quest):
-    """To see all that is new, for the map and for the hunt for traps."""
+class Revisit(Quest):
+    """To see again what has been seen, with other facts."""
 
     richest_first = False
-
-    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
-        return self.interests.sights(maps=True)
 
     def errands(self, visit: Visit) -> Surcharges:
         return self.interests.news(visit)
@@ -200,30 +180,17 @@ class Tour(Quest):
     def _waits(self, visits: list[Visit]) -> Iterator[Lead]:
         return super()._waits(self.interests.that_matter())
 
+
+class Tour(Revisit):
+    """To see all that is new too, for the map and for the hunt for traps."""
+
+    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
+        return self.interests.sights(maps=True)
+
     def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
         for region, visits in held.items():
             untried = (probe for probe in self.crossings.probes[region] if not (probe.tallies or probe.blind))
             yield from (Lead(probe.cost, visits[0], probe, probe) for probe in untried)
-
-
-class Gather(Quest):
-    """To work every switch in one run. Until some run has, each set of them looks as if it might open more."""
-
-    most_at_once = 1
-
-    def errands(self, visit: Visit) -> Surcharges:
-        state = visit.state
-        return self.interests.gains(visit) if state.is_in_play and not self.interests.is_outdone(state.lasting) else {}
-
-
-class Revisit(Tour):
-    """To see again what has been seen, with other facts."""
-
-    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
-        return {}
-
-    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
-        return iter(())
 
 
 class Breakout(Tour):
@@ -241,27 +208,21 @@ class Escape(Quest):
 
     most_at_once = 1
 
-    def __init__(
-        self,
-        explorer: Explorer,
-        interests: Interests,
-        start: Visit,
-        havens: Callable[[Visit], Surcharges],
-        is_done: Callable[[], bool],
-    ) -> None:
-        super().__init__(explorer, interests, is_done)
-        self._start, self._havens = start, havens
+    def __init__(self, explorer: Explorer, interests: Interests, start: Visit, havens: Havens, ends: Ends) -> None:
+        super().__init__(explorer, interests, lambda: ends(start))
+        self._start, self._havens, self._ends = start, havens, ends
+        self.follows_falls = not explorer.context.level.wrap[2]  # Dying is a way out, except where no fall ends.
 
     def visits(self) -> list[Visit]:
         self.prospects.clear()  # There may be new havens.
-        return [visit for visit in led_to_from(self._start) if visit.nodes and not visit.state.has_left]
+        return [visit for visit in led_to_from(self._start) if not self._ends(visit)]
 
     def errands(self, visit: Visit) -> Surcharges:
-        return {**self.interests.gains(visit), **self._havens(visit)}
+        launchers = (n for n, target in enumerate(self.explorer.context.targets) if target.leads_away)
+        return {**dict.fromkeys(launchers, WEIGHTS.outdone), **self.interests.gains(visit), **self._havens(visit)}
 
     def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
-        """Dying is a way out, except where no fall ends."""
-        extra = WEIGHTS.detour + WEIGHTS.outdone * bool(self.explorer.context.level.wrap[2])
+        extra = WEIGHTS.detour + WEIGHTS.outdone * (not self.follows_falls)
         for visit in (visit for visits in held.values() for visit in visits) if WEIGHTS.probe + extra <= limit else ():
             for probe in (probe for probe in self.crossings.probes[visit.region] if probe not in visit.done):
                 failures = visit.failures.get(probe, 0) + visit.failures.get(PROBE, 0)

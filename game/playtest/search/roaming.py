@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from controller import Intent
-
-from ...config.schema import Feel
 from ...sim.simulation import Order, Snapshot
 from ..context import Context
-from ..watch import FaultWatcher, Finding
+from ..watch import FaultWatcher, Finding, random_intents
 from .explorer import Explorer
 
 _STRETCH = 3.0  # seconds
@@ -34,24 +30,9 @@ def _wander(context: Context, job: tuple[Snapshot, float]) -> list[Finding]:
     sim, (snapshot, seed) = context.sim, job
     sim.restore(snapshot)
     watcher = FaultWatcher(sim.hero, context.oracle)
-    orders = [Order(intent) for intent in islice(_intents(Random(seed), sim.feel), round(_STRETCH / sim.dt))]
+    orders = [Order(intent) for intent in islice(random_intents(Random(seed), 1 / sim.dt), round(_STRETCH / sim.dt))]
     for order in orders:
         sim.step(order.intent)
-        watcher.note(
-            order.intent, dying=sim.progress.dying > 0, jumped=not {"respawn", "teleport"}.isdisjoint(sim.events)
-        )
+        was_moved = not {"respawn", "teleport"}.isdisjoint(sim.events)
+        watcher.note(order.intent, dying=sim.progress.dying > 0, jumped=was_moved)
     return [Finding(kind, detail, position, orders[:ticks]) for ticks, kind, detail, position in watcher.faults()]
-
-
-def _intents(rng: Random, feel: Feel) -> Iterator[Intent]:
-    heading, dt = rng.uniform(-180, 180), 1 / feel.simulation.tick_rate
-    longest_hold = 2.0 if feel.jump.repeat else 0.5
-    while True:
-        heading = round(heading + rng.gauss(0, 45), 1)
-        move = (0.0, 1.0) if rng.random() < 0.7 else (rng.choice((-1.0, 0.0, 1.0)), rng.choice((-1.0, 0.0)))
-        intent = Intent(move, heading, False, rng.random() < 0.6, rng.random() < 0.6, rng.random() < 0.1)
-        if feel.dash.distance and rng.random() < 0.3:
-            intent = intent._replace(dash=True)
-        yield from [intent] * round(rng.uniform(0.1, 0.7) / dt)
-        if rng.random() < 0.5:
-            yield from [intent._replace(jump=True)] * round(rng.choice((0.1, 0.5, longest_hold)) / dt)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cached_property, lru_cache, partial
+from functools import cache, lru_cache
 from math import inf
 
 import numpy as np
@@ -17,11 +17,11 @@ from ..bound.reach import Bound, Reach
 from ..results import place
 from ..survey.arrays import norms
 from ..survey.patches import WATER
-from ..targets import CHECKPOINT, GATE, GOAL
+from ..targets import CHECKPOINT, GATE, GOAL, Target
 from ..watch import Finding
 from .combinations import Combine
 from .explorer import Explorer
-from .graph import AVOIDED, LEFT, Node, State, Visit, led_to_from
+from .graph import LEFT, State, Visit, led_to_from, reachable
 from .interests import Interests
 from .pursuit import pursue
 from .quests import Escape, Revisit
@@ -39,20 +39,16 @@ def _without_helps(state: State) -> State:
     return state._replace(lasting=frozenset(fact for fact in state.lasting if not fact.only_helps))
 
 
-def _settling_time(node: Node) -> float:
-    return max((left for left in node.moment.facts.values() if left < inf), default=0.0) + _SETTLED
-
-
 class Traps:
     def __init__(self, explorer: Explorer, interests: Interests, bound: Bound, *, to_the_goal: bool) -> None:
         """With no goal that has been reached, a way must lead back to the spawn instead."""
         self._explorer, self._interests, self._bound, self._to_the_goal = explorer, interests, bound, to_the_goal
-        self._context = explorer.context
-        self._home = explorer.extend([(explorer.root, [Move(None)])])[0][0][-1]
+        self._context, self._home = explorer.context, explorer.landed
         self._safe: set[Visit] = set()
         self._havens: dict[State, dict[int, list[frozenset[Fact]]]] = defaultdict(lambda: defaultdict(list))
         self._more: list[Visit] = []  # that matter besides: respawns, and supposed visits
-        self._supposed: dict[Visit, bool] = {}  # those with no way out, and whether they may be reached before the goal
+        self._supposed: dict[Visit, bool] = {}  # those with no way out, and whether they may really be reached so
+        self._avoiding = cache(self._reach_avoiding)
         self._asked: set[Visit] = set()
         self._arrivals: set[tuple[int, State]] = set()
         self.trapped: set[Visit] = set()
@@ -66,11 +62,11 @@ class Traps:
         most = effort * WEIGHTS.combination_ticks * (WEIGHTS.once_trapped if self.findings else 1.0)
         if sum(bool(one.influence and one.influence.sets and not one.kind) for one in self._context.targets) > 1:
             budget.begin("combining the switches", WEIGHTS.map_share, 0.93, most)
-            quest = Combine(explorer, self._interests)
-            if not (quest.is_moot or pursue(explorer, [quest], WEIGHTS.mapping)):
+            if not pursue(explorer, [Combine(explorer, self._interests)], WEIGHTS.mapping):
                 self.unchecked.append("the effort ran out before each combination of switches was tried for traps")
         budget.begin("looking for traps", 1.0, 0.95, most if self.findings else inf)
         self._suppose_the_goal_is_avoided()
+        self._suppose_switches_are_avoided()
         in_budget &= self._decide(patience)
         if self._unproved_traps():
             explorer.insist()
@@ -81,14 +77,17 @@ class Traps:
         untried = (target for target in touched if target.kind == CHECKPOINT and target.number not in tried)
         self.unchecked += [f"{target.name} was not tried as a respawn" for target in untried]
         why = "the bots found no way out, and the bound can't rule one out" if in_budget else "the effort ran out"
-        self._leave_open(self._doubts(), why)
-        self._leave_open(self._unproved_traps(), "the bots got there only by way of the goal, which may be avoidable")
+        self._leave_open([*self._doubts(), *self._unproved_traps()], why)
 
     def _leave_open(self, visits: list[Visit], why: str) -> None:
-        places: list[Vec] = []
-        for at in (visit.first.moment.position for visit in visits):
-            places += [at] * all(self._context.level.distance(at, other) > _SAME_TRAP for other in places)
-        self.unchecked += [f"there may be a trap at {place(at)}: {why}" for at in places[:_MOST_TRAPS]]
+        places: dict[Vec, str] = {}
+        for visit in visits:
+            at, avoided = visit.first.moment.position, self._supposed.get(visit) and visit.first.avoids
+            if all(self._context.level.distance(at, other) > _SAME_TRAP for other in places):
+                places[at] = (
+                    f"the bots got there only by way of {avoided.name}, which may be avoidable" if avoided else why
+                )
+        self.unchecked += [f"there may be a trap at {place(at)}: {places[at]}" for at in list(places)[:_MOST_TRAPS]]
         if len(places) > _MOST_TRAPS:
             self.unchecked.append(f"there may be traps in {len(places) - _MOST_TRAPS} more places")
 
@@ -99,7 +98,10 @@ class Traps:
             self._asked.update(doubts)
             with budget.hasty(self._explorer.doubt):
                 self._look_for_ways_out(doubts, WEIGHTS.mapping)
-            for visit in sorted(doubts, key=lambda visit: len(visit.state.passing)):
+            # A way out may have led into a trap, and is then not looked for in there.
+            onward = (v for v in reachable(doubts, lambda v: v.onward) if v.nodes and v.first.moment.place)
+            firsts = {visit.state.lasting: visit for visit in list(onward)[::-1]}
+            for visit in sorted(dict.fromkeys([*doubts, *firsts.values()]), key=lambda visit: visit.state.size):
                 if not (budget.is_spent or self._is_decided(visit)):
                     self._ask_the_bound(visit)
             in_budget = self._look_for_ways_out(doubts, patience)
@@ -107,26 +109,36 @@ class Traps:
 
     def _suppose_the_goal_is_avoided(self) -> None:
         """Where the bots have been only after the goal, a player may get before it."""
-        explorer, visits = self._explorer, list(self._explorer.graph.visits.values())
+        explorer, visits, targets = self._explorer, list(self._explorer.graph.visits.values()), self._context.targets
         before = {visit.region for visit in visits if not visit.state.is_over}
         beyond = {v.region: v.first for v in visits[::-1] if v.region not in before and not v.state.has_left}
-        self._more += [explorer.suppose(node).visit for node in beyond.values() if node.moment.place]
+        self._more += [explorer.suppose(node, targets[0], node).visit for node in beyond.values() if node.moment.place]
         flags = {flag for flag, state in explorer.arrivals if not state.is_over}
         for flag, node in {flag: node for (flag, _), node in explorer.arrivals.items() if flag not in flags}.items():
-            twin = explorer.suppose(node)
+            twin = explorer.suppose(node, targets[0], node)
             explorer.arrivals[flag, twin.visit.state] = twin
 
+    def _suppose_switches_are_avoided(self) -> None:
+        """Likewise where they have got only by working a switch on the way."""
+        explorer, targets = self._explorer, self._context.targets
+        for (visit, region), node in explorer.given_up.items():
+            is_there = node.visit.region == region and node.patch >= 0 and node.visit.state.is_in_play
+            if is_there and visit.nodes and (region, visit.state.settled) not in explorer.graph.visits:
+                changed, effects = node.visit.state.lasting ^ visit.state.lasting, self._interests.effects(visit)
+                switches = [targets[n] for n in effects if not (targets[n].kind or changed.isdisjoint(effects[n]))]
+                self._more += [explorer.suppose(node, switch, visit.first).visit for switch in switches[:1]]
+
     def _unproved_traps(self) -> list[Visit]:
-        """Those that are traps if the goal can be avoided on the way there, and that no real run has been caught in."""
+        """Those that are traps if something on the way can be avoided, and that no real run has been caught in."""
         caught = {visit.region for visit in self.trapped}
         return [visit for visit, may_be in self._supposed.items() if may_be and visit.region not in caught]
 
-    @cached_property
-    def _before_the_goal(self) -> Reach:
-        explorer = self._explorer
-        played = [n.moment for v in explorer.graph.visits.values() if v.state.is_in_play for n in v.all_nodes()]
-        bound = Bound(self._context, lambda: explorer.budget.spend(0), avoids_the_goal=True)
-        return bound.reach(explorer.root.moment, played, WEIGHTS.proof)
+    def _reach_avoiding(self, target: Target) -> Reach:
+        """Play has avoided the goal while a run goes on, and a switch at least while nothing has changed."""
+        explorer, visits = self._explorer, self._explorer.graph.visits.values()
+        before = (v for v in visits if v.state.is_in_play and (target.kind == GOAL or not any(v.state)))
+        bound = Bound(self._context, lambda: explorer.budget.spend(0), target)
+        return bound.reach(explorer.root.moment, [node.moment for v in before for node in v.all_nodes()], WEIGHTS.proof)
 
     def _doubts(self) -> list[Visit]:
         self._try_respawns()
@@ -144,13 +156,11 @@ class Traps:
         return not visit.nodes or visit in self._safe or is_caught
 
     def _ends(self) -> list[Visit]:
-        visits = self._explorer.graph.visits.values()
-        if self._to_the_goal:
-            return [visit for visit in visits if visit.state.is_over]
-        return [v for v in visits if v.region == self._home.visit.region or v.state.is_over]
+        home = -1 if self._to_the_goal else self._home.visit.region
+        return [visit for visit in self._explorer.graph.visits.values() if visit.state.is_over or visit.region == home]
 
-    def _find_safe(self) -> None:
-        graph, ends, before = self._explorer.graph, self._ends(), len(self._safe)
+    def _find_safe(self) -> int:
+        graph, ends = self._explorer.graph, self._ends()
         while ends:
             self._safe = graph.leading_to(ends)
             self._havens.clear()
@@ -158,8 +168,7 @@ class Traps:
                 self._havens[_without_helps(visit.state)][visit.region].append(visit.state.lasting)
             helped = [v for v in graph.visits.values() if v not in self._safe and self._is_haven(v.region, v.state)]
             ends = helped and [*self._safe, *helped]
-        if len(self._safe) > before:
-            self._explorer.budget.note_news()
+        return len(self._safe)
 
     def _is_haven(self, region: int, state: State) -> bool:
         """Whether a visit there is safe that differs at most in lacking some facts that only help."""
@@ -171,71 +180,62 @@ class Traps:
         # A player may dawdle before a checkpoint, which then keeps the level as it is once all has run out.
         hasty = [node for key, node in explorer.arrivals.items() if key[1].passing and key not in self._arrivals]
         befores = [(node.parent, node.move) for node in hasty if node.parent and node.move and node.parent.moment.place]
-        waits = [Move(None, Style(delay=_settling_time(before))) for before, _ in befores]
-        explorer.extend([(before, [wait, move]) for (before, move), wait in zip(befores, waits, strict=True)])
+        explorer.extend([(node, [Move(None, Style(delay=node.time_to_settle + _SETTLED)), m]) for node, m in befores])
         matter = {visit.state.lasting for visit in self._interests.that_matter()}
         firsts = {key[0]: key for key in reversed(explorer.arrivals)}
         arrivals = {
             key: node
             for key, node in explorer.arrivals.items()
-            if key not in self._arrivals and (key[1].lasting in matter or firsts[key[0]] == key or node.is_supposed)
+            if key not in self._arrivals and (key[1].lasting in matter or firsts[key[0]] == key or node.avoids)
         }
         self._arrivals.update(explorer.arrivals)
         moves = [Move(None, respawn=True), Move(None)]
         results = explorer.extend([(node, moves) for node in arrivals.values()])
         # Where getting on depends on dying, that must be tried with this checkpoint to die to.
         alive = explorer.graph.leading_to(self._ends(), by_dying=False)
-        doubted = [
-            node
-            for node, (nodes, _) in zip(arrivals.values(), results, strict=True)
-            if nodes[-1].visit not in alive or len(nodes) < 3
-        ]
+        respawns = zip(arrivals.values(), results, strict=True)
+        doubted = [node for node, (nodes, _) in respawns if len(nodes) <= len(moves) or nodes[-1].visit not in alive]
         explorer.kept_apart.update(node.moment.snapshot.progress.checkpoint for node in doubted)
         self._more += [nodes[-1].visit for nodes, _ in explorer.extend([(node, moves) for node in doubted])]
 
     def _look_for_ways_out(self, doubts: list[Visit], patience: float) -> bool:
         explorer, interests = self._explorer, self._interests
-        escapes = [Escape(explorer, interests, v, self._ways_out, partial(self._is_decided, v)) for v in doubts[::-1]]
+        escapes = [Escape(explorer, interests, v, self._ways_out, self._is_decided) for v in doubts[::-1]]
         return pursue(explorer, escapes, patience, self._find_safe)
 
     def _ways_out(self, visit: Visit) -> Mapping[int, float]:
         """The regions that would end an escape with these lasting facts."""
-        exits = [
-            n
-            for n, target in enumerate(self._context.targets)
-            if target.kind == GATE or (target.kind == GOAL and self._to_the_goal)
-        ]
+        kinds = (GATE, GOAL) if self._to_the_goal else (GATE,)
+        exits = [number for number, target in enumerate(self._context.targets) if target.kind in kinds]
         state = visit.state.settled
         regions = sorted(region for region in self._havens[_without_helps(state)] if self._is_haven(region, state))
         return dict.fromkeys([*exits, *regions, *[self._home.visit.region] * (not self._to_the_goal)], 0.0)
 
     def _ask_the_bound(self, visit: Visit) -> None:
         targets, inside = self._context.targets, led_to_from(visit)
-        if AVOIDED in visit.state.lasting and not self._before_the_goal.may_reach([visit.first.moment.position]).any():
+        if (avoided := visit.first.avoids) and not self._avoiding(avoided).may_reach(
+            [visit.first.moment.position]
+        ).any():
             self._supposed[visit] = False
             return
         exits = [number for number, target in enumerate(targets) if target.kind in (GOAL, GATE)]
-        # The goal may be locked until some checkpoints have been visited.
-        visited, locked = visit.first.moment.snapshot.progress.visited, self._context.level.goal_locked
-        flags = [
-            n
-            for n, target in enumerate(targets)
-            if target.kind == CHECKPOINT and locked and target.number not in visited
-        ]
+        visited, is_locked = visit.first.moment.snapshot.progress.visited, self._context.level.goal_locked
+        unvisited = (
+            n for n, target in enumerate(targets) if target.kind == CHECKPOINT and target.number not in visited
+        )
+        flags = list(unvisited) if is_locked else []
         safe = [other.first for other in self._safe if other.state == visit.state and other.nodes]
         havens = [node.moment.position for node in safe + [self._home] * (not self._to_the_goal) if node.moment.place]
 
         def has_a_way_out(reach: Reach) -> bool:
-            is_unlocked = all(map(reach.may_touch, flags))
-            return any(reach.may_touch(n) and (is_unlocked or targets[n].kind == GATE) for n in exits) or bool(
-                reach.may_reach(havens).any()
-            )
+            usable = (n for n in exits if targets[n].kind == GATE or all(map(reach.may_touch, flags)))
+            return any(map(reach.may_touch, usable)) or bool(reach.may_reach(havens).any())
 
         played = [node.moment for other in inside for node in other.all_nodes()]
         reach = self._bound.reach(visit.first.moment, played, WEIGHTS.proof, enough=has_a_way_out)
         if reach.is_open:
             return
-        if AVOIDED in visit.state.lasting:
+        if avoided:
             self._supposed |= dict.fromkeys(inside, True)
             return
         alike = [other.first.moment.position for other in self.trapped if other.state.lasting <= visit.state.lasting]
@@ -247,9 +247,7 @@ class Traps:
         if len(self.findings) < _MOST_TRAPS:
             self.findings.append(self._finding(visit, reach, [n for n in flags if not reach.may_touch(n)]))
         elif not self.unchecked:
-            self.unchecked.append(
-                f"there are more than {_MOST_TRAPS} traps, and the rest are shown once these are mended"
-            )
+            self.unchecked.append(f"there are more than {_MOST_TRAPS} traps; the rest are shown once these are mended")
 
     def _finding(self, visit: Visit, reach: Reach, lost_flags: list[int]) -> Finding:
         atlas, context, node = self._explorer.atlas, self._context, visit.first
@@ -270,9 +268,7 @@ class Traps:
         clauses = [fact.text for fact in facts]
         text += f", once {' and '.join(clauses[:_MOST_CLAUSES])}" * bool(clauses)
         if not lost_flags:
-            useful = (
-                n for n, effect in self._interests.effects(visit).items() if effect and n in self._explorer.reached
-            )
-            lost = [context.targets[n].name for n in useful if not reach.may_touch(n)]
+            useful = {n for n, effect in self._interests.effects(visit).items() if effect} & self._explorer.reached
+            lost = [context.targets[n].name for n in sorted(useful) if not reach.may_touch(n)]
             text += f"; {' and '.join(lost[:_MOST_CLAUSES])} can't be reached from there" * bool(lost)
         return Finding("trap", text, at, node.orders(), solids=tuple(solids))

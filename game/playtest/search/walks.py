@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import cache
 from heapq import heappop, heappush
 from math import dist, inf
 from random import Random
@@ -34,7 +35,7 @@ class Walks:
         self._other, self._low = ends[order, 1], np.tile(atlas.low, 2)[order]
         self._extra = _RIM_COST * (atlas.degree < 8) + _TARGET_COST * (atlas.target >= 0)
         self._neighbours: dict[int, dict[int, tuple[float, bool]]] = {}
-        self._points: dict[int, Vec] = {}
+        self.point: Callable[[int], Vec] = cache(lambda row: vec(atlas.patches.position[row].tolist()))
         self.careful: set[int] = set(ends[atlas.target[ends[:, 1]] >= 0, 0].tolist())
         """Patches that a walk goes through one by one: beside a target, or where a straight stretch has failed."""
         self._extra[list(self.careful)] += _SHUNNED_COST  # A walk cuts corners, so it keeps well clear if it can.
@@ -42,10 +43,9 @@ class Walks:
         """For patches where something that moves has spoilt a walk, the longest that it is worth waiting for."""
         self._failed: set[int] = set()
 
-    def point(self, row: int) -> Vec:
-        if row not in self._points:
-            self._points[row] = vec(self._atlas.patches.position[row].tolist())
-        return self._points[row]
+    def friction(self, row: int) -> float:
+        part = self._atlas.patches.part[row]
+        return self._atlas.context.level.parts[part].finish.friction if part >= 0 else 1.0
 
     def neighbours(self, row: int) -> dict[int, tuple[float, bool]]:
         """The cost of each link from a patch, and whether it is low."""
@@ -115,10 +115,8 @@ class Walks:
         """Straight stretches along a path, each with its patches."""
         stretches, here, index = [], start.point, 0
         while index < len(rows) - 1:
-            counts = dict.fromkeys(min(count, len(rows) - 1 - index) for count in _LOOKS_AHEAD)
-            count = next(
-                (n for n in counts if n > 1 and self._is_straight(start, here, rows[index : index + n + 1])), 1
-            )
+            aheads = dict.fromkeys(tuple(rows[index : index + count + 1]) for count in _LOOKS_AHEAD)
+            count = next((len(a) - 1 for a in aheads if len(a) > 2 and self._is_straight(start, here, list(a))), 1)
             stretches.append(rows[index : index + count + 1])
             here, index = self.point(rows[index + count]), index + count
         places = [*(self._atlas.place(stretch[-1]) for stretch in stretches), onward]

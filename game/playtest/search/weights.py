@@ -22,8 +22,6 @@ class Weights:
     """The most that height costs where walls can be kicked."""
     obstructed: float = 3.5
     """For a wall across every line that was looked along. Too low, ticks are wasted on running into walls."""
-    tight: float = 2.0
-    """For a line that is open, but not as wide as the body."""
     moving: float = 0.5
     """For an end that moves, since that means a wait."""
     length: float = 0.02
@@ -82,13 +80,15 @@ class Weights:
     stall: int = 60_000
     stall_for_a_patch: int = 30
     """A stage also ends when this many ticks have shown no new region. Too low, a hard jump is never found."""
+    goal_stalls: float = 3.0
+    """The search for the goal goes on for this many times as long. At 1, about 3% of hard courses are undecided."""
     doubt: float = 4.0
     doubt_patches: int = 200
     """The bound is asked about the goal after that many ticks without news for each patch, and for so many more."""
     goal_share: float = 0.7
     map_share: float = 0.5
     marker_share: float = 0.4
-    combination_ticks: int = 100_000
+    combination_ticks: int = 150_000
     """For visiting each place with each combination of facts that matters. Too low, a report is left incomplete."""
     once_trapped: float = 0.2
     """The share of those that is spent once a trap has been found, since the level has to be mended anyway."""

@@ -31,14 +31,10 @@ def causes_in(level: Level) -> dict[str, Cause]:
         found.setdefault(part.key, set()).add((names, part.finish.collide and not part.finish.deadly))
     for name, wires in level.wiring.items():
         found[subject_of(name)] = set(map(_condition, wires.setters))
-    timed = {
-        subject_of(part.finish.switch.name) for part in level.parts if part.finish.switch and part.finish.switch.lets_go
-    }
     return {
         subject: Cause(
             frozenset(subject_of(name) for names, _ in ways for name in names),
             len(ways) < 2 and all(is_plain for _, is_plain in ways),
-            subject not in timed,
         )
         for subject, ways in found.items()
     }

@@ -50,7 +50,7 @@ def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_t
 def test_a_solid_takes_a_way_if_it_shuts_or_was_a_footing(write, quests, side, top, rise, thickness, takes):
     gate = slab((-4, 4), (5, 6.5), top, thickness, motion={"path": [[0, 0, rise]], "speed": 20, "switch": "a"})
     examined(write, hall(12), gate, plate(3, side, "a"), plate(-3, 0, "b"))
-    assert (quests[0].is_moot, "switch:a" in quests[0]._helping) == (not takes, not takes)
+    assert ("switch:a" in quests[0]._helping) == (not takes)
 
 
 def test_a_gate_that_shuts_behind_takes_a_way_though_nobody_has_gone_back_through_it(write, quests):
@@ -61,10 +61,18 @@ def test_a_gate_that_shuts_behind_takes_a_way_though_nobody_has_gone_back_throug
     assert "switch:a" not in Combine(explorer, quests[0].interests)._helping
 
 
-def test_combinations_matter_where_a_drop_leads_one_way(write, quests):
-    upper = room((-4, 4), (-2, 14), 8, -4) + slab((-4, 4), (-2, 8), 0, 4)
-    examined(write, upper, plate(3, 0, "a"), plate(-3, 0, "b"), door(6, "a"), goal(0, 12, -4))
-    assert ("switch:a" in quests[0]._helping, quests[0].is_moot) == (True, False)
+def beyond_a_switch(switch):
+    """A roofed corridor with a switch across it, a drop, and then a door that needs the switch."""
+    corridor = room((-2, 2), (-2, 20), 7, -4) + slab((-2, 2), (-2, 8), 0, 4) + slab((-3, 3), (-3, 21), 3.5, 0.5)
+    gate = slab((-2, 2), (15, 15.3), 3, 7, motion={"path": [[0, 0, -7.1]], "speed": 20, "switch": "a"})
+    return corridor + switch + gate + goal(0, 19, -4, radius=0.5)
+
+
+@pytest.mark.parametrize(("left", "is_open"), [(-2, False), (-1.3, True)], ids=["wall to wall", "beside a slit"])
+def test_what_lies_beyond_a_switch_that_the_bots_cannot_avoid_is_left_open_unless_nobody_can(write, left, is_open):
+    """The bound lets a body through the slit, which is too narrow for the real one."""
+    result = examined(write, beyond_a_switch(slab((left, 2), (6, 7), 3, 3, collide=False, switch="a")))
+    assert (kinds(result), ['by way of the switch "a"' in line for line in result.unchecked]) == ([], [True] * is_open)
 
 
 def test_combinations_that_were_not_tried_leave_the_report_incomplete(write, monkeypatch):

@@ -328,5 +328,5 @@ def test_the_bound_takes_the_goal_for_a_barrier_only_where_touching_it_ends_the_
     corridor = room((-1, 1), (-2, 14), 3) + slab((-2, 2), (-3, 15), 3, 0.5) + marker("checkpoint", 0, 13, 0)
     context = Context(level_of(write, corridor, goal(*place, **{"radius": 2.5, **more})), USUAL)
     start = moment_of(context, 0.0)
-    reach = bounds.Bound(context, lambda: None, avoids_the_goal=True).reach(start, [], 1e7)
+    reach = bounds.Bound(context, lambda: None, context.targets[0]).reach(start, [], 1e7)
     assert (reach.is_open, reach.may_reach([(0, 12, 0)]).all()) == (False, is_passed)

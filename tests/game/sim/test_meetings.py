@@ -8,10 +8,9 @@ import pytest
 from controller import Pose
 from game.config.schema import Feel
 from game.playtest.oracle import Oracle
-from game.playtest.watch import FaultWatcher
+from game.playtest.watch import FaultWatcher, random_intents
 from game.sim.recording import read_recording, recording_text
 from game.sim.simulation import Order, Simulation
-from game.soak.clutter import random_intents
 from tests.kit import between, block, solid, start, tuned
 
 NAMES = "abcd"

@@ -9,9 +9,9 @@ import pytest
 
 from controller import Intent
 from game.config.schema import Feel
+from game.playtest.watch import random_intents
 from game.sim.outlook import Fate
 from game.sim.simulation import Simulation
-from game.soak.clutter import random_intents
 from tests.kit import FLOOR, between, block, level_of, run, start
 
 from .test_switches import ARENA, door, plate, relay, visit

@@ -11,9 +11,9 @@ from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.digest import digest_of
 from game.level.switches import GAME_SWITCH
+from game.playtest.watch import random_intents
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from game.soak.clutter import random_intents
 from tests.kit import FLOOR, FORWARD, SPAWN, block, event_times, level_of, run, slab, solid, start, tuned
 
 LOW_FLOOR = slab((-20, 20), (-20, 20), -5)

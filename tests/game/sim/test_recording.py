@@ -7,10 +7,10 @@ import pytest
 from game.app.autosave import Autosave
 from game.config.schema import Feel
 from game.level.reader import find_level, read_level
+from game.playtest.watch import random_intents
 from game.sim.recording import read_recording, recording_text
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from game.soak.clutter import random_intents
 from tests.kit import FLOOR, FORWARD, SPAWN, block, level_of, slab, tuned
 
 

@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 from game.config.schema import Feel
+from game.playtest.watch import random_intents
 from game.release import MOVEMENT_RULES
 from game.sim.recording import read_recording, recording_text, steps_taken
 from game.sim.simulation import Order, Simulation
 from game.sim.steps import every_step
 from game.sim.timeline import Timeline
-from game.soak.clutter import random_intents
 from tests.kit import FLOOR, FORWARD, block, level_of, slab
 
 GOAL = block("[goal]", position=[0, 9, 0])

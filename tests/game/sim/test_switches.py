@@ -10,10 +10,10 @@ from controller import Intent, Sensor
 from game.config.schema import Feel
 from game.errors import BadInput
 from game.level.digest import digest_of
+from game.playtest.watch import random_intents
 from game.sim.recording import read_recording
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from game.soak.clutter import random_intents
 from tests.kit import FLOOR, FORWARD, SPAWN, between, block, event_times, level_of, run, start, tuned
 
 BACK = Intent((0.0, -1.0))
