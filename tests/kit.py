@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from controller import Intent
 from game.config.schema import Config, Feel, changed
@@ -47,13 +48,24 @@ def level_of(write, *blocks, spawn=SPAWN, name="level.toml"):
     return read_level(write(name, "\n".join([spawn, *blocks])))
 
 
+def sampled(cases, usual):
+    """Parameters for a costly test. Those that aren't `usual` are marked as long."""
+    assert set(usual) <= set(cases)
+    return [case if case in usual else pytest.param(case, marks=pytest.mark.long) for case in cases]
+
+
+@cache
+def shipped(name):
+    return read_level(find_level(name))
+
+
 @cache
 def shipped_route(name, *, detours=False):
     """Many tests play one, and following it takes seconds, so the processes of a run share it."""
     path = Path(os.environ["SUREFOOT_TEST_RUN"], f"{name}-{detours}.pickle")
     if not path.exists():
         draft = path.with_name(f"{os.getpid()}")
-        draft.write_bytes(pickle.dumps(follow_route(read_level(find_level(name)), Feel(), detours=detours)))
+        draft.write_bytes(pickle.dumps(follow_route(shipped(name), Feel(), detours=detours)))
         draft.replace(path)
     return pickle.loads(path.read_bytes())
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import count, product
 from math import ceil, dist, floor, hypot, sqrt
 from operator import attrgetter
@@ -59,7 +60,6 @@ class BroadPhase:
         self.hosted: Callable[[Vec, float, Solid | None], list[Solid]] | None = None
         self.crowd = Crowd()
         self._ids = {"added": count(), "hosted": count(HOSTED, -1), "character": count(_FIRST_CHARACTER)}
-        self._bullet = BulletWorld()
         self._waiting: list[BulletRigidBodyNode] = []  # These go into Bullet's tree before the next search.
         self._repeated = period != ZERO  # Whether a search can find one piece twice.
         self._probe = Probe()
@@ -73,6 +73,11 @@ class BroadPhase:
         self._cells: dict[_Cell, tuple[list[PieceKey], list[Mover]]] = {}  # What the tree has near each.
         self._cell_size = cell_size
         self._mesh_cells: dict[tuple[int, _Cell], list[int]] = {}  # The same for each moving mesh, by its id.
+
+    @cached_property
+    def _bullet(self) -> BulletWorld:
+        """One takes milliseconds and megabytes, and the index of a world with no water never needs it."""
+        return BulletWorld()
 
     def create(
         self,

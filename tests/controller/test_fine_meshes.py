@@ -9,6 +9,7 @@ from pytest import approx
 
 from controller import Box, Collider, Mesh, Mode, Pose, Sensor, World, vec
 from controller.collision.queries import Queries, _first_touch
+from tests.kit import sampled
 
 from .rig import JUMP, RADIUS, SPEED, Rig, box, floor, heights, part
 
@@ -18,7 +19,7 @@ def scan(noise, waves=0.0, half=3, **more):
     return heights(lambda x, y: waves * (np.sin(2 * x) * np.cos(3 * y) - 1) - noise * rng.random(), half, 0.05, **more)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", sampled(range(6), range(2)))
 def test_the_nearest_contact_the_highest_rest_and_the_first_hit_are_exact(seed):
     rng, world = Random(seed), World()
     mesh = scan(rng.choice((0, 0.03)), 0.2, half=0.7)[0]

@@ -13,11 +13,12 @@ from controller.vec import Y, Z
 from game.playtest.oracle import Oracle
 from game.playtest.watch import random_intents
 from game.soak.clutter import clutter, furnish, random_settings
+from tests.kit import sampled
 
 from .rig import PLAIN, box, floor, heights, stairs
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", sampled(range(16), range(6)))
 def test_never_inside_and_never_through(seed):
     rng = Random(seed)
     world, spawn = clutter(rng)

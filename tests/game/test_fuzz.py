@@ -32,9 +32,10 @@ from tests.game.level.models.test_gltf import draco_model
 from tests.game.sim.test_switches import ARENA, door, plate
 from tests.game.test_released import LOGIC, SAMPLES
 from tests.gltf_kit import GROUND, WALL, Gltf, image_bytes, turn
-from tests.kit import FLOOR, SPAWN, block, level_of, solid
+from tests.kit import FLOOR, SPAWN, block, level_of, sampled, shipped, solid
 
-TRIES = int(os.environ.get("SUREFOOT_FUZZ", "400"))
+MOST_TRIES = int(os.environ.get("SUREFOOT_FUZZ", "400"))
+pytestmark = pytest.mark.parametrize("tries", sampled([100, MOST_TRIES], [100]))
 NUMBERS = "0 -1 1 2 0.5 1e-9 1e-4 0.01 90 1000 99999 1e308 -1e308 nan inf"
 OTHERS = 'true "" "x" "\\u0000" [] [[]] [0,0,0] {} 1979-05-27 null'
 VALUES = [*NUMBERS.split(), *OTHERS.split(), "9" * 400, "0x" + "f" * 5000]
@@ -98,7 +99,7 @@ def mangle(data, rng):
     return data
 
 
-def fuzz(write, name, sample, use, dress=lambda data: data, *, refuses=True, tries=TRIES):
+def fuzz(write, name, sample, use, dress=lambda data: data, *, tries, refuses=True):
     """`use` raises BadInput, or else puts what it has read to work."""
     sample = sample.encode() if isinstance(sample, str) else sample
     use(write(name, dress(sample)))
@@ -131,16 +132,16 @@ def use_level(path):
     list(summary_of(level)), list(warnings_of(level)), digest_of(level)
 
 
-def test_configs(write):
+def test_configs(write, tries):
     level, sample = (
         level_of(write, FLOOR),
         re.sub("#.*", "", default_text()).split("[controls]")[0] + '[keys]\njump = "e"',
     )
-    fuzz(write, "c.toml", sample, lambda path: play(level, read_config(path).feel))
+    fuzz(write, "c.toml", sample, lambda path: play(level, read_config(path).feel), tries=tries)
 
 
-def test_levels(write):
-    fuzz(write, "l.toml", LEVEL, use_level)
+def test_levels(write, tries):
+    fuzz(write, "l.toml", LEVEL, use_level, tries=tries)
 
 
 def ask_everything(sim):
@@ -148,7 +149,7 @@ def ask_everything(sim):
     sim.facts(), sim.fates(influences), sim.foresee(influences), sim.switches.timers(), sim.switches.moving()
 
 
-def test_a_levels_logic_and_includes(write):
+def test_a_levels_logic_and_includes(write, tries):
     write("room.toml", plate(-0.5, "a", mode="toggle") + door(["a", "k"], pause=[0.1], ease=[1], phase=0.1))
     more = block("[[include]]", file="room.toml", heading=9, shared=["k"], name="r", repeat={"count": 2, "turn": 5})
 
@@ -160,10 +161,10 @@ def test_a_levels_logic_and_includes(write):
         ask_everything(sim)
         assert all(isfinite(k) for part in sim.level.parts for k in sim.pose_of(part, 3.0).origin)
 
-    fuzz(write, "l.toml", "\n".join([*ARENA, more]), use, tries=TRIES // 2)
+    fuzz(write, "l.toml", "\n".join([*ARENA, more]), use, tries=tries // 2)
 
 
-def test_stored_switches(write):
+def test_stored_switches(write, tries):
     level, text = read_level(LOGIC), (SAMPLES / "input-2-with-state.toml").read_text("utf-8")
     sample = "[[input]]\nseconds = 0.05\nstate = { time = 1.2, " + re.search("parts = .*", text)[0]
 
@@ -173,29 +174,29 @@ def test_stored_switches(write):
             sim.play(order)
             ask_everything(sim)
 
-    fuzz(write, "r.toml", sample, use, tries=TRIES // 2)
+    fuzz(write, "r.toml", sample, use, tries=tries // 2)
 
 
-def test_obj_files(write):
-    fuzz(write, "l.obj", OBJ, use_level, tries=TRIES // 2)
+def test_obj_files(write, tries):
+    fuzz(write, "l.obj", OBJ, use_level, tries=tries // 2)
 
 
-def test_material_files_and_their_images(write, capfd):
+def test_material_files_and_their_images(write, tries, capfd):
     write("l.obj", OBJ)
     model, image = write("l.toml", SPAWN + solid("mesh", file="l.obj")), image_bytes(np.full((4, 4, 4), 99))
     write("i.png", image)
-    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False, tries=TRIES // 4)
+    fuzz(write, "m.mtl", MTL, lambda _: use_level(model), refuses=False, tries=tries // 4)
     assert all("m.mtl: it is not UTF-8" in line for line in capfd.readouterr().err.splitlines())
     write("m.mtl", MTL)
     for sample in (image, *(image_bytes(np.full((4, 4, 3), 99), kind) for kind in ("JPEG", "WEBP"))):
-        fuzz(write, "i.png", sample, lambda _: use_level(model), refuses=False, tries=TRIES // 8)
+        fuzz(write, "i.png", sample, lambda _: use_level(model), refuses=False, tries=tries // 8)
     assert capfd.readouterr().err == ""
 
 
-def test_height_images(write, capfd):
+def test_height_images(write, tries, capfd):
     image, level = BytesIO(), write("l.toml", SPAWN + solid("terrain", size=[8, 8, 1], image="h.png"))
     Image.frombytes("L", (9, 9), Random(0).randbytes(81)).save(image, "PNG")
-    fuzz(write, "h.png", image.getvalue(), lambda _: use_level(level))
+    fuzz(write, "h.png", image.getvalue(), lambda _: use_level(level), tries=tries)
     assert capfd.readouterr().err == ""
 
 
@@ -229,7 +230,7 @@ def every_feature():
 
 
 @pytest.mark.parametrize("make", [every_feature, draco_model])
-def test_gltf_files(write, make):
+def test_gltf_files(write, tries, make):
     file = make()
 
     def with_data(data):
@@ -237,12 +238,12 @@ def test_gltf_files(write, make):
         return file.packed(header)
 
     header, data = file.header(), file.data
-    fuzz(write, "l.glb", header, use_level, file.packed)
-    fuzz(write, "l.glb", data, use_level, with_data, tries=TRIES // 2)
+    fuzz(write, "l.glb", header, use_level, file.packed, tries=tries)
+    fuzz(write, "l.glb", data, use_level, with_data, tries=tries // 2)
 
 
 @pytest.mark.parametrize("start", [(0, 0, 0.06), (0, 5.4, 2)])
-def test_recordings(write, start):
+def test_recordings(write, tries, start):
     level = read_level(find_level("climbing") if start[1] else write("l.toml", LEVEL))
     timeline = Timeline(Simulation(level, Feel()))
     timeline.tick(Order(teleport=start))
@@ -258,17 +259,17 @@ def test_recordings(write, start):
         recording = read_recording(path, Feel(), own_settings=True)
         play(level, recording.feel, recording.orders())
 
-    fuzz(write, "r.toml", sample, use)
+    fuzz(write, "r.toml", sample, use, tries=tries)
 
 
-def test_records(write, home):
-    records, sim = Records(home), Simulation(read_level(find_level("ramps")), Feel())
+def test_records(write, tries, home):
+    records, sim = Records(home), Simulation(shipped("ramps"), Feel())
     records.submit("ramps", Feel(), RUN)
     (path,) = (home / "records").iterdir()
     sample, ghosts = json.dumps(json.loads(path.read_text()), indent=0).encode(), 0
-    for seed in range(TRIES):
+    for seed in range(tries):
         path.write_bytes(mangle(sample, Random(seed)))
         ghosts += bool(Race(sim, records).ghost(0.02))
         with suppress(FileNotFoundError):
             path.with_suffix(".damaged-1").unlink()
-    assert 0 < ghosts < TRIES
+    assert 0 < ghosts < tries

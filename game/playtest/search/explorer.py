@@ -206,7 +206,8 @@ class Explorer:
             weight = 1 + min(_WORST_MISS, tally.nearest) / WEIGHTS.miss if is_played else 1.0
             tally.is_walled |= bool(part) and crossing.end >= 0 and crossing.rise < self.context.feel.jump.height
             if part and part.switched_motions and outcome.end == STOPPED:
-                weight = WEIGHTS.shut_door
+                is_under_way = any(fact.subject == part.key for fact in visit.state.passing)
+                weight = WEIGHTS.shut_door + WEIGHTS.still_shut * tally.failures * (not is_under_way)
                 tally.is_shut = True
             tally.failures += weight
             visit.failures[crossing] += weight

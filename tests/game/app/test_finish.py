@@ -9,9 +9,9 @@ from controller import Intent
 from game.app.records import Record
 from game.config.schema import Feel
 from game.level.digest import digest_of
-from game.level.reader import find_level, read_level, reference_to
+from game.level.reader import reference_to
 from game.sim.simulation import Order
-from tests.kit import FLOOR, FORWARD, block, level_of, slab
+from tests.kit import FLOOR, FORWARD, block, level_of, shipped, slab
 
 GOAL = block("[goal]", position=[0, 12, 0])
 COURSE = ("medals = [5, 6, 7]", block("[spawn]", position=[0, 0, 0.01]))
@@ -195,8 +195,9 @@ def test_a_ghost_that_stands_on_nothing_is_not_drawn(start_game, write):
     assert (opacities[0] > 0.5, opacities[2]) == (True, 0)
 
 
+@pytest.mark.long
 def test_the_hub_counts_the_stars_and_opens_its_reward_for_all_of_them(start_game):
-    game = start_game(read_level(find_level("hub")))
+    game = start_game(shipped("hub"))
     names = [gate.level for gate, course in game.journey.gates.items() if course.has_goal]
     x, y, _ = next(part for part in game.play.sim.level.parts if part.name == "lid").pose.origin
     for missing in (1, 0):

@@ -12,7 +12,7 @@ from game.app.tuner import Tuner
 from game.config.reader import read_config
 from game.config.schema import RIVALS, values_of
 from game.errors import BadInput
-from tests.kit import tuned
+from tests.kit import sampled, tuned
 
 
 class Desk:
@@ -332,7 +332,7 @@ class Ledger:
         self.desk.type(preset)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SUREFOOT_TUNER_SEEDS", 8))))
+@pytest.mark.parametrize("seed", sampled(range(max(2, int(os.environ.get("SUREFOOT_TUNER_SEEDS", 8)))), [0, 1]))
 def test_no_order_of_work_loses_a_value_unasked(desk, home, seed):
     rng = Random(seed)
     ledger = Ledger(desk, home / "presets", rng)

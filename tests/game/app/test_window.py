@@ -9,19 +9,21 @@ from threading import Event, Thread
 
 import pytest
 
-from tests.kit import FLOOR, ROOT, SPAWN
+from tests.kit import FLOOR, ROOT, SPAWN, sampled
 
-SMALL = "[graphics]\nwidth = 480\nheight = 360\n"
+SMALL = 'audio.music = 0\n[graphics]\nwidth = 480\nheight = 360\nquality = "low"\n'
+USUAL = "[graphics]\nwidth = 480\nheight = 360\n"
 
 
-@pytest.mark.parametrize("play", ["controls", "tuning", "from_the_hub_to_the_results"])
+@pytest.mark.parametrize("play", sampled(["controls", "tuning", "from_the_hub_to_the_results"], ["controls"]))
 def test_a_play_in_the_real_window(display, write, play):
-    command = [sys.executable, "-m", "tests.game.app.window_plays", play, write("config.toml", SMALL)]
+    config = USUAL if "hub" in play else SMALL
+    command = [sys.executable, "-m", "tests.game.app.window_plays", play, write("config.toml", config)]
     done = subprocess.run(command, env=display, capture_output=True, text=True, timeout=400)
     assert (done.returncode, done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGHUP"])
+@pytest.mark.parametrize("stop", sampled(["SIGTERM", "SIGINT", "SIGHUP"], ["SIGINT"]))
 def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, write, tmp_path, stop):
     recording, trace = tmp_path / "play.toml", tmp_path / "trace"
     level, config = write("floor.toml", SPAWN + FLOOR), write("c.toml", SMALL + "[move]\nspeed = 5")
@@ -51,6 +53,7 @@ def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, writ
     assert command("simulate", level, "--input", shlex.split(reports[-1].partition("--input")[2])[0])[0] == 0
 
 
+@pytest.mark.long
 def test_a_killed_game_leaves_a_recording_that_plays(display, command, write, tmp_path):
     recording = tmp_path / "play.toml"
     level = write("floor.toml", SPAWN + FLOOR)

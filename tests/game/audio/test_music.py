@@ -9,7 +9,8 @@ from game.audio.music.instruments import INSTRUMENTS, Held, Struck
 from game.audio.music.render import LAYERS, stems_of
 from game.audio.music.score import FOLDER, piece_of, read_piece
 from game.audio.synth import RATE, hertz_of, powers
-from game.level.reader import MUSIC, find_level, read_level
+from game.level.reader import MUSIC
+from tests.kit import shipped
 
 PIECES = {name: read_piece(name) for name in MUSIC if name != "none"}
 UNPITCHED = {"wood block", "anvil", *(name for name, it in INSTRUMENTS.items() if not isinstance(it, Held | Struck))}
@@ -42,7 +43,7 @@ def test_a_miscounted_line_is_refused(line, error):
 
 def test_each_shipped_level_has_a_piece_of_its_own():
     names = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft", "frostworks")
-    chosen = {read_level(find_level(name)).look.music for name in names}
+    chosen = {shipped(name).look.music for name in names}
     assert chosen == set(PIECES) - {"wander", "ending"}
     assert set(PIECES) == {path.stem for path in FOLDER.glob("*.toml")}
     bands = [{voice.instrument for voice in PIECES[name].voices.values()} for name in chosen]

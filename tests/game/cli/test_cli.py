@@ -7,6 +7,7 @@ from PIL import Image
 
 from tests.kit import FLOOR, ROOT, SPAWN, block
 
+SMALL = block("[graphics]", quality="low", width=480, height=360)
 WALK = block("[[input]]", seconds=0.5, move=[0, 1], heading=90) + block("[[input]]", seconds=0.5, jump=True)
 
 
@@ -62,8 +63,8 @@ def test_missing_and_unwritable_files_exit_2(command, write):
         assert (status, "gone.toml" in err) == (2, True)
 
 
-def main(write, *words, **options):
-    command = [sys.executable, ROOT / "main.py", *words, "--config", write("empty.toml", "")]
+def main(write, *words, config="", **options):
+    command = [sys.executable, ROOT / "main.py", *words, "--config", write("c.toml", config)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
@@ -81,14 +82,18 @@ def test_a_closed_pipe_ends_quietly(write):
         assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
-def test_a_screenshot_needs_no_display_and_runs_the_same_simulation(offscreen, command, write, tmp_path):
+@pytest.mark.parametrize(
+    ("config", "size"), [(SMALL, (480, 360)), pytest.param("", (1280, 720), marks=pytest.mark.long)]
+)
+def test_a_screenshot_needs_no_display_and_runs_the_same_simulation(offscreen, command, write, tmp_path, config, size):
     script, pictures = write("i.toml", WALK), []
     for view in ("first", "third"):
         picture, trace = tmp_path / f"{view}.png", tmp_path / "trace"
-        process = main(write, "ramps", "--input", script, "--view", view, "--screenshot", picture, "--trace", trace)
+        words = ["--input", script, "--view", view, "--screenshot", picture, "--trace", trace]
+        process = main(write, "ramps", *words, config=config)
         assert (process.communicate(), process.returncode) == (("", ""), 0)
         pictures.append(Image.open(picture))
-    assert pictures[0].size == (1280, 720)
+    assert pictures[0].size == size
     assert len(pictures[0].getcolors(1 << 24)) > 1000
     assert pictures[0].tobytes() != pictures[1].tobytes()
     assert trace.read_text() == command("simulate", "ramps", "--input", script)[1]

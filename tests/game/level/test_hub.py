@@ -6,13 +6,13 @@ import pytest
 
 from controller import Intent
 from game.config.schema import Feel
-from game.level.reader import find_level, read_level
 from game.sim.simulation import Order, Simulation
+from tests.kit import shipped
 
 
 @pytest.fixture(scope="module")
 def hub():
-    return read_level(find_level("hub"))
+    return shipped("hub")
 
 
 def play(hub, start, seconds, intent):

@@ -6,9 +6,8 @@ import pytest
 
 from controller import Intent
 from game.config.schema import Feel
-from game.level.reader import find_level, read_level
 from game.sim.simulation import Order, Simulation
-from tests.kit import shipped_route
+from tests.kit import sampled, shipped, shipped_route
 
 MOST_SECONDS = 6.5  # from a miss until the player is back where it happened, with no sprint that the route lacks
 LONGEST_FALL = 4.0
@@ -25,9 +24,11 @@ def fall_from(sim, place):
     return tick * sim.dt, sim.hero.position
 
 
-@pytest.mark.parametrize("name", ["ramps", "mountain", "platforms", "climbing", "frostworks"])
+@pytest.mark.parametrize(
+    "name", sampled(["ramps", "mountain", "platforms", "climbing", "frostworks"], ["ramps", "climbing"])
+)
 def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
-    level = read_level(find_level(name))
+    level = shipped(name)
     sim, probe, path, costs, takeoff = Simulation(level, Feel()), Simulation(level, Feel()), [], {}, None
     for tick, intent in enumerate(shipped_route(name).intents):
         sim.step(intent)
@@ -45,7 +46,7 @@ def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
 
 
 def test_no_wall_takes_more_than_a_few_seconds_from_its_flag():
-    sim, climbed, longest = Simulation(read_level(find_level("climbing")), Feel()), 0, 0
+    sim, climbed, longest = Simulation(shipped("climbing"), Feel()), 0, 0
     for intent in shipped_route("climbing").intents:
         sim.step(intent)
         climbed = 0 if "checkpoint" in sim.events else climbed + (sim.hero.mode == "climb")

@@ -7,9 +7,9 @@ import pytest
 from controller import Intent
 from game.config.schema import Feel
 from game.level.model import Waypoint
-from game.level.reader import find_level, read_level
 from game.playtest.route import follow_route
 from game.sim.simulation import Order, Simulation
+from tests.kit import shipped
 
 
 def jumps(*points):
@@ -39,7 +39,7 @@ LOOSE_HOLDS = [Waypoint((-49, 61.5, 43)), Waypoint((-49, 66, 64), do="climb")]
 
 @pytest.fixture(scope="module")
 def mountain():
-    return read_level(find_level("mountain"))
+    return shipped("mountain")
 
 
 def sprint(level, route):

@@ -33,6 +33,7 @@ def test_three_of_seven_switches_that_trap_only_together(write):
     assert set(kinds(result)) == {"trap"}
 
 
+@pytest.mark.long
 def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
@@ -49,7 +50,7 @@ def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_t
 )
 def test_a_solid_takes_a_way_if_it_shuts_or_was_a_footing(write, quests, side, top, rise, thickness, takes):
     gate = slab((-4, 4), (5, 6.5), top, thickness, motion={"path": [[0, 0, rise]], "speed": 20, "switch": "a"})
-    examined(write, hall(12), gate, plate(3, side, "a"), plate(-3, 0, "b"))
+    examined(write, hall(12), gate, plate(3, side, "a"), plate(-3, 0, "b"), effort=0.08)
     assert ("switch:a" in quests[0]._helping) == (not takes)
 
 

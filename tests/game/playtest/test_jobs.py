@@ -31,6 +31,7 @@ def test_workers_keep_the_order_follow_the_context_and_report_failures():
             pool.map(where, [1, "die", 1])
 
 
+@pytest.mark.long
 def test_workers_start_only_once_they_are_worth_it(monkeypatch):
     monkeypatch.setattr(jobs, "_SECONDS_BEFORE_WORKERS", 1e9)
     with Pool(2) as pool:

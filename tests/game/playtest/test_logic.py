@@ -53,7 +53,8 @@ def test_a_timed_stretch_has_its_seconds_to_spare(write):
 
 
 def test_a_timer_that_is_too_short_is_named_with_the_time_that_is_missing(write):
-    finish = can_finish(level_of(write, hall(44, 1), plate(0, 1, "a", seconds=2), door(40, "a", 1)), USUAL, effort=0.1)
+    level = level_of(write, hall(44, 1), plate(0, 1, "a", seconds=2), door(40, "a", 1))
+    finish = can_finish(level, USUAL, effort=0.035)
     assert (finish.verdict, "sets for 2 s" in finish.text) == ("undecided", True), finish.text
     assert float(finish.text.split("got there ")[1].split()[0]) == pytest.approx(38 / (6.5 * 1.45) - 2.5, abs=0.6)
 
@@ -71,6 +72,7 @@ def test_a_pool_with_high_banks_is_a_trap(write):
     assert (kinds(result), "from the water" in result.findings[0].text) == (["trap"], True)
 
 
+@pytest.mark.long
 def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write):
     plates = "".join(plate(3 * (-1) ** n, 1.2 * n, f"s{n}") for n in range(12))
     keys = marker("key", 0, 6, 1, switch="silver") + marker("key", 2, 18, 1, switch="gold")

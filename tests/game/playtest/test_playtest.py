@@ -3,13 +3,12 @@ from dataclasses import replace
 import pytest
 
 from game.config.schema import Feel
-from game.level.reader import find_level, read_level
 from game.playtest.finish import can_finish
 from game.playtest.oracle import Oracle
 from game.playtest.route import follow_route
 from game.playtest.watch import FaultWatcher
 from game.sim.simulation import Simulation
-from tests.kit import FLOOR, FORWARD, block, level_of, shipped_route, slab, tuned
+from tests.kit import FLOOR, FORWARD, block, level_of, sampled, shipped, shipped_route, slab, tuned
 
 COURSES = ["ramps", "mountain", "platforms", "climbing", "shaft", "frostworks"]
 
@@ -20,26 +19,26 @@ def gap(width):
     return slab((-2, 2), (-2, 5)) + slab((-2, 2), (5 + width, 10 + width)) + course
 
 
-@pytest.mark.parametrize("name", ["hub", *COURSES])
+@pytest.mark.parametrize("name", sampled(["hub", *COURSES], ["hub", "ramps", "shaft"]))
 def test_a_shipped_route_leads_to_all_that_its_level_hides(name):
-    level = read_level(find_level(name))
+    level = shipped(name)
     run = shipped_route(name, detours=True)
     assert (run.failure, run.missed_detours, len(run.end.progress.collected)) == (None, [], len(level.collectibles))
     assert sum(gem.secret for gem in level.collectibles) == 1
 
 
-@pytest.mark.parametrize("name", ["ramps", "shaft"])
+@pytest.mark.parametrize("name", sampled(["ramps", "shaft"], ["ramps"]))
 def test_a_course_is_finished_without_its_route(name):
-    level = replace(read_level(find_level(name)), route=())
+    level = replace(shipped(name), route=())
     finish, sim = can_finish(level, Feel()), Simulation(level, Feel())
     for intent in finish.intents:
         sim.step(intent)
     assert (finish.verdict, sim.progress.finished, sim.progress.clock) == ("finished", True, finish.seconds)
 
 
-@pytest.mark.parametrize("name", COURSES)
+@pytest.mark.parametrize("name", sampled(COURSES, ["ramps", "climbing", "shaft"]))
 def test_a_course_is_played_to_its_goal_with_a_players_controls_in_medal_time(name):
-    level = read_level(find_level(name))
+    level = shipped(name)
     sim = Simulation(level, Feel())
     for intent in shipped_route(name).intents:
         sim.step(intent)
@@ -48,7 +47,7 @@ def test_a_course_is_played_to_its_goal_with_a_players_controls_in_medal_time(na
     assert sim.progress.clock <= level.medals[1]
 
 
-@pytest.mark.parametrize("name", COURSES)
+@pytest.mark.parametrize("name", sampled(COURSES, ["ramps"]))
 @pytest.mark.parametrize(
     "changes",
     [
@@ -57,12 +56,12 @@ def test_a_course_is_played_to_its_goal_with_a_players_controls_in_medal_time(na
     ],
 )
 def test_a_route_survives_small_changes_of_feel(name, changes):
-    run = follow_route(read_level(find_level(name)), tuned(**changes).feel, detours=False)
+    run = follow_route(shipped(name), tuned(**changes).feel, detours=False)
     assert (run.failure and str(run.failure), run.end.progress.finished) == (None, True)
 
 
 def test_too_low_a_jump_fails_in_ramps():
-    run = follow_route(read_level(find_level("ramps")), tuned(jump__height=0.2).feel, detours=False)
+    run = follow_route(shipped("ramps"), tuned(jump__height=0.2).feel, detours=False)
     assert str(run.failure).startswith("fell short of waypoint")
 
 
@@ -90,5 +89,6 @@ def test_the_watch_sees_a_planted_fault(write, places, kind):
     assert [fault[1] for fault in watch.faults()] == [kind]
 
 
-def test_a_short_soak_finds_nothing(command, tmp_path):
-    assert command("soak", "--ticks", 18_000, "--out", tmp_path)[:2] == (0, "18,000 ticks, 0 faults\n")
+@pytest.mark.parametrize(("levels", "ticks"), [(["ramps"], 1500), pytest.param([], 18_000, marks=pytest.mark.long)])
+def test_a_short_soak_finds_nothing(command, tmp_path, levels, ticks):
+    assert command("soak", *levels, "--ticks", ticks, "--out", tmp_path)[:2] == (0, f"{ticks:,} ticks, 0 faults\n")

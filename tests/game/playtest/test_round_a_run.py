@@ -14,7 +14,7 @@ from game.playtest.bound.reach import Bound
 from game.playtest.context import Context
 from game.playtest.finish import can_finish
 from tests.game.playtest.kit import goal, played
-from tests.kit import level_of, solid, tuned
+from tests.kit import level_of, sampled, solid, tuned
 
 FEELS = [{}, {"jump__air_jumps": 1}, {"dash__distance": 4}, {"jump__height": 2.5, "move__air_acceleration": 8}]
 KINDS = [
@@ -68,7 +68,7 @@ def built(write, rng, feel):
     return level_of(write, text, goal(*middle)), run + run[-1:] * 10
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", sampled(range(8), range(len(FEELS))))
 def test_the_bound_holds_the_run_and_the_search_finishes(write, seed):
     feel = tuned(**FEELS[seed % len(FEELS)]).feel
     level, run = built(write, Random(seed), feel)

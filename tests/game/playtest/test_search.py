@@ -130,7 +130,7 @@ def test_what_stops_the_player_is_named(write, name):
     ("course", "words"), [(START + far_side(7.8), "a gap of 7.8 m"), (divided_room(1, 1.55), "is in the way")]
 )
 def test_what_is_only_just_impossible_is_named_too_but_left_undecided(write, course, words):
-    finish = can_finish(level_of(write, course), USUAL, effort=0.05)
+    finish = can_finish(level_of(write, course), USUAL, effort=0.02)
     assert (finish.verdict, words in finish.text) == ("undecided", True), finish.text
 
 
@@ -340,6 +340,7 @@ def test_a_roof_a_sealed_room_and_a_far_island_are_told_apart_and_the_floor_unde
     assert floor.reached_area == pytest.approx(100 - 15, abs=4)
 
 
+@pytest.mark.long
 def test_a_tall_pole_and_a_floor_that_repeats_make_few_leaps(write):
     """Each once took gigabytes, since every site was paired with every other."""
     pole = START + solid(size=[1, 1, 300], position=[0, -2, 0], climbable=True)

@@ -14,7 +14,7 @@ from game.level.switches import GAME_SWITCH
 from game.playtest.watch import random_intents
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from tests.kit import FLOOR, FORWARD, SPAWN, block, event_times, level_of, run, slab, solid, start, tuned
+from tests.kit import FLOOR, FORWARD, SPAWN, block, event_times, level_of, run, sampled, slab, solid, start, tuned
 
 LOW_FLOOR = slab((-20, 20), (-20, 20), -5)
 TILE = slab((-1, 1), (-1, 1), 0, 0.2, crumble={"after": 1, "back": 3})
@@ -166,7 +166,7 @@ PLAYGROUND = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", sampled(range(2), [0]))
 def test_rewind_replay_and_bug_reports_stay_exact_among_all_the_parts(write, command, seed):
     rng, level = Random(seed), level_of(write, *PLAYGROUND, spawn="")
     timeline, events = Timeline(Simulation(level, Feel()), record=True, trace=True), set()

@@ -6,12 +6,11 @@ import pytest
 
 from game.app.autosave import Autosave
 from game.config.schema import Feel
-from game.level.reader import find_level, read_level
 from game.playtest.watch import random_intents
 from game.sim.recording import read_recording, recording_text
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from tests.kit import FLOOR, FORWARD, SPAWN, block, level_of, slab, tuned
+from tests.kit import FLOOR, FORWARD, SPAWN, block, level_of, shipped, slab, tuned
 
 
 def play(timeline, rng, ticks, **first):
@@ -23,16 +22,14 @@ def play(timeline, rng, ticks, **first):
 @pytest.mark.parametrize("name", ["hub", "platforms", "shaft"])
 def test_a_recording_replays_exactly_through_changes_rewinds_and_other_levels(command, write, name):
     rng = Random(name)
-    timeline = Timeline(
-        Simulation(read_level(find_level(name)), tuned(move__speed=7.123).feel), record=True, trace=True
-    )
+    timeline = Timeline(Simulation(shipped(name), tuned(move__speed=7.123).feel), record=True, trace=True)
     play(timeline, rng, 200)
     play(timeline, rng, 150, feel=tuned(jump__distance=6.0, simulation__tick_rate=144).feel)
     for _ in range(250):  # to before the change, which stays in force
         timeline.rewind()
     play(timeline, rng, 100, impulse=(3.0, 1.0, 9.0))
     play(timeline, rng, 100, respawn=True, feel=Feel())
-    timeline.start(read_level(find_level("climbing")))
+    timeline.start(shipped("climbing"))
     play(timeline, rng, 50)
     while timeline.rewind():
         pass
@@ -43,7 +40,7 @@ def test_a_recording_replays_exactly_through_changes_rewinds_and_other_levels(co
 
 
 def test_a_bug_report_replays_the_last_30_seconds(command, write):
-    timeline = Timeline(Simulation(read_level(find_level("platforms")), Feel()), trace=True)
+    timeline = Timeline(Simulation(shipped("platforms"), Feel()), trace=True)
     play(timeline, Random(1), 2500)
     _, out, _ = command("simulate", "platforms", "--input", write("r.toml", timeline.bug_report()))
     assert out.splitlines() == timeline.trace().splitlines()[-1800:]
@@ -105,7 +102,7 @@ def test_moves_that_came_after_a_recording_do_not_change_it(write):
 
 def test_the_autosaved_file_replays_exactly_after_every_save(command, tmp_path):
     rng, path = Random(3), tmp_path / "r.toml"
-    timeline = Timeline(Simulation(read_level(find_level("ramps")), Feel()), record=True, trace=True)
+    timeline = Timeline(Simulation(shipped("ramps"), Feel()), record=True, trace=True)
     autosave, clock = Autosave(path, timeline), count(0, 10)
 
     def check():

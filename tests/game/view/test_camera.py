@@ -10,10 +10,10 @@ import pytest
 from controller import Intent
 from controller.vec import heading_of
 from game.config.schema import Config
-from game.level.reader import find_level, read_level, shipped_levels
+from game.level.reader import shipped_levels
 from game.sim.simulation import Order
 from tests.game.view.film import Film, longest_run
-from tests.kit import FLOOR, FORWARD, ROOT, block, level_of, shipped_route, slab, tuned
+from tests.kit import FLOOR, FORWARD, ROOT, block, level_of, sampled, shipped, shipped_route, slab, tuned
 
 BACK, RIGHT, JUMP = Intent((0, -1)), Intent((1, 0)), Intent(jump=True)
 
@@ -31,15 +31,15 @@ def wall_with_door(thickness, width=1.2):
     return [*sides, slab((-width / 2, width / 2), ys, 6, 3.8)]
 
 
-@pytest.mark.parametrize("name", shipped_levels())
+@pytest.mark.parametrize("name", sampled(shipped_levels(), ["hub", "shaft"]))
 def test_the_camera_never_cuts_nor_loses_the_figure_on_a_shipped_route(name):
-    level = read_level(find_level(name))
+    level = shipped(name)
     assert_smooth(Film(level).play(shipped_route(name, detours=True).intents, scripted=True), 1.0, 1.0)
 
 
-@pytest.mark.parametrize("first_person", [True, False])
+@pytest.mark.parametrize("first_person", sampled([True, False], [False]))
 def test_the_near_plane_has_room_all_along_a_route_whichever_way_the_player_looks(first_person):
-    level = read_level(find_level("climbing"))
+    level = shipped("climbing")
     film = Film(level, first_person)
     for tick, intent in enumerate(shipped_route("climbing").intents):
         film.aim.heading, film.aim.pitch = 1.7 * tick, 70 * np.sin(tick / 50)
@@ -83,7 +83,7 @@ def test_the_camera_follows_off_a_ledge(write, height, pace):
     assert_smooth(film.hold(3.5, Intent((0, pace))))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sampled(range(3), [0]))
 def test_random_play_in_a_house_never_cuts(write, seed):
     rng, solids = random.Random(seed), [slab((-10, 10), (-10, 10), 3.2, 0.2)]
     for at in (-9, -3, 3, 9):

@@ -1,20 +1,20 @@
 """The game as it is drawn, offscreen."""
 
-from io import BytesIO
-
 import numpy as np
 import pytest
-from PIL import Image
 
 from controller import Intent
-from game.app.launch import picture
-from game.level.reader import find_level, read_level
 from game.sim.simulation import Order
-from tests.kit import FLOOR, level_of, slab, solid
+from tests.kit import FLOOR, level_of, shipped, slab, solid
 
 
 def pixels(game):
-    return np.asarray(Image.open(BytesIO(picture(game))), float)
+    """A new shadow buffer is ready only for the second drawing."""
+    state = game.play.sim.level, game.tuner.config.graphics
+    for _ in range(1 if vars(game).get("drawn_with") == state else 2):
+        game.base.task_mgr.step()
+    game.drawn_with, shot = state, game.base.win.get_screenshot()
+    return np.reshape(shot.get_ram_image_as("RGB"), (shot.get_y_size(), shot.get_x_size(), 3))[::-1].astype(float)
 
 
 def frames(game, count):
@@ -26,15 +26,15 @@ def frames(game, count):
     ("quality", "start", "intent", "impulse"),
     [
         ("low", (22, 7, 12), Intent(), (0, 0, -30)),
-        ("medium", (22, 7, 12), Intent(), (0, 0, -30)),
+        pytest.param("medium", (22, 7, 12), Intent(), (0, 0, -30), marks=pytest.mark.long),
         ("medium", (24, 0, -10), Intent((0, 1), -90), None),
-        ("low", (0, 24, 8), Intent((0, 1)), None),
+        pytest.param("low", (0, 24, 8), Intent((0, 1)), None, marks=pytest.mark.long),
     ],
 )
 def test_the_frames_either_side_of_a_wrap_differ_no_more_than_their_neighbours(
     start_game, quality, start, intent, impulse
 ):
-    game = start_game(read_level(find_level("shaft")), quality)
+    game = start_game(shipped("shaft"), quality)
     game.base.render2d.hide()
     orders = [Order(intent, teleport=start, impulse=impulse), *[Order(intent)] * 200]
     probe = type(game.play.sim)(game.play.sim.level, game.play.sim.feel)
@@ -47,8 +47,9 @@ def test_the_frames_either_side_of_a_wrap_differ_no_more_than_their_neighbours(
     assert 0.2 < max(changes[2:4]) < 1.1 * max(changes[:2] + changes[4:])
 
 
+@pytest.mark.long
 def test_every_quality_shows_the_same_colours_and_can_be_switched_to(start_game):
-    game = start_game(read_level(find_level("gallery")))
+    game = start_game(shipped("gallery"))
     frames(game, 10)
     low = pixels(game)
     for quality in ("medium", "high", "low"):
@@ -103,7 +104,7 @@ def test_a_saved_config_is_felt_within_half_a_second_of_play(start_game, write):
 
 
 def test_near_a_gate_its_level_and_record_are_named_on_screen(start_game):
-    game = start_game(read_level(find_level("hub")), "low")
+    game = start_game(shipped("hub"), "low")
     game.play.script = iter([Order(teleport=(0, 8, 0.3))] + [Order()] * 30)
     frames(game, 20)
     assert game.interface.hint == "Ramps  ·  No record yet"

@@ -13,11 +13,10 @@ import pytest
 from panda3d.core import Shader, ShaderAttrib
 from PIL import Image
 
-from game.level.reader import find_level, read_level
 from game.paths import ASSETS
 from game.view.particles import SHAPE_DEFINES
 from game.view.shaders import load_shader
-from tests.kit import FLOOR, ROOT, level_of
+from tests.kit import FLOOR, ROOT, level_of, shipped
 
 
 def every_shader():
@@ -57,7 +56,7 @@ def test_every_shader_compiles_and_links_in_the_reference_compiler(tmp_path):
 @pytest.mark.parametrize("quality", ["low", "high"])
 def test_every_uniform_that_is_declared_has_been_set(start_game, quality):
     """A driver that keeps an unused uniform makes Panda3D raise if it has no value."""
-    game, missing = start_game(read_level(find_level("frostworks")), quality), set()
+    game, missing = start_game(shipped("frostworks"), quality), set()
     game.menus.pause()
     game.frame(0.0)
     for root in (game.base.render, game.base.render2d):
@@ -72,6 +71,7 @@ def test_every_uniform_that_is_declared_has_been_set(start_game, quality):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
+@pytest.mark.long
 def test_a_driver_with_only_opengl_3_2_draws_high_quality_as_low(write, tmp_path):
     old = os.environ | {"MESA_GL_VERSION_OVERRIDE": "3.2", "MESA_GLSL_VERSION_OVERRIDE": "150"}
     pictures = []

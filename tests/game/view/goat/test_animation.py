@@ -3,12 +3,11 @@ import pytest
 
 from controller import Intent, Pose, Sensor
 from game.config.schema import Feel
-from game.level.reader import find_level, read_level
 from game.sim.simulation import Simulation
 from game.view.goat.animator import Animator
 from game.view.goat.figure import ANKLE
 from game.view.interpolation import BodyInterpolator
-from tests.kit import FLOOR, level_of, shipped_route, slab, solid
+from tests.kit import FLOOR, level_of, sampled, shipped, shipped_route, slab, solid
 
 
 def act(level, intents, frames_a_tick=1):
@@ -81,9 +80,9 @@ def test_feet_rest_on_a_turntable(write):
     assert np.ptp(feet, axis=0).max() < 0.002
 
 
-@pytest.mark.parametrize("name", ["ramps", "climbing"])
+@pytest.mark.parametrize("name", sampled(["ramps", "climbing"], ["climbing"]))
 def test_no_pose_pops_along_a_route(name):
-    level = read_level(find_level(name))
+    level = shipped(name)
     postures = np.array([p for p, _, _ in act(level, shipped_route(name).intents, 4)])
     jumps = abs(np.diff(postures, axis=0)).max((0, 2))  # in a frame at 240 a second
     assert jumps[[0, 3, 4, 5, 6]].max() < 0.12
