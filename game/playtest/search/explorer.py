@@ -183,7 +183,7 @@ class Explorer:
         visit.tried[crossing] += 1
         if end and is_played and end.visit.region not in (crossing.target, crossing.source):
             is_news = end.visit.first is end or outcome.end in (LAUNCHED, DIED)
-            if start.visit.region == crossing.source and is_news:
+            if crossing.source in (start.visit.region, attempt.node.visit.region) and is_news:
                 self.crossings.learn(crossing, leap, end.visit.region)
         if worked:
             tally.failures, tally.has_worked = 0, True

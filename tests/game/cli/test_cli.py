@@ -83,17 +83,18 @@ def test_a_closed_pipe_ends_quietly(write):
 
 
 @pytest.mark.parametrize(
-    ("config", "size"), [(SMALL, (480, 360)), pytest.param("", (1280, 720), marks=pytest.mark.long)]
+    ("level", "config", "size"),
+    [(None, SMALL, (480, 360)), pytest.param("ramps", "", (1280, 720), marks=pytest.mark.long)],
 )
-def test_a_screenshot_needs_no_display_and_runs_the_same_simulation(offscreen, command, write, tmp_path, config, size):
-    script, pictures = write("i.toml", WALK), []
+def test_a_screenshot_needs_no_display_and_runs_the_same_simulation(offscreen, command, write, level, config, size):
+    level, script, pictures = level or write("l.toml", SPAWN + FLOOR), write("i.toml", WALK), []
     for view in ("first", "third"):
-        picture, trace = tmp_path / f"{view}.png", tmp_path / "trace"
+        picture, trace = script.with_name(f"{view}.png"), script.with_name("trace")
         words = ["--input", script, "--view", view, "--screenshot", picture, "--trace", trace]
-        process = main(write, "ramps", *words, config=config)
+        process = main(write, level, *words, config=config)
         assert (process.communicate(), process.returncode) == (("", ""), 0)
         pictures.append(Image.open(picture))
     assert pictures[0].size == size
     assert len(pictures[0].getcolors(1 << 24)) > 1000
     assert pictures[0].tobytes() != pictures[1].tobytes()
-    assert trace.read_text() == command("simulate", "ramps", "--input", script)[1]
+    assert trace.read_text() == command("simulate", level, "--input", script)[1]
