@@ -43,7 +43,7 @@ class Explorer:
         self.graph, self.crossings, self.walks = Graph(atlas), Crossings(pool, atlas), Walks(atlas, self.rng)
         self._attempts = Attempts(atlas, self.walks, self.rng)
         self.reached: set[int] = set()
-        """Regions, including those of the targets that have been touched."""
+        """Regions that real runs have got to, including those of the targets that have been touched."""
         self.trodden, self.discoveries = np.zeros(len(atlas.patches), bool), 0
         self.touched: dict[int, Node] = {}
         """For each marker, the quickest node that has touched it."""
@@ -89,7 +89,7 @@ class Explorer:
                     self.crossings.between(a, b)
                     self.crossings.between(b, a)
             for other in self.graph.visits.values():
-                self.reached.add(other.region)
+                self.reached.update(() if other.first.avoids else [other.region])
                 self.crossings.open(other.first)
             return None
 
@@ -129,7 +129,7 @@ class Explorer:
     def _grow(self, start: Node, moves: Sequence[Move | None], outcomes: list[Outcome]) -> list[Node]:
         nodes = [start]
         patches = iter(self.atlas.locate([outcome.moment.place for outcome in outcomes if outcome.moment.place]))
-        if footprints := [place for outcome in outcomes for place in outcome.footprints]:
+        if footprints := [place for outcome in outcomes for place in outcome.footprints if not start.avoids]:
             asker, rows = self.atlas.nearby(footprints)
             self.trodden[rows[np.unique(asker, return_index=True)[1]]] = True
         for move, outcome in zip(moves, outcomes, strict=False):
@@ -154,8 +154,8 @@ class Explorer:
     def _file(self, node: Node) -> None:
         before = len(self.reached), len(self.graph.lasting)
         self.graph.add(node)
-        self.reached.add(node.visit.region)
-        if node.patch >= 0:
+        self.reached.update(() if node.avoids else [node.visit.region])
+        if node.patch >= 0 and not node.avoids:
             self.trodden[node.patch] = True
             self.discoveries += before != (len(self.reached), len(self.graph.lasting))
         self.crossings.open(node)
@@ -198,7 +198,7 @@ class Explorer:
                     self.walks.careful.update(stretch)
             if crossing.target >= 0:
                 crossing.known = leap
-                self.reached.update(() if crossing.indirect else [crossing.target])
+                self.reached.update(() if crossing.indirect or start.avoids else [crossing.target])
         else:
             # Another style is no help against a door that is shut.
             part = self.context.level.parts[outcome.blocker] if outcome.blocker >= 0 else None

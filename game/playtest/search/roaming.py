@@ -14,8 +14,8 @@ _STRETCH = 3.0  # seconds
 
 
 def roam(explorer: Explorer, seconds: float) -> list[Finding]:
-    rng = explorer.rng
-    nodes = [node for visit in explorer.graph.visits.values() for node in visit.all_nodes() if node.moment.place]
+    rng, real = explorer.rng, (visit for visit in explorer.graph.visits.values() if not visit.first.avoids)
+    nodes = [node for visit in real for node in visit.all_nodes() if node.moment.place]
     starts = rng.choices(nodes, k=round(seconds / _STRETCH)) if nodes else []
     found = explorer.pool.map(_wander, [(node.moment.snapshot, rng.random()) for node in starts])
     explorer.budget.spend(round(len(starts) * _STRETCH / explorer.context.sim.dt))

@@ -32,6 +32,7 @@ _MOST_CLAUSES = 3
 _SAME_TRAP = 3.0  # metres
 _SETTLED = 0.1  # seconds
 _NOOK = 1.0  # m²
+_ONLY_BY_WAY_OF = "the bots got there only by way of {}, which may be avoidable"
 
 
 @lru_cache(maxsize=4096)
@@ -84,9 +85,7 @@ class Traps:
         for visit in visits:
             at, avoided = visit.first.moment.position, self._supposed.get(visit) and visit.first.avoids
             if all(self._context.level.distance(at, other) > _SAME_TRAP for other in places):
-                places[at] = (
-                    f"the bots got there only by way of {avoided.name}, which may be avoidable" if avoided else why
-                )
+                places[at] = _ONLY_BY_WAY_OF.format(avoided.name) if avoided else why
         self.unchecked += [f"there may be a trap at {place(at)}: {places[at]}" for at in list(places)[:_MOST_TRAPS]]
         if len(places) > _MOST_TRAPS:
             self.unchecked.append(f"there may be traps in {len(places) - _MOST_TRAPS} more places")
@@ -212,18 +211,14 @@ class Traps:
         return dict.fromkeys([*exits, *regions, *[self._home.visit.region] * (not self._to_the_goal)], 0.0)
 
     def _ask_the_bound(self, visit: Visit) -> None:
-        targets, inside = self._context.targets, led_to_from(visit)
-        if (avoided := visit.first.avoids) and not self._avoiding(avoided).may_reach(
-            [visit.first.moment.position]
-        ).any():
+        targets, inside, avoided = self._context.targets, led_to_from(visit), visit.first.avoids
+        if avoided and not self._avoiding(avoided).may_reach([visit.first.moment.position]).any():
             self._supposed[visit] = False
             return
         exits = [number for number, target in enumerate(targets) if target.kind in (GOAL, GATE)]
         visited, is_locked = visit.first.moment.snapshot.progress.visited, self._context.level.goal_locked
-        unvisited = (
-            n for n, target in enumerate(targets) if target.kind == CHECKPOINT and target.number not in visited
-        )
-        flags = list(unvisited) if is_locked else []
+        flags = [n for n, target in enumerate(targets) if target.kind == CHECKPOINT and is_locked]
+        flags = [n for n in flags if targets[n].number not in visited]
         safe = [other.first for other in self._safe if other.state == visit.state and other.nodes]
         havens = [node.moment.position for node in safe + [self._home] * (not self._to_the_goal) if node.moment.place]
 

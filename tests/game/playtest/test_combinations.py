@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from game.playtest.floor_map import UNREACHED
 from game.playtest.search import traps
 from game.playtest.search.combinations import Combine
 from game.playtest.search.weights import WEIGHTS
@@ -74,6 +75,15 @@ def test_what_lies_beyond_a_switch_that_the_bots_cannot_avoid_is_left_open_unles
     """The bound lets a body through the slit, which is too narrow for the real one."""
     result = examined(write, beyond_a_switch(slab((left, 2), (6, 7), 3, 3, collide=False, switch="a")))
     assert (kinds(result), ['by way of the switch "a"' in line for line in result.unchecked]) == ([], [True] * is_open)
+
+
+def test_floor_that_a_switch_shuts_off_before_anyone_can_get_there_is_not_reached(write):
+    """Supposing that the switch is avoided, the only way on is through the gate that it shuts."""
+    switch = slab((-2, 2), (6, 7), 3.5, 3.5, collide=False, switch="a")
+    corridor = room((-2, 2), (-2, 30), 7, -4) + slab((-2, 2), (-2, 8), 0, 4) + slab((-3, 3), (-3, 31), 3.5, 0.5)
+    gate = slab((-2, 2), (22, 22.3), -4.1, 7, motion={"path": [[0, 0, 7.1]], "speed": 40, "switch": "a"})
+    floor = examined(write, corridor, switch, gate, marker("gate", 0, 28, -4, level="ramps")).floor
+    assert set(floor.state[floor.position[:, 1] > 23]) == {UNREACHED}
 
 
 def test_combinations_that_were_not_tried_leave_the_report_incomplete(write, monkeypatch):
