@@ -330,3 +330,9 @@ def test_the_bound_takes_the_goal_for_a_barrier_only_where_touching_it_ends_the_
     start = moment_of(context, 0.0)
     reach = bounds.Bound(context, lambda: None, context.targets[0]).reach(start, [], 1e7)
     assert (reach.is_open, reach.may_reach([(0, 12, 0)]).all()) == (False, is_passed)
+
+
+def test_a_death_that_was_played_without_the_checkpoint_is_no_way_out_with_it(write):
+    """The bots step off the ledge into the lava while they map it, and get back to the spawn."""
+    ledge = slab((4, 14), (-2, 4), -6) + marker("checkpoint", 9, 3, -6, radius=0.5)
+    assert kinds(examined(write, START, far_side(2), ledge, slab((-9, 24), (-9, 14), -12, deadly=True))) == ["trap"]
