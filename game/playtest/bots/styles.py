@@ -66,15 +66,14 @@ def varied(context: Context, move: Move, rng: Random, boldness: float, longest_w
         moment = rng.random() if style.moment is not None and rarely(0.6) else style.moment
         return move.styled(moment=moment, delay=near(style.delay, -1.0, max(1.0, style.delay + 1), 0.8))
     techniques = [WALK, JUMP, JUMP, *2 * techniques_for(context.feel)]
+    delay = style.delay and near(style.delay, 0, style.delay + 1)
     style = style._replace(
         technique=rng.choice(techniques) if rarely(0.3) else style.technique,
         pace=1.0 if rarely(0.3) else near(style.pace, 0.15, 1.0, 0.2),
         jump_at=0.0 if rarely(0.25) else near(style.jump_at, 0.0, 1.5),
         late=near(style.late, 0.0, 1.0),
         hold=rng.choice((inf, inf, rng.uniform(0.02, 0.3))) if rarely(0.25) else style.hold,
-        delay=rng.choice((0.0, rng.uniform(0, longest_wait)))
-        if longest_wait and rarely(0.8)
-        else style.delay and near(style.delay, 0, style.delay + 1),
+        delay=rng.choice((0.0, rng.uniform(0, longest_wait))) if longest_wait and rarely(0.8) else delay,
         side=rng.choice((-1, 0, 1)) if rarely(0.2) else style.side,
         overshoot=near(style.overshoot, 0.0, 4.0),
         coasts=style.coasts != rarely(0.1),

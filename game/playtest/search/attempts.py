@@ -95,16 +95,14 @@ class Attempts:
         if flying and (number % 2 == 0 if is_early else rng.random() < _FLYING):
             leap = self._leap(crossing, styles[turn % len(styles)][0], flying)
             leap = leap._replace(via=None) if hurries and moves and turn % 2 == 0 else leap  # straight at it
-            plan: Plan = flying, [leap if is_early else varied(self._context, leap, rng, _FLYING_BOLDNESS, 0.0)], []
-        elif tally.is_walled and number >= _REFINES_FROM and rng.random() < _SWERVES:
-            plan = self._fresh(visit, crossing, swerving(rng), False, origin, 0.0)
-        elif turn < len(styles) and not (best and turn >= _REFINES_FROM and number % _REFINES_FROM == 0):
-            plan = self._fresh(visit, crossing, *styles[turn], origin, 0.0)
-        elif best and rng.random() < _REFINES:
-            plan = self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
-        else:
-            plan = self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
-        return plan
+            return flying, [leap if is_early else varied(self._context, leap, rng, _FLYING_BOLDNESS, 0.0)], []
+        if tally.is_walled and number >= _REFINES_FROM and rng.random() < _SWERVES:
+            return self._fresh(visit, crossing, swerving(rng), False, origin, 0.0)
+        if turn < len(styles) and not (best and turn >= _REFINES_FROM and number % _REFINES_FROM == 0):
+            return self._fresh(visit, crossing, *styles[turn], origin, 0.0)
+        if best and rng.random() < _REFINES:
+            return self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
+        return self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
 
     def _styles(self, visit: Visit, crossing: Crossing, *, jumps_first: bool) -> list[tuple[Style, bool]]:
         """The likeliest first, each with whether it takes a run-up."""

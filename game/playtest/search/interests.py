@@ -30,9 +30,9 @@ class Opener(NamedTuple):
     targets: Mapping[int, frozenset[Fact]]  # each with the passing facts which show that it has been touched
     state: State  # once all have been
 
-    @classmethod
-    def of(cls, targets: Mapping[int, frozenset[Fact]], lasting: frozenset[Fact]) -> Opener:
-        return cls(targets, State(lasting, frozenset().union(*targets.values())))
+    def primed(self, visits: Sequence[Visit]) -> list[Visit]:
+        """Those in which some of its work has been done and has not yet lapsed."""
+        return [visit for visit in visits if not self.state.passing.isdisjoint(visit.state.passing)]
 
 
 class Interests:
@@ -65,12 +65,14 @@ class Interests:
             context, openers = self._explorer.context, self._openers[lasting]
             timed = {n: facts for n, effect in self.effects(visit).items() if (facts := _passing(effect))}
             for number, facts in timed.items():
-                for subject in sorted({fact.subject for fact in facts} & context.subjects):
-                    openers[subject] += [Opener.of({number: facts}, lasting)][len(openers[subject]) >= _MOST_OPENERS :]
+                subjects = sorted({fact.subject for fact in facts} & context.subjects)
+                for found in (openers[subject] for subject in subjects if len(openers[subject]) < _MOST_OPENERS):
+                    found.append(Opener({number: facts}, State(lasting, facts)))
             idle = [n for n, facts in timed.items() if context.subjects.isdisjoint(fact.subject for fact in facts)]
             context.sim.restore(visit.first.moment.snapshot)
             for subject, fact, numbers in self._together(idle[:_MOST_TOGETHER]):
-                openers[subject].append(Opener.of({n: timed[n] | {fact} for n in numbers}, lasting))
+                shown = {number: timed[number] | {fact} for number in numbers}
+                openers[subject].append(Opener(shown, State(lasting, frozenset().union(*shown.values()))))
         return self._openers[lasting]
 
     def _together(self, numbers: list[int]) -> Iterator[tuple[str, Fact, list[int]]]:

@@ -30,6 +30,7 @@ class Lead(NamedTuple):
     visit: Visit
     crossing: Crossing
     aim: Hashable  # what it is for in the end
+    is_timed: bool = False  # It depends on a timer that is running in its visit.
 
 
 class _Label(NamedTuple):
@@ -58,23 +59,19 @@ class Paths:
         while len(shut) < _MOST_SHUT and (found := self._best(visits, wanted, patience, shut, hurries=depth > 0)):
             cost, aim, label = found
             if label.lock and depth < _MOST_NESTED and (lead := self._hurry(visits, *label.lock, patience, depth)):
-                return lead._replace(cost=cost, aim=aim)
-            if label.first and not (label.lock and self._primed(visits, label.lock[1]) and depth >= _MOST_NESTED):
+                return lead._replace(cost=cost, aim=aim, is_timed=True)
+            if label.first and not (label.lock and label.lock[1].primed(visits) and depth >= _MOST_NESTED):
                 return Lead(cost, *label.first, aim)
             assert label.lock
             shut.add(label.lock[0])
         return None
-
-    def _primed(self, visits: Sequence[Visit], opener: Opener) -> list[Visit]:
-        """Those in which some of an opener's work has been done and has not yet lapsed."""
-        return [visit for visit in visits if not opener.state.passing.isdisjoint(visit.state.passing)]
 
     def _hurry(
         self, visits: Sequence[Visit], lock: Crossing, opener: Opener, patience: float, depth: int
     ) -> Lead | None:
         """Go on from where a timer is running: to the next switch that the lock needs, or else through the lock."""
         by_need: dict[tuple[int, ...], list[Visit]] = defaultdict(list)
-        for visit in self._primed(visits, opener):
+        for visit in opener.primed(visits):
             by_need[tuple(n for n, facts in opener.targets.items() if not facts & visit.state.passing)].append(visit)
         for needs in sorted(by_need, key=len):
             if lead := self.lead(by_need[needs], dict.fromkeys(needs or [lock.target], 0.0), patience, depth + 1):

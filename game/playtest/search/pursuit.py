@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 
+from ..survey.arrays import norms
 from .attempts import Attempt
 from .explorer import Explorer
 from .graph import Visit
@@ -13,6 +14,7 @@ from .weights import WEIGHTS
 
 Count = Callable[[], int]
 
+_METRES_A_FAILURE = 5.0  # A visit from which a crossing has failed counts as this much further from it.
 _WORTH_A_BATCH = 5  # A crossing that has been tried this often gets several attempts at once.
 
 
@@ -44,9 +46,20 @@ def _choose(quests: Sequence[Quest], patience: float) -> list[Lead]:
         for lead in leads:
             if lead.cost <= leads[0].cost + WEIGHTS.window and len(by_aim) < quest.most_at_once:
                 by_aim.setdefault(lead.aim, lead)
-        chosen += by_aim.values()
+        chosen += [_from_nearest(quest.explorer, lead, visits) for lead in by_aim.values()]
         busy.update(visits if by_aim else ())
     return chosen
+
+
+def _from_nearest(explorer: Explorer, lead: Lead, visits: list[Visit]) -> Lead:
+    """The same lead, from whichever visit has been nearest to its take-off and differs in nothing that matters."""
+    crossing, state, points = lead.crossing, lead.visit.state, explorer.atlas.at_start
+    here = (visit for visit in visits if (visit.region, visit.state.lasting) == (crossing.source, state.lasting))
+    alike = [v for v in here if crossing.local(v.state) == crossing.local(state) and crossing.target not in v.done]
+    if lead.is_timed or min(crossing.start, crossing.target) < 0 or len(alike) < 2:
+        return lead
+    apart = {visit: norms(points[list(visit.nodes)] - points[crossing.start]).min() for visit in alike}
+    return lead._replace(visit=min(alike, key=lambda v: apart[v] + _METRES_A_FAILURE * v.failures.get(crossing, 0)))
 
 
 def _attempts(explorer: Explorer, leads: list[Lead], *, follows_falls: bool) -> list[Attempt]:

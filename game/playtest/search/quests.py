@@ -46,10 +46,10 @@ class Quest:
 
     def errands(self, visit: Visit) -> Surcharges:
         """What is worth going to with a visit's lasting facts."""
-        raise NotImplementedError
+        return self.interests.gains(visit)
 
     def handicap(self, lasting: Lasting, richest: int) -> float:
-        return WEIGHTS.poorer * log2(1 + richest - len(lasting))
+        return WEIGHTS.poorer * log2(1 + richest - len(lasting)) if self.richest_first else 0.0
 
     def wait_surcharge(self, visit: Visit, wait: Crossing) -> float:
         return 0.0
@@ -144,9 +144,6 @@ class Chase(Quest):
                 appeal[region] = min(appeal[region], WEIGHTS.regret * (cost + whole - best) + max(0.0, worst - cost))
         return appeal
 
-    def errands(self, visit: Visit) -> Surcharges:
-        return self.interests.gains(visit)
-
     def handicap(self, lasting: Lasting, richest: int) -> float:
         return super().handicap(lasting, richest) + WEIGHTS.outdone * self.interests.is_outdone(lasting)
 
@@ -173,9 +170,6 @@ class Revisit(Quest):
 
     def errands(self, visit: Visit) -> Surcharges:
         return self.interests.news(visit)
-
-    def handicap(self, lasting: Lasting, richest: int) -> float:
-        return 0.0
 
     def _waits(self, visits: list[Visit]) -> Iterator[Lead]:
         return super()._waits(self.interests.that_matter())

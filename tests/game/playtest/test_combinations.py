@@ -34,7 +34,6 @@ def test_three_of_seven_switches_that_trap_only_together(write):
     assert set(kinds(result)) == {"trap"}
 
 
-@pytest.mark.long
 def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
@@ -61,6 +60,11 @@ def test_a_gate_that_shuts_behind_takes_a_way_though_nobody_has_gone_back_throug
     explorer = quests[0].explorer
     explorer.crossings.all = {key: one for key, one in explorer.crossings.all.items() if one.at[1] < 4.6}
     assert "switch:a" not in Combine(explorer, quests[0].interests)._helping
+
+
+def test_a_switch_that_a_press_can_end_does_not_only_help(write, quests):
+    examined(write, hall(8), plate(3, 0, "a", mode="toggle"), plate(-3, 0, "b"), door(6, "a"), effort=0.05)
+    assert ("switch:a" in quests[0]._helping, "switch:b" in quests[0]._helping) == (False, True)
 
 
 def beyond_a_switch(switch):
