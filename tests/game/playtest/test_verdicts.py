@@ -336,3 +336,12 @@ def test_a_death_that_was_played_without_the_checkpoint_is_no_way_out_with_it(wr
     """The bots step off the ledge into the lava while they map it, and get back to the spawn."""
     ledge = slab((4, 14), (-2, 4), -6) + marker("checkpoint", 9, 3, -6, radius=0.5)
     assert kinds(examined(write, START, far_side(2), ledge, slab((-9, 24), (-9, 14), -12, deadly=True))) == ["trap"]
+
+
+def test_a_switch_that_the_bound_avoids_opens_no_door(write):
+    context = Context(level_of(write, divided_room(-1, 1), PLATE, DOOR), USUAL)
+    start = moment_of(context, 0.0)
+    reaches = [
+        bounds.Bound(context, lambda: None, avoids).reach(start, [], 1e7) for avoids in (None, context.targets[1])
+    ]
+    assert [reach.may_touch(0) for reach in reaches] == [True, False]
