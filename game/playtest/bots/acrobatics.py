@@ -43,6 +43,8 @@ def techniques_for(feel: Feel) -> list[str]:
 class Acrobat(Pilot):
     """A pilot that also presses the buttons of its style's technique."""
 
+    _is_plain = False
+
     def __init__(self, context: Context, move: Move, heading: float, held: bool, watch: Callable[[], object]) -> None:
         super().__init__(context, move, heading, held, watch)
         self._dashed_for = 0.0

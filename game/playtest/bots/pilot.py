@@ -5,13 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import cos, floor, hypot, radians, sin, sqrt
 
-from controller import Intent, Mode, vec
-from controller.vec import ZERO, Vec, Z, add, along, capped, cross, dot, flat, heading_of, length, scale, sub, unit
+from controller import Intent, Mode
+from controller.vec import (
+    ZERO,
+    Vec,
+    Z,
+    add,
+    along,
+    capped,
+    cross,
+    direction,
+    dot,
+    flat,
+    heading_of,
+    length,
+    scale,
+    sub,
+    turn_toward,
+    unit,
+)
 
 from ...sim.reach import best_lateness, time_to_land, top_speed
 from ..context import Context
 from ..survey.patches import FLOOR, POINT, WALL, WATER
-from .moves import ARRIVAL, JUMP, LANDING, WALK, Move, Place
+from .moves import ARRIVAL, LANDING, WALK, Move, Place
 
 _LOOK_RATE = 200.0  # degrees a second, so that a run is pleasant to watch
 _GRAB_RANGE = 2.2  # Further from its place than this, a flying body would grab the wrong wall.
@@ -37,6 +54,8 @@ _NUDGE = (0.0, 0.01)  # The race clock starts with the first push, and so every 
 class Pilot:
     """Plays the ticks of one move in the context's simulation, and keeps the intents."""
 
+    _is_plain = True  # It only walks and jumps.
+
     def __init__(self, context: Context, move: Move, heading: float, held: bool, watch: Callable[[], object]) -> None:
         """`held` says whether jump was held in the tick before. `watch` is called after each tick."""
         self.context, self.sim, self.hero = context, context.sim, context.sim.hero
@@ -45,7 +64,6 @@ class Pilot:
         self.heading, self.held, self.watch = heading, held, watch
         self.intents: list[Intent] = []
         self._top_speed = top_speed(self.feel, sprint=True)
-        self._is_plain = self.style.technique in (WALK, JUMP)
         self.jumps_left = 0 if self.style.technique == WALK else _JUMPS_ON_A_ROUTE if move.until == ARRIVAL else 1
         self.jump_tick: int | None = None
         """Where it is set, jump in just this tick."""
@@ -107,7 +125,7 @@ class Pilot:
         wall = hero.wall_normal if mode == Mode.CLIMB else None
         if wall or hypot(offset[0], offset[1]) > (_OVERHEAD if self.place.kind == WALL else 1):
             look = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
-            self.heading = round(vec.turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
+            self.heading = round(turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
         if mode == Mode.MANTLE:
             self.do(Intent((0.0, 1.0), self.heading, climb=True))
         elif wall:
@@ -165,7 +183,7 @@ class Pilot:
         way = unit(along(way, drift, -1 / self.feel.move.speed))
         grabs = self.place.kind == WALL and not self.jumps_left
         if grabs and hypot(offset[0], offset[1]) < _OVERHEAD:  # Keep on into the wall, or it won't be grabbed.
-            way = vec.direction(self.heading)
+            way = direction(self.heading)
         intent = self._at_velocity(scale(way, speed), climb=grabs and self._may_grab(offset))
         if self.jumps_left and not self.held:
             intent = self._before_the_jump(intent)
@@ -209,10 +227,9 @@ class Pilot:
             self.intents.pop()
             self._jump(intent)
         else:
-            timing = best_lateness(self.feel, rise) if self.style.late else None
-            lateness = self.style.late * (
-                (timing[0] if timing else 0) if self._is_plain else self.feel.jump.coyote_time
-            )
+            timing = best_lateness(self.feel, rise) if self.style.late and self._is_plain else None
+            useful = timing[0] if timing else 0.0
+            lateness = self.style.late * (useful if self._is_plain else self.feel.jump.coyote_time)
             self._coyote_ticks = max(0, min(most, round(lateness / self.dt)) - 1)
 
     def _jump(self, intent: Intent) -> None:
@@ -239,7 +256,7 @@ class Pilot:
         motor, reach = self.hero.motor, min(_ROOM_AHEAD, hypot(offset[0], offset[1]))
         start = along(motor.position, Z, self.feel.body.step_height if motor.grounded else 0.0)
         for turn in _TURNS if self.style.side else ():
-            way = vec.direction(heading_of(offset) + self.style.side * turn)
+            way = direction(heading_of(offset) + self.style.side * turn)
             if not motor.sweep(start, scale(way, reach), motor.capsule):
                 return way if turn else None
         return None

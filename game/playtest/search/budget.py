@@ -47,7 +47,8 @@ class Budget:
 
     def note_gains(self, count: int) -> None:
         """Any change in the count is news."""
-        self._news, self._gains = self._news if count == self._gains else self.spent, count
+        if count != self._gains:
+            self._news, self._gains = self.spent, count
 
     @property
     def is_spent(self) -> bool:

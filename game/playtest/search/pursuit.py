@@ -19,7 +19,7 @@ _WORTH_A_BATCH = 5  # A crossing that has been tried this often gets several att
 
 
 def pursue(explorer: Explorer, quests: Sequence[Quest], patience: float, gains: Count | None = None) -> bool:
-    """Returns False if the budget ran out first. A rise in the `gains` is news; by default those are discoveries."""
+    """Returns False if the budget ran out first. A change in the `gains` is news; by default those are discoveries."""
     for quest in quests:
         quest.prospects.clear()
     while True:
@@ -54,9 +54,11 @@ def _choose(quests: Sequence[Quest], patience: float) -> list[Lead]:
 def _from_nearest(explorer: Explorer, lead: Lead, visits: list[Visit]) -> Lead:
     """The same lead, from whichever visit has been nearest to its take-off and differs in nothing that matters."""
     crossing, state, points = lead.crossing, lead.visit.state, explorer.atlas.at_start
+    if lead.is_timed or min(crossing.start, crossing.target) < 0:
+        return lead
     here = (visit for visit in visits if (visit.region, visit.state.lasting) == (crossing.source, state.lasting))
     alike = [v for v in here if crossing.local(v.state) == crossing.local(state) and crossing.target not in v.done]
-    if lead.is_timed or min(crossing.start, crossing.target) < 0 or len(alike) < 2:
+    if len(alike) < 2:
         return lead
     apart = {visit: norms(points[list(visit.nodes)] - points[crossing.start]).min() for visit in alike}
     return lead._replace(visit=min(alike, key=lambda v: apart[v] + _METRES_A_FAILURE * v.failures.get(crossing, 0)))

@@ -115,8 +115,9 @@ class Walks:
         """Straight stretches along a path, each with its patches."""
         stretches, here, index = [], start.point, 0
         while index < len(rows) - 1:
-            aheads = dict.fromkeys(tuple(rows[index : index + count + 1]) for count in _LOOKS_AHEAD)
-            count = next((len(a) - 1 for a in aheads if len(a) > 2 and self._is_straight(start, here, list(a))), 1)
+            counts = dict.fromkeys(min(count, len(rows) - 1 - index) for count in _LOOKS_AHEAD)
+            straight = (n for n in counts if n > 1 and self._is_straight(start, here, rows[index : index + n + 1]))
+            count = next(straight, 1)
             stretches.append(rows[index : index + count + 1])
             here, index = self.point(rows[index + count]), index + count
         places = [*(self._atlas.place(stretch[-1]) for stretch in stretches), onward]

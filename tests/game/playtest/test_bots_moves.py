@@ -4,7 +4,6 @@ import pytest
 
 from controller import Flight
 from game.config.schema import Feel
-from game.playtest import route
 from game.playtest.finish import can_finish
 from game.playtest.route import follow_route
 from game.sim.reach import apex_of, jump_arc, time_to_land
@@ -37,17 +36,6 @@ CASES = {
 }
 
 
-@pytest.fixture
-def fails(monkeypatch):
-    """Whether the route's bot fails with the usual feel. It tries each plan, but varies them only a few times."""
-
-    def fails(level):
-        monkeypatch.setattr(route, "_MOST_TRIES", 10)
-        return follow_route(level, Feel(), detours=False).failure
-
-    return fails
-
-
 def events_of(level, feel, intents):
     sim, events = Simulation(level, feel), set()
     for intent in intents:
@@ -57,11 +45,11 @@ def events_of(level, feel, intents):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_the_routes_bot_uses_a_move_that_is_on(write, fails, case):
+def test_the_routes_bot_uses_a_move_that_is_on(write, case):
     event, blocks, settings = CASES[case]
     level, feel = level_of(write, *blocks), tuned(**settings).feel
     assert events_of(level, feel, follow_route(level, feel, detours=False).intents) >= {event, "goal"}
-    assert fails(level)
+    assert follow_route(level, Feel(), detours=False).failure
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -71,7 +59,7 @@ def test_the_search_uses_a_move_that_is_on(write, case):
     assert events_of(level, feel, can_finish(level, feel).intents) >= {event, "goal"}
 
 
-def test_a_bot_slides_down_a_slope_for_a_longer_jump(write, fails):
+def test_a_bot_slides_down_a_slope_for_a_longer_jump(write):
     slope = solid("ramp", size=[4, 20, 8], position=[0, 12, -8], rotation=[180, 0, 0], anchor="base")
     way = block("[[route]]", to=[0, 34, -8], do="jump") + block("[goal]", position=[0, 34, -8])
     level = level_of(
@@ -79,7 +67,7 @@ def test_a_bot_slides_down_a_slope_for_a_longer_jump(write, fails):
     )
     feel = tuned(crouch_slide__start_speed=5, crouch_slide__deceleration=1).feel
     assert events_of(level, feel, follow_route(level, feel, detours=False).intents) >= {"crouch_slide", "goal"}
-    assert fails(level)
+    assert follow_route(level, Feel(), detours=False).failure
 
 
 @pytest.mark.parametrize("upward", [12, 1, -1, -9])
