@@ -26,7 +26,7 @@ from .motor.reorient import reorient
 from .motor.ride import ride
 from .settings import Settings
 from .state import State
-from .vec import ZERO, Vec, Z, add, along, dot, finite_vec, flat, length, scale, sub, vec
+from .vec import ZERO, Vec, Z, add, along, dot, finite_vec, flat, length, scale, vec
 
 _SAME_SURFACE = 0.99  # Two contacts with one solid whose normals have a higher dot product count as one.
 _LEAST_HIT = 1.0  # In newton-seconds. A smaller impulse is no event.
@@ -318,12 +318,15 @@ class Character:
     @property
     def velocity(self) -> Vec:
         """The velocity through the world, which includes a platform's."""
-        return self._queries.frame.rotate(self._body.velocity)
+        frame, (x, y, z) = self._queries.frame, self._body.velocity
+        return (x + 0.0, y + 0.0, z + 0.0) if frame is IDENTITY else frame.rotate((x, y, z))
 
     @property
     def own_velocity(self) -> Vec:
         """The velocity relative to what the body stands on or holds."""
-        return self._queries.frame.rotate(sub(self._body.velocity, self._body.support_velocity))
+        frame, (x, y, z), (a, b, c) = self._queries.frame, self._body.velocity, self._body.support_velocity
+        velocity = (x - a + 0.0, y - b + 0.0, z - c + 0.0)
+        return velocity if frame is IDENTITY else frame.rotate(velocity)
 
     @property
     def facing(self) -> float:

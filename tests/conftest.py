@@ -2,6 +2,8 @@ import gc
 import os
 import shutil
 import subprocess
+from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -39,9 +41,14 @@ def run_folder(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("SUREFOOT_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
+def home(request, monkeypatch):
+    """Making a folder for each test would take a hundredth of the run, so most get only a name."""
+    if "tmp_path" in request.fixturenames:
+        path = request.getfixturevalue("tmp_path") / "home"
+    else:
+        path = Path(os.environ["SUREFOOT_TEST_RUN"], uuid4().hex)
+    monkeypatch.setenv("SUREFOOT_HOME", str(path))
+    return path
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import asdict
 from typing import NamedTuple
 
 from .schema import ENTRIES, Config
@@ -38,7 +37,7 @@ def clashes(config: Config) -> list[Clash]:
     found = []
     for group in ("keys", "gamepad"):
         users: dict[str, list[str]] = defaultdict(list)
-        for action, buttons in asdict(getattr(config, group)).items():
+        for action, buttons in vars(getattr(config, group)).items():
             for button in buttons:
                 users[button].append(action)
         for button, actions in users.items():
@@ -56,7 +55,7 @@ def bindings_in_force(config: Config, group: str) -> dict[str, tuple[str, ...]]:
     }
     return {
         action: tuple(button for button in buttons if (action, button) not in silenced)
-        for action, buttons in asdict(getattr(config, group)).items()
+        for action, buttons in vars(getattr(config, group)).items()
     }
 
 

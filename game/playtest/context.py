@@ -12,6 +12,7 @@ from controller.vec import ZERO, Vec, Z, along
 from ..config.schema import Feel
 from ..level.model import Level
 from ..sim.simulation import Simulation
+from .bots.moves import Place
 from .envelope import Envelope
 from .oracle import Oracle
 from .survey.arrays import folded
@@ -72,6 +73,10 @@ class Context:
         """What takes a point of a frame into the world, some seconds on from the simulation's present."""
         motion = self.frames[frame].motion
         return self.sim.frame_of(motion, self.sim.world.time + ahead) if motion else Pose()
+
+    def where(self, place: Place, ahead: float = 0.0) -> Vec:
+        """Where a place is in the world, some seconds on."""
+        return self.pose(place.frame, ahead).apply(place.point) if place.frame else place.point
 
     def frames_near(self, start: Vec, end: Vec, reach: float) -> list[int]:
         """The frames, but for the static one, that can come this near to the box between two points."""

@@ -85,7 +85,9 @@ class Triggers:
                 if cell in self._cells:
                     near += self._cells[cell]
             for trigger in near:
-                centre = sub(trigger.centre, shift)
+                centre = sub(trigger.centre, shift) if repeats else trigger.centre
+                if not trigger.box and dist(centre, middle) > trigger.radius + hypot(*reach):
+                    continue
                 share = _touch(trigger, sub(start, centre), sub(end, centre), radius, height)
                 if share is not None:
                     found.setdefault(trigger, Passed(trigger, centre, share))
@@ -121,8 +123,6 @@ def _touch(trigger: Trigger, start: Vec, end: Vec, radius: float, height: float)
     move = sub(end, start)
     if trigger.box:
         return _touch_of_box(trigger, start, end, radius, height)
-    if dist(start, ZERO) > trigger.radius + height + radius + dist(start, end):
-        return None
     if trigger.kind == "pad":  # A thin lens that only the feet set off.
         squash = trigger.radius / _PAD_DEPTH
         start, end = (start[0], start[1], start[2] * squash), (end[0], end[1], end[2] * squash)

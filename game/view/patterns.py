@@ -31,6 +31,7 @@ def _off_whole(value: Array) -> Array:
     return np.asarray(abs(value - np.round(value)))
 
 
+@cache
 def _grid() -> Array:
     """The one-metre checker's change of tone."""
     x, y = _coordinates()
@@ -70,15 +71,19 @@ def grain_texture(grains: Sequence[Grain]) -> Texture:
     return texture
 
 
-def pattern_texture() -> Texture:
-    """It has a pattern in each channel. Mid grey changes nothing."""
+@cache
+def _patterns() -> bytes:
     x, y = _coordinates()
     chevrons = 0.05 - 0.2 * _within(_off_whole(y + 0.8 * _off_whole(x)), 0.15)
     stripes = 0.1 - 0.72 * _within(_off_whole(1.5 * (x + y)), 0.22)
+    return as_bytes(0.5 + np.stack([_grid(), _holds(), chevrons, stripes], -1) / 2).tobytes()
 
+
+def pattern_texture() -> Texture:
+    """It has a pattern in each channel. Mid grey changes nothing."""
     texture = Texture("patterns")
     texture.setup_2d_texture(_SIZE, _SIZE, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image_as(as_bytes(0.5 + np.stack([_grid(), _holds(), chevrons, stripes], -1) / 2).tobytes(), "RGBA")
+    texture.set_ram_image_as(_patterns(), "RGBA")
     texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
     return texture
 

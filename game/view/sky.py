@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import pairwise
 from math import cos, hypot, sin, tau
 from random import Random
@@ -27,6 +28,7 @@ _OUTLINES = {
 }
 _FOOT = -0.07
 _STARS = 260
+_SKIES_KEPT = 8  # A restart or a reload shows the same sky again.
 _CLOUD_CELL = 64.0
 _DUSK = {"sky": "#161a4a", "horizon": "#c9739a", "depths": "#3a3272", "sunlight": "#d9b3c4", "shade": "#6a68ab"}
 
@@ -38,8 +40,20 @@ def toward_dusk(look: Look, share: float) -> Look:
 
 def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
     """It is drawn after the level, and only where that left a gap, with later triangles over earlier ones."""
+    node = _sky(look, 21 if stage.quality == "low" else 33).attach_to(parent)
+    node.set_shader(stage.shader("sky"))
+    node.set_two_sided(True)
+    node.set_depth_write(False)
+    node.set_bin("sky", 0)
+    node.hide(SUN)
+    never_cull(node)
+    return node
+
+
+@lru_cache(_SKIES_KEPT)
+def _sky(look: Look, ring_count: int) -> Batch:
     batch, rng = Batch(), Random(7)
-    rings = np.linspace(-1, 1, 21 if stage.quality == "low" else 33)
+    rings = np.linspace(-1, 1, ring_count)
     heights = np.sin(rings * abs(rings) * np.pi / 2)
     batch.add(lathe([((1 - z * z) ** 0.5, z) for z in heights], 20), flat_paint(WHITE))
     if look.scenery != "none":
@@ -52,14 +66,7 @@ def make_sky(stage: Stage, look: Look, parent: Node) -> Node:
             for index in range(count):
                 size = tall * rng.uniform(0.55, 1.1)
                 _add_shape(batch, look, outline, tau * (index + rng.random()) / count, size, strength)
-    node = batch.attach_to(parent)
-    node.set_shader(stage.shader("sky"))
-    node.set_two_sided(True)
-    node.set_depth_write(False)
-    node.set_bin("sky", 0)
-    node.hide(SUN)
-    never_cull(node)
-    return node
+    return batch
 
 
 def _add_fan(batch: Batch, centre: Vec, rim: list[Vec], color: Color) -> tuple[Array, np.ndarray]:

@@ -7,6 +7,7 @@ from panda3d.core import BitMask32
 from pytest import approx
 
 from controller import Box, Capsule, Cylinder, Event, Hull, Mode, Pose, Sphere, World
+from tests.kit import sampled
 
 from .rig import BACK, FORWARD, JUMP, SPEED, STAND, Rig, box
 from .test_host import Game, hull
@@ -35,7 +36,7 @@ class Yard(Game):
         )
 
 
-@pytest.mark.parametrize("rate", [30, 60, 240])
+@pytest.mark.parametrize("rate", sampled([30, 60, 240], [30, 60]))
 @pytest.mark.parametrize(
     ("mass", "least", "most"), [(1, 9, 30), (20, 7, 13), (150, 1, 9), (400, 0, 0.8), (5000, 0, 0.01)]
 )
@@ -84,7 +85,7 @@ def test_a_door_is_pushed_open():
     assert abs(door.get_h()) > 30
 
 
-@pytest.mark.parametrize("rate", [30, 240])
+@pytest.mark.parametrize("rate", sampled([30, 240], [30]))
 @pytest.mark.parametrize(("mass", "sinks"), [(70, True), (25, False), (None, False)])
 def test_a_seesaw_goes_down_under_the_heavier_end(rate, mass, sinks):
     yard = Yard(rate, at=(0, -2, 0.7), mass=mass)

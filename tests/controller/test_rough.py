@@ -68,7 +68,7 @@ def test_steps_whose_noses_stick_out_are_walked_up():
     ("rise", "tread", "fillet"),
     [(0.02, 0.01, 0), (0.1, 0.03, 0), (0.15, 0.07, 0), (0.3, 0.07, 0), (0.2, 0.05, 0.02), (0.4, 0.5, 0.03)],
 )
-@pytest.mark.parametrize(("heading", "rate"), [(0, 60), (20, 30), (35, 240)])
+@pytest.mark.parametrize(("heading", "rate"), [(0, 60), (20, 30), pytest.param(35, 240, marks=pytest.mark.long)])
 def test_thin_ledges_and_high_rounded_steps_are_a_wall(rise, tread, fillet, heading, rate):
     rig = Rig(flight(rise, tread, ceil(1.2 / rise), fillet), at=(0, 1.2, 0.01), rate=rate)
     assert rig.walk(1, heading).rise < 0.01
@@ -111,7 +111,9 @@ def uneven_wall(cell, depth):
 
 
 @pytest.mark.parametrize(("cell", "depth"), [(0.3, 0.02), (0.5, 0.08), (0.06, 0.01)])
-@pytest.mark.parametrize(("heading", "rate", "wall_slide"), [(20, 240, 0), (40, 60, 0.4), (60, 30, 0)])
+@pytest.mark.parametrize(
+    ("heading", "rate", "wall_slide"), [pytest.param(20, 240, 0, marks=pytest.mark.long), (40, 60, 0.4), (60, 30, 0)]
+)
 def test_the_facing_is_steady_along_an_uneven_wall(cell, depth, heading, rate, wall_slide):
     rig = Rig(floor(), uneven_wall(cell, depth), rate=rate, move__wall_slide=wall_slide)
     rig.walk(0.8, heading)

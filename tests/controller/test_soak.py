@@ -18,7 +18,7 @@ from tests.kit import sampled
 from .rig import PLAIN, box, floor, heights, stairs
 
 
-@pytest.mark.parametrize("seed", sampled(range(16), range(6)))
+@pytest.mark.parametrize("seed", sampled(range(16), range(1, 5)))
 def test_never_inside_and_never_through(seed):
     rng = Random(seed)
     world, spawn = clutter(rng)
@@ -40,7 +40,7 @@ def test_never_inside_and_never_through(seed):
     assert oracle.check(samples, hero.settings) == []
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sampled(range(4), [1, 2]))
 def test_a_restored_state_replays_exactly(seed):
     rng = Random(seed)
     world, spawn = clutter(rng)

@@ -52,7 +52,7 @@ class Textures:
         if len(self._wad_names) > _MOST_WADS:
             scene.fail(f"it is past the limit of {_MOST_WADS} WAD files.")
         self._folders = list(Path(os.path.abspath(scene.path)).parents)
-        self._listings: dict[Path, dict[str, Path]] = {}
+        self._listings: dict[Path, dict[str, str]] = {}
 
     def material(self, name: str) -> Material | None:
         """None where the texture can't be found or used."""
@@ -75,15 +75,15 @@ class Textures:
         for step in inner:
             if step not in self._listing(folder):
                 return None
-            folder = self._listing(folder)[step]
+            folder /= self._listing(folder)[step]
         names = (stem + suffix for stem in (last, last.replace("*", "#")) for suffix in _SUFFIXES)
-        return next(filter(None, map(self._listing(folder).get, names)), None)
+        return next((folder / found for found in map(self._listing(folder).get, names) if found), None)
 
-    def _listing(self, folder: Path) -> dict[str, Path]:
+    def _listing(self, folder: Path) -> dict[str, str]:
         if folder not in self._listings:
             self._listings[folder] = {}
             with suppress(OSError):
-                self._listings[folder] = {name.lower(): folder / name for name in sorted(os.listdir(folder))}
+                self._listings[folder] = {name.lower(): name for name in sorted(os.listdir(folder))}
         return self._listings[folder]
 
     def _from_wad(self, name: str) -> Image | None:

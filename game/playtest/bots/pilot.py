@@ -80,20 +80,19 @@ class Pilot:
 
     def aim(self, place: Place, offset: Vec = ZERO) -> None:
         self.place, self._moves = place, self.context.frames[place.frame].motion is not None
-        point = self.context.pose(place.frame).apply(place.point)
+        point = self.context.where(place)
         self.shift = sub(self.sim.level.nearest_copy(point, add(self.hero.position, offset)), point)
 
     def goal(self, ahead: float = 0.0) -> Vec:
         """Where the place is in the world, some seconds from now."""
-        place = self.place
-        return add(self.context.pose(place.frame, ahead).apply(place.point) if self._moves else place.point, self.shift)
+        return add(self.context.where(self.place, ahead), self.shift)
 
     def offset(self) -> Vec:
         return sub(self.goal(), self.hero.position)
 
     def way_to(self, place: Place) -> Vec:
         here = self.hero.position
-        return sub(self.sim.level.nearest_copy(self.context.pose(place.frame).apply(place.point), here), here)
+        return sub(self.sim.level.nearest_copy(self.context.where(place), here), here)
 
     @property
     def has_footing(self) -> bool:
@@ -253,9 +252,11 @@ class Pilot:
 
     def _way_round(self, offset: Vec) -> Vec | None:
         """The least turn to the style's side that has room. None if there is no need to turn."""
+        if not self.style.side:
+            return None
         motor, reach = self.hero.motor, min(_ROOM_AHEAD, hypot(offset[0], offset[1]))
         start = along(motor.position, Z, self.feel.body.step_height if motor.grounded else 0.0)
-        for turn in _TURNS if self.style.side else ():
+        for turn in _TURNS:
             way = direction(heading_of(offset) + self.style.side * turn)
             if not motor.sweep(start, scale(way, reach), motor.capsule):
                 return way if turn else None

@@ -25,7 +25,7 @@ def seconds_to_wait(context: Context, start: Place, end: Place, lead: float, mom
     step = max(_STEP, horizon / _MOST_STEPS)
     times = lead + np.arange(0, horizon + 2 * step, step)
     here, there = (
-        np.array([context.pose(place.frame, time).apply(place.point) for time in times.tolist()])
+        np.array([context.where(place, time) for time in times.tolist()])
         if cycle
         else np.tile(place.point, (len(times), 1))
         for place, cycle in zip((start, end), cycles, strict=True)

@@ -30,6 +30,7 @@ from .weights import WEIGHTS
 _WORST_MISS = 20.0
 _MOST_TAINTED, _MOST_INSISTED = 4, 60
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
+_RIGHT_THERE = 0.3  # A body that stands this near to a moving floor, and yet not on it, has found it buried.
 _BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
 _SLIPPERY, _SLIDING = 0.4, 2.0  # With less friction and more speed than these, a walk fails for how it began.
@@ -128,10 +129,10 @@ class Explorer:
 
     def _grow(self, start: Node, moves: Sequence[Move | None], outcomes: list[Outcome]) -> list[Node]:
         nodes = [start]
-        patches = iter(self.atlas.locate([outcome.moment.place for outcome in outcomes if outcome.moment.place]))
-        if footprints := [place for outcome in outcomes for place in outcome.footprints if not start.avoids]:
-            asker, rows = self.atlas.nearby(footprints)
-            self.trodden[rows[np.unique(asker, return_index=True)[1]]] = True
+        ends = [outcome.moment.place for outcome in outcomes if outcome.moment.place]
+        rows = self.atlas.locate([*ends, *(place for outcome in outcomes for place in outcome.footprints)])
+        self.trodden[[row for row in rows if row >= 0 and not start.avoids]] = True
+        patches = iter(rows)
         for move, outcome in zip(moves, outcomes, strict=False):
             parent, moment, by_key = nodes[-1], outcome.moment, bool(move and move.respawn)
             now, before = moment.snapshot.progress, parent.moment.snapshot.progress
@@ -156,7 +157,6 @@ class Explorer:
         self.graph.add(node)
         self.reached.update(() if node.avoids else [node.visit.region])
         if node.patch >= 0 and not node.avoids:
-            self.trodden[node.patch] = True
             self.discoveries += before != (len(self.reached), len(self.graph.lasting))
         self.crossings.open(node)
 
@@ -188,7 +188,9 @@ class Explorer:
         if worked:
             tally.failures, tally.has_worked = 0, True
             # What a leap's own target changes is no taint, but a goal that it passes on the way is.
-            aim = self.context.targets[leap.target] if leap.target >= 0 else None
+            number = int(self.atlas.target[crossing.end]) if crossing.end >= 0 else -1
+            aim = self.context.targets[number] if number >= 0 else None
+            aim = aim if aim and (leap.target >= 0 or aim.is_plate) else None
             is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
             for before in dict.fromkeys((visit, start.visit)):
                 self._note_done(attempt, before, start if aim and not is_won else end or start)
@@ -200,19 +202,8 @@ class Explorer:
                 crossing.known = leap
                 self.reached.update(() if crossing.indirect or start.avoids else [crossing.target])
         else:
-            # Another style is no help against a door that is shut.
-            part = self.context.level.parts[outcome.blocker] if outcome.blocker >= 0 else None
             tally.nearest = min(tally.nearest, outcome.miss) if is_played else tally.nearest
-            weight = 1 + min(_WORST_MISS, tally.nearest) / WEIGHTS.miss if is_played else 1.0
-            tally.is_walled |= bool(part) and crossing.end >= 0 and crossing.rise < self.context.feel.jump.height
-            if part and part.switched_motions and outcome.end == STOPPED:
-                is_under_way = any(fact.subject == part.key for fact in visit.state.passing)
-                weight = WEIGHTS.shut_door + WEIGHTS.still_shut * tally.failures * (not is_under_way)
-                tally.is_shut = True
-            tally.failures += weight
-            visit.failures[crossing] += weight
-            self.crossings.failures[crossing.target, crossing.local(visit.state)] += weight
-            self.crossings.failures[crossing.target] += weight * (not tally.is_shut)
+            self._note_failure(attempt, outcome, 1 + is_played * min(_WORST_MISS, tally.nearest) / WEIGHTS.miss)
         if crossing.target == PROBE:  # One death is much like another.
             visit.failures[PROBE] += _ANOTHER_DEATH if outcome.end == DIED else _ANOTHER_PROBE
             if outcome.end != DIED:  # With other facts it would be no more use.
@@ -223,6 +214,22 @@ class Explorer:
             best.sort(key=lambda one: one.miss)
             del best[_BEST_KEPT:]
         return end if worked else None
+
+    def _note_failure(self, attempt: Attempt, outcome: Outcome, weight: float) -> None:
+        """Neither another style nor another crossing is any help against a door that is shut, or a sunken floor."""
+        crossing, visit, tally, place = attempt.crossing, attempt.visit, attempt.tally, attempt.moves[-1].to
+        part = self.context.level.parts[outcome.blocker] if outcome.blocker >= 0 else None
+        is_shut, into = bool(part and part.switched_motions), (crossing.target, crossing.local(visit.state))
+        tally.is_walled |= bool(part) and crossing.end >= 0 and crossing.rise < self.context.feel.jump.height
+        tally.is_shut |= is_shut and outcome.end == STOPPED
+        if is_shut or (outcome.end == ARRIVED and outcome.miss < _RIGHT_THERE and place and place.frame):
+            weight = WEIGHTS.shut_door
+            if not any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing):
+                self.crossings.failures[into] *= WEIGHTS.still_shut
+        tally.failures += weight
+        visit.failures[crossing] += weight
+        self.crossings.failures[into] += weight
+        self.crossings.failures[crossing.target] += weight * (not tally.is_shut)
 
     def _note_done(self, attempt: Attempt, visit: Visit, last: Node) -> None:
         """What was touched by the way to `last`, such as a switch or the goal, may be better left alone.

@@ -54,7 +54,7 @@ class State(NamedTuple):
         return LEFT in self.lasting
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Visit:
     region: int
     state: State
@@ -77,7 +77,7 @@ class Visit:
         return (node for classes in self.nodes.values() for node in classes.values())
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Node:
     parent: Node | None
     move: Move | None  # that led here. A stretch of a recording has none.

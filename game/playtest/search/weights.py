@@ -40,8 +40,8 @@ class Weights:
     """A failure counts as one more for each time this many metres that the best try has missed by."""
     shut_door: float = 4.0
     """How many failures one counts as, if a solid that waits for a switch was in the way."""
-    still_shut: float = 0.7
-    """The share of the failures so far that it adds, if that solid is at rest. Too high, a low door stops the bots."""
+    still_shut: float = 3.0
+    """If that is at rest, the region's failures so far are multiplied by this. Too high, a low door stops the bots."""
 
     # Which way to go.
     regret: float = 0.5

@@ -64,8 +64,8 @@ class Atlas:
                 points[rows] = placed(points[rows], frame.motion.frame_after(0.0))
         return folded(points, self.context.level.wrap)
 
-    def nearby(self, places: Sequence[Place]) -> tuple[Array, Array]:
-        """The number of the place and the patch, for the patches of its frame and kind near each, nearest first."""
+    def locate(self, places: Sequence[Place]) -> list[int]:
+        """The patch that a body at each place is on, or -1. It is the nearest in sight, of the same frame and kind."""
         patches = self.patches
         points = np.array([place.point for place in places]).reshape(-1, 3)
         frames, kinds = np.array([(place.frame, place.kind) for place in places], int).reshape(-1, 2).T
@@ -78,13 +78,9 @@ class Atlas:
         fits = (patches.frame[row] == frames[asker]) & (patches.kind[row] == kinds[asker])
         fits &= abs(offsets[:, 2]) <= _NEAR * patches.size[row]
         order = np.flatnonzero(fits)[np.argsort(norms(offsets[fits] * (1, 1, 2)), kind="stable")]
-        return asker[order], row[order]
-
-    def locate(self, places: Sequence[Place]) -> list[int]:
-        """The patch that a body at each place is on, or -1."""
         near: list[list[int]] = [[] for _ in places]
-        for asker, row in np.stack(self.nearby(places), 1).tolist():
-            near[asker].append(row)
+        for number, patch in zip(asker[order].tolist(), row[order].tolist(), strict=True):
+            near[number].append(patch)
         return [
             next((row for row in rows[:_CANDIDATES] if self._sees(place, row)), -1)
             for place, rows in zip(places, near, strict=True)

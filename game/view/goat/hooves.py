@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import cos, dist, pi, sin, tau
 
 from panda3d.core import LPoint3f, LVector3f, TransparencyAttrib
@@ -45,6 +46,7 @@ _BESIDE_AIM, _ACROSS_AIM = (
 _ALONG_A_LEG = (0.55, 0.7, 0.85, 1.0)
 
 
+@cache
 def _foreleg(knit: Knit) -> Model:
     """It lies along Y, with its toes at the origin, hooked toward -Z."""
     lengths = (-1.8, -0.52, -0.48, -0.44, -0.37, -0.355, -0.3, -0.295)

@@ -1,7 +1,8 @@
-"""The rigid parts of the goat's model. Each is in its own axes, facing +Y."""
+"""The rigid parts of the goat's model. Each is in its own axes, facing +Y, and is made only once."""
 
 from __future__ import annotations
 
+from functools import cache
 from math import cos, sin
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Knit(NamedTuple):
     trim: Color = color_of("#fff0d0")
 
 
+@cache
 def trunk(knit: Knit) -> Model:
     """From the hips up, with the scarf's collar and the pack."""
     wool, trim = knit
@@ -42,17 +44,20 @@ def trunk(knit: Knit) -> Model:
     return model
 
 
+@cache
 def tail() -> Model:
     path = [(0, 0, 0), (0, -0.08, -0.01), (0, -0.15, 0.02), (0, -0.2, 0.08)]
     return Model().tube([_TAN, FUR, FUR], path, (0.035, 0.058, 0.048, 0.01))
 
 
+@cache
 def skull() -> Model:
     """What the face is painted on. The origin is at the neck."""
     model = Model(nearness=1.5).blob(FUR, (0, 0.01, 0.225), (0.3, 0.26, 0.245))
     return model.blob(_MUZZLE, (0, 0.205, 0.125), (0.155, 0.15, 0.11), inked=False)
 
 
+@cache
 def horns() -> Model:
     """With the forelock and the beard."""
     model = Model().tube(FUR, [(0, 0.22, 0.04), (0, 0.245, -0.02), (0, 0.29, -0.065)], (0.04, 0.04, 0.008))
@@ -68,12 +73,14 @@ def horns() -> Model:
     return model
 
 
+@cache
 def ear(side: float) -> Model:
     path = [(side * x, 0, z) for x, z in ((0, 0), (0.08, 0), (0.17, -0.01), (0.25, -0.03))]
     model = Model().tube(_TAN, path, (0.025, 0.04, 0.042, 0.018), flat=1.9)
     return model.blob(_PINK, (side * 0.145, 0.026, -0.008), (0.088, 0.022, 0.045), (0, 0, side * 8), inked=False)
 
 
+@cache
 def sprig() -> Model:
     """Something to chew. It grows from the mouth."""
     model = Model().tube(LEAF, [(0, 0, 0), (0.12, 0.05, 0.0), (0.24, 0.06, 0.04)], 0.009)
@@ -82,21 +89,25 @@ def sprig() -> Model:
     return model
 
 
+@cache
 def scarf_link(number: int) -> Model:
     """One of three lengths of the scarf's loose end. The last has a stripe."""
     width, colors = 0.048 + 0.009 * number, [_SCARF, FUR if number == 2 else _SCARF, _SCARF]
     return Model().tube(colors, [(0, -y, 0) for y in (0.02, 0.06, 0.09, 0.12)], width, flat=0.3)
 
 
+@cache
 def thigh() -> Model:
     path = [(0, y, 0) for y in (0, 0.18, 0.195, THIGH)]
     return Model().tube([_SHORTS, _SHORTS, FUR], path, (0.102, 0.108, 0.082, 0.075))
 
 
+@cache
 def shin() -> Model:
     return Model().tube(FUR, [(0, y, 0) for y in (0, 0.16, THIGH - 0.03)], (0.075, 0.07, 0.082))
 
 
+@cache
 def foot() -> Model:
     """A cloven hoof. The origin is at the ankle."""
     model, toe = Model(), [(0, 0), (0.92, 0), (1, 0.16), (0.85, 0.65), (0.5, 1), (0, 1.05)]
@@ -105,10 +116,12 @@ def foot() -> Model:
     return model
 
 
+@cache
 def upper_arm(knit: Knit) -> Model:
     return Model().tube(knit.wool, [(0, 0, 0), (0, UPPER_ARM, 0)], (0.072, 0.066))
 
 
+@cache
 def forearm(knit: Knit) -> Model:
     path = [(0, y, 0) for y in (0, 0.09, 0.13, 0.135, 0.19)]
     model = Model().tube([knit.wool, knit.trim, FUR, FUR], path, (0.065, 0.068, 0.066, 0.05, 0.056))

@@ -24,9 +24,7 @@ def fall_from(sim, place):
     return tick * sim.dt, sim.hero.position
 
 
-@pytest.mark.parametrize(
-    "name", sampled(["ramps", "mountain", "platforms", "climbing", "frostworks"], ["ramps", "climbing"])
-)
+@pytest.mark.parametrize("name", sampled(["ramps", "mountain", "platforms", "climbing", "frostworks"], ["ramps"]))
 def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
     level = shipped(name)
     sim, probe, path, costs, takeoff = Simulation(level, Feel()), Simulation(level, Feel()), [], {}, None

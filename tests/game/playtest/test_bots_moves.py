@@ -8,7 +8,7 @@ from game.playtest.finish import can_finish
 from game.playtest.route import follow_route
 from game.sim.reach import apex_of, jump_arc, time_to_land
 from game.sim.simulation import Simulation
-from tests.kit import block, level_of, slab, solid, tuned
+from tests.kit import block, level_of, sampled, slab, solid, tuned
 
 
 def course(gap, rise, *more):
@@ -19,6 +19,13 @@ def course(gap, rise, *more):
 
 
 CHIMNEY = [slab((-2.5, -1.7), (1, 5), 7, 7), slab((1.7, 2.5), (1, 5), 7, 7)]
+SLIDE = [
+    slab((-2, 2), (-2, 2)),
+    solid("ramp", size=[4, 20, 8], position=[0, 12, -8], rotation=[180, 0, 0], anchor="base"),
+    slab((-2, 2), (22, 23), -8),
+    slab((-2, 2), (33, 45), -8),
+    block("[[route]]", to=[0, 34, -8], do="jump") + block("[goal]", position=[0, 34, -8]),
+]
 CASES = {
     "ledge grab": ("mantle", course(1, 2.7), {"climb__ledges": True}),
     "air jump up": ("air_jump", course(1, 4), {"jump__air_jumps": 2}),
@@ -49,7 +56,6 @@ def test_the_routes_bot_uses_a_move_that_is_on(write, case):
     event, blocks, settings = CASES[case]
     level, feel = level_of(write, *blocks), tuned(**settings).feel
     assert events_of(level, feel, follow_route(level, feel, detours=False).intents) >= {event, "goal"}
-    assert follow_route(level, Feel(), detours=False).failure
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -60,13 +66,15 @@ def test_the_search_uses_a_move_that_is_on(write, case):
 
 
 def test_a_bot_slides_down_a_slope_for_a_longer_jump(write):
-    slope = solid("ramp", size=[4, 20, 8], position=[0, 12, -8], rotation=[180, 0, 0], anchor="base")
-    way = block("[[route]]", to=[0, 34, -8], do="jump") + block("[goal]", position=[0, 34, -8])
-    level = level_of(
-        write, slab((-2, 2), (-2, 2)), slope, slab((-2, 2), (22, 23), -8), slab((-2, 2), (33, 45), -8), way
-    )
+    level = level_of(write, *SLIDE)
     feel = tuned(crouch_slide__start_speed=5, crouch_slide__deceleration=1).feel
     assert events_of(level, feel, follow_route(level, feel, detours=False).intents) >= {"crouch_slide", "goal"}
+
+
+@pytest.mark.parametrize("case", sampled([*CASES, "slide jump"], ["strafe jump", "running jump"]))
+def test_the_routes_bot_fails_without_the_move(write, case):
+    """The two usual cases have no event of their own, so only this shows that the bot used their moves."""
+    level = level_of(write, *CASES[case][1] if case in CASES else SLIDE)
     assert follow_route(level, Feel(), detours=False).failure
 
 

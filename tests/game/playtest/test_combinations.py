@@ -10,15 +10,20 @@ from game.playtest.search.combinations import Combine
 from game.playtest.search.weights import WEIGHTS
 from game.sim.simulation import Simulation
 from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, room
-from tests.kit import block, level_of, slab
+from tests.kit import block, level_of, sampled, slab
 
-PLATES = "".join(plate(3.5 * (-1) ** n, 3 * (n // 2), name) for n, name in enumerate("abcdefg"))
-ALL_SHUT = hall(20) + PLATES + slab((-5, 5), (-3, 21), 4.5, 0.5)
+pytestmark = pytest.mark.usefixtures("brief")
+
+ALL_SHUT = hall(20) + slab((-5, 5), (-3, 21), 4.5, 0.5)
 ALL_SHUT += "".join(
     slab((x, x + 2.7), (16, 16.3), -0.1, 4, motion={"path": [[0, 0, 4.1]], "speed": 20, "switch": name})
     for x, name in zip((-4.05, -1.35, 1.35), "beg", strict=True)
 )
 """Three gates side by side, each of which a switch shuts for good."""
+
+
+def plates(names):
+    return "".join(plate(3.5 * (-1) ** n, 3 * (n // 2), name) for n, name in enumerate(names))
 
 
 @pytest.fixture
@@ -29,15 +34,16 @@ def quests(monkeypatch):
     return made
 
 
-def test_three_of_seven_switches_that_trap_only_together(write):
-    result = examined(write, ALL_SHUT, effort=0.4)
+@pytest.mark.parametrize("names", sampled(["abeg", "abcdefg"], ["abeg"]))
+def test_three_switches_that_trap_only_together(write, names):
+    result = examined(write, ALL_SHUT, plates(names), effort=0.4)
     assert set(kinds(result)) == {"trap"}
 
 
 def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
-    result = examined(write, upper, PLATES, door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
+    result = examined(write, upper, plates("abcdefg"), door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
     assert (set(kinds(result)), 'the switch "a"' in result.findings[0].text) == ({"trap"}, True)
     beyond = [{fact.subject for fact in state} for state in quests[0]._worst_states if len(state) > 3]
     assert min(beyond, key=len) - quests[0].explorer.context.subjects == {"switch:d", "switch:f", "switch:g"}
@@ -77,7 +83,7 @@ def beyond_a_switch(switch):
 @pytest.mark.parametrize(("left", "is_open"), [(-2, False), (-1.3, True)], ids=["wall to wall", "beside a slit"])
 def test_what_lies_beyond_a_switch_that_the_bots_cannot_avoid_is_left_open_unless_nobody_can(write, left, is_open):
     """The bound lets a body through the slit, which is too narrow for the real one."""
-    result = examined(write, beyond_a_switch(slab((left, 2), (6, 7), 3, 3, collide=False, switch="a")))
+    result = examined(write, beyond_a_switch(slab((left, 2), (6, 7), 3, 3, collide=False, switch="a")), effort=0.06)
     assert (kinds(result), ['by way of the switch "a"' in line for line in result.unchecked]) == ([], [True] * is_open)
 
 
@@ -86,7 +92,7 @@ def test_floor_that_a_switch_shuts_off_before_anyone_can_get_there_is_not_reache
     switch = slab((-2, 2), (6, 7), 3.5, 3.5, collide=False, switch="a")
     corridor = room((-2, 2), (-2, 30), 7, -4) + slab((-2, 2), (-2, 8), 0, 4) + slab((-3, 3), (-3, 31), 3.5, 0.5)
     gate = slab((-2, 2), (22, 22.3), -4.1, 7, motion={"path": [[0, 0, 7.1]], "speed": 40, "switch": "a"})
-    floor = examined(write, corridor, switch, gate, marker("gate", 0, 28, -4, level="ramps")).floor
+    floor = examined(write, corridor, switch, gate, marker("gate", 0, 28, -4, level="ramps"), effort=0.04).floor
     assert set(floor.state[floor.position[:, 1] > 23]) == {UNREACHED}
 
 

@@ -19,7 +19,7 @@ def gap(width):
     return slab((-2, 2), (-2, 5)) + slab((-2, 2), (5 + width, 10 + width)) + course
 
 
-@pytest.mark.parametrize("name", sampled(["hub", *COURSES], ["hub", "ramps", "shaft"]))
+@pytest.mark.parametrize("name", sampled(["hub", *COURSES], ["ramps", "shaft"]))
 def test_a_shipped_route_leads_to_all_that_its_level_hides(name):
     level = shipped(name)
     run = shipped_route(name, detours=True)

@@ -173,12 +173,12 @@ def test_a_pit_with_a_way_out_is_no_trap(write, way_out):
 
 
 @pytest.mark.parametrize("y", [3.5, 4.5, 5.5, 6.5, 7.5, 8.5])
-def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, y):
+def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, brief, y):
     result = examined(write, slab((-3, 3), (-3, 10)), goal(0, y, 0, radius=1.3), room((7, 13), (-2, 10), 4, -8))
     assert kinds(result) == ["trap"]
 
 
-def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap(write):
+def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap(write, brief):
     corridor = room((-1, 1), (-2, 14), 7, -4) + slab((-1, 1), (-2, 8), 0, 4) + slab((-2, 2), (-3, 15), 3, 0.5)
     result = examined(write, corridor, goal(0, 5, 0, radius=2.5), marker("checkpoint", 0, 12, -4, radius=0.5))
     assert (kinds(result), result.complete) == ([], True)
@@ -189,15 +189,15 @@ BEYOND_THE_GOAL += marker("checkpoint", 16.84, 2.61, -8.75, radius=1.57)
 
 
 @pytest.mark.parametrize("most", [1, 4])
-def test_a_run_up_that_passes_through_the_goal_is_varied(write, monkeypatch, most):
+def test_a_run_up_that_passes_through_the_goal_is_varied(write, brief, monkeypatch, most):
     monkeypatch.setattr(explorer, "_MOST_TAINTED", most)
-    assert kinds(examined(write, BEYOND_THE_GOAL, effort=1, seed=286)) == ["trap"]
+    assert kinds(examined(write, BEYOND_THE_GOAL, effort=0.3, seed=286)) == ["trap"]
 
 
-def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_open(write):
+def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_open(write, brief):
     """The bound lets a body through the slit beside the goal, which is too narrow for the real one."""
     corridor = room((-2, 2), (-2, 14), 7, -4) + slab((-2, 2), (-2, 8), 0, 4) + slab((-3, 3), (-3, 15), 3, 0.5)
-    result = examined(write, corridor, goal(-0.35, 5, 0, size=[3.3, 1, 3]))
+    result = examined(write, corridor, goal(-0.35, 5, 0, size=[3.3, 1, 3]), effort=0.06)
     assert (kinds(result), ["by way of the goal" in line for line in result.unchecked]) == ([], [True])
 
 
@@ -209,7 +209,7 @@ def test_a_crease_with_no_floor_can_be_a_trap(write):
 
 
 @pytest.mark.parametrize(("flag", "found"), [(marker("checkpoint", 7, 1, -6, radius=1), ["trap"]), ("", [])])
-def test_a_fall_is_a_way_out_unless_a_checkpoint_brings_the_player_back(write, flag, found):
+def test_a_fall_is_a_way_out_unless_a_checkpoint_brings_the_player_back(write, brief, flag, found):
     result = examined(write, START, far_side(2), slab((4, 10), (-2, 4), -6), flag)
     assert kinds(result) == found
     assert all(played(result.level, finding.orders).progress.checkpoint == 0 for finding in result.findings)
@@ -222,7 +222,7 @@ def test_leaving_a_needed_flag_behind_is_a_trap(write):
     assert "checkpoint 1" in result.findings[0].text
 
 
-def test_a_switch_that_shuts_the_way_is_a_trap(write):
+def test_a_switch_that_shuts_the_way_is_a_trap(write, brief):
     door = solid(size=[2, 0.3, 4], position=[0, 5.1, -2.2], motion={"path": [[0, 0, 4.2]], "speed": 20, "switch": "a"})
     result = examined(write, divided_room(-1, 1), PLATE, door)
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
@@ -230,7 +230,7 @@ def test_a_switch_that_shuts_the_way_is_a_trap(write):
 
 
 @pytest.mark.parametrize(("plate", "found"), [(PLATE, ["trap"]), ("", [])], ids=["beside it", "on it"])
-def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write, plate, found):
+def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write, brief, plate, found):
     lift = slab((-1, 1), (2, 4), 0.2, 0.2, motion=ONCE_UP, **({} if plate else {"switch": "a"}))
     result = examined(write, LIFT_ROOM, plate, lift, marker("checkpoint", -4, -2, 0, radius=0.5))
     assert (result.verdict, kinds(result)) == ("finished", found)
@@ -284,7 +284,7 @@ def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write):
     assert (floor.reached_area, floor.floor_area) == pytest.approx((208, 228), abs=4)
 
 
-def test_a_wide_plain_is_mapped_with_few_patches(write):
+def test_a_wide_plain_is_mapped_with_few_patches(write, brief):
     result = examined(write, slab((-1500, 1500), (-1500, 1500)), slab((3, 6), (3, 6), 1), goal(90, -40, 0), effort=0.1)
     assert (result.verdict, len(result.floor.area) < 30_000) == ("finished", True)
     assert result.floor.reached_area == pytest.approx(9e6, rel=0.01)

@@ -11,7 +11,7 @@ from game.playtest.oracle import Oracle
 from game.playtest.watch import FaultWatcher, random_intents
 from game.sim.recording import read_recording, recording_text
 from game.sim.simulation import Order, Simulation
-from tests.kit import between, block, solid, start, tuned
+from tests.kit import between, block, sampled, solid, start, tuned
 
 NAMES = "abcd"
 MOVES = tuned(dash__distance=4, jump__air_jumps=1, jump__wall_kick=6, climb__ledges=True).feel
@@ -58,7 +58,7 @@ def orders(rng, ticks):
     return [Order(intent, respawn=rng.random() < 0.003) for intent in islice(random_intents(rng, 60), ticks)]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sampled(range(3), [0]))
 def test_nothing_crushes_or_overlaps_and_every_stored_moment_goes_on_exactly(write, seed):
     rng = Random(seed)
     sim = start(write, room(rng), feel=rng.choice((Feel(), MOVES)))
@@ -75,7 +75,7 @@ def test_nothing_crushes_or_overlaps_and_every_stored_moment_goes_on_exactly(wri
     assert [fault for fault in watch.faults() if fault[1] != "shaking"] == []
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", sampled(range(2), [0]))
 def test_a_room_plays_alike_inside_two_turned_includes(write, seed):
     rng = Random(seed)
     plain = start(write, room(rng), name="room.toml")

@@ -14,7 +14,7 @@ from game.playtest.watch import random_intents
 from game.sim.recording import read_recording
 from game.sim.simulation import Order, Simulation
 from game.sim.timeline import Timeline
-from tests.kit import FLOOR, FORWARD, SPAWN, between, block, event_times, level_of, run, start, tuned
+from tests.kit import FLOOR, FORWARD, SPAWN, between, block, event_times, level_of, run, sampled, start, tuned
 
 BACK = Intent((0.0, -1.0))
 
@@ -291,7 +291,7 @@ ARENA = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", sampled(range(2), [0]))
 def test_rewinds_snapshots_and_stored_moments_stay_exact(write, seed):
     rng, level = Random(seed), level_of(write, *ARENA, spawn="")
     timeline, twin, events = Timeline(Simulation(level, Feel()), record=True), Simulation(level, Feel()), set()

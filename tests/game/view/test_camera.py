@@ -31,7 +31,7 @@ def wall_with_door(thickness, width=1.2):
     return [*sides, slab((-width / 2, width / 2), ys, 6, 3.8)]
 
 
-@pytest.mark.parametrize("name", sampled(shipped_levels(), ["hub", "shaft"]))
+@pytest.mark.parametrize("name", sampled(shipped_levels(), ["shaft"]))
 def test_the_camera_never_cuts_nor_loses_the_figure_on_a_shipped_route(name):
     level = shipped(name)
     assert_smooth(Film(level).play(shipped_route(name, detours=True).intents, scripted=True), 1.0, 1.0)

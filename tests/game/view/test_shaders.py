@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from io import BytesIO
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -42,14 +42,27 @@ def every_shader():
     yield load_shader("flow", FALLING=1)
 
 
-def test_every_shader_compiles_and_links_in_the_reference_compiler(tmp_path):
+@pytest.fixture
+def programs(write):
+    """The two files of each shader."""
     if not shutil.which("glslangValidator"):
         pytest.skip("needs glslangValidator")
-    stages = {tmp_path / "a.vert": Shader.ST_vertex, tmp_path / "a.frag": Shader.ST_fragment}
-    for shader in every_shader():
-        for path, stage in stages.items():
-            path.write_text(shader.get_text(stage), "utf-8")
-        done = subprocess.run(["glslangValidator", "-l", *stages], capture_output=True, text=True)
+    stages = {"vert": Shader.ST_vertex, "frag": Shader.ST_fragment}
+    return [
+        [write(f"{number}.{suffix}", shader.get_text(stage)) for suffix, stage in stages.items()]
+        for number, shader in enumerate(every_shader())
+    ]
+
+
+def test_every_shader_compiles_in_the_reference_compiler(programs):
+    done = subprocess.run(["glslangValidator", *chain(*programs)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.long
+def test_every_shader_links_in_the_reference_compiler(programs):
+    for files in programs:
+        done = subprocess.run(["glslangValidator", "-l", *files], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
 
 

@@ -16,10 +16,11 @@ from game.level.reader import read_level
 from game.level.summary import summary_of, warnings_of
 from game.paths import LEVELS
 from game.sim.simulation import Simulation
-from tests.kit import FORWARD, run
+from tests.kit import FORWARD, run, sampled
 from tests.map_kit import START, WORLD, brush, entity, face, wad
 
-SEEDS = range(int(os.environ.get("SUREFOOT_FUZZ_ROUNDS", 25)))
+ROUNDS = range(int(os.environ.get("SUREFOOT_FUZZ_ROUNDS", 25)))
+SEEDS = sampled(ROUNDS, ROUNDS[:10])
 ODD = ["", "0", "-1", "-2", "1e-9", "1e9", "4294967296", "nan", "1,5", "x", "0 0 0", "1 2 3", "1e6 0 0", "\x1b[2J", "é"]
 WORDS = [*ODD, "{", "}", "(", ")", "[", "]", '"', "//", "\\", "\n", "\0", "1e308", "0.001", "999999"]
 KINDS = [name.replace("*", "") for names in TABLE for name in names.split()]
