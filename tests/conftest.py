@@ -15,6 +15,7 @@ from .kit import ROOT
 os.environ.pop("DISPLAY", None)  # No test may open a window on the user's own desktop.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Dozens of child processes would each compile the whole game.
 os.environ.setdefault("GALLIVM_PERF", "nopt")  # A test draws too few frames for Mesa's optimizer to pay off.
+os.environ.setdefault("LP_NUM_THREADS", "0")  # Nor do its threads, where each core already runs tests.
 
 
 def pytest_collection_finish():

@@ -47,9 +47,7 @@ def replay(context: Context, job: Replay) -> Run:
         sim.play(order)
         played.append(order)
         if watcher:
-            watcher.note(
-                order.intent, dying=sim.progress.dying > 0, jumped=not {"respawn", "teleport"}.isdisjoint(sim.events)
-            )
+            watcher.note_tick(sim, order.intent)
         if sim.gate >= 0 or (job.to_the_goal and sim.progress.finished):
             break
     faults = [Finding(kind, text, at, played[:ticks]) for ticks, kind, text, at in watcher.faults()] if watcher else []

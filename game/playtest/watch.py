@@ -10,7 +10,7 @@ from typing import NamedTuple
 from controller import Character, Intent, Mode
 from controller.vec import ZERO, Vec, dot, length, sub
 
-from ..sim.simulation import Order
+from ..sim.simulation import Order, Simulation
 from .oracle import Oracle, Sample
 
 _SHAKE = 0.001  # the least move that counts
@@ -51,6 +51,10 @@ class FaultWatcher:
             self._note_move(sub(hero.position, self.samples[-1].position), intent)
         self.samples.append(self._oracle.sample(hero, jumped=jumped))
         self._ticks.append(self._count)
+
+    def note_tick(self, sim: Simulation, intent: Intent) -> None:
+        """The same, for the body of a simulation."""
+        self.note(intent, dying=sim.progress.dying > 0, jumped="respawn" in sim.events or "teleport" in sim.events)
 
     def _note_move(self, move: Vec, intent: Intent) -> None:
         hero, before, self._move = self._hero, self._move, move

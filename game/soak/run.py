@@ -118,9 +118,7 @@ def _in_level(sim: Simulation, oracle: Oracle, feel: Feel, rng: Random, ticks: i
     watch = FaultWatcher(sim.hero, oracle)
     for order in orders:
         sim.play(order)
-        watch.note(
-            order.intent, dying=sim.progress.dying > 0, jumped="respawn" in sim.events or "teleport" in sim.events
-        )
+        watch.note_tick(sim, order.intent)
     return [Fault(text, recording_text(feel, orders), shell.level_arguments(level)) for text in _faults(watch)]
 
 

@@ -5,10 +5,11 @@ import pytest
 from pytest import approx
 
 from controller import BodySettings, Character, Event, Intent, MoveSettings, World
+from tests.kit import sampled
 
 from .rig import JUMP, SPEED, Rig, box, floor, ramp, section, tuned
 
-RATES = pytest.mark.parametrize("rate", [30, 60, 144, 240])
+RATES = pytest.mark.parametrize("rate", sampled([30, 60, 144, 240], [30, 60, 240]))
 
 
 @RATES

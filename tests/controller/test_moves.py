@@ -12,10 +12,11 @@ from controller import Action, Character, Event, Flight, Intent, Mode, Pose, Sta
 from controller.vec import length
 from game.playtest.watch import random_intents
 from game.soak.clutter import clutter
+from tests.kit import sampled
 
 from .rig import BACK, JUMP, LEFT, RADIUS, RIGHT, SPEED, Rig, box, floor, grade, ramp, stairs, tuned
 
-RATES = pytest.mark.parametrize("rate", [30, 60, 144, 240])
+RATES = pytest.mark.parametrize("rate", sampled([30, 60, 144, 240], [30, 60, 240]))
 DASH = {"dash__distance": 4, "dash__duration": 0.21}
 ALL_ON = DASH | {
     "jump__air_jumps": 1,

@@ -5,11 +5,12 @@ import pytest
 from pytest import approx
 
 from controller import Box, Capsule, Character, Cylinder, Event, Hull, Intent, Mode, Pose, Sphere, World
+from tests.kit import sampled
 
 from .rig import HEIGHT, RADIUS, SPEED, Rig, box, section
 
 AFLOAT, SWIM_SPEED = -0.7 * HEIGHT, 3.5
-RATES = pytest.mark.parametrize("rate", [30, 60, 240])
+RATES = pytest.mark.parametrize("rate", sampled([30, 60, 240], [30, 60]))
 
 
 def pool(*parts, at=(0, 0, AFLOAT), current=(0, 0, 0), bed=-8, settle=0.3, **more):

@@ -35,7 +35,7 @@ from tests.gltf_kit import GROUND, WALL, Gltf, image_bytes, turn
 from tests.kit import FLOOR, SPAWN, block, level_of, sampled, shipped, solid
 
 MOST_TRIES = int(os.environ.get("SUREFOOT_FUZZ", "400"))
-pytestmark = pytest.mark.parametrize("tries", sampled([100, MOST_TRIES], [100]))
+pytestmark = pytest.mark.parametrize("tries", sampled([48, MOST_TRIES], [48]))
 NUMBERS = "0 -1 1 2 0.5 1e-9 1e-4 0.01 90 1000 99999 1e308 -1e308 nan inf"
 OTHERS = 'true "" "x" "\\u0000" [] [[]] [0,0,0] {} 1979-05-27 null'
 VALUES = [*NUMBERS.split(), *OTHERS.split(), "9" * 400, "0x" + "f" * 5000]

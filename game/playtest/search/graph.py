@@ -119,17 +119,18 @@ class Graph:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self.visits: dict[tuple[int, State], Visit] = {}
-        self.lasting: dict[frozenset[Fact], None] = {}
-        """Those of all visits, in the order in which they were reached."""
+        self.lasting: dict[Lasting, Lasting] = {}
+        """Those of all visits, in the order of their first. Equal ones are one object, which compares quickly."""
         self._nodes: list[Node] = []
         self._loose: dict[tuple[int, ...], int] = {}
 
     def add(self, node: Node) -> None:
         """File a node under its key. It is kept if that is new, if it got there sooner, or if it came a new way."""
         moment = node.moment
-        key = int(self._atlas.region[node.patch]) if node.patch >= 0 else self._loose_region(moment), _state_of(node)
+        region = int(self._atlas.region[node.patch]) if node.patch >= 0 else self._loose_region(moment)
+        state = _state_of(node)
+        key = region, state._replace(lasting=self.lasting.setdefault(state.lasting, state.lasting))
         visit = node.visit = self.visits.get(key) or self.visits.setdefault(key, Visit(*key))
-        self.lasting.setdefault(visit.state.lasting)
         classes, speed = visit.nodes.setdefault(node.patch, {}), round(hypot(*moment.velocity) / _SPEED_CLASS)
         rival = classes.get(speed)
         if is_better := not rival or _rank(node) < _rank(rival):

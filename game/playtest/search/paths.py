@@ -50,20 +50,22 @@ def dearer(cost: float, surcharge: float) -> float:
 class Paths:
     def __init__(self, explorer: Explorer, interests: Interests) -> None:
         self._crossings, self._interests = explorer.crossings, interests
+        self._shut: set[Crossing] = set()
 
-    def lead(
-        self, visits: Sequence[Visit], wanted: Mapping[int, float], patience: float, depth: int = 0
-    ) -> Lead | None:
+    def lead(self, visits: Sequence[Visit], wanted: Mapping[int, float], patience: float) -> Lead | None:
         """The start of the best path from visits that have the same lasting facts. `wanted` has surcharges."""
-        shut: set[Crossing] = set()
-        while len(shut) < _MOST_SHUT and (found := self._best(visits, wanted, patience, shut, hurries=depth > 0)):
+        self._shut.clear()
+        return self._lead(visits, wanted, patience, 0)
+
+    def _lead(self, visits: Sequence[Visit], wanted: Mapping[int, float], patience: float, depth: int) -> Lead | None:
+        while len(self._shut) < _MOST_SHUT and (found := self._best(visits, wanted, patience, hurries=depth > 0)):
             cost, aim, label = found
             if label.lock and depth < _MOST_NESTED and (lead := self._hurry(visits, *label.lock, patience, depth)):
                 return lead._replace(cost=cost, aim=aim, is_timed=True)
             if label.first and not (label.lock and label.lock[1].primed(visits) and depth >= _MOST_NESTED):
                 return Lead(cost, *label.first, aim)
             assert label.lock
-            shut.add(label.lock[0])
+            self._shut.add(label.lock[0])
         return None
 
     def _hurry(
@@ -74,12 +76,12 @@ class Paths:
         for visit in opener.primed(visits):
             by_need[tuple(n for n, facts in opener.targets.items() if not facts & visit.state.passing)].append(visit)
         for needs in sorted(by_need, key=len):
-            if lead := self.lead(by_need[needs], dict.fromkeys(needs or [lock.target], 0.0), patience, depth + 1):
+            if lead := self._lead(by_need[needs], dict.fromkeys(needs or [lock.target], 0.0), patience, depth + 1):
                 return lead
         return None
 
     def _best(
-        self, visits: Sequence[Visit], wanted: Mapping[int, float], patience: float, shut: set[Crossing], hurries: bool
+        self, visits: Sequence[Visit], wanted: Mapping[int, float], patience: float, hurries: bool
     ) -> tuple[float, int, _Label] | None:
         """Dijkstra's search. A crossing that a timed switch may open waits until that switch has a path."""
         crossings, openers, order = self._crossings, self._interests.openers(visits[0]), count()
@@ -89,7 +91,7 @@ class Paths:
         front: list[tuple[float, int, int, float, _Label]] = []
         waiting: dict[int, list[tuple[Crossing, Opener, float]]] = defaultdict(list)
         best: tuple[float, int, _Label] | None = None
-        locks, offers = set[Crossing](), dict[int, float]()
+        locks, offers = set(self._shut), dict[int, float]()
 
         def offer(crossing: Crossing, cost: float, before: _Label) -> None:
             whole = before.cost + cost - 1 + WEIGHTS.travel * (dist(before.at, crossing.at) + crossing.gap + _STEP)
@@ -121,7 +123,7 @@ class Paths:
                 elif target not in visit.done:
                     cost = crossings.cost(crossing, state, visit.failures.get(crossing, 0))
                     offer(crossing, cost, _Label(1.0, visit.last.moment.position, (visit, crossing)))
-                if crossing.subjects and crossing not in shut and crossing not in locks:
+                if crossing.subjects and crossing not in locks:
                     locks.add(crossing)
                     for subject in sorted(crossing.subjects.intersection(openers)):
                         for opener in openers[subject]:

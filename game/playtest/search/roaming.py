@@ -33,6 +33,5 @@ def _wander(context: Context, job: tuple[Snapshot, float]) -> list[Finding]:
     orders = [Order(intent) for intent in islice(random_intents(Random(seed), 1 / sim.dt), round(_STRETCH / sim.dt))]
     for order in orders:
         sim.step(order.intent)
-        was_moved = not {"respawn", "teleport"}.isdisjoint(sim.events)
-        watcher.note(order.intent, dying=sim.progress.dying > 0, jumped=was_moved)
+        watcher.note_tick(sim, order.intent)
     return [Finding(kind, detail, position, orders[:ticks]) for ticks, kind, detail, position in watcher.faults()]

@@ -14,7 +14,7 @@ from game.ui.canvas import Screen
 from game.ui.screens import setting_item
 from tests.game.app.test_bindings import choose, press
 from tests.game.app.test_finish import on_screen
-from tests.kit import FLOOR, block, level_of, slab
+from tests.kit import FLOOR, block, level_of, sampled, slab
 
 
 @pytest.fixture
@@ -99,7 +99,9 @@ def test_the_timing_in_force_is_marked_and_the_others_follow(game):
     assert items[0].value == 2
 
 
-@pytest.mark.parametrize("screen", [Screen(640, 360), Screen(640, 360, 1.5), Screen(1280, 720, 1.5)])
+@pytest.mark.parametrize(
+    "screen", sampled([Screen(640, 360), Screen(640, 360, 1.5), Screen(1280, 720, 1.5)], [Screen(640, 360, 1.5)])
+)
 def test_every_row_can_be_reached_and_its_help_fits(game, screen):
     menus, seen = game.menus, set()
     for menus.rows.group in GROUPS:

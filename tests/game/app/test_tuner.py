@@ -332,7 +332,7 @@ class Ledger:
         self.desk.type(preset)
 
 
-@pytest.mark.parametrize("seed", sampled(range(max(2, int(os.environ.get("SUREFOOT_TUNER_SEEDS", 8)))), [0, 1]))
+@pytest.mark.parametrize("seed", sampled(range(max(2, int(os.environ.get("SUREFOOT_TUNER_SEEDS", 8)))), [0]))
 def test_no_order_of_work_loses_a_value_unasked(desk, home, seed):
     rng = Random(seed)
     ledger = Ledger(desk, home / "presets", rng)

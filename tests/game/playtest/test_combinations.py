@@ -40,10 +40,11 @@ def test_three_switches_that_trap_only_together(write, names):
     assert set(kinds(result)) == {"trap"}
 
 
-def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests):
+@pytest.mark.parametrize("names", sampled(["abdfg", "abcdefg"], ["abdfg"]))
+def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests, names):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})
-    result = examined(write, upper, plates("abcdefg"), door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
+    result = examined(write, upper, plates(names), door(15, ["d", "f", "g"]), lower, goal(0, 28, -4), effort=0.4)
     assert (set(kinds(result)), 'the switch "a"' in result.findings[0].text) == ({"trap"}, True)
     beyond = [{fact.subject for fact in state} for state in quests[0]._worst_states if len(state) > 3]
     assert min(beyond, key=len) - quests[0].explorer.context.subjects == {"switch:d", "switch:f", "switch:g"}

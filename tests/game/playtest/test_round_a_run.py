@@ -68,7 +68,7 @@ def built(write, rng, feel):
     return level_of(write, text, goal(*middle)), run + run[-1:] * 10
 
 
-@pytest.mark.parametrize("seed", sampled(range(8), range(len(FEELS))))
+@pytest.mark.parametrize("seed", sampled(range(8), [0, 1]))
 def test_the_bound_holds_the_run_and_the_search_finishes(write, seed):
     feel = tuned(**FEELS[seed % len(FEELS)]).feel
     level, run = built(write, Random(seed), feel)

@@ -67,7 +67,7 @@ def test_nothing_crushes_or_overlaps_and_every_stored_moment_goes_on_exactly(wri
         before = sim.save()
         sim.play(order)
         assert "crush" not in sim.events
-        watch.note(order.intent, dying=sim.progress.dying > 0, jumped=bool({"respawn", "teleport"} & {*sim.events}))
+        watch.note_tick(sim, order.intent)
         if sim.events:
             text = recording_text(sim.feel, [order._replace(state=before)])
             twin.play(next(read_recording(write("moment.toml", text), Feel(), own_settings=False).orders()))

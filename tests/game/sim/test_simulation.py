@@ -102,7 +102,10 @@ def jumps_across(write, feel, gap, rise):
     "feel",
     [
         tuned(simulation__tick_rate=120).feel,
-        tuned(simulation__tick_rate=120, jump__height=1, jump__coyote_time=0, move__speed=9).feel,
+        pytest.param(
+            tuned(simulation__tick_rate=120, jump__height=1, jump__coyote_time=0, move__speed=9).feel,
+            marks=pytest.mark.long,
+        ),
     ],
 )
 def test_the_longest_gap_and_the_highest_ledge_are_what_the_body_can_do(write, feel):

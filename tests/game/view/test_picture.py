@@ -25,7 +25,7 @@ def frames(game, count):
 @pytest.mark.parametrize(
     ("quality", "start", "intent", "impulse"),
     [
-        ("low", (22, 7, 12), Intent(), (0, 0, -30)),
+        pytest.param("low", (22, 7, 12), Intent(), (0, 0, -30), marks=pytest.mark.long),
         pytest.param("medium", (22, 7, 12), Intent(), (0, 0, -30), marks=pytest.mark.long),
         ("medium", (24, 0, -10), Intent((0, 1), -90), None),
         pytest.param("low", (0, 24, 8), Intent((0, 1)), None, marks=pytest.mark.long),
