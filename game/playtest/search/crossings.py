@@ -30,6 +30,7 @@ WAIT, PROBE = -1, -2
 
 _BETWEEN_TWO, _INTO_ONE = 4, 24  # the most crossings between two regions, and the most regions with some into one
 _APART = 4.0  # metres between the starts of those
+_ELSEWHERE = 0.15  # what a failure under other facts counts as
 _LANDED = 0.15  # A body that is falling from no higher than this can go nowhere else first.
 _FROM_THE_AIR = 14
 _MATTERS_WITHIN = 3.0  # A changing solid that comes this near to a crossing may decide it.
@@ -109,7 +110,7 @@ class Crossings:
         self.into: dict[int, list[Crossing]] = defaultdict(list)
         self.probes: dict[int, list[Crossing]] = defaultdict(list)
         self.failures: dict[Hashable, float] = defaultdict(float)
-        """By the target, together with the facts that may decide a crossing into it."""
+        """By the target, and by that together with the facts that may decide a crossing into it."""
         self.all: dict[tuple[int, ...], Crossing] = {}
         self._opened: set[int] = set()
         self.regroup()
@@ -122,6 +123,8 @@ class Crossings:
         if tally and tally.has_worked and crossing.target >= 0:
             return 1 + WEIGHTS.failure * log2(1 + failures)
         others = self.failures.get((crossing.target, local), 0) if crossing.target >= 0 else 0
+        if crossing.subjects:  # Most changes nearby make no difference.
+            failures += max(0.0, _ELSEWHERE * (self.failures.get(crossing.target, 0) - others))
         untried = 1.0 if crossing.known and crossing.target >= 0 else crossing.cost
         return untried + WEIGHTS.failure * log2(1 + failures) + WEIGHTS.neighbour_failure * log2(1 + others)
 

@@ -229,6 +229,7 @@ class Explorer:
         tally.failures += weight
         visit.failures[crossing] += weight
         self.crossings.failures[into] += weight
+        self.crossings.failures[crossing.target] += weight * (not tally.is_shut)
 
     def _note_done(self, attempt: Attempt, visit: Visit, last: Node) -> None:
         """What was touched by the way to `last`, such as a switch or the goal, may be better left alone.
