@@ -106,7 +106,12 @@ for up, name in (b.XUp, "x"), (b.YUp, "y"), (b.ZUp, "z"):
     ("name", "scale"),
     # Bullet itself makes a scaled capsule or a stretched point cloud centimetres too large or small.
     [(name, 1) for name in SHAPES]
-    + [(name, scale) for name in SHAPES for scale in ((2, 1.5, 0.8), 0.2) if not name.startswith(("capsule", "point"))],
+    + [
+        pytest.param(name, scale, marks=[pytest.mark.long] * (scale == 0.2))
+        for name in SHAPES
+        for scale in ((2, 1.5, 0.8), 0.2)
+        if not name.startswith(("capsule", "point"))
+    ],
 )
 def test_every_shape_is_where_bullets_own_rays_find_it(game, name, scale):
     shape, rng = SHAPES[name](), np.random.default_rng(0)

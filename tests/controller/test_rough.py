@@ -50,7 +50,7 @@ def test_a_single_kerb_slows_nothing():
 
 @pytest.mark.parametrize("cell", [None, 0.05])
 @pytest.mark.parametrize(("rise", "tread", "fillet"), [(0.22, 0.15, 0.03), (0.3, 0.3, 0.05), (0.34, 0.6, 0.3)])
-@pytest.mark.parametrize(("heading", "push", "rate"), [(30, 1, 30), (0, 0.3, 240)])
+@pytest.mark.parametrize(("heading", "push", "rate"), [(30, 1, 30), pytest.param(0, 0.3, 240, marks=pytest.mark.long)])
 def test_steps_with_a_rounded_edge_are_walked_up(rise, tread, fillet, cell, heading, push, rate):
     rig = Rig(flight(rise, tread, 3, fillet, cell), at=(1, 1.5, 0.01), rate=rate)
     assert rig.play(3, (0, push), heading, until=lambda: rig.z > 3 * rise).grounded

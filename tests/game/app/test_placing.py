@@ -80,9 +80,9 @@ def test_the_verdict_is_what_the_body_can_do(write, rise):
 @pytest.mark.parametrize(
     ("moves", "rise", "settings"),
     [
-        ("an air jump", 0, {"jump__air_jumps": 1}),
+        pytest.param("an air jump", 0, {"jump__air_jumps": 1}, marks=pytest.mark.long),
         ("air jumps", 3, {"jump__air_jumps": 2}),
-        ("a dash", 0, {"dash__distance": 4, "dash__jump_speed": 0}),
+        pytest.param("a dash", 0, {"dash__distance": 4, "dash__jump_speed": 0}, marks=pytest.mark.long),
         ("an air jump and a dash", 1, {"jump__air_jumps": 1, "dash__distance": 4, "dash__jump_speed": 0}),
     ],
 )

@@ -76,7 +76,8 @@ def test_no_display_is_a_clear_error(write):
 
 
 def test_a_closed_pipe_ends_quietly(write):
-    with main(write, "simulate", "hub", "--input", write("i.toml", "[[input]]\nseconds = 9000")) as process:
+    level, script = write("l.toml", SPAWN + FLOOR), write("i.toml", "[[input]]\nseconds = 9000")
+    with main(write, "simulate", level, "--input", script) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == ("", 0)

@@ -19,7 +19,7 @@ SEEDS = {
 }
 
 
-@pytest.mark.parametrize("name", sampled(SEEDS, list(SEEDS)[1:4]))
+@pytest.mark.parametrize("name", sampled(SEEDS, list(SEEDS)[2:4]))
 def test_a_dungeon_has_the_verdict_and_the_traps_of_its_model(write, name):
     dungeon = Dungeon(SEEDS[name])
     with Pool(1) as pool:

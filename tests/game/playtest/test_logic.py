@@ -59,7 +59,7 @@ def test_a_timer_that_is_too_short_is_named_with_the_time_that_is_missing(write)
     assert float(finish.text.split("got there ")[1].split()[0]) == pytest.approx(38 / (6.5 * 1.45) - 2.5, abs=0.6)
 
 
-def test_a_key_that_is_left_behind_for_good_is_a_trap(write):
+def test_a_key_that_is_left_behind_for_good_is_a_trap(write, brief):
     upper = slab((-4, 4), (-2, 3), 0, 4) + marker("key", 3, -1, 1, switch="gold")
     gate = slab((-4, 4), (12, 12.3), 5, 9, motion={"path": [[0, 0, -9.1]], "speed": 9, "switch": "gold"})
     result = examined(write, room((-4, 4), (-2, 15), 9, -4), upper, gate, goal(0, 14, -4, radius=0.5))

@@ -145,7 +145,7 @@ def test_the_best_try_falls_short_by_what_the_gap_has_too_much(write):
     assert float(text.split("fell ")[1].split()[0]) == pytest.approx(10 - longest_gap(USUAL, sprint=True), abs=0.5)
 
 
-def test_too_little_effort_is_undecided_and_never_clean(write):
+def test_too_little_effort_is_undecided_and_never_clean(write, brief):
     stones = "".join(slab((-1, 1), (7 + 5 * n, 9 + 5 * n)) for n in range(30))
     result = examined(write, START, stones, far_side(153), effort=0.001)
     assert (result.verdict, kinds(result), result.complete) == ("undecided", ["goal"], False)
@@ -167,7 +167,7 @@ def test_a_pit_is_a_trap_and_its_recording_ends_in_it(write):
         slab((-2, -1.5), (3, 3.5), -3.9, 0.2, deadly=True),
     ],
 )
-def test_a_pit_with_a_way_out_is_no_trap(write, way_out):
+def test_a_pit_with_a_way_out_is_no_trap(write, brief, way_out):
     result = examined(write, yard(4), way_out)
     assert (result.verdict, kinds(result), result.complete) == ("no goal", [], True)
 
@@ -201,7 +201,7 @@ def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_ope
     assert (kinds(result), ["by way of the goal" in line for line in result.unchecked]) == ([], [True])
 
 
-def test_a_crease_with_no_floor_can_be_a_trap(write):
+def test_a_crease_with_no_floor_can_be_a_trap(write, brief):
     banks = [[(-3, y, 0), (3, y, 0), (3, 7, -6), (-3, 7, -6)] for y in (4, 10)]
     ends = [[(x, 4, 0), (x, 10, 0), (x, 10, -6), (x, 4, -6)] for x in (-3, 3)]
     result = examined(write, START, mesh(write, *banks, *ends))
@@ -215,7 +215,7 @@ def test_a_fall_is_a_way_out_unless_a_checkpoint_brings_the_player_back(write, b
     assert all(played(result.level, finding.orders).progress.checkpoint == 0 for finding in result.findings)
 
 
-def test_leaving_a_needed_flag_behind_is_a_trap(write):
+def test_leaving_a_needed_flag_behind_is_a_trap(write, brief):
     upper = slab((-6, 6), (-2, 4), 0, 5) + marker("checkpoint", 5, 0, 0, radius=0.5)
     result = examined(write, room((-6, 6), (-2, 12), 9, -4), upper, goal(0, 10, -4, locked=True))
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
@@ -238,7 +238,7 @@ def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write
 
 
 @pytest.mark.parametrize(("top", "crate", "found"), [(9, False, []), (9, True, ["bounds"]), (1.2, False, ["bounds"])])
-def test_ways_out_of_the_bounds_are_found(write, top, crate, found):
+def test_ways_out_of_the_bounds_are_found(write, brief, top, crate, found):
     bounds = slab((-4.2, 4.2), (-4.2, 4.2), top, top + 1, bounds=True)
     result = examined(write, room((-4, 4), (-4, 4), 2.5), bounds, slab((2, 3), (2, 3), 1.2) * crate)
     assert kinds(result) == found
@@ -246,7 +246,7 @@ def test_ways_out_of_the_bounds_are_found(write, top, crate, found):
         assert not result.level.in_bounds(np.add(finding.position, (0, 0, 0.02)))
 
 
-def test_each_collectible_has_its_run_or_is_a_finding(write):
+def test_each_collectible_has_its_run_or_is_a_finding(write, brief):
     result = examined(
         write, room((-5, 5), (-5, 5)), marker("collectible", 3, 3, 3.5), marker("collectible", -3, 3, 4.2)
     )
@@ -266,12 +266,12 @@ def test_a_spawn_over_nothing_or_out_of_bounds_is_found(write, course, found):
     assert kinds(examined(write, course)) == found
 
 
-def test_a_slow_fall_off_a_ledge_is_a_way_out(write):
+def test_a_slow_fall_off_a_ledge_is_a_way_out(write, brief):
     tower = slab((-2, 2), (-2, 2), 0, 60) + slab((-2, 2), (2, 6), -6, 54)
     assert kinds(examined(write, tower, feel=tuned(jump__duration=4).feel)) == []
 
 
-def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write):
+def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write, brief):
     ramp = [(4, 0, 0), (6, 0, 0), (6, 6, 3), (4, 6, 3)]
     quads = [
         flat((-6, 6), (-4, 0), 0),
@@ -329,7 +329,7 @@ def test_components_follow_long_chains():
     assert (set(labels[order[:200]]) ^ set(labels[order[200:]]), len(set(labels))) == ({0, 1}, 2)
 
 
-def test_a_roof_a_sealed_room_and_a_far_island_are_told_apart_and_the_floor_under_a_wall_is_none(write):
+def test_a_roof_a_sealed_room_and_a_far_island_are_told_apart_and_the_floor_under_a_wall_is_none(write, brief):
     cell = room((-3, 3), (12, 16)) + slab((-4, 4), (11, 17), 4.5, 0.5)
     hall = slab((-5, 5), (-5, 5)) + solid(size=[4, 4, 3], position=[2.7, 2.4, 1.5], rotation=[30, 0, 0])
     floor = examined(write, hall, slab((-5, -1), (-5, -1), 6), cell, slab((40, 45), (0, 5))).floor

@@ -231,14 +231,14 @@ def test_any_way_to_die_leads_to_such_a_checkpoint(write, death):
     assert reach_from_the_spawn(write, room((-2, 2), (-2, 14), 9) + ledge + death).may_touch(0)
 
 
-def test_the_respawn_key_is_no_way_to_the_goal_and_no_way_out(write):
+def test_the_respawn_key_is_no_way_to_the_goal_and_no_way_out(write, brief):
     """Here the flag on the ledge can be brushed, but nothing can kill the player."""
     ledge = slab((-2, 2), (4, 14), 3, 4) + goal(0, 12, 3, radius=0.5) + marker("checkpoint", 0, 4.3, 3, radius=2.5)
     result = examined(write, room((-2, 2), (-2, 14), 9), ledge)
     assert (result.verdict, result.markers[0].reached) == ("blocked", True)
 
 
-def test_every_checkpoint_is_tried_as_a_respawn(write):
+def test_every_checkpoint_is_tried_as_a_respawn(write, brief):
     zone = slab((1.3, 3.3), (2, 4), 2, 2, deadly=True, collide=False)
     course = slab((-1, 1), (-1, 7)) + slab((1.2, 3.2), (2, 4)) + zone + goal(0, 6, 0) + marker("checkpoint", 1.9, 3, 0)
     result = examined(write, course)
@@ -250,11 +250,11 @@ ISLAND = slab((4, 16), (-2, 10), -6) + marker("checkpoint", 15, 9, -6, radius=0.
 """Without its flag, falling off it is a way out."""
 
 
-def test_a_checkpoint_is_tried_before_the_goal_too(write):
+def test_a_checkpoint_is_tried_before_the_goal_too(write, brief):
     assert kinds(examined(write, START, far_side(2), ISLAND)) == ["trap"]
 
 
-def test_a_checkpoint_that_was_tried_only_after_the_goal_is_named(write, monkeypatch):
+def test_a_checkpoint_that_was_tried_only_after_the_goal_is_named(write, brief, monkeypatch):
     def try_after_the_goal(hunter):
         key, arrivals = (0, State(frozenset([FINISHED]), frozenset())), hunter._explorer.arrivals
         arrivals[key] = next(node for node in arrivals.values() if node.moment.place)
@@ -264,7 +264,7 @@ def test_a_checkpoint_that_was_tried_only_after_the_goal_is_named(write, monkeyp
     assert "checkpoint 1 was not tried as a respawn" in examined(write, START, far_side(2), ISLAND).unchecked
 
 
-def test_a_door_that_a_respawn_may_open_again_is_no_trap(write, clumsy):
+def test_a_door_that_a_respawn_may_open_again_is_no_trap(write, brief, clumsy):
     door = slab((-1, 1), (5, 5.3), -0.2, 4, motion={"path": [[0, 0, 4.2]], "speed": 20, "switch": "a"})
     spikes = slab((-4, -3), (0, 1), 2.6, 0.2, deadly=True, collide=False)
     result = examined(write, divided_room(-1, 1), PLATE, door, spikes, effort=LITTLE)
@@ -276,7 +276,7 @@ def test_a_checkpoint_that_was_not_tried_is_named(write, monkeypatch):
     assert "checkpoint 1 was not tried as a respawn" in examined(write, START, marker("checkpoint", 0, 3, 0)).unchecked
 
 
-def test_a_winning_recording_is_proof_and_the_search_goes_on_from_it(write, clumsy):
+def test_a_winning_recording_is_proof_and_the_search_goes_on_from_it(write, brief, clumsy):
     pit = slab((-2, 8), (9, 12), 0, 6) + room((-2, 2), (13, 16), 4, -4) + goal(7, 11, 0)
     ahead = Intent((0.0, 1.0), sprint=True)
     win = [ahead] * 30 + [ahead._replace(jump=True)] * 36 + [Intent()] * 20 + [Intent((1.0, 0.0))] * 60
@@ -285,7 +285,7 @@ def test_a_winning_recording_is_proof_and_the_search_goes_on_from_it(write, clum
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
 
 
-def test_running_out_of_effort_or_of_time_is_never_complete(write):
+def test_running_out_of_effort_or_of_time_is_never_complete(write, brief):
     stones = START + "".join(slab((-1, 1), (7 + 5 * n, 9 + 5 * n)) for n in range(30))
     assert any("effort ran out" in line for line in examined(write, stones, effort=0.001).unchecked)
     assert any("time ran out" in line for line in examined(write, stones, time_limit=1e-6).unchecked)
@@ -297,7 +297,7 @@ def pits(depth):
     return ends + between + slab((-9, 9), (3, 7), -depth)
 
 
-def test_more_traps_than_are_listed_is_not_complete(write, monkeypatch):
+def test_more_traps_than_are_listed_is_not_complete(write, brief, monkeypatch):
     monkeypatch.setattr(traps, "_MOST_TRAPS", 1)
     result = examined(write, pits(4))
     assert (kinds(result), any("more than 1 traps" in line for line in result.unchecked)) == (["trap"], True)
@@ -308,7 +308,7 @@ def test_more_doubts_than_are_listed_are_counted(write, clumsy, monkeypatch):
     assert any("traps in 1 more" in line for line in examined(write, pits(1.2), effort=LITTLE).unchecked)
 
 
-def test_more_ways_out_of_the_bounds_than_are_listed_is_not_complete(write, monkeypatch):
+def test_more_ways_out_of_the_bounds_than_are_listed_is_not_complete(write, brief, monkeypatch):
     monkeypatch.setattr(stages, "_MOST_EXITS", 1)
     result = examined(write, slab((-30, 30), (-1, 1)), slab((-15, 15), (-99, 99), 99, 999, bounds=True))
     assert (kinds(result), any("more ways out" in line for line in result.unchecked)) == (["bounds"], True)
@@ -332,7 +332,7 @@ def test_the_bound_takes_the_goal_for_a_barrier_only_where_touching_it_ends_the_
     assert (reach.is_open, reach.may_reach([(0, 12, 0)]).all()) == (False, is_passed)
 
 
-def test_a_death_that_was_played_without_the_checkpoint_is_no_way_out_with_it(write):
+def test_a_death_that_was_played_without_the_checkpoint_is_no_way_out_with_it(write, brief):
     """The bots step off the ledge into the lava while they map it, and get back to the spawn."""
     ledge = slab((4, 14), (-2, 4), -6) + marker("checkpoint", 9, 3, -6, radius=0.5)
     assert kinds(examined(write, START, far_side(2), ledge, slab((-9, 24), (-9, 14), -12, deadly=True))) == ["trap"]

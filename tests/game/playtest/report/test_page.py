@@ -158,8 +158,8 @@ def test_a_run_has_one_time_ends_at_the_goal_and_moves_the_solids(open_page, rep
     assert page.line("mover")[:, 1].min() == pytest.approx(4 * (1 + waited), abs=0.1)
     Select(page["#speed"]).select_by_value("4")
     page["#play"].click()
-    page.wait(lambda: page["#time-text"].text == f"{time} of {time} s")
-    assert page["#play"].text == "Play"
+    page.wait(lambda: page["#play"].text == "Play")
+    assert page["#time-text"].text == f"{time} of {time} s"
 
 
 def test_every_jump_is_drawn_and_a_side_view_has_the_walls(open_page, report):
