@@ -287,7 +287,9 @@ def test_a_winning_recording_is_proof_and_the_search_goes_on_from_it(write, brie
 
 def test_running_out_of_effort_or_of_time_is_never_complete(write, brief):
     stones = START + "".join(slab((-1, 1), (7 + 5 * n, 9 + 5 * n)) for n in range(30))
-    assert any("effort ran out" in line for line in examined(write, stones, effort=0.001).unchecked)
+    unchecked = "\n".join(examined(write, stones, effort=0.001).unchecked)
+    assert "effort ran out while mapping" in unchecked
+    assert "effort ran out before each place was visited" in unchecked
     assert any("time ran out" in line for line in examined(write, stones, time_limit=1e-6).unchecked)
 
 
