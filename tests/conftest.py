@@ -7,11 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from game import cli
-from game.errors import BadInput
-
-from .kit import ROOT
-
+# The game is imported only in the fixtures, since the process that hands out the tests has no use for it.
 os.environ.pop("DISPLAY", None)  # No test may open a window on the user's own desktop.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Dozens of child processes would each compile the whole game.
 os.environ.setdefault("GALLIVM_PERF", "nopt")  # A test draws too few frames for Mesa's optimizer to pay off.
@@ -66,6 +62,8 @@ def write(tmp_path):
 @pytest.fixture
 def command(capsys, monkeypatch, write):
     """Runs the command line in this process, with an empty file in place of the user's config."""
+    from game import cli
+
     config = write("default/config.toml", "")
     monkeypatch.setattr(cli.arguments, "default_config", lambda: config)
 
@@ -81,6 +79,7 @@ def offscreen():
     """Panda3D allows one ShowBase in a process."""
     from game.app.window import open_window
     from game.config.schema import GraphicsSettings
+    from game.errors import BadInput
 
     try:
         return open_window(GraphicsSettings(width=480, height=360), offscreen=True)
@@ -113,7 +112,7 @@ def start_game(offscreen, write):
 
 
 @pytest.fixture
-def display():
+def display(pytestconfig):
     """The environment for a process on an X server of this test's own."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
@@ -124,6 +123,6 @@ def display():
         if server.stdout.readline():
             break
         server.communicate()
-    yield os.environ | {"DISPLAY": f":{number}", "ALSOFT_DRIVERS": "null", "PYTHONPATH": str(ROOT)}
+    yield os.environ | {"DISPLAY": f":{number}", "ALSOFT_DRIVERS": "null", "PYTHONPATH": str(pytestconfig.rootpath)}
     server.terminate()
     server.communicate()

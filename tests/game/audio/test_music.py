@@ -1,5 +1,6 @@
 """The scores by their notes, the instruments by their spectra, and the stems by their loudness and seams."""
 
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,8 @@ from game.audio.synth import RATE, hertz_of, powers
 from game.level.reader import MUSIC
 from tests.kit import shipped
 
-PIECES = {name: read_piece(name) for name in MUSIC if name != "none"}
+PIECES = [name for name in MUSIC if name != "none"]
+piece_named = cache(read_piece)
 UNPITCHED = {"wood block", "anvil", *(name for name, it in INSTRUMENTS.items() if not isinstance(it, Held | Struck))}
 HELD = 0.55  # seconds
 
@@ -46,13 +48,13 @@ def test_each_shipped_level_has_a_piece_of_its_own():
     chosen = {shipped(name).look.music for name in names}
     assert chosen == set(PIECES) - {"wander", "ending"}
     assert set(PIECES) == {path.stem for path in FOLDER.glob("*.toml")}
-    bands = [{voice.instrument for voice in PIECES[name].voices.values()} for name in chosen]
+    bands = [{voice.instrument for voice in piece_named(name).voices.values()} for name in chosen]
     assert all(len(a - b) >= 4 <= len(b - a) for a, b in combinations(bands, 2))
 
 
 @pytest.mark.parametrize("name", PIECES)
 def test_a_piece_lasts_a_minute_and_keeps_to_its_chords(name):
-    piece = PIECES[name]
+    piece = piece_named(name)
     assert piece.loop.seconds > 60
     assert {voice.instrument for voice in piece.voices.values()} <= set(INSTRUMENTS)
     assert {voice.layer for voice in piece.voices.values()} == ({"base"} if name == "ending" else set(LAYERS))
@@ -67,7 +69,7 @@ def test_a_piece_lasts_a_minute_and_keeps_to_its_chords(name):
 
 @pytest.mark.parametrize("name", PIECES)
 def test_no_two_voices_hold_notes_a_semitone_apart(name):
-    piece = PIECES[name]
+    piece = piece_named(name)
     pitched = {key for key, voice in piece.voices.items() if voice.instrument not in UNPITCHED}
     together = {key for key in pitched if piece.voices[key].layer in ("base", "high")}
     long = sorted((note for note in piece.loop.notes if note.voice in together), key=lambda note: note.start)
@@ -90,11 +92,11 @@ def test_an_instrument_is_in_tune_and_does_not_click(name):
 
 def test_stems_are_level_and_loop_without_a_seam():
     """This piece has the sharpest drums, and so the highest peaks."""
-    stems = dict(stems_of(PIECES["frost"]))
+    stems = dict(stems_of(piece_named("frost")))
     assert abs(stems["base"] + stems["high"]).max() < 1 > abs(stems.pop("finish")).max()
     assert list(stems) == list(LAYERS)
     for stem in stems.values():
-        assert stem.shape == (2, round(PIECES["frost"].loop.seconds * RATE))
+        assert stem.shape == (2, round(piece_named("frost").loop.seconds * RATE))
         assert -26 < 10 * np.log10(powers(stem[0]).mean() + powers(stem[1]).mean()) < -18
         bends = abs(np.diff(np.concatenate([stem[0, -200:], stem[0, :2]]), 2))
         assert bends[-2:].max() < 2 * bends[:-2].max()

@@ -1,6 +1,7 @@
 """Traps that take some combination of many switches."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -9,10 +10,12 @@ from game.playtest.search import traps
 from game.playtest.search.combinations import Combine
 from game.playtest.search.weights import WEIGHTS
 from game.sim.simulation import Simulation
-from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, room
-from tests.kit import block, level_of, sampled, slab
+from tests.game.playtest import kit
+from tests.game.playtest.kit import USUAL, door, goal, hall, kinds, marker, plate, room
+from tests.kit import block, level_of, sampled, slab, tuned
 
 pytestmark = pytest.mark.usefixtures("brief")
+examined = partial(kit.examined, feel=tuned(simulation__tick_rate=30).feel)  # Half the ticks will do for logic.
 
 ALL_SHUT = hall(20) + slab((-5, 5), (-3, 21), 4.5, 0.5)
 ALL_SHUT += "".join(

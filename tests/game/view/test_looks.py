@@ -6,10 +6,10 @@ import pytest
 from game.app.placing import PlainLook
 from tests.game.view.test_picture import frames, pixels
 from tests.gltf_kit import GROUND, Gltf, image_bytes
-from tests.kit import FLOOR, level_of, slab, solid
+from tests.kit import FLOOR, level_of, sampled, slab, solid
 
 RED, GREEN, BLUE, CLEAR = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
-QUALITIES = ["low", "medium", "high"]
+QUALITIES = sampled(["low", "medium", "high"], ["low", "medium"])
 
 
 def poster(file, y, material=None, colors=None, **node):

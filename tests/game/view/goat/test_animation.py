@@ -80,7 +80,7 @@ def test_feet_rest_on_a_turntable(write):
     assert np.ptp(feet, axis=0).max() < 0.002
 
 
-@pytest.mark.parametrize("name", sampled(["ramps", "climbing"], ["climbing"]))
+@pytest.mark.parametrize("name", sampled(["ramps", "climbing"], ["ramps"]))
 def test_no_pose_pops_along_a_route(name):
     level = shipped(name)
     postures = np.array([p for p, _, _ in act(level, shipped_route(name).intents, 4)])
