@@ -82,7 +82,12 @@ def gully(left, right, rise, cell=6.0):
 
 @pytest.mark.parametrize(
     ("banks", "heading", "push", "rate"),
-    [((55, 55, 10), 10, 1, 60), ((50, 75, 25), 0, 0.3, 240), ((88, 50, 4), 0, 1, 30), ((55, 55, 10, 0.1), 0, 1, 60)],
+    [
+        ((55, 55, 10), 10, 1, 60),
+        ((50, 75, 25), 0, 0.3, 240),
+        ((88, 50, 4), 0, 1, 30),
+        pytest.param((55, 55, 10, 0.1), 0, 1, 60, marks=pytest.mark.long),
+    ],
 )
 def test_a_gully_that_rises_out_of_a_floor_is_walked_up_and_down(banks, heading, push, rate):
     rig = Rig(floor(), gully(*banks), at=(0, -11 if banks[2] < 5 else -3, 0.01), rate=rate, settle=0.5)

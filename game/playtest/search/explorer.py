@@ -182,7 +182,8 @@ class Explorer:
         tally.attempts, tally.played = tally.attempts + 1, tally.played + is_played
         visit.tried[crossing] += 1
         if end and is_played and end.visit.region not in (crossing.target, crossing.source):
-            is_news = end.visit.first is end or outcome.end in (LAUNCHED, DIED)
+            # A wait may be the only way on from where a teleporter or a pad has left the body.
+            is_news = end.visit.first is end or outcome.end in (LAUNCHED, DIED) or crossing.target == WAIT
             if crossing.source in (start.visit.region, attempt.node.visit.region) and is_news:
                 self.crossings.learn(crossing, leap, end.visit.region)
         if worked:

@@ -14,12 +14,13 @@ SEEDS = {
     "the same, first seen after the goal": 309,
     "a door beyond a teleporter whose pad is walked onto first": 730,
     "a drop behind a goal in the middle of the room": 183,
+    "a teleporter back behind a gate that has shut": 2051,
     "three switches that trap only together": 186,
     **{f"seed {seed}": seed for seed in (0, 1, 3, 5)},
 }
 
 
-@pytest.mark.parametrize("name", sampled(SEEDS, list(SEEDS)[2:4]))
+@pytest.mark.parametrize("name", sampled(SEEDS, list(SEEDS)[2:5]))
 def test_a_dungeon_has_the_verdict_and_the_traps_of_its_model(write, name):
     dungeon = Dungeon(SEEDS[name])
     with Pool(1) as pool:

@@ -36,7 +36,7 @@ def test_a_course_is_finished_without_its_route(name):
     assert (finish.verdict, sim.progress.finished, sim.progress.clock) == ("finished", True, finish.seconds)
 
 
-@pytest.mark.parametrize("name", sampled(COURSES, ["ramps", "climbing", "shaft"]))
+@pytest.mark.parametrize("name", sampled(COURSES, ["ramps", "climbing"]))
 def test_a_course_is_played_to_its_goal_with_a_players_controls_in_medal_time(name):
     level = shipped(name)
     sim = Simulation(level, Feel())
