@@ -30,7 +30,7 @@ from .weights import WEIGHTS
 _WORST_MISS = 20.0
 _MOST_TAINTED, _MOST_INSISTED = 4, 60
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
-_RIGHT_THERE = 0.3  # A body that stands this near to a moving floor, and yet not on it, has found it buried.
+_BURIED = 0.3  # A body that stands this near to a moving floor, and yet not on it, has found it buried.
 _BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
 _SLIPPERY, _SLIDING = 0.4, 2.0  # With less friction and more speed than these, a walk fails for how it began.
@@ -223,7 +223,7 @@ class Explorer:
         is_shut, into = bool(part and part.switched_motions), (crossing.target, crossing.local(visit.state))
         tally.is_walled |= bool(part) and crossing.end >= 0 and crossing.rise < self.context.feel.jump.height
         tally.is_shut |= is_shut and outcome.end == STOPPED
-        if is_shut or (outcome.end == ARRIVED and outcome.miss < _RIGHT_THERE and place and place.frame):
+        if is_shut or (outcome.end == ARRIVED and outcome.miss < _BURIED and place and place.frame):
             weight = WEIGHTS.shut_door
             if not any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing):
                 self.crossings.failures[into] *= WEIGHTS.still_shut

@@ -39,7 +39,7 @@ class Weights:
     miss: float = 2.5
     """A failure counts as one more for each time this many metres that the best try has missed by."""
     shut_door: float = 4.0
-    """How many failures one counts as, if a solid that waits for a switch was in the way."""
+    """How many failures one counts as, if a switched solid was in the way, or a moving floor was buried."""
     still_shut: float = 3.0
     """If that is at rest, the region's failures so far are multiplied by this. Too high, a low door stops the bots."""
 
