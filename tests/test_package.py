@@ -3,12 +3,9 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
-
 from .kit import ROOT, glb, square
 
 
-@pytest.mark.long
 def test_the_wheel_gives_a_command_that_works_from_any_folder(offscreen, tmp_path, write, home):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     site = tmp_path / "site"

@@ -22,7 +22,8 @@ for _ in range(5000):
     if base.mouseWatcherNode.is_button_down("w"):
         break
 tilts = []
-for _ in range(int(sys.argv[2])):
+for left in reversed(range(int(sys.argv[2]))):
+    base.win.set_active(left < 2)  # Drawing in software is most of the cost.
     base.task_mgr.step()
     tilts += [example["seesaw"].get_p()] if "seesaw" in example else []
 if sys.argv[3:]:

@@ -240,7 +240,6 @@ def test_the_manual_starts_with_the_example():
     assert example[example.index("from typing") :] in (ROOT / "docs" / "controller.md").read_text("utf-8")
 
 
-@pytest.mark.long
 def test_the_crates_example_opens_tips_and_pushes(display, tmp_path):
     end = play("examples/crates.py", 110, display, tmp_path)
     assert end["door"][1] > 3.2 or abs(end["door"][0]) > 0.2
@@ -249,7 +248,6 @@ def test_the_crates_example_opens_tips_and_pushes(display, tmp_path):
     assert end["block"][1] == approx(22, abs=0.1)
 
 
-@pytest.mark.long
 def test_the_planet_example_walks_to_the_other_side(display, tmp_path):
     end = play("examples/planet.py", 77, display, tmp_path)
     assert (end["mode"], end["model"]) == ("ground", approx([0, 0, -8], abs=1.2))

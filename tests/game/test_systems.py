@@ -51,8 +51,14 @@ def test_a_build_never_replaces_an_earlier_games_config(write, tmp_path):
     assert config.read_text() == "mine"
 
 
-@pytest.mark.parametrize(("zoom", "size"), [(1, "400 300"), (2, "800 600"), (4, "900 675")])
-@pytest.mark.long
+@pytest.mark.parametrize(
+    ("zoom", "size"),
+    [
+        pytest.param(1, "400 300", marks=pytest.mark.long),
+        pytest.param(2, "800 600", marks=pytest.mark.long),
+        (4, "900 675"),
+    ],
+)
 def test_the_window_grows_with_the_desktops_scaling_but_stays_on_the_screen(display, zoom, size):
     program = f"""
 from panda3d.core import load_prc_file_data

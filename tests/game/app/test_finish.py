@@ -195,7 +195,6 @@ def test_a_ghost_that_stands_on_nothing_is_not_drawn(start_game, write):
     assert (opacities[0] > 0.5, opacities[2]) == (True, 0)
 
 
-@pytest.mark.long
 def test_the_hub_counts_the_stars_and_opens_its_reward_for_all_of_them(start_game):
     game = start_game(shipped("hub"))
     names = [gate.level for gate, course in game.journey.gates.items() if course.has_goal]

@@ -181,7 +181,6 @@ def test_the_bots_say_whether_the_level_can_be_finished_with_this_feel(start_gam
     assert "the feel that you asked about" in wait_for_the_bots(game)
 
 
-@pytest.mark.long
 def test_a_preset_is_tried_on_the_courses_once_it_has_stayed_chosen(write, monkeypatch):
     wall = slab((-2, 2), (-2, 3)), slab((-2, 2), (3, 8), 1.2, 2), block("[goal]", position=[0, 6, 1.2])
     levels = {

@@ -15,9 +15,16 @@ SMALL = 'audio.music = 0\n[graphics]\nwidth = 480\nheight = 360\nquality = "low"
 USUAL = "[graphics]\nwidth = 480\nheight = 360\n"
 
 
-@pytest.mark.parametrize("play", sampled(["controls", "tuning", "from_the_hub_to_the_results"], ["controls"]))
-def test_a_play_in_the_real_window(display, write, play):
-    config = USUAL if "hub" in play else SMALL
+@pytest.mark.parametrize(
+    ("play", "config"),
+    [
+        pytest.param("controls", SMALL, id="controls"),
+        pytest.param("tuning", SMALL, id="tuning", marks=pytest.mark.long),
+        pytest.param("from_the_hub_to_the_results", SMALL, id="a course"),
+        pytest.param("from_the_hub_to_the_results", USUAL, id="a course in full", marks=pytest.mark.long),
+    ],
+)
+def test_a_play_in_the_real_window(display, write, play, config):
     command = [sys.executable, "-m", "tests.game.app.window_plays", play, write("config.toml", config)]
     done = subprocess.run(command, env=display, capture_output=True, text=True, timeout=400)
     assert (done.returncode, done.stderr) == (0, "")
@@ -53,7 +60,6 @@ def test_what_is_played_by_hand_replays_to_the_same_trace(display, command, writ
     assert command("simulate", level, "--input", shlex.split(reports[-1].partition("--input")[2])[0])[0] == 0
 
 
-@pytest.mark.long
 def test_a_killed_game_leaves_a_recording_that_plays(display, command, write, tmp_path):
     recording = tmp_path / "play.toml"
     level = write("floor.toml", SPAWN + FLOOR)

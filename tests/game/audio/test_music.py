@@ -43,6 +43,7 @@ def test_a_miscounted_line_is_refused(line, error):
         piece_of(score(line))
 
 
+@pytest.mark.long
 def test_each_shipped_level_has_a_piece_of_its_own():
     names = ("hub", "ramps", "mountain", "platforms", "climbing", "shaft", "frostworks")
     chosen = {shipped(name).look.music for name in names}

@@ -43,6 +43,7 @@ def test_falling_short_of_any_jump_costs_only_a_few_seconds(name):
     assert {place: cost for place, cost in costs.items() if cost > MOST_SECONDS} == {}
 
 
+@pytest.mark.long
 def test_no_wall_takes_more_than_a_few_seconds_from_its_flag():
     sim, climbed, longest = Simulation(shipped("climbing"), Feel()), 0, 0
     for intent in shipped_route("climbing").intents:

@@ -71,7 +71,7 @@ def test_a_bot_slides_down_a_slope_for_a_longer_jump(write):
     assert events_of(level, feel, follow_route(level, feel, detours=False).intents) >= {"crouch_slide", "goal"}
 
 
-@pytest.mark.parametrize("case", sampled([*CASES, "slide jump"], ["strafe jump", "running jump"]))
+@pytest.mark.parametrize("case", sampled([*CASES, "slide jump"], ["running jump"]))
 def test_the_routes_bot_fails_without_the_move(write, case):
     """The two usual cases have no event of their own, so only this shows that the bot used their moves."""
     level = level_of(write, *CASES[case][1] if case in CASES else SLIDE)

@@ -12,9 +12,9 @@ from game.playtest.search.weights import WEIGHTS
 from game.sim.simulation import Simulation
 from tests.game.playtest import kit
 from tests.game.playtest.kit import USUAL, door, goal, hall, kinds, marker, plate, room
-from tests.kit import block, level_of, sampled, slab, tuned
+from tests.kit import block, level_of, slab, tuned
 
-pytestmark = pytest.mark.usefixtures("brief")
+pytestmark = [pytest.mark.long, pytest.mark.usefixtures("brief")]
 examined = partial(kit.examined, feel=tuned(simulation__tick_rate=30).feel)  # Half the ticks will do for logic.
 
 ALL_SHUT = hall(20) + slab((-5, 5), (-3, 21), 4.5, 0.5)
@@ -37,13 +37,13 @@ def quests(monkeypatch):
     return made
 
 
-@pytest.mark.parametrize("names", sampled(["abeg", "abcdefg"], ["abeg"]))
+@pytest.mark.parametrize("names", ["abeg", "abcdefg"])
 def test_three_switches_that_trap_only_together(write, names):
     result = examined(write, ALL_SHUT, plates(names), effort=0.4)
     assert set(kinds(result)) == {"trap"}
 
 
-@pytest.mark.parametrize("names", sampled(["abdfg", "abcdefg"], ["abdfg"]))
+@pytest.mark.parametrize("names", ["abdfg", "abcdefg"])
 def test_a_switch_that_can_be_forgotten_before_a_drop_behind_a_door_that_needs_three_others(write, quests, names):
     upper = room((-4, 4), (-2, 30), 8, -4) + slab((-4, 4), (-2, 18), 0, 4) + slab((-5, 5), (-3, 31), 4.5, 0.5)
     lower = slab((-4, 4), (24, 24.3), 4, 8, motion={"path": [[0, 0, -8.1]], "speed": 20, "switch": "a"})

@@ -7,7 +7,6 @@ from game.playtest.examine import examine
 from game.playtest.jobs import Pool
 from tests.game.playtest.dungeon import Dungeon
 from tests.game.playtest.kit import USUAL, kinds
-from tests.kit import sampled
 
 SEEDS = {
     "a key that shuts the door behind the player": 179,
@@ -20,7 +19,8 @@ SEEDS = {
 }
 
 
-@pytest.mark.parametrize("name", sampled(SEEDS, list(SEEDS)[2:5]))
+@pytest.mark.long
+@pytest.mark.parametrize("name", SEEDS)
 def test_a_dungeon_has_the_verdict_and_the_traps_of_its_model(write, name):
     dungeon = Dungeon(SEEDS[name])
     with Pool(1) as pool:

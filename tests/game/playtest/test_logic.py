@@ -7,6 +7,8 @@ from game.playtest.search.weights import WEIGHTS
 from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, played, room, yard
 from tests.kit import block, level_of, slab
 
+pytestmark = pytest.mark.long
+
 FINISHABLE = {
     "two timed plates": hall(12) + plate(-3, 0, "a", seconds=4) + plate(3, 3, "b", seconds=3) + door(8, ["a", "b"]),
     "a toggle that must go off again": hall(14)
@@ -72,7 +74,6 @@ def test_a_pool_with_high_banks_is_a_trap(write):
     assert (kinds(result), "from the water" in result.findings[0].text) == (["trap"], True)
 
 
-@pytest.mark.long
 def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write):
     plates = "".join(plate(3 * (-1) ** n, 1.2 * n, f"s{n}") for n in range(12))
     keys = marker("key", 0, 6, 1, switch="silver") + marker("key", 2, 18, 1, switch="gold")

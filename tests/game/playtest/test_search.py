@@ -126,6 +126,7 @@ def test_what_stops_the_player_is_named(write, name):
     assert dist(finish.position, place) < 4.5
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("course", "words"), [(START + far_side(7.8), "a gap of 7.8 m"), (divided_room(1, 1.55), "is in the way")]
 )
@@ -145,7 +146,7 @@ def test_the_best_try_falls_short_by_what_the_gap_has_too_much(write):
     assert float(text.split("fell ")[1].split()[0]) == pytest.approx(10 - longest_gap(USUAL, sprint=True), abs=0.5)
 
 
-def test_too_little_effort_is_undecided_and_never_clean(write, brief):
+def test_too_little_effort_is_undecided_and_never_clean(write, stages):
     stones = "".join(slab((-1, 1), (7 + 5 * n, 9 + 5 * n)) for n in range(30))
     result = examined(write, START, stones, far_side(153), effort=0.001)
     assert (result.verdict, kinds(result), result.complete) == ("undecided", ["goal"], False)
@@ -167,18 +168,18 @@ def test_a_pit_is_a_trap_and_its_recording_ends_in_it(write):
         slab((-2, -1.5), (3, 3.5), -3.9, 0.2, deadly=True),
     ],
 )
-def test_a_pit_with_a_way_out_is_no_trap(write, brief, way_out):
+def test_a_pit_with_a_way_out_is_no_trap(write, stages, way_out):
     result = examined(write, yard(4), way_out)
     assert (result.verdict, kinds(result), result.complete) == ("no goal", [], True)
 
 
 @pytest.mark.parametrize("y", [3.5, 4.5, 5.5, 6.5, 7.5, 8.5])
-def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, brief, y):
+def test_a_trap_is_found_though_the_goal_lies_by_the_way_to_it(write, stages, y):
     result = examined(write, slab((-3, 3), (-3, 10)), goal(0, y, 0, radius=1.3), room((7, 13), (-2, 10), 4, -8))
     assert kinds(result) == ["trap"]
 
 
-def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap(write, brief):
+def test_a_pit_behind_a_goal_that_fills_the_way_is_no_trap(write, stages):
     corridor = room((-1, 1), (-2, 14), 7, -4) + slab((-1, 1), (-2, 8), 0, 4) + slab((-2, 2), (-3, 15), 3, 0.5)
     result = examined(write, corridor, goal(0, 5, 0, radius=2.5), marker("checkpoint", 0, 12, -4, radius=0.5))
     assert (kinds(result), result.complete) == ([], True)
@@ -188,20 +189,21 @@ BEYOND_THE_GOAL = slab((-3, 3), (-3, 10)) + goal(0, 5.95, 0, radius=0.82) + slab
 BEYOND_THE_GOAL += marker("checkpoint", 16.84, 2.61, -8.75, radius=1.57)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("most", [1, 4])
-def test_a_run_up_that_passes_through_the_goal_is_varied(write, brief, monkeypatch, most):
+def test_a_run_up_that_passes_through_the_goal_is_varied(write, stages, monkeypatch, most):
     monkeypatch.setattr(explorer, "_MOST_TAINTED", most)
     assert kinds(examined(write, BEYOND_THE_GOAL, effort=0.3, seed=286)) == ["trap"]
 
 
-def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_open(write, brief):
+def test_a_trap_that_the_bots_reach_only_by_way_of_an_avoidable_goal_is_left_open(write, stages):
     """The bound lets a body through the slit beside the goal, which is too narrow for the real one."""
     corridor = room((-2, 2), (-2, 14), 7, -4) + slab((-2, 2), (-2, 8), 0, 4) + slab((-3, 3), (-3, 15), 3, 0.5)
     result = examined(write, corridor, goal(-0.35, 5, 0, size=[3.3, 1, 3]), effort=0.06)
     assert (kinds(result), ["by way of the goal" in line for line in result.unchecked]) == ([], [True])
 
 
-def test_a_crease_with_no_floor_can_be_a_trap(write, brief):
+def test_a_crease_with_no_floor_can_be_a_trap(write, stages):
     banks = [[(-3, y, 0), (3, y, 0), (3, 7, -6), (-3, 7, -6)] for y in (4, 10)]
     ends = [[(x, 4, 0), (x, 10, 0), (x, 10, -6), (x, 4, -6)] for x in (-3, 3)]
     result = examined(write, START, mesh(write, *banks, *ends))
@@ -209,20 +211,20 @@ def test_a_crease_with_no_floor_can_be_a_trap(write, brief):
 
 
 @pytest.mark.parametrize(("flag", "found"), [(marker("checkpoint", 7, 1, -6, radius=1), ["trap"]), ("", [])])
-def test_a_fall_is_a_way_out_unless_a_checkpoint_brings_the_player_back(write, brief, flag, found):
+def test_a_fall_is_a_way_out_unless_a_checkpoint_brings_the_player_back(write, stages, flag, found):
     result = examined(write, START, far_side(2), slab((4, 10), (-2, 4), -6), flag)
     assert kinds(result) == found
     assert all(played(result.level, finding.orders).progress.checkpoint == 0 for finding in result.findings)
 
 
-def test_leaving_a_needed_flag_behind_is_a_trap(write, brief):
+def test_leaving_a_needed_flag_behind_is_a_trap(write, stages):
     upper = slab((-6, 6), (-2, 4), 0, 5) + marker("checkpoint", 5, 0, 0, radius=0.5)
     result = examined(write, room((-6, 6), (-2, 12), 9, -4), upper, goal(0, 10, -4, locked=True))
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
     assert "checkpoint 1" in result.findings[0].text
 
 
-def test_a_switch_that_shuts_the_way_is_a_trap(write, brief):
+def test_a_switch_that_shuts_the_way_is_a_trap(write, stages):
     door = solid(size=[2, 0.3, 4], position=[0, 5.1, -2.2], motion={"path": [[0, 0, 4.2]], "speed": 20, "switch": "a"})
     result = examined(write, divided_room(-1, 1), PLATE, door)
     assert (result.verdict, kinds(result)) == ("finished", ["trap"])
@@ -230,7 +232,7 @@ def test_a_switch_that_shuts_the_way_is_a_trap(write, brief):
 
 
 @pytest.mark.parametrize(("plate", "found"), [(PLATE, ["trap"]), ("", [])], ids=["beside it", "on it"])
-def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write, brief, plate, found):
+def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write, stages, plate, found):
     lift = slab((-1, 1), (2, 4), 0.2, 0.2, motion=ONCE_UP, **({} if plate else {"switch": "a"}))
     result = examined(write, LIFT_ROOM, plate, lift, marker("checkpoint", -4, -2, 0, radius=0.5))
     assert (result.verdict, kinds(result)) == ("finished", found)
@@ -238,7 +240,7 @@ def test_a_checkpoint_traps_only_if_a_respawn_does_not_bring_the_lift_back(write
 
 
 @pytest.mark.parametrize(("top", "crate", "found"), [(9, False, []), (9, True, ["bounds"]), (1.2, False, ["bounds"])])
-def test_ways_out_of_the_bounds_are_found(write, brief, top, crate, found):
+def test_ways_out_of_the_bounds_are_found(write, stages, top, crate, found):
     bounds = slab((-4.2, 4.2), (-4.2, 4.2), top, top + 1, bounds=True)
     result = examined(write, room((-4, 4), (-4, 4), 2.5), bounds, slab((2, 3), (2, 3), 1.2) * crate)
     assert kinds(result) == found
@@ -246,7 +248,7 @@ def test_ways_out_of_the_bounds_are_found(write, brief, top, crate, found):
         assert not result.level.in_bounds(np.add(finding.position, (0, 0, 0.02)))
 
 
-def test_each_collectible_has_its_run_or_is_a_finding(write, brief):
+def test_each_collectible_has_its_run_or_is_a_finding(write, stages):
     result = examined(
         write, room((-5, 5), (-5, 5)), marker("collectible", 3, 3, 3.5), marker("collectible", -3, 3, 4.2)
     )
@@ -266,12 +268,12 @@ def test_a_spawn_over_nothing_or_out_of_bounds_is_found(write, course, found):
     assert kinds(examined(write, course)) == found
 
 
-def test_a_slow_fall_off_a_ledge_is_a_way_out(write, brief):
+def test_a_slow_fall_off_a_ledge_is_a_way_out(write, stages):
     tower = slab((-2, 2), (-2, 2), 0, 60) + slab((-2, 2), (2, 6), -6, 54)
     assert kinds(examined(write, tower, feel=tuned(jump__duration=4).feel)) == []
 
 
-def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write, brief):
+def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write, stages):
     ramp = [(4, 0, 0), (6, 0, 0), (6, 6, 3), (4, 6, 3)]
     quads = [
         flat((-6, 6), (-4, 0), 0),
@@ -284,7 +286,7 @@ def test_the_areas_of_a_turned_mesh_of_two_storeys_are_right(write, brief):
     assert (floor.reached_area, floor.floor_area) == pytest.approx((208, 228), abs=4)
 
 
-def test_a_wide_plain_is_mapped_with_few_patches(write, brief):
+def test_a_wide_plain_is_mapped_with_few_patches(write, stages):
     result = examined(write, slab((-1500, 1500), (-1500, 1500)), slab((3, 6), (3, 6), 1), goal(90, -40, 0), effort=0.1)
     assert (result.verdict, len(result.floor.area) < 30_000) == ("finished", True)
     assert result.floor.reached_area == pytest.approx(9e6, rel=0.01)
@@ -329,7 +331,7 @@ def test_components_follow_long_chains():
     assert (set(labels[order[:200]]) ^ set(labels[order[200:]]), len(set(labels))) == ({0, 1}, 2)
 
 
-def test_a_roof_a_sealed_room_and_a_far_island_are_told_apart_and_the_floor_under_a_wall_is_none(write, brief):
+def test_a_roof_a_sealed_room_and_a_far_island_are_told_apart_and_the_floor_under_a_wall_is_none(write, stages):
     cell = room((-3, 3), (12, 16)) + slab((-4, 4), (11, 17), 4.5, 0.5)
     hall = slab((-5, 5), (-5, 5)) + solid(size=[4, 4, 3], position=[2.7, 2.4, 1.5], rotation=[30, 0, 0])
     floor = examined(write, hall, slab((-5, -1), (-5, -1), 6), cell, slab((40, 45), (0, 5))).floor

@@ -33,6 +33,8 @@ from tests.game.playtest.kit import (
 )
 from tests.kit import block, level_of, slab
 
+pytestmark = pytest.mark.long
+
 LITTLE = 0.02  # effort
 SHUT = slab((-1, 1), (5, 5.2), 4, 4)  # It fills the opening of a divided room.
 

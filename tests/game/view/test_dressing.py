@@ -11,7 +11,7 @@ from game.view.dressing import draw
 from game.view.dressing.kit import Layer
 from tests.game.view.test_looks import look
 from tests.game.view.test_picture import frames
-from tests.kit import FLOOR, ROOT, block, level_of, slab, solid
+from tests.kit import FLOOR, ROOT, block, level_of, sampled, slab, solid
 
 LAWN = slab((-20, 20), (-20, 20), material="rock", top_material="grass")
 
@@ -88,7 +88,7 @@ def test_decor_past_the_limit_is_left_out(write, monkeypatch):
     assert 1500 < sum(map(len, pieces.values())) // 3 <= 2000
 
 
-@pytest.mark.parametrize("quality", ["low", "medium"])
+@pytest.mark.parametrize("quality", sampled(["low", "medium"], ["low"]))
 def test_it_moves_with_the_levels_time_and_dusk_dims_it(start_game, write, quality):
     tables = decor("waterfall", position=[-3, 9, 8], to=[-3, 8, 0]), decor("flag", position=[1, 6, 1])
     game = start_game(level_of(write, FLOOR, *tables), quality)

@@ -14,12 +14,12 @@ from game.view.shading import decals
 from game.view.wrapping import unrolled
 from tests.game.view.test_looks import look
 from tests.game.view.test_picture import frames
-from tests.kit import FLOOR, level_of, slab, solid
+from tests.kit import FLOOR, level_of, sampled, slab, solid
 
 BARE_FLOOR = slab((-30, 30), (-30, 30), grid=False, color="#ffffff")
 
 
-@pytest.mark.parametrize("name", MATERIALS)
+@pytest.mark.parametrize("name", sampled(MATERIALS, list(MATERIALS)[::4]))
 def test_a_picture_meets_itself_and_keeps_the_solids_colour(name):
     for grain in (STUFFS[name].wall, STUFFS[name].floor):
         picture = picture_of(grain).astype(float)

@@ -47,7 +47,6 @@ def test_the_frames_either_side_of_a_wrap_differ_no_more_than_their_neighbours(
     assert 0.2 < max(changes[2:4]) < 1.1 * max(changes[:2] + changes[4:])
 
 
-@pytest.mark.long
 def test_every_quality_shows_the_same_colours_and_can_be_switched_to(start_game):
     game = start_game(shipped("gallery"))
     frames(game, 10)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from io import BytesIO
-from itertools import chain, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -54,13 +54,7 @@ def programs(write):
     ]
 
 
-def test_every_shader_compiles_in_the_reference_compiler(programs):
-    done = subprocess.run(["glslangValidator", *chain(*programs)], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
-
-
-@pytest.mark.long
-def test_every_shader_links_in_the_reference_compiler(programs):
+def test_every_shader_compiles_and_links_in_the_reference_compiler(programs):
     for files in programs:
         done = subprocess.run(["glslangValidator", "-l", *files], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
@@ -84,7 +78,6 @@ def test_every_uniform_that_is_declared_has_been_set(start_game, quality):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
-@pytest.mark.long
 def test_a_driver_with_only_opengl_3_2_draws_high_quality_as_low(write, tmp_path):
     old = os.environ | {"MESA_GL_VERSION_OVERRIDE": "3.2", "MESA_GLSL_VERSION_OVERRIDE": "150"}
     pictures = []

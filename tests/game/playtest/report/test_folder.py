@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from game.playtest import run
-from tests.kit import glb, slab, square
+from tests.kit import glb, sampled, slab, square
 
 from .kit import BLOCKED, QUICK, WON, contents, drawings_in, entries_in, in_a_shell
 
@@ -95,7 +95,7 @@ def test_a_report_can_name_no_file_outside_its_folder(playtest, write, out):
 ODD_NAMES = ["a $(echo x) `echo y` 'b' & %PATH% ^;", *["caf\udce9 \x1b"] * (sys.platform == "linux")]
 
 
-@pytest.mark.parametrize("name", ODD_NAMES)
+@pytest.mark.parametrize("name", sampled(ODD_NAMES, ODD_NAMES[:1]))
 def test_a_shown_command_replays_the_run_in_a_real_shell(command, write, tmp_path, name):
     nodes = [{"mesh": 0}, {"extras": {"goal": True}, "translation": [0, 0, -3]}]
     model = write(f"{name}.glb", glb(nodes, [[square(4)]], roots=(0, 1)))

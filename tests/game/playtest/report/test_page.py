@@ -20,6 +20,8 @@ from tests.kit import ROOT, block, slab
 
 from .kit import QUICK, START, drawings_in, entries_in, far_side
 
+pytestmark = pytest.mark.long
+
 TITLE = "<img src=x onerror=alert(1)>"
 FERRY = slab((30, 32), (0, 2)) + block("[solid.motion]", path=[[0, 40, 0]], speed=4)
 WALL = slab((-2.5, -2), (-2, 4), 6, 7)
