@@ -233,6 +233,10 @@ class Simulation:
                 fates[part] = max(fate, fates.get(part, fate))
         return fates
 
+    def dormant(self, touched: Collection[Influence]) -> set[str]:
+        """The subjects of the influences that never act, on the same terms."""
+        return {subject for kind in self.reactive_parts for subject in kind.dormant(touched)}
+
     def foresee(self, touched: Sequence[Influence]) -> Facts:
         """The standing facts that touching these influences in turn would bring about or end. It is only a prediction.
 

@@ -55,6 +55,7 @@ class Move(NamedTuple):
     offset: Vec = ZERO  # In a repeating level, roughly where the copy of `to` that is meant lies from the body.
     target: int = -1  # the number of a target to touch
     to_the_end: bool = False  # Follow a fall down to its landing or its respawn, even once it has missed.
+    lapses: bool = False  # Its wait is for a fact to lapse, and is given up if no time runs off that.
     respawn: bool = False  # Press the respawn key first.
 
     def styled(self, **changes: Any) -> Move:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Callable, Iterator, Sequence
-from math import inf
+from math import hypot, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from controller import Event, Intent, Mode
 from controller.vec import ZERO, Vec, Z, add, along, dot, flat, length, sub, vec
 
-from ...sim.outlook import Fact
+from ...sim.outlook import LONGEST_WAIT, Fact
 from ...sim.simulation import Snapshot
 from ..context import Context
 from ..survey.patches import FLOOR, POINT, WALL
@@ -132,6 +132,7 @@ class Runner:
         if move.respawn:
             pilot.do(Intent(heading=pilot.heading), respawn=True)
         end = LAUNCHED if move.respawn else self._wait() or self._go()
+        end = self._be_picked_up() or end if end in (ARRIVED, STOPPED) else end
         is_followed = end == DIED and (move.to_the_end or self._touched)
         for _ in range(round(_LONGEST[LANDING] / pilot.dt) if is_followed else 0):
             if "respawn" in self._sim.events:
@@ -189,14 +190,17 @@ class Runner:
         if seconds < pilot.dt / 2 or not pilot.has_footing:
             return None
         pilot.aim(pilot.here())
-        for _ in range(round(seconds / pilot.dt)):
+        for tick in range(round(seconds / pilot.dt)):
             pilot.stay()
             if end := self._sudden_end():
                 return end
-            if self._flown > _BUMP:
+            if self._flown > _BUMP or (move.lapses and tick == self._stride and self._keeps_a_timer_going()):
                 break
         pilot.aim(move.to or pilot.here(), move.offset)
         return None
+
+    def _keeps_a_timer_going(self) -> bool:
+        return min(self._sim.facts().values(), default=0.0) > min(self._start.facts.values()) - _STEP_TIME / 2
 
     def _go(self) -> str:
         pilot, move, hero = self.pilot, self._move, self._hero
@@ -216,6 +220,19 @@ class Runner:
             if self._sim.level.wrap[2] and self._flown > slowness * _LONGEST_FALL and move.until != ARRIVAL:
                 break
         return STOPPED if pilot.has_footing else LOST
+
+    def _be_picked_up(self) -> str | None:
+        """A floor that comes and goes may lie under the one that the body has got to, as a lift does at its foot."""
+        pilot, frame, (x, y, z) = self.pilot, self._context.frames[self.pilot.place.frame], self.pilot.offset()
+        if frame.motion and not frame.motion.switched and self._move.until == LANDING and pilot.place.kind == FLOOR:
+            is_under = hypot(x, y) < _DOOR_RANGE and z < _HEADWAY and self._position[2] < frame.bounds[1][2] - _HEADWAY
+            for tick in range(round(min(LONGEST_WAIT, frame.motion.cycle) / pilot.dt) * is_under):
+                if pilot.here().frame == pilot.place.frame:
+                    return ARRIVED if tick else None
+                pilot.stay()
+                if end := self._sudden_end():
+                    return end
+        return None
 
     def _sudden_end(self) -> str | None:
         sim, move = self._sim, self._move

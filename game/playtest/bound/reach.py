@@ -136,10 +136,10 @@ class Bound:
         bodies = [(start.position, start.velocity, start.place is not None)]
         bodies += [(one.leads_to, ZERO, False) for one in known if one.leads_to]
         while True:
-            solids, fates = self._solids(list(snapshots.values()), worked)
+            solids, fates, dormant = self._outlook(list(snapshots.values()), worked)
             lattice, supports = self._lattice(solids, fates, start.position, lines)
             reach = Reach(context, lattice, Flood(lattice, supports, context.feel, self._work))
-            things = self._spread(reach, supports, bodies, enough)
+            things = [one for one in self._spread(reach, supports, bodies, enough) if one.subject not in dormant]
             news = [one for one in things if one not in worked]
             dies = any(one.kills for one in things) or supports.crushes[reach.flood.used].any()
             dies |= (lattice.bottom[reach.flood.height > -np.inf] < context.level.floor).any()
@@ -195,18 +195,21 @@ class Bound:
         sim.step(Intent(), respawn=True)
         return sim.save()
 
-    def _solids(self, snapshots: list[Snapshot], worked: list[Influence]) -> tuple[dict[Part, Pose], dict[Part, Fate]]:
-        """The changing solids that stay put whichever of these moments play goes on from, and the fate of each."""
-        sim, outlooks = self._context.sim, []
+    def _outlook(
+        self, snapshots: list[Snapshot], worked: list[Influence]
+    ) -> tuple[dict[Part, Pose], dict[Part, Fate], set[str]]:
+        """Whichever of these moments play goes on from: the solids that stay put, all fates, and what never acts."""
+        sim, outlooks, dormant = self._context.sim, [], []
         for snapshot in snapshots:
             sim.restore(snapshot)
             outlooks.append({part: (fate, sim.pose_of(part)) for part, fate in sim.fates(worked).items()})
+            dormant.append(sim.dormant(worked))
         fates = {
             part: own[0] if all(other[part] == own for other in outlooks) else Fate.CHANGES
             for part, own in outlooks[0].items()
         }
         stays = (part for part, fate in fates.items() if fate == Fate.STAYS and part in self._context.frame_of)
-        return {part: outlooks[0][part][1] for part in stays}, fates
+        return {part: outlooks[0][part][1] for part in stays}, fates, set.intersection(*dormant)
 
     def _lattice(
         self, solids: Mapping[Part, Pose], fates: Mapping[Part, Fate], centre: Vec, lines: int

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from math import inf
 
 import numpy as np
 
-from controller import Pose
+from controller import Box, Pose
 from controller.vec import Z, length, vec
 
 from ...level.model import Part
@@ -65,6 +65,7 @@ def supports_in(
 ) -> Supports:
     """In the order of their spans. `grab` is how far under a floor the feet may be, and still get onto it."""
     lots = _surfaces(context, lattice, triangles, numbers, grab)
+    slopes = np.concatenate([lot.span[lot.top == -inf] for lot in lots])
     for frame in context.frames[1:]:
         for part in frame.parts:
             if fates.get(part, Fate.CHANGES) == Fate.CHANGES and part.finish.collide:
@@ -72,7 +73,12 @@ def supports_in(
                 tilted = bool(part.motion and part.motion.turns) or abs(part.pose.z[2]) < 1 - _LEAN
                 kind = {"bounce": part.finish.bounce, "deflects": tilted * part.finish.bounce, "slope": float(tilted)}
                 gives = {"speed": speed + length(part.finish.belt), "upward": upward, "crushes": bool(part.motion)}
-                lots.append(_within(context, lattice, part, True, None, **kind, **gives))
+                lots.append(lot := _within(context, lattice, part, True, None, **kind, **gives))
+                if isinstance(part.shape, Box) and part.pose.z == Z and not (tilted or _is_a_hold(context, part)):
+                    # Its sides only push, unless a body can be wedged between one of them and a steep slope.
+                    lowest_top = part.bounds[0][2] + 2 * part.shape.extent[2] - grab
+                    low = np.where(np.isin(lot.span, slopes), lot.low, np.maximum(lot.low, lowest_top))
+                    lots[-1:] = replace(lot, low=low), replace(lot, top=np.full(len(low), -inf))
     triangles, numbers = triangles[lattice.inside], numbers[lattice.inside]
     sight = Sight(
         context, lattice, triangles[np.array([part.finish.collide for part in context.level.parts], bool)[numbers]]
@@ -90,19 +96,16 @@ def supports_in(
     return Supports(*(column[order] for column in joined))
 
 
+def _is_a_hold(context: Context, part: Part) -> bool:
+    return part.finish.climbable or bool(context.feel.jump.wall_kick and part.allows_kicks)
+
+
 def _surfaces(context: Context, lattice: Lattice, triangles: Array, numbers: Array, grab: float) -> list[Supports]:
     """Floors, walls that can be climbed or kicked, and steep slopes, which speed a body up and may wedge it."""
     feel, parts = context.feel, context.level.parts
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     normals /= np.maximum(norms(normals), 1e-30)[:, None]
-    traits = [
-        (
-            is_two_sided(part),
-            part.finish.deadly,
-            part.finish.climbable or (feel.jump.wall_kick and part.allows_kicks),
-        )
-        for part in parts
-    ]
+    traits = [(is_two_sided(part), part.finish.deadly, _is_a_hold(context, part)) for part in parts]
     two_sided, deadly, holds = np.array(traits, bool).reshape(-1, 3)[numbers].T
     belt, bounce = (
         np.array([(length(part.finish.belt), part.finish.bounce) for part in parts]).reshape(-1, 2)[numbers].T

@@ -18,7 +18,7 @@ from ..bots.styles import first_styles, swerving, varied
 from ..survey.arrays import folded, norms
 from ..survey.atlas import Atlas
 from ..survey.patches import FLOOR, POINT
-from .crossings import PROBE, Crossing, Tally, Try
+from .crossings import PROBE, WAIT, Crossing, Tally, Try
 from .graph import Node, Visit
 from .walks import Walks
 
@@ -76,6 +76,8 @@ class Attempts:
 
     def _plan(self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None) -> Plan:
         rng, best = self._rng, tally.best.get(visit)
+        if crossing.target == WAIT:
+            return self._wait(visit, origin)
         hurries = any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing)
         ends = self._atlas.patches.frame[[crossing.start, crossing.end]]
         moves = min(crossing.start, crossing.end) >= 0 and any(self._context.frames[frame].motion for frame in ends)
@@ -103,6 +105,16 @@ class Attempts:
         if best and rng.random() < _REFINES:
             return self._like(best[min(rng.randrange(len(best)), rng.randrange(len(best)))], crossing)
         return self._fresh(visit, crossing, *rng.choice(styles), origin, rng.random())
+
+    def _wait(self, visit: Visit, origin: Node | None) -> Plan:
+        """Until a fact has lapsed, or the body has landed. If that has changed nothing, go elsewhere first."""
+        node, walk = origin or visit.first, []
+        if visit.waited is visit and node.patch >= 0 and (here := node.moment.place):
+            row = self._rng.choice(np.flatnonzero(self._atlas.region == visit.region).tolist())
+            walk = self._walks.moves(here, self._path(visit, row, node)[1], 1.0, None)
+        delay = min(LONGEST_WAIT, node.time_left + 0.1) if visit.state.passing and node.moment.place else 0.0
+        wait = Move(None, Style(delay=delay), to_the_end=True, lapses=bool(delay))
+        return node, [*(move for move, _ in walk), wait], [stretch for _, stretch in walk]
 
     def _styles(self, visit: Visit, crossing: Crossing, *, jumps_first: bool) -> list[tuple[Style, bool]]:
         """The likeliest first, each with whether it takes a run-up."""
@@ -146,9 +158,6 @@ class Attempts:
         if not origin and (start < 0 or rng.random() < boldness):
             nodes = [node for node in visit.all_nodes() if not node.parent or node.parent.visit is not visit]
             origin = rng.choice(nodes) if boldness and nodes else visit.first
-        if origin and crossing.end < 0 and crossing.offset == ZERO:
-            delay = min(LONGEST_WAIT, origin.time_left + 0.1) if visit.state.passing and origin.moment.place else 0.0
-            return origin, [Move(None, Style(delay=delay), to_the_end=True)], []
         leap = self._leap(crossing, style, origin)
         if boldness:
             leap = varied(context, leap, rng, boldness, context.longest_cycle(crossing.frames))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import isinf
 from random import Random
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from controller import Intent
 from controller.vec import length
 
-from ...sim.outlook import Fact
+from ...sim.outlook import Fact, Facts
 from ..bots.moves import Move
 from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, play_moves, play_recording
 from ..context import Context
@@ -23,7 +24,7 @@ from ..targets import GOAL, Target
 from .attempts import Attempt, Attempts, SplitError
 from .budget import Budget
 from .crossings import PROBE, WAIT, Crossing, Crossings, Tally, Try
-from .graph import FINISHED, Graph, Node, State, Visit
+from .graph import FINISHED, Graph, Lasting, Node, State, Visit
 from .walks import Walks
 from .weights import WEIGHTS
 
@@ -31,6 +32,7 @@ _WORST_MISS = 20.0
 _MOST_TAINTED, _MOST_INSISTED = 4, 60
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
 _BURIED = 0.3  # A body that stands this near to a moving floor, and yet not on it, has found it buried.
+_MOST_WAITS = 2  # that are made elsewhere in a region, after one that changed nothing
 _BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
 _SLIPPERY, _SLIDING = 0.4, 2.0  # With less friction and more speed than these, a walk fails for how it began.
@@ -62,6 +64,8 @@ class Explorer:
         """Where a visit has led to a region only by touching something on the way, the last node of such a try."""
         self._cuts: list[tuple[int, int]] = []
         self._markers = [number for number, target in enumerate(self.context.targets) if target.kind]
+        self.setters = {n: one for n, t in enumerate(self.context.targets) if (one := t.influence) and one.sets}
+        self._effects: dict[Lasting, dict[int, Facts]] = {}
         self.context.sim.restore(self.context.start)
         self.root = Node(None, None, b"", 0, moment_of(self.context, self.context.level.spawn.heading))
         self._file(self.root)
@@ -73,6 +77,13 @@ class Explorer:
     def doubt(self) -> float:
         """The ticks that take about as long as asking the bound."""
         return WEIGHTS.doubt * (WEIGHTS.doubt_patches + len(self.atlas.patches))
+
+    def effects(self, visit: Visit) -> Mapping[int, Facts]:
+        """What the simulation foresees of touching each target, under a visit's lasting facts."""
+        if (lasting := visit.state.lasting) not in self._effects:
+            self.context.sim.restore(visit.first.moment.snapshot)
+            self._effects[lasting] = {n: self.context.sim.foresee([one]) for n, one in self.setters.items()}
+        return self._effects[lasting]
 
     def attempt(
         self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None = None
@@ -179,6 +190,12 @@ class Explorer:
         if len(outcomes) <= len(attempt.stretches):
             self._blame(attempt, start, len(outcomes) - 1)
         worked = is_played and self._has_crossed(crossing, leap, outcome, start, end)
+        befores = [before for before in dict.fromkeys((visit, start.visit)) if not self._is_idle(leap, before, end)]
+        # A variation that goes back some moves may never come this way.
+        passed = {(node.visit.region, node.visit.state.lasting) for node in nodes[: len(outcomes)]}
+        worked &= visit in befores and (crossing.start < 0 or (visit.region, visit.state.lasting) in passed)
+        if crossing.target == WAIT and end and is_played:  # The body may have stood on what keeps a timer going.
+            visit.waited, worked = end.visit, end.visit is not visit or visit.tried[crossing] >= _MOST_WAITS
         tally.attempts, tally.played = tally.attempts + 1, tally.played + is_played
         visit.tried[crossing] += 1
         if end and is_played and end.visit.region not in (crossing.target, crossing.source):
@@ -193,7 +210,7 @@ class Explorer:
             aim = self.context.targets[number] if number >= 0 else None
             aim = aim if aim and (leap.target >= 0 or aim.is_plate) else None
             is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
-            for before in dict.fromkeys((visit, start.visit)):
+            for before in befores:
                 self._note_done(attempt, before, start if aim and not is_won else end or start)
             for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
                 if later.visit.state.lasting != node.visit.state.lasting:
@@ -215,6 +232,11 @@ class Explorer:
             best.sort(key=lambda one: one.miss)
             del best[_BEST_KEPT:]
         return end if worked else None
+
+    def _is_idle(self, leap: Move, visit: Visit, end: Node | None) -> bool:
+        """Whether a switch that should have changed the level for good has not, as when the body was already on it."""
+        is_same = end and leap.target in self.setters and visit.nodes and end.visit.state.lasting == visit.state.lasting
+        return bool(is_same) and any(map(isinf, self.effects(visit)[leap.target].values()))
 
     def _note_failure(self, attempt: Attempt, outcome: Outcome, weight: float) -> None:
         """Neither another style nor another crossing is any help against a door that is shut, or a sunken floor."""

@@ -40,8 +40,7 @@ class Interests:
         self._explorer, self._targets = explorer, explorer.context.targets
         self.ruled_out: set[int] = set()
         """The regions that the bound says nobody can reach."""
-        self._setters = {n: one for n, target in enumerate(self._targets) if (one := target.influence) and one.sets}
-        self._effects: dict[Lasting, dict[int, Facts]] = {}
+        self._setters, self.effects = explorer.setters, explorer.effects
         self._openers: dict[Lasting, dict[str, list[Opener]]] = defaultdict(lambda: defaultdict(list))
         self._outdone: dict[frozenset[Fact], bool] = {}
         self._least: dict[int, set[frozenset[Fact]]] = defaultdict(set)
@@ -50,14 +49,6 @@ class Interests:
         self._judged: dict[Visit, bool] = {}
         self._states: dict[frozenset[Fact], None] = {}
         self._subjects: dict[int, frozenset[str]] = {}
-
-    def effects(self, visit: Visit) -> Mapping[int, Facts]:
-        """What the simulation foresees of touching each target, under a visit's lasting facts."""
-        if (lasting := visit.state.lasting) not in self._effects:
-            sim = self._explorer.context.sim
-            sim.restore(visit.first.moment.snapshot)
-            self._effects[lasting] = {number: sim.foresee([one]) for number, one in self._setters.items()}
-        return self._effects[lasting]
 
     def openers(self, visit: Visit) -> Mapping[str, list[Opener]]:
         """By the subject that they change."""

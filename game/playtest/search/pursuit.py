@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from ..survey.arrays import norms
 from .attempts import Attempt
+from .crossings import WAIT
 from .explorer import Explorer
 from .graph import Visit
 from .paths import Lead
@@ -70,7 +71,8 @@ def _attempts(explorer: Explorer, leads: list[Lead], *, follows_falls: bool) -> 
     for _, visit, crossing, *_ in leads:
         tally = crossing.tallies[crossing.local(visit.state)]
         number = visit.tried[crossing] if crossing.known else max(tally.played, tally.attempts // 2)
-        for more in range(1 if number < _WORTH_A_BATCH else max(1, WEIGHTS.batch // 4 // len(leads))):
+        is_single = number < _WORTH_A_BATCH or crossing.target == WAIT
+        for more in range(1 if is_single else max(1, WEIGHTS.batch // 4 // len(leads))):
             if not (attempt := explorer.attempt(visit, crossing, tally, number + more)):
                 return []
             moves = [move._replace(to_the_end=True) for move in attempt.moves] if follows_falls else attempt.moves

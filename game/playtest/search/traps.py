@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from math import inf
 
@@ -143,16 +143,18 @@ class Traps:
         self._try_respawns()
         self._find_safe()
         visits = [visit for visit in self._interests.that_matter() if visit.first.moment.place] + self._more
-        visits += filter(None, [self._settled(visit) for visit in visits])
-        return [visit for visit in dict.fromkeys(visits) if not self._is_decided(visit)]
+        return [visit for visit in reachable(visits, self._later) if not self._is_decided(visit)]
 
-    def _settled(self, visit: Visit) -> Visit | None:
-        return self._explorer.graph.visits.get((visit.region, visit.state.settled))
+    def _later(self, visit: Visit) -> Iterator[Visit]:
+        """What waiting turns it into, as far as that has been visited."""
+        settled = self._explorer.graph.visits.get((visit.region, visit.state.settled))
+        return (one for one in (settled, visit.waited) if one and one.nodes and one.first.moment.place)
 
     def _is_decided(self, visit: Visit) -> bool:
         """Where waiting is known to end in a trap, it doesn't matter whether hurrying would get out."""
-        is_caught = any(one in self.trapped or one in self._supposed for one in (visit, self._settled(visit)))
-        return not visit.nodes or visit in self._safe or is_caught
+        if not visit.nodes or visit in self._safe:
+            return True
+        return any(one in self.trapped or one in self._supposed for one in reachable([visit], self._later))
 
     def _ends(self) -> list[Visit]:
         home = -1 if self._to_the_goal else self._home.visit.region

@@ -117,6 +117,10 @@ class Reactive:
         """What may become of its solids, if the player can work these influences at will and no others."""
         return dict.fromkeys(self.parts, Fate.CHANGES)
 
+    def dormant(self, touched: Collection[Influence]) -> set[str]:
+        """The subjects of the influences that then never act."""
+        return set()
+
     def foresee(self, touched: Sequence[Influence]) -> Facts:
         """The facts that touching these influences in turn would bring about or end. See `Simulation.foresee`."""
         return {}

@@ -194,10 +194,12 @@ class Circuit:
     def prospects(self, board: Board, presses: Iterable[Switch], horizon: float) -> tuple[set[str], set[str]]:
         """The switches that may be on, and those that must stay on until `horizon`, given these presses at will."""
         may = set(board.on)
-        stay = {name for name in may if board.until.get(name, inf) > horizon}
+        stay, lasting = set(may), {name for name in may if board.until.get(name, inf) > horizon}
+        holding = [relay for key, relay in self.relays.items() if board.pressed.get(key) == HOLDING]
         presses = [*presses, *(self.setters[key] for key in (*board.pressed, *board.due))]
         while True:
             before = len(may), len(stay)
+            stay &= lasting | {r.switch.name for r in holding if _enough(r, stay) and may.isdisjoint(r.unless)}
             fired = [r.switch for r in self.relays.values() if _enough(r, may) and stay.isdisjoint(r.unless)]
             for switch in (switch for switch in (*presses, *fired) if may.issuperset(switch.needs)):
                 if switch.mode != "off":

@@ -255,8 +255,10 @@ class Switches(Reactive):
             for fact, names in self._standing[name]
             if board.all_on(names)
         }
-        for key, time in board.due.items():
-            name = self._circuit.setters[key].name
+        due = [(self._circuit.setters[key].name, time) for key, time in board.due.items()]
+        for time, later in to_come[:1]:  # Even with no delay, a relay answers only in the next tick.
+            due += [(name, time) for name in later.on if name not in board.on and time < now + 2 * self.tick.dt]
+        for name, time in due:
             facts[Fact(subject_of(name), f'a relay is about to press "{name}"')] = lapse(time - now)
         for key, run in board.runs.items():
             if now < (rest := motions[key].rests_at(run)) < inf:
@@ -296,13 +298,20 @@ class Switches(Reactive):
         for part, (_, switch) in self._presses.items():
             yield Influence(part, f'the switch "{switch.name}" on {part.source}', sets=True)
 
-    def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
-        now, sources = self.tick.world.time, {influence.source for influence in touched}
+    def _prospects(self, touched: Collection[Influence]) -> tuple[set[str], set[str]]:
+        sources = {influence.source for influence in touched}
         presses = [switch for part, (_, switch) in self._presses.items() if part in sources]
         presses += [
             Switch(key.switch, needs=key.needs) for key in self.level.keys if (key.position, key.radius) in sources
         ]
-        may, stay = self._circuit.prospects(self.state, presses, now + LONGEST_WAIT)
+        return self._circuit.prospects(self.state, presses, self.tick.world.time + LONGEST_WAIT)
+
+    def dormant(self, touched: Collection[Influence]) -> set[str]:
+        may = self._prospects(touched)[0]
+        return {teleporter_fact(n).subject for n, port in enumerate(self.level.teleporters) if set(port.needs) - may}
+
+    def fates(self, touched: Collection[Influence]) -> dict[Part, Fate]:
+        now, (may, stay) = self.tick.world.time, self._prospects(touched)
 
         def stays(motion: Motion) -> bool:
             run = self.state.runs.get(motion.key, UNSTARTED)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from game.playtest.examine import examine
 from game.playtest.finish import can_finish
+from game.playtest.jobs import Pool
 from game.playtest.search.weights import WEIGHTS
 from tests.game.playtest.kit import USUAL, door, examined, goal, hall, kinds, marker, plate, played, room, yard
 from tests.kit import block, level_of, slab
@@ -81,3 +83,32 @@ def test_a_dozen_switches_and_two_keys_are_decided_well_within_the_budget(write)
     result = examined(write, hall(24), plates, keys, doors, effort=1)
     assert (result.verdict, kinds(result), result.unchecked) == ("finished", [], [])
     assert result.ticks < WEIGHTS.ticks / 8
+
+
+def gate(y, switch):
+    """It rises out of the floor."""
+    return slab((-4, 4), (y, y + 0.3), -0.1, 4, motion={"path": [[0, 0, 4.1]], "speed": 20, "switch": switch})
+
+
+ROOFED = hall(12) + slab((-5, 5), (-3, 13), 4.5, 0.5)
+
+
+def test_a_gate_that_a_relay_holds_shut_for_good_is_a_trap_and_nothing_is_left_open(write, brief):
+    relay = block("[[relay]]", when="a", switch={"name": "b", "mode": "hold"})
+    result = examined(write, ROOFED, plate(2.6, 2.6, "a"), relay, gate(8, "b"))
+    assert (result.verdict, kinds(result), result.unchecked) == ("finished", ["trap"], [])
+
+
+def test_a_teleporter_whose_switch_is_out_of_reach_is_no_way(write):
+    port = marker("teleporter", -3, 5, 0, target=[0, 9.5, 0.02], needs="a")
+    result = examined(write, ROOFED, slab((-4, 4), (8, 8.3), 4, 4), plate(3, 10, "a"), port, only_goal=True)
+    assert result.verdict == "blocked"
+
+
+@pytest.mark.parametrize("sunk", [0, 0.01, 0.5])
+def test_a_lift_that_rests_in_the_floor_is_waited_for(write, sunk):
+    lift = slab((-1, 1), (6, 8), -sunk, 0.2, motion={"path": [[0, 0, 5]], "speed": 1, "pause": [12, 0]})
+    level = level_of(write, slab((-4, 4), (-2, 8)), lift, slab((-4, 4), (8, 12), 5.5, 6), goal(0, 11, 5.5, radius=0.5))
+    with Pool(1) as pool:
+        result = examine(pool, level, USUAL, only_goal=True)
+    assert (result.verdict, result.ticks < 10_000) == ("finished", True)

@@ -27,6 +27,8 @@ from tests.game.playtest.kit import (
     goal,
     kinds,
     marker,
+    mesh,
+    plate,
     played,
     room,
     yard,
@@ -190,6 +192,31 @@ def test_a_switch_that_play_has_worked_counts_even_if_the_bound_misses_it(write,
 def test_the_bound_goes_on_from_a_switch_and_from_a_teleporter(write, way):
     assert not reach_from_the_spawn(write, divided_room(-1, 1) + SHUT).may_touch(0)
     assert reach_from_the_spawn(write, divided_room(-1, 1) + way).may_touch(0)
+
+
+@pytest.mark.parametrize(("y", "may"), [(3, True), (9, False)])
+def test_the_bound_goes_through_a_teleporter_only_if_that_may_be_on(write, y, may):
+    port = marker("teleporter", 0, 3, 0, target=[0, 7, 0.02], needs="a")
+    assert reach_from_the_spawn(write, divided_room(-1, 1) + SHUT + port + plate(3, y, "a")).may_touch(0) == may
+
+
+@pytest.mark.parametrize(
+    ("more", "slope", "may"),
+    [
+        ({}, False, False),
+        ({"climbable": True}, False, True),
+        ({"rotation": [0, 40, 0]}, False, True),
+        ({"motion": {"path": [[0, 0, -5]]}}, False, True),
+        ({}, True, True),
+    ],
+    ids=["upright", "climbable", "tilted", "sinking", "beside a steep slope"],
+)
+def test_the_side_of_a_moving_box_is_no_way_up(write, more, slope, may):
+    tower = slab((-1, 1), (4, 6), 6, 6, **{"motion": {"path": [[0.5, 0, 0]], "speed": 0.1}} | more)
+    wedge = mesh(write, [(-1, 3.9, 3), (1, 3.9, 3), (1, 3, 6), (-1, 3, 6)][::-1]) * slope
+    course = START + tower + wedge + slab((-2, 2), (7, 12), 7, 0.5) + goal(0, 11, 7, radius=0.5)
+    step = slab((-2, -1), (2, 4), 1.5, 1.5) * slope
+    assert reach_from_the_spawn(write, course + step).may_touch(0) == may
 
 
 def test_a_bound_that_gets_to_the_edge_of_its_lattice_rules_nothing_out(write, monkeypatch):

@@ -40,6 +40,14 @@ def test_facts_come_with_the_time_that_they_have_left_also_through_a_relay(write
     assert sim.facts() == {}
 
 
+def test_the_tick_before_a_relay_answers_is_not_a_state_that_lasts(write):
+    sim = start(write, FLOOR, plate(2), relay("b", when="a"), door("b"))
+    sim.hero.teleport((0, 2.5, 0.051))
+    while not sim.switches.on:
+        run(sim, sim.dt)
+    assert facts(sim) == {'the switch "a" is on': inf, 'a relay is about to press "b"': pytest.approx(sim.dt)}
+
+
 @pytest.mark.parametrize(("back", "gone", "wanted"), [(3, {}, Fate.CHANGES), (999, {"box has gone": inf}, Fate.GONE)])
 def test_only_a_floor_that_stays_away_is_remembered(write, back, gone, wanted):
     sim = start(write, FLOOR, between((-1, 2, 0), (1, 3, 0.05), crumble={"after": 0.5, "back": back}))
@@ -75,6 +83,19 @@ def test_a_door_on_a_timer_stays_only_past_the_longest_wait(write, seconds, want
     visit(sim, 2.5)
     visit(sim, 0, 1)
     assert fate(sim) == wanted
+
+
+@pytest.mark.parametrize(
+    ("keys", "reached", "wanted"),
+    [({}, "a", Fate.STAYS), ({}, "c", Fate.CHANGES), ({"seconds": 5}, "z", Fate.CHANGES)],
+    ids=["for good", "until another is on", "for a while"],
+)
+def test_a_relay_holds_a_door_for_as_long_as_its_switches_stay(write, keys, reached, wanted):
+    holds = relay({"name": "b", "mode": "hold"}, when="a", unless="c")
+    sim = start(write, FLOOR, plate(2, **keys), plate(-4, "c"), holds, door("b"))
+    visit(sim, 2.5)
+    visit(sim, 0, 1)
+    assert fate(sim, f'"{reached}"') == wanted
 
 
 def test_in_random_play_what_is_said_to_stay_never_moves_without_a_press(write):
