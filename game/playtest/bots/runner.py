@@ -200,7 +200,8 @@ class Runner:
         return None
 
     def _keeps_a_timer_going(self) -> bool:
-        return min(self._sim.facts().values(), default=0.0) > min(self._start.facts.values()) - _STEP_TIME / 2
+        before, now = (min(facts.values(), default=inf) for facts in (self._start.facts, self._sim.facts()))
+        return now > before - _STEP_TIME / 2
 
     def _go(self) -> str:
         pilot, move, hero = self.pilot, self._move, self._hero

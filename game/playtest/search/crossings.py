@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf, log2
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ import numpy as np
 
 from controller.vec import ZERO, Vec, Z, add, along, direction, flat, scale, unit, vec
 
-from ...sim.outlook import Fact
 from ..bots.moves import Move
 from ..jobs import Pool
 from ..survey.arrays import best_of, folded, labels_of, norms, ranks_in
@@ -22,7 +21,7 @@ from ..survey.patches import FLOOR, WALL
 from ..survey.sites import Sites
 from ..targets import GOAL, volume_of
 from .aiming import Aimer, Leaps
-from .graph import Node, State, Visit, reachable
+from .graph import Node, State, T, Visit, reachable
 from .weights import WEIGHTS
 
 WAIT, PROBE = -1, -2
@@ -85,18 +84,29 @@ class Crossing:
     def far_end(self) -> Vec:
         return add(self.at, self.offset)
 
+    @property
+    def least_cost(self) -> float:
+        return 1.0 if self.known and self.target >= 0 else self.cost
+
     def local(self, state: State) -> Hashable:
         """The facts that may decide it."""
         if self.subjects is None:
             return state.passing if self.target == WAIT else state.lasting
-        return self.subjects and _facts_about(self.subjects, state)
+        return self.subjects and _facts_by_subjects(state)(self.subjects)
 
 
 @lru_cache(maxsize=50_000)
-def _facts_about(subjects: frozenset[str], state: State) -> frozenset[Fact | str]:
+def _shared(facts: frozenset[T]) -> frozenset[T]:
+    """One object for all equal sets, since planning compares them more often than it does anything else."""
+    return facts
+
+
+@lru_cache(maxsize=2000)
+def _facts_by_subjects(state: State) -> Callable[[frozenset[str]], Hashable]:
     """Of those that lapse, only the subjects are kept: a door that is opening is as good as one that is open."""
-    lasting = [fact for fact in state.lasting if fact.subject in subjects]
-    return frozenset([*lasting, *(fact.subject for fact in state.passing if fact.subject in subjects)])
+    known: list[tuple[str, Hashable]] = [(fact.subject, fact) for fact in state.lasting]
+    known += [(fact.subject, fact.subject) for fact in state.passing]
+    return cache(lambda subjects: _shared(frozenset(one for subject, one in known if subject in subjects)))
 
 
 class Crossings:
@@ -125,8 +135,7 @@ class Crossings:
         others = self.failures.get((crossing.target, local), 0) if crossing.target >= 0 else 0
         if crossing.subjects:  # Most changes nearby make no difference.
             failures += max(0.0, _ELSEWHERE * (self.failures.get(crossing.target, 0) - others))
-        untried = 1.0 if crossing.known and crossing.target >= 0 else crossing.cost
-        return untried + WEIGHTS.failure * log2(1 + failures) + WEIGHTS.neighbour_failure * log2(1 + others)
+        return crossing.least_cost + WEIGHTS.failure * log2(1 + failures) + WEIGHTS.neighbour_failure * log2(1 + others)
 
     def _file(self, key: tuple[int, ...], crossing: Crossing) -> Crossing:
         self.all[key] = crossing
@@ -147,14 +156,14 @@ class Crossings:
         at, target = at or vec(atlas.at_start[start].tolist()), int(atlas.region[end])
         under = [int(frame) for frame in atlas.patches.frame[[end, end if start < 0 else start]] if frame]
         frames = sorted({*context.frames_near(at, add(at, offset), _MATTERS_WITHIN), *under})
-        subjects = frozenset(part.key for frame in frames for part in context.frames[frame].parts)
+        subjects = _shared(frozenset(part.key for frame in frames for part in context.frames[frame].parts))
         sizes = float(leaps.gap[row]), float(leaps.rise[row]), float(leaps.cost[row])
         source = int(atlas.region[start]) if source is None else source
         crossing = Crossing(source, target, start, end, offset, *sizes, at, frames, subjects)
         if target < len(context.targets):
             kind, influence = context.targets[target].kind, context.targets[target].influence
             own = [influence.subject] if influence and influence.subject else []
-            crossing.subjects = None if kind == GOAL and context.level.goal_locked else subjects.union(own)
+            crossing.subjects = None if kind == GOAL and context.level.goal_locked else _shared(subjects.union(own))
         return self._file(key, crossing)
 
     def between(self, start: int, end: int) -> Crossing:

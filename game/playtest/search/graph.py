@@ -101,6 +101,11 @@ class Node:
     def time_to_settle(self) -> float:
         return max((left for left in self.moment.facts.values() if left < inf), default=0.0)
 
+    @property
+    def has_lived(self) -> bool:
+        """Whether the move that led here ended with no respawn."""
+        return (self.parent or self).moment.snapshot.progress.respawns == self.moment.snapshot.progress.respawns
+
     def lineage(self) -> list[Node]:
         """The nodes from the spawn to this one."""
         nodes = [self]
@@ -138,12 +143,11 @@ class Graph:
             classes[speed] = node
         # The respawn key is no way from one place to another.
         before = node.parent.visit if node.parent and not (node.move and node.move.respawn) else visit
-        lived = not node.parent or node.parent.moment.snapshot.progress.respawns == moment.snapshot.progress.respawns
-        is_new_way = before is not visit and before.onward.get(visit, -1) < lived
+        is_new_way = before is not visit and before.onward.get(visit, -1) < node.has_lived
         if is_better or is_new_way:
             self._nodes.append(node)
         if is_new_way:
-            before.onward[visit] = lived
+            before.onward[visit] = node.has_lived
 
     def _loose_region(self, moment: Moment) -> int:
         x, y, z = (0, 0, 0) if moment.place else moment.velocity

@@ -116,7 +116,7 @@ class Paths:
             state = visit.state if visit else label.first[0].state if label.first and hurries else settled
             for crossing in crossings.out[region]:
                 target = crossing.target
-                if target in labels or (label.cost + crossing.cost - 1 > patience and not crossing.known):
+                if target in labels or label.cost + crossing.least_cost - 1 >= offers.get(target, patience):
                     continue
                 if not visit:
                     offer(crossing, crossings.cost(crossing, state), label)

@@ -15,6 +15,7 @@ from .weights import WEIGHTS
 
 Surcharges = Mapping[int, float]
 """The regions that are wanted, each with a cost that puts the less wanted later."""
+Held = Mapping[int, list[Visit]]  # the visits by region
 Havens = Callable[[Visit], Surcharges]
 Ends = Callable[[Visit], bool]  # whether it is known to be safe or a trap
 
@@ -40,8 +41,8 @@ class Quest:
         """Those that it may go on from."""
         return [visit for visit in self.explorer.graph.visits.values() if not visit.state.has_left]
 
-    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
-        """Of the regions that nobody has reached. `held` has the visits by region."""
+    def appeal(self, held: Held) -> Surcharges:
+        """Of the regions that nobody has reached."""
         return {}
 
     def errands(self, visit: Visit) -> Surcharges:
@@ -54,7 +55,7 @@ class Quest:
     def wait_surcharge(self, visit: Visit, wait: Crossing) -> float:
         return 0.0
 
-    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
+    def probes(self, held: Held, limit: float) -> Iterator[Lead]:
         return iter(())
 
     def leads(self, visits: list[Visit], patience: float) -> list[Lead]:
@@ -65,24 +66,31 @@ class Quest:
         age = len(self.explorer.reached), len(self.crossings.all), self.explorer.budget.spent // _APPEAL_AGE
         if age != self._frontier[0]:
             appeal = self.appeal(held)
-            self._frontier = age, appeal, [one for n in appeal for one in self.crossings.into[n] if one.source in held]
+            frontier = [one for n in appeal for one in self.crossings.into[n] if one.source in held]
+            self._frontier = age, appeal, frontier
         _, appeal, frontier = self._frontier
-        leads = [lead for crossing in frontier for lead in self._direct(crossing, held[crossing.source], appeal)]
+        leads = list(self._direct(frontier, held, appeal, patience))
         leads += self._waits(visits)
         limit = min(patience, min((lead.cost for lead in leads), default=inf) + WEIGHTS.window)
         leads += self._steps(visits, appeal, limit, patience)
         leads += self.probes(held, limit)
         return sorted((lead for lead in leads if lead.cost <= patience), key=lambda lead: lead.cost)
 
-    def _direct(self, crossing: Crossing, visits: list[Visit], appeal: Surcharges) -> Iterator[Lead]:
+    def _direct(self, frontier: list[Crossing], held: Held, appeal: Surcharges, limit: float) -> Iterator[Lead]:
         """From where play has already been, once for each way in which the level can be there."""
-        seen = set()
-        for visit in visits[: 1 if crossing.subjects == frozenset() else None]:
-            if (local := crossing.local(visit.state)) not in seen and crossing.target not in visit.done:
-                seen.add(local)
-                if self.interests.may_act(crossing.target, visit):
-                    cost = dearer(self.crossings.cost(crossing, visit.state), appeal[crossing.target])
-                    yield Lead(cost, visit, crossing, crossing.target)
+        alike: dict[Hashable, dict[Hashable, list[Visit]]] = defaultdict(lambda: defaultdict(list))
+        for crossing in frontier:
+            if dearer(crossing.least_cost, extra := appeal[target := crossing.target]) > limit:
+                continue
+            if not (groups := alike[crossing.source, crossing.subjects]):
+                for visit in held[crossing.source][: 1 if crossing.subjects == frozenset() else None]:
+                    groups[crossing.local(visit.state)].append(visit)
+            for visits in groups.values():
+                first = next((visit for visit in visits if target not in visit.done), None)
+                cost = dearer(self.crossings.cost(crossing, first.state), extra) if first else inf
+                if first and cost <= limit and self.interests.may_act(target, first):
+                    limit = min(limit, cost + WEIGHTS.window)
+                    yield Lead(cost, first, crossing, target)
 
     def _waits(self, visits: list[Visit]) -> Iterator[Lead]:
         """In the air, and wherever something is about to run out."""
@@ -130,7 +138,7 @@ class Chase(Quest):
     def _aims(self) -> list[int]:
         return [number for number in self._targets if number not in self.explorer.touched]
 
-    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
+    def appeal(self, held: Held) -> Surcharges:
         """The more directly a region leads to an aim, the less it costs."""
         appeal = self.interests.sights(maps=False) | dict.fromkeys(self._aims(), 0.0)
         ahead, entries = costs_to(self.explorer, self._aims(), WEIGHTS.hope), dict[int, float]()
@@ -157,7 +165,7 @@ class Chase(Quest):
         is_ridden = any(fact.subject in ground for fact in visit.state.passing)
         return WEIGHTS.detour + WEIGHTS.failure * len(wait.tallies) + WEIGHTS.wandering * (not is_ridden)
 
-    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
+    def probes(self, held: Held, limit: float) -> Iterator[Lead]:
         for region, visits in held.items() if WEIGHTS.probe + WEIGHTS.wandering <= limit else ():
             untried = (probe for probe in self.crossings.probes[region] if not probe.tallies)
             yield from (Lead(probe.cost + WEIGHTS.wandering, visits[0], probe, probe) for probe in untried)
@@ -178,10 +186,10 @@ class Revisit(Quest):
 class Tour(Revisit):
     """To see all that is new too, for the map and for the hunt for traps."""
 
-    def appeal(self, held: Mapping[int, list[Visit]]) -> Surcharges:
+    def appeal(self, held: Held) -> Surcharges:
         return self.interests.sights(maps=True)
 
-    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
+    def probes(self, held: Held, limit: float) -> Iterator[Lead]:
         for region, visits in held.items():
             untried = (probe for probe in self.crossings.probes[region] if not (probe.tallies or probe.blind))
             yield from (Lead(probe.cost, visits[0], probe, probe) for probe in untried)
@@ -190,7 +198,7 @@ class Tour(Revisit):
 class Breakout(Tour):
     """To leave the bounds, by a jump from every edge."""
 
-    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
+    def probes(self, held: Held, limit: float) -> Iterator[Lead]:
         for region, (visit, *_) in held.items():
             for probe in () if visit.first.has_strayed else self.crossings.probes[region]:
                 cost = self.crossings.cost(probe, visit.state)
@@ -215,7 +223,7 @@ class Escape(Quest):
         launchers = (n for n, target in enumerate(self.explorer.context.targets) if target.leads_away)
         return {**dict.fromkeys(launchers, WEIGHTS.outdone), **self.interests.gains(visit), **self._havens(visit)}
 
-    def probes(self, held: Mapping[int, list[Visit]], limit: float) -> Iterator[Lead]:
+    def probes(self, held: Held, limit: float) -> Iterator[Lead]:
         extra = WEIGHTS.detour + WEIGHTS.outdone * (not self.follows_falls)
         for visit in (visit for visits in held.values() for visit in visits) if WEIGHTS.probe + extra <= limit else ():
             for probe in (probe for probe in self.crossings.probes[visit.region] if probe not in visit.done):

@@ -122,7 +122,8 @@ class Traps:
         explorer, targets = self._explorer, self._context.targets
         for (visit, region), node in explorer.given_up.items():
             is_there = node.visit.region == region and node.patch >= 0 and node.visit.state.is_in_play
-            if is_there and visit.nodes and (region, visit.state.settled) not in explorer.graph.visits:
+            is_only_so = is_there and node.has_lived and (region, visit.state.settled) not in explorer.graph.visits
+            if is_only_so and visit.nodes:
                 changed, effects = node.visit.state.lasting ^ visit.state.lasting, self._interests.effects(visit)
                 switches = [targets[n] for n in effects if not (targets[n].kind or changed.isdisjoint(effects[n]))]
                 self._more += [explorer.suppose(node, switch, visit.first).visit for switch in switches[:1]]

@@ -21,6 +21,8 @@ class State(NamedTuple):
 class Dungeon:
     """Its rooms are joined by doorways, drops, doors that open or shut for good, and teleporters."""
 
+    start = State(0, frozenset())
+
     def __init__(self, seed, *, large=False):
         """A `large` one has more switches, and its doors wait for several."""
         rng = self._rng = Random(seed)
@@ -32,13 +34,16 @@ class Dungeon:
         self._ways, self._things, self._pits, self._goal = [], [], set(), rng.choice(rooms)
         self.text = block("[spawn]", position=self._at(0, 0, -2.9))
         self.text += goal(*self._at(self._goal, 0, 0), radius=rng.uniform(0.6, 1.3))
-        self.text += slab((-5, PITCH * self._columns - 4), (-5, PITCH * rows - 4), ROOF + 1)
         self._switches = list("abcdefgh")[: rng.randint(*(5, 8) if large else (1, 3))]
         for name in self._switches:
             self._place(rng.choice(["plate", "plate", "key"]), rng.choice(rooms), name)
         for kind in rng.choices(["spikes", "flag", "teleporter"], k=rng.randint(0, 3)):
             self._place(kind, rng.choice(rooms), rng.choice(rooms))
-        for room in rooms:
+        self._build(rows)
+
+    def _build(self, rows):
+        self.text += slab((-5, PITCH * self._columns - 4), (-5, PITCH * rows - 4), ROOF + 1)
+        for room in range(self._columns * rows):
             x, y, z = self._at(room, 0, 0)
             self.text += slab((x - HALF, x + HALF), (y - HALF, y + HALF), z, z - BOTTOM)
             column, row = room % self._columns, room // self._columns
@@ -122,8 +127,8 @@ class Dungeon:
 
     @property
     def can_be_finished(self):
-        return self._can_win(State(0, frozenset()))
+        return self._can_win(self.start)
 
     @property
     def traps(self):
-        return [state for state in self._reached_from(State(0, frozenset())) if not self._can_win(state)]
+        return [state for state in self._reached_from(self.start) if not self._can_win(state)]
