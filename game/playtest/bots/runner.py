@@ -132,7 +132,8 @@ class Runner:
         if move.respawn:
             pilot.do(Intent(heading=pilot.heading), respawn=True)
         end = LAUNCHED if move.respawn else self._wait() or self._go()
-        end = self._be_picked_up() or end if end in (ARRIVED, STOPPED) else end
+        if end in (ARRIVED, STOPPED):
+            end = self._be_picked_up() or end
         is_followed = end == DIED and (move.to_the_end or self._touched)
         for _ in range(round(_LONGEST[LANDING] / pilot.dt) if is_followed else 0):
             if "respawn" in self._sim.events:

@@ -111,7 +111,7 @@ class Combine(Revisit):
                 yield lock
 
     def errands(self, visit: Visit) -> Surcharges:
-        lasting, worked, effects = visit.state.lasting, self.explorer.worked, self.interests.effects(visit)
+        lasting, worked, effects = visit.state.lasting, self.explorer.worked, self.explorer.effects(visit)
         held, is_worst = {fact.subject for fact in lasting}, lasting in self._worst_states
         locks = list(self._being_opened(lasting))
         missing = frozenset[str]().union(*locks)

@@ -40,7 +40,7 @@ class Interests:
         self._explorer, self._targets = explorer, explorer.context.targets
         self.ruled_out: set[int] = set()
         """The regions that the bound says nobody can reach."""
-        self._setters, self.effects = explorer.setters, explorer.effects
+        self._setters = explorer.setters
         self._openers: dict[Lasting, dict[str, list[Opener]]] = defaultdict(lambda: defaultdict(list))
         self._outdone: dict[frozenset[Fact], bool] = {}
         self._least: dict[int, set[frozenset[Fact]]] = defaultdict(set)
@@ -54,7 +54,7 @@ class Interests:
         """By the subject that they change."""
         if (lasting := visit.state.lasting) not in self._openers:
             context, openers = self._explorer.context, self._openers[lasting]
-            timed = {n: facts for n, effect in self.effects(visit).items() if (facts := _passing(effect))}
+            timed = {n: facts for n, effect in self._explorer.effects(visit).items() if (facts := _passing(effect))}
             for number, facts in timed.items():
                 subjects = sorted({fact.subject for fact in facts} & context.subjects)
                 for found in (openers[subject] for subject in subjects if len(openers[subject]) < _MOST_OPENERS):
@@ -86,7 +86,7 @@ class Interests:
         if region < len(self._targets) and self._targets[region].kind == GOAL:
             level = self._explorer.context.level
             return not level.goal_locked or len(visit.first.moment.snapshot.progress.visited) == len(level.checkpoints)
-        return region not in self._setters or bool(self._targets[region].kind or self.effects(visit)[region])
+        return region not in self._setters or bool(self._targets[region].kind or self._explorer.effects(visit)[region])
 
     def is_outdone(self, lasting: frozenset[Fact]) -> bool:
         """Whether play has reached a state with all these facts and more."""
@@ -101,7 +101,7 @@ class Interests:
         lasting, worked = visit.state.lasting, self._explorer.worked
         return {
             number: WEIGHTS.detour + WEIGHTS.outdone * (effect.keys() <= lasting)  # It may only undo what was done.
-            for number, effect in self.effects(visit).items()
+            for number, effect in self._explorer.effects(visit).items()
             if any(map(isinf, effect.values())) and lasting not in worked[number] and number not in self.ruled_out
         }
 

@@ -124,7 +124,7 @@ class Traps:
             is_there = node.visit.region == region and node.patch >= 0 and node.visit.state.is_in_play
             is_only_so = is_there and node.has_lived and (region, visit.state.settled) not in explorer.graph.visits
             if is_only_so and visit.nodes:
-                changed, effects = node.visit.state.lasting ^ visit.state.lasting, self._interests.effects(visit)
+                changed, effects = node.visit.state.lasting ^ visit.state.lasting, self._explorer.effects(visit)
                 switches = [targets[n] for n in effects if not (targets[n].kind or changed.isdisjoint(effects[n]))]
                 self._more += [explorer.suppose(node, switch, visit.first).visit for switch in switches[:1]]
 
@@ -266,7 +266,7 @@ class Traps:
         clauses = [fact.text for fact in facts]
         text += f", once {' and '.join(clauses[:_MOST_CLAUSES])}" * bool(clauses)
         if not lost_flags:
-            useful = {n for n, effect in self._interests.effects(visit).items() if effect} & self._explorer.reached
+            useful = {n for n, effect in self._explorer.effects(visit).items() if effect} & self._explorer.reached
             lost = [context.targets[n].name for n in sorted(useful) if not reach.may_touch(n)]
             text += f"; {' and '.join(lost[:_MOST_CLAUSES])} can't be reached from there" * bool(lost)
         return Finding("trap", text, at, node.orders(), solids=tuple(solids))
