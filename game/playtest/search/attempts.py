@@ -54,13 +54,6 @@ class Attempt(NamedTuple):
     tally: Tally
 
 
-class SplitError(Exception):
-    """Links have been cut, so that some patches of a region can't be walked to from the rest."""
-
-    def __init__(self, rows: set[int]) -> None:
-        self.rows = rows
-
-
 class Attempts:
     def __init__(self, atlas: Atlas, walks: Walks, rng: Random) -> None:
         self._atlas, self._context, self._walks, self._rng = atlas, atlas.context, walks, rng
@@ -78,7 +71,7 @@ class Attempts:
         rng, best = self._rng, tally.best.get(visit)
         if crossing.target == WAIT:
             return self._wait(visit, origin)
-        hurries = any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing)
+        hurries = crossing.is_timed(visit.state)
         ends = self._atlas.patches.frame[[crossing.start, crossing.end]]
         moves = min(crossing.start, crossing.end) >= 0 and any(self._context.frames[frame].motion for frame in ends)
         styles = self._styles(visit, crossing, jumps_first=moves and (hurries or crossing.gap > _STEP_OVER))
@@ -223,8 +216,6 @@ class Attempts:
         else:
             toward = rows[int((apart + [_SECOND * dt * node.ticks for node in starts.values()]).argmin())]
         path = self._walks.path(starts, toward, end)
-        if isinstance(path, set):
-            raise SplitError(path)
         return starts[path[0]], path
 
     def _like(self, best: Try, crossing: Crossing) -> Plan:

@@ -52,8 +52,9 @@ def _is_spoilt(explorer: Explorer, visit: Visit, crossing: Crossing, frames: set
     context, tally = explorer.context, crossing.tallies[crossing.local(visit.state)]
     if tally.has_worked:
         return False
-    if not (attempt := visit.nodes and explorer.attempt(visit, crossing, tally, number)):
+    if not (attempts := visit.nodes and explorer.attempts(visit, crossing, tally, [number])):
         return True
+    (attempt,) = attempts
     ((nodes, outcomes),) = explorer.extend([(attempt.node, attempt.moves)])
     if explorer.judge(attempt, nodes, outcomes):
         return False

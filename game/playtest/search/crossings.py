@@ -32,6 +32,7 @@ _APART = 4.0  # metres between the starts of those
 _ELSEWHERE = 0.15  # what a failure under other facts counts as
 _LANDED = 0.15  # A body that is falling from no higher than this can go nowhere else first.
 _FROM_THE_AIR = 14
+_BEST_KEPT = 4  # tries at a crossing, to vary
 _MATTERS_WITHIN = 3.0  # A changing solid that comes this near to a crossing may decide it.
 _PROBE_SPACING, _PROBE_LENGTH, _PROBE_DEPTH = 9.0, 2.0, 200.0
 _MOST_HAZARDS, _HAZARD_RANGE = 2, 5.0
@@ -61,6 +62,10 @@ class Tally:
     plans: set[Hashable] = field(default_factory=set)
     best: dict[Visit, list[Try]] = field(default_factory=dict)
 
+    def note_miss(self, visit: Visit, one: Try) -> None:
+        self.nearest = min(self.nearest, one.miss)
+        self.best[visit] = sorted([*self.best.get(visit, ()), one], key=lambda one: one.miss)[:_BEST_KEPT]
+
 
 @dataclass(eq=False)
 class Crossing:
@@ -87,6 +92,10 @@ class Crossing:
     @property
     def least_cost(self) -> float:
         return 1.0 if self.known and self.target >= 0 else self.cost
+
+    def is_timed(self, state: State) -> bool:
+        """Whether a fact that may decide it is about to lapse."""
+        return any(fact.subject in (self.subjects or ()) for fact in state.passing)
 
     def local(self, state: State) -> Hashable:
         """The facts that may decide it."""

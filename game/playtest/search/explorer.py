@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import isinf
@@ -21,11 +21,11 @@ from ..context import Context
 from ..jobs import Pool
 from ..survey.atlas import Atlas
 from ..targets import GOAL, Target
-from .attempts import Attempt, Attempts, SplitError
+from .attempts import Attempt, Attempts
 from .budget import Budget
 from .crossings import PROBE, WAIT, Crossing, Crossings, Tally, Try
 from .graph import FINISHED, Graph, Lasting, Node, State, Visit
-from .walks import Walks
+from .walks import SplitError, Walks
 from .weights import WEIGHTS
 
 _WORST_MISS = 20.0
@@ -33,7 +33,6 @@ _MOST_TAINTED, _MOST_INSISTED = 4, 60
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
 _BURIED = 0.3  # A body that stands this near to a moving floor, and yet not on it, has found it buried.
 _MOST_WAITS = 2  # that are made elsewhere in a region, after one that changed nothing
-_BEST_KEPT = 4  # tries at a crossing, to vary
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
 _SLIPPERY, _SLIDING = 0.4, 2.0  # With less friction and more speed than these, a walk fails for how it began.
 _SWAYS_A_WALK = 1.5  # A changing solid that comes this near to a walk may be why that failed.
@@ -85,25 +84,28 @@ class Explorer:
             self._effects[lasting] = {n: self.context.sim.foresee([one]) for n, one in self.setters.items()}
         return self._effects[lasting]
 
-    def attempt(
-        self, visit: Visit, crossing: Crossing, tally: Tally, number: int, origin: Node | None = None
-    ) -> Attempt | None:
-        """None if its region has turned out to be two, in which case all that was planned is out of date."""
+    def attempts(
+        self, visit: Visit, crossing: Crossing, tally: Tally, numbers: Iterable[int], origin: Node | None = None
+    ) -> list[Attempt]:
+        """There are none if the region has turned out to be two, and all that was planned is then out of date."""
         try:
-            return self._attempts.make(visit, crossing, tally, number, origin)
-        except SplitError as split:
-            self.reached.discard(visit.region)
-            self.atlas.new_region(split.rows)
-            self.graph.refile()
-            self.crossings.regroup()
-            for a, b in self._cuts:
-                if (a in split.rows) != (b in split.rows):
-                    self.crossings.between(a, b)
-                    self.crossings.between(b, a)
-            for other in self.graph.visits.values():
-                self.reached.update(() if other.first.avoids else [other.region])
-                self.crossings.open(other.first)
-            return None
+            return [self._attempts.make(visit, crossing, tally, number, origin) for number in numbers]
+        except SplitError as error:
+            self._split(visit.region, error.rows)
+            return []
+
+    def _split(self, region: int, rows: set[int]) -> None:
+        self.reached.discard(region)
+        self.atlas.new_region(rows)
+        self.graph.refile()
+        self.crossings.regroup()
+        for a, b in self._cuts:
+            if (a in rows) != (b in rows):
+                self.crossings.between(a, b)
+                self.crossings.between(b, a)
+        for visit in self.graph.visits.values():
+            self.reached.update(() if visit.first.avoids else [visit.region])
+            self.crossings.open(visit.first)
 
     def play(self, attempts: Sequence[Attempt]) -> list[Node | None]:
         results = self.extend([(attempt.node, attempt.moves) for attempt in attempts])
@@ -189,49 +191,69 @@ class Explorer:
         start, end = nodes[len(outcomes) - 1], nodes[-1] if len(nodes) > len(outcomes) else None
         if len(outcomes) <= len(attempt.stretches):
             self._blame(attempt, start, len(outcomes) - 1)
-        worked = is_played and self._has_crossed(crossing, leap, outcome, start, end)
-        befores = [before for before in dict.fromkeys((visit, start.visit)) if not self._is_idle(leap, before, end)]
-        # A variation that goes back some moves may never come this way.
-        passed = {(node.visit.region, node.visit.state.lasting) for node in nodes[: len(outcomes)]}
-        worked &= visit in befores and (crossing.start < 0 or (visit.region, visit.state.lasting) in passed)
-        if crossing.target == WAIT and end and is_played:  # The body may have stood on what keeps a timer going.
-            visit.waited, worked = end.visit, end.visit is not visit or visit.tried[crossing] >= _MOST_WAITS
+        worked = is_played and self._has_worked(attempt, outcome, nodes[: len(outcomes)], end)
         tally.attempts, tally.played = tally.attempts + 1, tally.played + is_played
         visit.tried[crossing] += 1
-        if end and is_played and end.visit.region not in (crossing.target, crossing.source):
-            # A wait may be the only way on from where a teleporter or a pad has left the body.
-            is_news = end.visit.first is end or outcome.end in (LAUNCHED, DIED) or crossing.target == WAIT
-            if crossing.source in (start.visit.region, attempt.node.visit.region) and is_news:
-                self.crossings.learn(crossing, leap, end.visit.region)
+        if end and is_played:
+            visit.waited = end.visit if crossing.target == WAIT else visit.waited
+            self._learn(attempt, outcome, start, end)
         if worked:
-            tally.failures, tally.has_worked = 0, True
-            # What a leap's own target changes is no taint, but a goal that it passes on the way is.
-            number = int(self.atlas.target[crossing.end]) if crossing.end >= 0 else -1
-            aim = self.context.targets[number] if number >= 0 else None
-            aim = aim if aim and (leap.target >= 0 or aim.is_plate) else None
-            is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
-            for before in befores:
-                self._note_done(attempt, before, start if aim and not is_won else end or start)
-            for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
-                if later.visit.state.lasting != node.visit.state.lasting:
-                    self.walks.shun(stretch[1:])
-                    self.walks.careful.update(stretch)
-            if crossing.target >= 0:
-                crossing.known = leap
-                self.reached.update(() if crossing.indirect or start.avoids else [crossing.target])
+            self._note_success(attempt, nodes, start, end)
         else:
-            tally.nearest = min(tally.nearest, outcome.miss) if is_played else tally.nearest
+            if is_played:
+                tally.note_miss(visit, Try(outcome.miss, start, leap))
             self._note_failure(attempt, outcome, 1 + is_played * min(_WORST_MISS, tally.nearest) / WEIGHTS.miss)
         if crossing.target == PROBE:  # One death is much like another.
             visit.failures[PROBE] += _ANOTHER_DEATH if outcome.end == DIED else _ANOTHER_PROBE
             if outcome.end != DIED:  # With other facts it would be no more use.
                 tally.failures = max(tally.failures, tally.attempts)
-        if is_played and not worked:
-            best = tally.best.setdefault(visit, [])
-            best.append(Try(outcome.miss, start, leap))
-            best.sort(key=lambda one: one.miss)
-            del best[_BEST_KEPT:]
         return end if worked else None
+
+    def _has_worked(self, attempt: Attempt, outcome: Outcome, starts: list[Node], end: Node | None) -> bool:
+        """`starts` has the node from which each move was played."""
+        crossing, visit, leap, start = attempt.crossing, attempt.visit, attempt.moves[-1], starts[-1]
+        if crossing.target == WAIT:  # The body may have stood on what keeps a timer going.
+            return not end or end.visit is not visit or visit.tried[crossing] >= _MOST_WAITS
+        passed = {(node.visit.region, node.visit.state.lasting) for node in starts}
+        if crossing.start >= 0 and (visit.region, visit.state.lasting) not in passed:
+            return False  # It was a variation that went back some moves, and never came this way.
+        if self._is_idle(leap, visit, end):
+            return False
+        if crossing.target == PROBE:
+            return bool(outcome.exit) or (end is not None and end.visit is not start.visit)
+        if end and end.visit.region == crossing.target:  # A shortcut within a region must get to its own end.
+            return crossing.source != crossing.target or outcome.end == ARRIVED
+        if crossing.indirect:
+            return bool(end and end.patch < 0 and end.visit is not start.visit)
+        return outcome.touched if leap.target >= 0 else outcome.end == LAUNCHED and outcome.miss < _BOUNCED_OFF
+
+    def _learn(self, attempt: Attempt, outcome: Outcome, start: Node, end: Node) -> None:
+        """A leap that has led to some other region than its target is a crossing to that one."""
+        crossing, region = attempt.crossing, end.visit.region
+        # A wait may be the only way on from where a teleporter or a pad has left the body.
+        is_news = end.visit.first is end or outcome.end in (LAUNCHED, DIED) or crossing.target == WAIT
+        is_its_own = crossing.source in (start.visit.region, attempt.node.visit.region)
+        if is_news and is_its_own and region not in (crossing.target, crossing.source):
+            self.crossings.learn(crossing, attempt.moves[-1], region)
+
+    def _note_success(self, attempt: Attempt, nodes: list[Node], start: Node, end: Node | None) -> None:
+        crossing, leap = attempt.crossing, attempt.moves[-1]
+        attempt.tally.failures, attempt.tally.has_worked = 0, True
+        # What a leap's own target changes is no taint, but a goal that it passes on the way is.
+        number = int(self.atlas.target[crossing.end]) if crossing.end >= 0 else -1
+        aim = self.context.targets[number] if number >= 0 else None
+        aim = aim if aim and (leap.target >= 0 or aim.is_plate) else None
+        is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
+        for visit in dict.fromkeys((attempt.visit, start.visit)):
+            if not self._is_idle(leap, visit, end):
+                self._note_done(attempt, visit, start if aim and not is_won else end or start)
+        for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
+            if later.visit.state.lasting != node.visit.state.lasting:
+                self.walks.shun(stretch[1:])
+                self.walks.careful.update(stretch)
+        if crossing.target >= 0:
+            crossing.known = leap
+            self.reached.update(() if crossing.indirect or start.avoids else [crossing.target])
 
     def _is_idle(self, leap: Move, visit: Visit, end: Node | None) -> bool:
         """Whether a switch that should have changed the level for good has not, as when the body was already on it."""
@@ -247,7 +269,7 @@ class Explorer:
         tally.is_shut |= is_shut and outcome.end == STOPPED
         if is_shut or (outcome.end == ARRIVED and outcome.miss < _BURIED and place and place.frame):
             weight = WEIGHTS.shut_door
-            if not any(fact.subject in (crossing.subjects or ()) for fact in visit.state.passing):
+            if not crossing.is_timed(visit.state):
                 self.crossings.failures[into] *= WEIGHTS.still_shut
         tally.failures += weight
         visit.failures[crossing] += weight
@@ -270,15 +292,6 @@ class Explorer:
         visit.done.add(crossing.target if crossing.target >= 0 else crossing)
         for region in {attempt.moves[-1].target, crossing.target}:
             self.worked[region].add(lasting)
-
-    def _has_crossed(self, crossing: Crossing, leap: Move, outcome: Outcome, start: Node, end: Node | None) -> bool:
-        if crossing.target in (WAIT, PROBE):
-            return crossing.target == WAIT or bool(outcome.exit) or (end is not None and end.visit is not start.visit)
-        if end and end.visit.region == crossing.target:  # A shortcut within a region must get to its own end.
-            return crossing.source != crossing.target or outcome.end == ARRIVED
-        if crossing.indirect:
-            return bool(end and end.patch < 0 and end.visit is not start.visit)
-        return outcome.touched if leap.target >= 0 else outcome.end == LAUNCHED and outcome.miss < _BOUNCED_OFF
 
     def _blame(self, attempt: Attempt, start: Node, index: int) -> None:
         """A walk has failed: by the fault of its node, of something that moves, or of the prediction."""

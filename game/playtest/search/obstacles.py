@@ -106,9 +106,7 @@ def _last_crossings(explorer: Explorer, target: int) -> list[tuple[Visit, Crossi
 def _best_try(explorer: Explorer, visit: Visit, crossing: Crossing) -> Try | None:
     tally = crossing.tallies[crossing.local(visit.state)]
     tally.best.setdefault(visit, [])
-    attempts = [explorer.attempt(visit, crossing, tally, number) for number in range(_TRIES)]
-    if all(attempts):
-        explorer.play(list(filter(None, attempts)))
+    explorer.play(explorer.attempts(visit, crossing, tally, range(_TRIES)))
     return next((one for tries in (tally.best[visit], *tally.best.values()) for one in tries), None)
 
 

@@ -72,9 +72,10 @@ def _attempts(explorer: Explorer, leads: list[Lead], *, follows_falls: bool) -> 
         tally = crossing.tallies[crossing.local(visit.state)]
         number = visit.tried[crossing] if crossing.known else max(tally.played, tally.attempts // 2)
         is_single = number < _WORTH_A_BATCH or crossing.target == WAIT
-        for more in range(1 if is_single else max(1, WEIGHTS.batch // 4 // len(leads))):
-            if not (attempt := explorer.attempt(visit, crossing, tally, number + more)):
-                return []
+        count = 1 if is_single else max(1, WEIGHTS.batch // 4 // len(leads))
+        if not (attempts := explorer.attempts(visit, crossing, tally, range(number, number + count))):
+            return []
+        for attempt in attempts:
             moves = [move._replace(to_the_end=True) for move in attempt.moves] if follows_falls else attempt.moves
             batch.append(attempt._replace(moves=moves))
     return batch

@@ -26,6 +26,13 @@ _MARGIN = 0.25  # A straight stretch has floor this far to each side.
 _CAREFUL_PACE = 0.45
 
 
+class SplitError(Exception):
+    """Links have been cut, so that some patches of a region can't be walked to from the rest."""
+
+    def __init__(self, rows: set[int]) -> None:
+        self.rows = rows
+
+
 class Walks:
     def __init__(self, atlas: Atlas, rng: Random) -> None:
         self._atlas, self._rng = atlas, rng
@@ -75,8 +82,8 @@ class Walks:
         self._failed.update(rows[1:] if len(rows) == 2 else ())
         return None
 
-    def path(self, starts: Container[int], toward: int, end: int) -> list[int] | set[int]:
-        """The patches from one of `starts` to `end`, or else all that are linked to `end`. It looks `toward` one."""
+    def path(self, starts: Container[int], toward: int, end: int) -> list[int]:
+        """The patches from one of `starts` to `end`. It looks `toward` one of those first."""
         level, aim = self._atlas.context.level, self.point(toward)
         apart = level.distance if any(level.wrap) else dist
         costs, after, front = {end: 0.0}, {end: -1}, [(0.0, end)]
@@ -94,7 +101,7 @@ class Walks:
                     if other not in closed and (cost := cost + costs[row]) < costs.get(other, inf):
                         costs[other], after[other] = cost, row
                         heappush(front, (cost + _HURRY * apart(self.point(other), aim), other))
-        return closed
+        raise SplitError(closed)
 
     def behind(self, row: int, way: Vec, metres: float) -> int:
         """The patch that is furthest back from one, for a run-up in a direction."""

@@ -154,8 +154,7 @@ class Ways:
             if best := tally.best.get(node.visit):  # The walk to the take-off need not be played again.
                 node = best[0].node if best[0].node.visit is node.visit else node
             numbers = range(tally.attempts, tally.attempts + count)
-            attempts = [explorer.attempt(node.visit, crossing, tally, number, node) for number in numbers]
-            ends = explorer.play(list(filter(None, attempts))) if all(attempts) else []
+            ends = explorer.play(explorer.attempts(node.visit, crossing, tally, numbers, node))
             if fair := [end for end in ends if end and end.moment.snapshot.progress.respawns == deaths]:
                 return min(fair, key=lambda end: end.ticks)
             if not ends or (tally.is_shut and not crossing.known):

@@ -24,9 +24,9 @@ def test_a_success_that_never_came_by_way_of_a_pit_is_no_way_out_of_it(write):
     explorer = explorer_of(write, yard(3), goal(5, 0, 0, radius=0.5))
     start, crossings = explorer.landed.visit, explorer.crossings
     down = min(crossings.out[start.region], key=lambda crossing: crossing.rise)
-    (inside,) = explorer.play([explorer.attempt(start, down, Tally(), 0)])
+    (inside,) = explorer.play(explorer.attempts(start, down, Tally(), [0]))
     direct = next(crossing for crossing in crossings.out[start.region] if crossing.target == 0)
-    attempt, out = explorer.attempt(start, direct, Tally(), 0), crossings.between(inside.patch, direct.end)
+    (attempt,), out = explorer.attempts(start, direct, Tally(), [0]), crossings.between(inside.patch, direct.end)
     assert explorer.play([attempt._replace(visit=inside.visit, crossing=out, tally=Tally())]) == [None]
     assert (0 in explorer.touched, out.known, inside.visit.done) == (True, None, set())
 
