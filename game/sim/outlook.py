@@ -53,6 +53,7 @@ class Influence(NamedTuple):
     leads_to: Vec | None = None
     upward: float = 0.0  # the most upward speed with which the body can leave it
     speed: float = 0.0  # the most horizontal speed that it can add
+    accelerates: bool = False  # Those speeds are from rest, and their energy is added to what a body brings.
     unknown: bool = False  # Its kind doesn't say what it does, so it might do anything.
     subject: str = ""  # If it has one, it acts only while there is a fact with this subject.
 

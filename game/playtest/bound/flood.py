@@ -17,12 +17,10 @@ from .lattice import Lattice
 from .supports import Supports
 
 _LATE_TICKS = 2  # that a press or a take-off may gain from falling between ticks
-_FASTER, _HASTE = (
-    0.03,
-    3.0,
-)  # It starts again for a higher speed: this share higher still, and this much more each time.
+_FASTER, _HASTE = 0.03, 3.0  # It starts again for a speed this share higher, and this much more so each time.
+_HIGHER = 0.05  # and from a support that gives this many m/s more upward
+_LEAST_LOSS = 1e-4  # of the height, in a bounce
 _LEAST_WORK = 150  # A step takes at least as long as this many flights add to it.
-_HIGHER = 0.05  # and from bouncy floors, with each peak that is this much higher
 _X, _Y, _STEPS, _FREE, _TOP, _CAP = range(6)
 """The columns of a flight: its offset from the take-off, the lines that it has passed, the distance for which it need
 not fall, its apex, and the highest that it can get after the low ways that it has been through."""
@@ -56,7 +54,7 @@ class Flood:
         self.used = np.zeros(len(supports.span), bool)
         self._spent = np.full(len(lattice.line), np.inf)  # by the flight that got that high
         self._speed, self._peak, self._least_speed = self._envelope.speed, -np.inf, self._envelope.speed
-        self._launched = np.zeros(len(supports.span), bool)
+        self._first_upward = 0.0
         self._starts: list[tuple[Array, Array]] = []
 
     def start(self, position: Vec, velocity: Vec, *, can_jump: bool) -> bool:
@@ -65,46 +63,64 @@ class Flood:
         span = self._lattice.span_of(raised(np.array([position]), self._feel.climb.center_height / 2))
         self._least_speed = max(self._least_speed, hypot(*velocity[:2]))
         upward = max(0.0, velocity[2]) + envelope.upward * can_jump
+        self._first_upward = max(self._first_upward, upward)
         offset = self._lattice.where(span) - position[:2]
         self._starts.append((span, np.array([[*offset[0], 0, 0, position[2], upward]])))
         return bool(span[0] >= 0)
 
     def spread(self, is_enough: Callable[[], bool]) -> None:
         """Go on until nothing new is reached, or `is_enough` says so."""
-        supports, envelope, starts, bounced_at = self._supports, self._envelope, self._starts, -np.inf
-        margin = _FASTER
+        supports, most, starts, margin = self._supports, self._feel.move.max_speed, self._starts, _FASTER
+        launched = np.full(len(supports.span), -np.inf)  # the upward speed of the last flight from each
         while True:
             used = np.flatnonzero(self.used)
-            falls = np.sqrt(2 * envelope.fall_gravity * np.maximum(0, self._peak - supports.low[used]))
-            falls = np.minimum(falls, envelope.terminal_speed)
-            gains = supports.speed[used].max(initial=0) + (falls * supports.deflects[used]).max(initial=0)
-            speed = max(self._least_speed, min(self._feel.move.max_speed, envelope.speed + gains))
+            speed, upward = self._speeds(used)
             if speed > self._speed:
-                self._speed, starts = min(self._feel.move.max_speed, speed * (1 + margin)), self._starts
-                self._speed, margin = max(self._speed, speed), margin * _HASTE
-                self._launched[:], self._spent[:] = False, np.inf
-            if self._peak > bounced_at + _HIGHER and bounced_at < supports.top.max(initial=-np.inf):
-                self._launched[supports.bounce > 0], bounced_at = False, self._peak
-            new = ~self._launched[used] & (supports.top[used] > -np.inf)
+                self._speed, starts = max(speed, min(most, speed * (1 + margin))), self._starts
+                launched[:], self._spent[:], margin = -np.inf, np.inf, margin * _HASTE
+                continue
+            new = (upward > launched[used] + _HIGHER) & (supports.top[used] > -np.inf)
             rows = used[new]
-            self._launched[rows] = True
-            jump = envelope.upward + self._feel.jump.run_lift * (self._speed - envelope.speed)
-            run = max(self._speed, self._feel.dash.distance / self._feel.dash.duration)
-            # A bounce rises under the gravity of a fall.
-            rebound = falls[new] * supports.bounce[rows] * sqrt(envelope.rise_gravity / envelope.fall_gravity)
-            upward = (
-                np.max([run * supports.slope[rows] + jump / 2, rebound, 0 * rows + jump], 0) + supports.upward[rows]
-            )
-            flights = np.column_stack(
-                [supports.offset[rows], 0 * rows, supports.radius[rows], supports.top[rows], upward]
-            )
             if not len(rows) and not starts:
                 return
-            span, flights = (np.concatenate(part) for part in zip((supports.span[rows], flights), *starts, strict=True))
+            launched[rows] = upward[new]
+            columns = [supports.offset[rows], 0 * rows, supports.radius[rows], supports.top[rows], upward[new]]
+            lots = zip((supports.span[rows], np.column_stack(columns)), *starts, strict=True)
+            span, flights = map(np.concatenate, lots)
             self._fly(span, self._taking_off(flights))
             starts = []
             if is_enough():
                 return
+
+    def _speeds(self, rows: Array) -> tuple[float, Array]:
+        """The most that some supports give: the horizontal speed, and the upward speed from each."""
+        supports, envelope, feel, falls = self._supports, self._envelope, self._feel, self._fastest_falls(rows)
+        adds, bounce = supports.adds[rows] > 0, supports.bounce[rows]
+        adders = rows[adds][np.unique(supports.thing[rows[adds]], return_index=True)[1]]
+        gains = supports.speed[rows[~adds]].max(initial=0) + (falls * supports.deflects[rows]).max(initial=0)
+        speed = envelope.speed + gains + hypot(*supports.speed[adders])
+        jump = envelope.upward + feel.jump.run_lift * (self._speed - envelope.speed)
+        run = max(self._speed, feel.dash.distance / feel.dash.duration)
+        # A bounce that is slower than a jump can be jumped from, for as long as coyote time lasts.
+        late = np.sqrt(jump**2 + 2 * envelope.rise_gravity * jump * feel.jump.coyote_time * (bounce > 0))
+        # A bounce rises under the gravity of a fall, and a floor that rises hits the body that much harder.
+        ratio = envelope.rise_gravity / envelope.fall_gravity
+        rebound = (falls + supports.upward[rows]) * bounce * max(ratio, sqrt(ratio))
+        upward = np.max([run * supports.slope[rows] + jump / 2, late, rebound], 0) + supports.upward[rows]
+        upward[adds] = hypot(upward[~adds].max(initial=max(jump, self._first_upward)), *supports.upward[adders])
+        return max(self._least_speed, min(feel.move.max_speed, speed)), upward
+
+    def _fastest_falls(self, rows: Array) -> Array:
+        """Onto some supports: from the highest peak so far, or from the one that bouncing on the spot builds up to."""
+        supports, envelope = self._supports, self._envelope
+        floor, bounce, gravity = supports.low[rows] + envelope.grab, supports.bounce[rows], envelope.fall_gravity
+        push = supports.upward[rows] * (bounce + sqrt(gravity / envelope.rise_gravity))
+        gained = 2 * gravity * np.maximum(0, supports.top[rows] - floor + envelope.extra_height)
+        # The steady speed v has v² = (bounce * v + push)² + gained.
+        loss = np.maximum(1 - bounce**2, _LEAST_LOSS)
+        steady = (bounce * push + np.sqrt(push**2 + loss * gained)) / loss * (bounce > 0)
+        from_the_peak = np.sqrt(2 * gravity * np.maximum(0, self._peak - floor))
+        return np.asarray(np.minimum(np.maximum(steady, from_the_peak), envelope.terminal_speed))
 
     def _taking_off(self, flights: Array) -> Array:
         """Their last three columns come as the radius of the take-off, its height, and the upward speed."""

@@ -15,7 +15,7 @@ from ...level.model import Part
 from ...sim.outlook import Ball, Fate
 from ..context import Context
 from ..survey.arrays import Array, labels_of, norms, placed, raised, shifts_of
-from ..survey.frames import CORNERS
+from ..survey.frames import CORNERS, Frame
 from ..survey.scenery import is_two_sided, outward_triangles
 from ..targets import Volume, volume_of
 from .lattice import Lattice
@@ -38,6 +38,7 @@ class Supports:
     top: Array  # and take off from this high. It is -inf for one that gives no take-off.
     upward: Array  # added to a jump
     speed: Array  # added to the horizontal speed
+    adds: Array  # Its speeds come on top of those that the body has from anywhere else.
     slope: Array  # the rise of the ground that is run up, for each metre
     deflects: Array  # the share of a fall's speed that it turns into horizontal speed
     bounce: Array  # the share of that speed that it gives back
@@ -69,16 +70,7 @@ def supports_in(
     for frame in context.frames[1:]:
         for part in frame.parts:
             if fates.get(part, Fate.CHANGES) == Fate.CHANGES and part.finish.collide:
-                speed, upward = frame.speeds
-                tilted = bool(part.motion and part.motion.turns) or abs(part.pose.z[2]) < 1 - _LEAN
-                kind = {"bounce": part.finish.bounce, "deflects": tilted * part.finish.bounce, "slope": float(tilted)}
-                gives = {"speed": speed + length(part.finish.belt), "upward": upward, "crushes": bool(part.motion)}
-                lots.append(lot := _within(context, lattice, part, True, None, **kind, **gives))
-                if isinstance(part.shape, Box) and part.pose.z == Z and not (tilted or _is_a_hold(context, part)):
-                    # Its sides only push, unless a body can be wedged between one of them and a steep slope.
-                    lowest_top = part.bounds[0][2] + 2 * part.shape.extent[2] - grab
-                    low = np.where(np.isin(lot.span, slopes), lot.low, np.maximum(lot.low, lowest_top))
-                    lots[-1:] = replace(lot, low=low), replace(lot, top=np.full(len(low), -inf))
+                lots += _changing(context, lattice, frame, part, slopes, grab)
     triangles, numbers = triangles[lattice.inside], numbers[lattice.inside]
     sight = Sight(
         context, lattice, triangles[np.array([part.finish.collide for part in context.level.parts], bool)[numbers]]
@@ -90,10 +82,30 @@ def supports_in(
         lifts = bool(upward or speed or (influence and influence.carries))
         if influence and influence.carries:  # Nothing can be jumped from in there, so the two speeds don't add up.
             upward = max(0.0, upward - context.utmost.upward)
-        lots.append(_within(context, lattice, source, lifts, sight, thing=number, upward=upward, speed=speed))
+        gives = {"upward": upward, "speed": speed, "adds": bool(influence and influence.accelerates)}
+        lots.append(_within(context, lattice, source, lifts, sight, thing=number, **gives))
     joined = [np.concatenate([getattr(lot, column.name) for lot in lots]) for column in fields(Supports)]
     order = np.argsort(joined[0], kind="stable")
     return Supports(*(column[order] for column in joined))
+
+
+def _changing(
+    context: Context, lattice: Lattice, frame: Frame, part: Part, slopes: Array, grab: float
+) -> list[Supports]:
+    """A solid that may move or vanish is everywhere on its path at once. `slopes` are the spans with a steep one."""
+    (speed, upward), finish = frame.speeds, part.finish
+    # A body that lands just before the solid turns back gains its speed twice, less what the feet brake meanwhile.
+    speed += max(0.0, speed - context.feel.move.deceleration * finish.friction * frame.quickest_turn)
+    speed += length(finish.belt) + upward / 2  # A rising edge shoves the round base aside.
+    tilted = bool(part.motion and part.motion.turns) or abs(part.pose.z[2]) < 1 - _LEAN
+    kind = {"bounce": finish.bounce, "deflects": tilted * finish.bounce, "slope": tilted, "crushes": bool(part.motion)}
+    lot = _within(context, lattice, part, True, None, speed=speed, upward=upward, **kind)
+    if not isinstance(part.shape, Box) or part.pose.z != Z or tilted or _is_a_hold(context, part):
+        return [lot]
+    # The sides of an upright box only push, unless a body can be wedged between one of them and a steep slope.
+    lowest_top = part.bounds[0][2] + 2 * part.shape.extent[2] - grab
+    low = np.where(np.isin(lot.span, slopes), lot.low, np.maximum(lot.low, lowest_top))
+    return [replace(lot, low=low), replace(lot, top=np.full(len(low), -inf))]
 
 
 def _is_a_hold(context: Context, part: Part) -> bool:

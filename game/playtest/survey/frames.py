@@ -72,6 +72,15 @@ class Frame:
                 speeds += _CLIP_MARGIN * norms(np.diff(self._track, axis=0)).max() * _SAMPLES / max(layer.cycle, 1e-6)
         return float(speeds[0]), float(speeds[1])
 
+    @property
+    def quickest_turn(self) -> float:
+        """The fewest seconds in which it may go from full speed one way to full speed the other."""
+        turns = (
+            0.0 if layer.switch or layer.clip else min((leg.pause for leg in layer.legs), default=layer.cycle / 4)
+            for layer in (self.motion.layers() if self.motion else ())
+        )
+        return min(turns, default=0.0)
+
     def poses(self, spacing: float, most: int) -> list[Pose]:
         """Poses all along its motion, about this far apart."""
         return self._frames(min(most, 2 + ceil(self.travel / spacing)) if self.motion else 1)

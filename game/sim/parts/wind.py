@@ -48,4 +48,4 @@ class Wind(Fixture):
             upward, speed = sqrt(2 * up * z), sqrt(2 * across * hypot(x, y))
             if self.level.wrap != ZERO:  # It may be gone through again and again.
                 upward, speed = upward and max(upward, settings.fall.terminal_speed), speed and settings.move.max_speed
-            yield Influence(part, f"the wind of {part.source}", upward=upward, speed=speed)
+            yield Influence(part, f"the wind of {part.source}", upward=upward, speed=speed, accelerates=True)
