@@ -48,6 +48,9 @@ _SPEED_TOLERANCE = 0.3  # In the air, a velocity that is within this of the want
 _JUMPS_ON_A_ROUTE = 3  # A route's waypoint may be several jumps from the last.
 _DEPTH_TOLERANCE = 0.15  # A swimmer who is this near to the wanted depth neither rises nor dives.
 _STROKE = 0.3  # seconds between the presses of jump by which a swimmer tries to get out
+_STALLED = 1.0  # m/s. A body that is slower than this may have been stopped.
+_OFF_THE_GROUND = 0.01  # A sweep starts this high, so as not to graze the floor.
+_LIP_Z = 0.5  # What the base meets with more Z in its normal than this, it may get over.
 _NUDGE = (0.0, 0.01)  # The race clock starts with the first push, and so every run starts with one.
 
 
@@ -125,6 +128,8 @@ class Pilot:
         if wall or hypot(offset[0], offset[1]) > (_OVERHEAD if self.place.kind == WALL else 1):
             look = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
             self.heading = round(turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
+        if self._is_held_by_the_head(offset):
+            self.style = self.style._replace(crouch=True)
         if mode == Mode.MANTLE:
             self.do(Intent((0.0, 1.0), self.heading, climb=True))
         elif wall:
@@ -135,6 +140,17 @@ class Pilot:
             self._on_ground(offset)
         else:
             self._in_air(offset)
+
+    def _is_held_by_the_head(self, offset: Vec) -> bool:
+        """Whether something has stopped the body that a crouching one would get under."""
+        hero, motor = self.hero, self.hero.motor
+        if hero.crouched or not self.intents or hypot(*hero.own_velocity[:2]) > _STALLED or hero.mode == Mode.CLIMB:
+            return False
+        ahead, up = capped(flat(offset), self.feel.body.radius), hero.ground_normal or Z
+        start, ahead = along(motor.position, Z, _OFF_THE_GROUND), along(ahead, up, -dot(ahead, up))
+        hits = (motor.sweep(start, ahead, shape) for shape in (motor.standing, motor.crouching))
+        is_stopped = (hit is not None and hit[1].normal[2] < _LIP_Z for hit in hits)
+        return next(is_stopped) and not next(is_stopped)
 
     def stay(self) -> None:
         """Play one tick of keeping to the place, against belts, wind and the body's own speed."""

@@ -116,6 +116,7 @@ class Attempts:
         if crossing.target == PROBE:
             styles = [(Style(JUMP, jump_at=0.0, late=1.0), True), (Style(pace=0.5), False)]
             styles = styles if self._context.level.play_area.parts else styles[::-1]
+            styles[:0] = [(Style(JUMP, jump_at=inf), False)] * (crossing.start < 0)  # A nook has no edge to wait for.
         elif crossing.start < 0 and not visit.first.moment.place:  # A plain jump is seldom of any use in the air.
             tricks = [name for name in techniques_for(self._context.feel) if name in (AIR_MOVES, WALL_KICKS)]
             styles = [(Style(name), False) for name in (*tricks, WALK, JUMP)]
@@ -201,10 +202,9 @@ class Attempts:
         if origin:
             starts = {origin.patch: origin}
         else:
-            starts = {
-                patch: min(classes.values(), key=lambda node: (node.failures, -node.time_left, node.ticks))
-                for patch, classes in visit.nodes.items()
-            }
+            nodes = [node for node in visit.all_nodes() if not node.run_up_from] or list(visit.all_nodes())
+            nodes.sort(key=lambda node: (node.failures, -node.time_left, node.ticks), reverse=True)
+            starts = {node.patch: node for node in nodes}  # The best on each patch comes last.
             most = max(_DOUBTED - 1, min(node.failures for node in starts.values()))
             starts = {patch: node for patch, node in starts.items() if node.failures <= most}
         rows, points, dt = list(starts), self._atlas.patches.position, self._context.sim.dt

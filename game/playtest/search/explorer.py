@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import isinf
@@ -12,13 +12,14 @@ from random import Random
 import numpy as np
 
 from controller import Intent
-from controller.vec import length
+from controller.vec import flat, length
 
 from ...sim.outlook import Fact, Facts
-from ..bots.moves import Move
+from ..bots.moves import Move, Style
 from ..bots.runner import ARRIVED, DIED, LAUNCHED, LOST, STOPPED, Outcome, moment_of, play_moves, play_recording
 from ..context import Context
 from ..jobs import Pool
+from ..survey.arrays import norms
 from ..survey.atlas import Atlas
 from ..targets import GOAL, Target
 from .attempts import Attempt, Attempts
@@ -33,6 +34,8 @@ _MOST_TAINTED, _MOST_INSISTED = 4, 60
 _ANOTHER_DEATH, _ANOTHER_PROBE = 12.0, 0.5  # the failures that a probe counts as for the others of its visit
 _BURIED = 0.3  # A body that stands this near to a moving floor, and yet not on it, has found it buried.
 _MOST_WAITS = 2  # that are made elsewhere in a region, after one that changed nothing
+_SMALL_REGION = 4.0  # metres. A way out of any part of one this small will do for all of it.
+_RUSHED, _BRAKING = 1.1, 0.5  # A body this much faster than a running jump is given these seconds to stop.
 _BOUNCED_OFF = 2.0  # A body that is launched within this of its place has been there.
 _SLIPPERY, _SLIDING = 0.4, 2.0  # With less friction and more speed than these, a walk fails for how it began.
 _SWAYS_A_WALK = 1.5  # A changing solid that comes this near to a walk may be why that failed.
@@ -116,6 +119,10 @@ class Explorer:
         played = self.pool.map(play_moves, [(node.moment, moves) for node, moves in jobs])
         found = [(self._grow(*job, outcomes), outcomes) for job, outcomes in zip(jobs, played, strict=True)]
         self.budget.spend(sum(outcome.ticks + 1 for outcomes in played for outcome in outcomes))
+        # A body that has only rushed through a place tries to stop there, since a way out must not need its speed.
+        rushed = [node for nodes, _ in found for node in nodes[1:] if node.run_up_from and node is node.visit.first]
+        if rushed := [node for node in rushed if node.visit.slowest is node]:
+            self.extend([(node, [Move(None, Style(delay=_BRAKING), to_the_end=True)]) for node in rushed])
         return found
 
     def absorb(self, intents: Sequence[Intent]) -> None:
@@ -130,8 +137,25 @@ class Explorer:
         snapshot, parts = node.moment.snapshot, before.moment.snapshot.parts
         self.context.sim.restore(snapshot._replace(progress=snapshot.progress._replace(finished=False), parts=parts))
         moment = moment_of(self.context, node.moment.heading, node.moment.held)
-        self._file(twin := replace(node, parent=None, move=None, moment=moment, is_fair=False, avoids=avoids))
+        self._file(
+            twin := replace(node, parent=None, run_up_from=None, move=None, moment=moment, is_fair=False, avoids=avoids)
+        )
         return twin
+
+    def go_to_the_ends(self, visit: Visit) -> Iterator[Visit]:
+        """Walk to both ends of a lively region. Each gets a visit of its own, which needs its own way out."""
+        row, points = visit.first.patch, self.atlas.patches.position
+        for _ in range(2):
+            rows = np.flatnonzero(self.atlas.region == visit.region)
+            apart = norms(points[rows] - points[row])
+            if not visit.nodes or apart.max() < _SMALL_REGION:
+                return
+            row = int(rows[apart.argmax()])
+            attempts = self.attempts(visit, self.crossings.between(row, row), Tally(), [0])
+            for nodes, _ in self.extend([(attempt.node, attempt.moves) for attempt in attempts]):
+                if (node := nodes[-1]).visit.way_in and node.moment.place:
+                    self._file(twin := replace(node, is_apart=True))
+                    yield twin.visit
 
     def insist(self) -> None:
         """Give far more turns to the crossings that have worked only by touching something on the way."""
@@ -151,6 +175,9 @@ class Explorer:
             now, before = moment.snapshot.progress, parent.moment.snapshot.progress
             node = Node(parent, move, outcome.packed, parent.ticks + outcome.ticks, moment)
             node.patch, node.is_fair = next(patches) if moment.place else -1, parent.is_fair and not by_key
+            is_plain = node.patch >= 0 and not (self.atlas.lively[node.patch])
+            if is_plain and length(flat(moment.velocity)) > _RUSHED * self.context.plain.speed:
+                node.run_up_from = parent.run_up_from or parent
             if now.checkpoint == parent.respawned_at or (by_key and now.checkpoint in self.kept_apart):
                 node.respawned_at = now.checkpoint
             node.avoids, node.has_strayed = parent.avoids, parent.has_strayed or bool(outcome.exit)
@@ -245,7 +272,9 @@ class Explorer:
         aim = aim if aim and (leap.target >= 0 or aim.is_plate) else None
         is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
         for visit in dict.fromkeys((attempt.visit, start.visit)):
-            if not self._is_idle(leap, visit, end):
+            if start.run_up_from and start.run_up_from.visit is not visit:
+                visit.failures[crossing] += 1  # It has yet to be done from rest.
+            elif not self._is_idle(leap, visit, end):
                 self._note_done(attempt, visit, start if aim and not is_won else end or start)
         for stretch, node, later in zip(attempt.stretches, nodes, nodes[1:], strict=False):
             if later.visit.state.lasting != node.visit.state.lasting:

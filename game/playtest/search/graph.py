@@ -58,6 +58,7 @@ class State(NamedTuple):
 class Visit:
     region: int
     state: State
+    way_in: tuple[int, ...]  # Off plain floor, a way on may depend on the way in, so each of those has its own visit.
     nodes: dict[int, dict[int, Node]] = field(default_factory=dict)  # by patch, and then by class of speed
     onward: dict[Visit, bool] = field(default_factory=dict)  # where it has led, and whether that was without dying
     done: set[object] = field(default_factory=set)  # the regions that it has led to, and the waits and probes played
@@ -74,6 +75,10 @@ class Visit:
     def last(self) -> Node:
         return next(reversed(next(reversed(self.nodes.values())).values()))
 
+    @property
+    def slowest(self) -> Node:
+        return min(self.all_nodes(), key=lambda node: node.run_up_from is not None)
+
     def all_nodes(self) -> Iterator[Node]:
         return (node for classes in self.nodes.values() for node in classes.values())
 
@@ -86,6 +91,8 @@ class Node:
     ticks: int  # since the spawn
     moment: Moment
     patch: int = -1
+    run_up_from: Node | None = None  # On plain floor with more speed than a run gives, the last node that had less.
+    is_apart: bool = False  # It starts a way in of its own.
     is_fair: bool = True  # Its run has no press of the respawn key.
     respawned_at: int | None = None  # the checkpoint that is being tried as a respawn
     avoids: Target | None = None  # Its run has touched this, and goes on as if it hadn't. It proves no trap.
@@ -124,7 +131,7 @@ class Node:
 class Graph:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self.visits: dict[tuple[int, State], Visit] = {}
+        self.visits: dict[tuple[int, State, tuple[int, ...]], Visit] = {}
         self.lasting: dict[Lasting, Lasting] = {}
         """Those of all visits, in the order of their first. Equal ones are one object, which compares quickly."""
         self._nodes: list[Node] = []
@@ -135,19 +142,34 @@ class Graph:
         moment = node.moment
         region = int(self._atlas.region[node.patch]) if node.patch >= 0 else self._loose_region(moment)
         state = _state_of(node)
-        key = region, state._replace(lasting=self.lasting.setdefault(state.lasting, state.lasting))
+        state = state._replace(lasting=self.lasting.setdefault(state.lasting, state.lasting))
+        key = region, state, self._way_in(node)
         visit = node.visit = self.visits.get(key) or self.visits.setdefault(key, Visit(*key))
         classes, speed = visit.nodes.setdefault(node.patch, {}), round(hypot(*moment.velocity) / _SPEED_CLASS)
         rival = classes.get(speed)
         if is_better := not rival or _rank(node) < _rank(rival):
             classes[speed] = node
-        # The respawn key is no way from one place to another.
-        before = node.parent.visit if node.parent and not (node.move and node.move.respawn) else visit
+        # The respawn key is no way from one place to another, and nor is a leap that needs the speed of the last.
+        is_a_wait = node.move and not node.move.to
+        start = node.parent if is_a_wait else node.parent and (node.parent.run_up_from or node.parent)
+        before = start.visit if start and not (node.move and node.move.respawn) else visit
         is_new_way = before is not visit and before.onward.get(visit, -1) < node.has_lived
         if is_better or is_new_way:
             self._nodes.append(node)
         if is_new_way:
             before.onward[visit] = node.has_lived
+
+    def _way_in(self, node: Node) -> tuple[int, ...]:
+        """The last plain region, and in the air also the last footing."""
+        if node.patch >= 0 and not self._atlas.lively[node.patch]:
+            return ()
+        if node.is_apart or not node.parent:
+            return (~node.patch,)
+        before = node.parent.visit
+        way_in = before.way_in or (before.region,)
+        if node.moment.place:
+            return way_in[:1]
+        return (way_in[0], before.region) if node.parent.moment.place else way_in
 
     def _loose_region(self, moment: Moment) -> int:
         x, y, z = (0, 0, 0) if moment.place else moment.velocity

@@ -16,7 +16,7 @@ from ..bots.moves import Move, Style
 from ..bound.reach import Bound, Reach
 from ..results import place
 from ..survey.arrays import norms
-from ..survey.patches import WATER
+from ..survey.patches import FLOOR, WATER
 from ..targets import CHECKPOINT, GATE, GOAL, Target
 from ..watch import Finding
 from .combinations import Combine
@@ -59,6 +59,7 @@ class Traps:
     def hunt(self, patience: float, effort: float) -> None:
         """Every visit that matters gets a way out that has been played, or a trap, or a line in `unchecked`."""
         explorer, budget = self._explorer, self._explorer.budget
+        self._look_round_lively_floor()
         in_budget = self._decide(patience)
         most = effort * WEIGHTS.combination_ticks * (WEIGHTS.once_trapped if self.findings else 1.0)
         if sum(bool(one.influence and one.influence.sets and not one.kind) for one in self._context.targets) > 1:
@@ -79,6 +80,16 @@ class Traps:
         self.unchecked += [f"{target.name} was not tried as a respawn" for target in untried]
         why = "the bots found no way out, and the bound can't rule one out" if in_budget else "the effort ran out"
         self._leave_open([*self._doubts(), *self._unproved_traps()], why)
+
+    def _look_round_lively_floor(self) -> None:
+        """Play may only have bounced off it, or stood at the one end from which there is a way back."""
+        explorer, frames = self._explorer, self._explorer.atlas.patches.frame
+        launches = (visit.first for visit in self._interests.that_matter() if not visit.first.moment.place)
+        stops = [(node, node.move.to) for node in launches if node.move and node.move.to and node.move.to.kind == FLOOR]
+        explorer.extend([(node, [Move(to, Style(crouch=True))]) for node, to in stops])
+        visits = (visit for visit in self._interests.that_matter() if visit.way_in and visit.state.is_in_play)
+        for visit in {v.region: v for v in visits if v.first.patch >= 0 and not frames[v.first.patch]}.values():
+            self._more += explorer.go_to_the_ends(visit)
 
     def _leave_open(self, visits: list[Visit], why: str) -> None:
         places: dict[Vec, str] = {}
@@ -120,9 +131,10 @@ class Traps:
     def _suppose_switches_are_avoided(self) -> None:
         """Likewise where they have got only by working a switch on the way."""
         explorer, targets = self._explorer, self._context.targets
+        seen = {(region, state) for region, state, _ in explorer.graph.visits}
         for (visit, region), node in explorer.given_up.items():
             is_there = node.visit.region == region and node.patch >= 0 and node.visit.state.is_in_play
-            is_only_so = is_there and node.has_lived and (region, visit.state.settled) not in explorer.graph.visits
+            is_only_so = is_there and node.has_lived and (region, visit.state.settled) not in seen
             if is_only_so and visit.nodes:
                 changed, effects = node.visit.state.lasting ^ visit.state.lasting, self._explorer.effects(visit)
                 switches = [targets[n] for n in effects if not (targets[n].kind or changed.isdisjoint(effects[n]))]
@@ -148,7 +160,7 @@ class Traps:
 
     def _later(self, visit: Visit) -> Iterator[Visit]:
         """What waiting turns it into, as far as that has been visited."""
-        settled = self._explorer.graph.visits.get((visit.region, visit.state.settled))
+        settled = self._explorer.graph.visits.get((visit.region, visit.state.settled, visit.way_in))
         return (one for one in (settled, visit.waited) if one and one.nodes and one.first.moment.place)
 
     def _is_decided(self, visit: Visit) -> bool:
@@ -166,7 +178,7 @@ class Traps:
         while ends:
             self._safe = graph.leading_to(ends)
             self._havens.clear()
-            for visit in self._safe:
+            for visit in (visit for visit in self._safe if not visit.way_in):
                 self._havens[_without_helps(visit.state)][visit.region].append(visit.state.lasting)
             helped = [v for v in graph.visits.values() if v not in self._safe and self._is_haven(v.region, v.state)]
             ends = helped and [*self._safe, *helped]
@@ -230,7 +242,7 @@ class Traps:
             return any(map(reach.may_touch, usable)) or bool(reach.may_reach(havens).any())
 
         played = [node.moment for other in inside for node in other.all_nodes()]
-        reach = self._bound.reach(visit.first.moment, played, WEIGHTS.proof, enough=has_a_way_out)
+        reach = self._bound.reach(visit.slowest.moment, played, WEIGHTS.proof, enough=has_a_way_out)
         if reach.is_open:
             return
         if avoided:
@@ -248,7 +260,7 @@ class Traps:
             self.unchecked.append(f"there are more than {_MOST_TRAPS} traps; the rest are shown once these are mended")
 
     def _finding(self, visit: Visit, reach: Reach, lost_flags: list[int]) -> Finding:
-        atlas, context, node = self._explorer.atlas, self._context, visit.first
+        atlas, context, node = self._explorer.atlas, self._context, visit.slowest
         rows = np.flatnonzero(np.isin(atlas.region, [other.region for other in led_to_from(visit)]))
         area, at = float(atlas.patches.area[rows].sum()), node.moment.position
         if len(rows) and not visit.state.lasting:  # With facts, the place where those came about says more.

@@ -24,12 +24,16 @@ _CANDIDATES = 4  # patches to try for one place, since the nearest may be behind
 
 
 class Atlas:
-    def __init__(self, context: Context, patches: Patches, links: Array, low: Array, target: Array) -> None:
+    def __init__(
+        self, context: Context, patches: Patches, links: Array, low: Array, target: Array, lively: Array
+    ) -> None:
         """`links` has two patches in each row, and `low` says which links are for a crouching body.
 
         `target` has, for each patch, the number of the target that a body there touches, or -1.
+        `lively` says where the level moves the body by itself. It leaves out the points, which come last.
         """
         self.context, self.patches, self.links, self.low, self.target = context, patches, links, low, target
+        self.lively = lively
         points, count = np.flatnonzero(patches.kind == POINT), len(context.targets)
         joined = components(len(patches), *links.T)
         joined[points] = target[points] - count

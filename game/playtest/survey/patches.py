@@ -167,6 +167,8 @@ def _floors(scenery: Scenery, tile: Tile, triangles: Array) -> Patches:
             if room := standing_room(scenery, point):
                 patches.position[row], patches.low[row], patches.enclosed[row] = room
                 found[row] = True
+                if (under := scenery.triangle_under(room[0])) >= 0:  # A thin solid may lie on the floor.
+                    patches.part[row] = scenery.parts[under]
                 break
     return patches.only(found)
 
@@ -203,7 +205,7 @@ def standing_room(scenery: Scenery, point: Vec) -> tuple[Vec, bool, bool] | None
         hits = [hit for hit in hits if hit.point[2] > z + scenery.step or hit.distance < 0]
         if not hits:
             break
-        depth, (nx, ny, _) = radius / 0.97 + 0.02 - hits[0].distance, hits[0].normal
+        depth, (nx, ny, _) = radius + 0.02 - hits[0].distance, hits[0].normal
         if hits[0].distance < 0 or hypot(nx, ny) < 0.3:
             return None
         x, y = x + nx * depth / hypot(nx, ny), y + ny * depth / hypot(nx, ny)

@@ -23,7 +23,7 @@ from .frames import CORNERS
 SKY = 500.0  # how far up a ceiling is looked for
 
 _STAR = ((1.0, 0.0), (0.0, 1.0), (0.707, 0.707), (0.707, -0.707))
-_SNUG = 0.97  # of the body's radius, so that a gap of just its width counts as open
+_ROOMY = 1.003  # A gap that is just the size of the body stops it, so one is predicted to be open only with more room.
 _GROUND_SPACING = 0.25  # between the rays that look for ground along a walk
 _MOST_GROUND_RAYS = 40
 _ROUNDING = 0.004
@@ -57,7 +57,7 @@ class Scenery:
         self._cast = self._bullet.ray_test_closest
 
         body = feel.body
-        self.radius, self.step = body.radius * _SNUG, body.step_height
+        self.radius, self.step = body.radius * _ROOMY, body.step_height
         self.min_ground_normal_z = cos(radians(feel.slope.limit + 0.001))
         self.steepest = tan(radians(feel.slope.limit))
         self.head = body.height
@@ -85,6 +85,11 @@ class Scenery:
         if self.has_hazards and self.deadly[hit.get_triangle_index()]:
             return None
         return top + (bottom - top) * hit.get_hit_fraction()
+
+    def triangle_under(self, feet: Vec) -> int:
+        """The one that a body stands on, or -1."""
+        hit = self._cast(along(feet, Z, _ROUNDING), along(feet, Z, -_ROUNDING))
+        return hit.get_triangle_index() if hit.has_hit() else -1
 
     def ceiling(self, point: Vec, reach: float) -> tuple[float, bool]:
         """How far above a point the next surface is, and whether the point is behind it, as inside a closed mesh."""
@@ -127,7 +132,7 @@ class Scenery:
         (x0, y0, z0), (x1, y1, z1) = start, end
         share = self.radius / (hypot(x1 - x0, y1 - y0) or 1.0)
         dx, dy, cast = (y1 - y0) * share, (x0 - x1) * share, self._cast
-        knee, top = self.knee, head - 0.02
+        knee, top = self.knee, head * _ROOMY
         for side, height in ((1, knee), (-1, knee), (0, top), (0, min(knee, self.step + 0.12))):
             a, b = side * dx, side * dy
             if cast((x0 + a, y0 + b, z0 + height), (x1 + a, y1 + b, z1 + height)).has_hit():

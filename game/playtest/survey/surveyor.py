@@ -13,7 +13,7 @@ from ...level.model import Part
 from ..context import Context
 from ..jobs import Pool
 from ..targets import Volume, volume_of
-from .arrays import Array, areas_and_centroids, folded, labels_of, placed, raised
+from .arrays import Array, areas_and_centroids, folded, labels_of, norms, placed, raised
 from .atlas import Atlas
 from .frames import STATIC
 from .links import LOW, SHUT, judge_links, link_rows, neighbours
@@ -55,12 +55,12 @@ def survey(pool: Pool, done: Callable[[float], object]) -> Atlas:
         patches.rim[rows], patches.area[rows] = trimmed.rim, trimmed.area
 
     touched = _targets_at(context, patches)
-    covered, barred = _doors(context, patches, links)
-    labels = labels_of(covered, *_surface_labels(context, patches, touched))
+    lively, (covered, barred) = _is_lively(context, patches, touched), _doors(context, patches, links)
+    labels = labels_of(covered, lively, *_surface_labels(context, patches, touched))
     sure = (labels[links[:, 0]] == labels[links[:, 1]]) & (~barred | (covered[links[:, 0]] > 0))
     aims = [_aims_at(context, number) for number in range(len(context.targets))]
     touched = np.concatenate([touched, *(np.full(len(lot), number) for number, lot in enumerate(aims))])
-    return Atlas(context, Patches.joined([patches, *aims]), links[sure], low[sure], touched)
+    return Atlas(context, Patches.joined([patches, *aims]), links[sure], low[sure], touched, lively)
 
 
 def _cut_tiles(context: Context, tiles: list[Tile]) -> Patches:
@@ -149,15 +149,27 @@ def _targets_at(context: Context, patches: Patches) -> Array:
     return found
 
 
+def _is_lively(context: Context, patches: Patches, touched: Array) -> Array:
+    """Where the level moves the body by itself, so that a way there may be no way back."""
+    finishes = [(one.finish.belt != ZERO or one.finish.bounce > 0, one.finish.friction) for one in context.level.parts]
+    moves, friction = np.array([*finishes, (False, 1.0)])[patches.part].T
+    slips = (patches.kind == FLOOR) & (norms(patches.normal[:, :2]) > friction * patches.normal[:, 2])
+    lively = (moves > 0) | (slips & context.feel.slope.slip)
+    lively |= np.array([frame.motion is not None for frame in context.frames])[patches.frame]
+    lively |= np.array([*(target.leads_away for target in context.targets), False])[touched]
+    for flow in (one for one in context.influences if one.carries and one.speed > context.feel.swim.speed):
+        lively |= volume_of(flow.source).distances(patches.position) < context.feel.body.height / 2
+    return np.asarray(lively)
+
+
 def _surface_labels(context: Context, patches: Patches, touched: Array) -> list[Array]:
     """Patches that differ in one of these aren't linked, since only play can tell how a body gets between them."""
     level = context.level
-    lively = np.array([*(part.finish.belt != ZERO or part.finish.bounce > 0 for part in level.parts), False])
     leads_away = np.array([*(target.leads_away or target.is_plate for target in context.targets), False])
     outside = np.zeros(len(patches), bool)
     for row in np.flatnonzero(patches.frame == STATIC).tolist() if level.play_area.parts else ():
         outside[row] = not context.is_in_bounds(vec(patches.position[row].tolist()))
-    return [lively[patches.part], np.where(leads_away[touched], touched, -1), outside]
+    return [np.where(leads_away[touched], touched, -1), outside]
 
 
 def _doors(context: Context, patches: Patches, links: Array) -> tuple[Array, Array]:
