@@ -120,9 +120,13 @@ class Explorer:
         found = [(self._grow(*job, outcomes), outcomes) for job, outcomes in zip(jobs, played, strict=True)]
         self.budget.spend(sum(outcome.ticks + 1 for outcomes in played for outcome in outcomes))
         # A body that has only rushed through a place tries to stop there, since a way out must not need its speed.
-        rushed = [node for nodes, _ in found for node in nodes[1:] if node.run_up_from and node is node.visit.first]
-        if rushed := [node for node in rushed if node.visit.slowest is node]:
-            self.extend([(node, [Move(None, Style(delay=_BRAKING), to_the_end=True)]) for node in rushed])
+        rushed = dict.fromkeys(
+            node.visit for nodes, _ in found for node in nodes if node.run_up_from and node.visit.nodes
+        )
+        if starts := [visit.first for visit in rushed if not visit.has_braked and visit.slowest.run_up_from]:
+            for node in starts:
+                node.visit.has_braked = True
+            self.extend([(node, [Move(None, Style(delay=_BRAKING), to_the_end=True)]) for node in starts])
         return found
 
     def absorb(self, intents: Sequence[Intent]) -> None:
@@ -272,7 +276,8 @@ class Explorer:
         aim = aim if aim and (leap.target >= 0 or aim.is_plate) else None
         is_won = bool(end and FINISHED in end.visit.state.lasting and not (aim and aim.kind == GOAL))
         for visit in dict.fromkeys((attempt.visit, start.visit)):
-            if start.run_up_from and start.run_up_from.visit is not visit:
+            last = next((node for node in nodes[: len(attempt.moves)][::-1] if node.visit is visit), start)
+            if last.run_up_from and last.run_up_from.visit is not visit:
                 visit.failures[crossing] += 1  # It has yet to be done from rest.
             elif not self._is_idle(leap, visit, end):
                 self._note_done(attempt, visit, start if aim and not is_won else end or start)

@@ -62,6 +62,7 @@ class Visit:
     nodes: dict[int, dict[int, Node]] = field(default_factory=dict)  # by patch, and then by class of speed
     onward: dict[Visit, bool] = field(default_factory=dict)  # where it has led, and whether that was without dying
     done: set[object] = field(default_factory=set)  # the regions that it has led to, and the waits and probes played
+    has_braked: bool = False
     waited: Visit | None = None  # what waiting has turned it into
     tried: Counter[object] = field(default_factory=Counter)  # attempts, by crossing
     tainted: set[object] = field(default_factory=set)  # the crossings that have worked, but changed a fact on the way
