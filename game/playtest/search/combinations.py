@@ -56,7 +56,7 @@ def _is_spoilt(explorer: Explorer, visit: Visit, crossing: Crossing, frames: set
         return True
     (attempt,) = attempts
     ((nodes, outcomes),) = explorer.extend([(attempt.node, attempt.moves)])
-    if explorer.judge(attempt, nodes, outcomes):
+    if explorer.judge.note(attempt, nodes, outcomes):
         return False
     end, blocker = outcomes[-1].moment, outcomes[-1].blocker
     is_short = end.position[2] < crossing.far_end[2] - context.feel.body.height
@@ -112,7 +112,7 @@ class Combine(Revisit):
                 yield lock
 
     def errands(self, visit: Visit) -> Surcharges:
-        lasting, worked, effects = visit.state.lasting, self.explorer.worked, self.explorer.effects(visit)
+        lasting, worked, effects = visit.state.lasting, self.explorer.judge.worked, self.explorer.effects(visit)
         held, is_worst = {fact.subject for fact in lasting}, lasting in self._worst_states
         locks = list(self._being_opened(lasting))
         missing = frozenset[str]().union(*locks)

@@ -62,7 +62,7 @@ class Visit:
     nodes: dict[int, dict[int, Node]] = field(default_factory=dict)  # by patch, and then by class of speed
     onward: dict[Visit, bool] = field(default_factory=dict)  # where it has led, and whether that was without dying
     done: set[object] = field(default_factory=set)  # the regions that it has led to, and the waits and probes played
-    has_braked: bool = False
+    has_braked: bool = False  # A body that was rushing through has tried to stop.
     waited: Visit | None = None  # what waiting has turned it into
     tried: Counter[object] = field(default_factory=Counter)  # attempts, by crossing
     tainted: set[object] = field(default_factory=set)  # the crossings that have worked, but changed a fact on the way
@@ -77,7 +77,8 @@ class Visit:
         return next(reversed(next(reversed(self.nodes.values())).values()))
 
     @property
-    def slowest(self) -> Node:
+    def calmest(self) -> Node:
+        """The first node that has no more speed than a run gives, if there is one."""
         return min(self.all_nodes(), key=lambda node: node.run_up_from is not None)
 
     def all_nodes(self) -> Iterator[Node]:

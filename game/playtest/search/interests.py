@@ -98,7 +98,7 @@ class Interests:
 
     def gains(self, visit: Visit) -> dict[int, float]:
         """The targets that would change the level for good, and that have not yet been gone to with these facts."""
-        lasting, worked = visit.state.lasting, self._explorer.worked
+        lasting, worked = visit.state.lasting, self._explorer.judge.worked
         return {
             number: WEIGHTS.detour + WEIGHTS.outdone * (effect.keys() <= lasting)  # It may only undo what was done.
             for number, effect in self._explorer.effects(visit).items()
@@ -127,7 +127,7 @@ class Interests:
 
     def _is_wanted(self, region: int, state: State) -> bool:
         """Arriving there may add a fact, so that no visit with fewer is ever made."""
-        worked = self._explorer.worked[region]
+        worked = self._explorer.judge.worked[region]
         has_fewer = any(facts <= state.lasting for facts in worked)
         return state.lasting not in worked and self._is_new(region, state, has_fewer=has_fewer)
 
@@ -163,7 +163,7 @@ class Interests:
             regions = {one.region for one in visits if one.first.patch >= 0}
             wanted.update(region for region in regions if self._is_wanted(region, state))
             for number, target in enumerate(self._targets):
-                worked = [*explorer.worked[number]]
+                worked = [*explorer.judge.worked[number]]
                 if target.influence and not any(facts <= state.lasting for facts in worked):
                     wanted.add(number)
                 elif target.kind == CHECKPOINT:

@@ -71,7 +71,7 @@ class Traps:
         self._suppose_switches_are_avoided()
         in_budget &= self._decide(patience)
         if self._unproved_traps():
-            explorer.insist()
+            explorer.judge.insist()
             pursue(explorer, [Revisit(explorer, self._interests)], WEIGHTS.second_look)
             in_budget &= self._decide(patience)
         tried = {checkpoint for checkpoint, state in self._arrivals if not state.is_over}
@@ -132,7 +132,7 @@ class Traps:
         """Likewise where they have got only by working a switch on the way."""
         explorer, targets = self._explorer, self._context.targets
         seen = {(region, state) for region, state, _ in explorer.graph.visits}
-        for (visit, region), node in explorer.given_up.items():
+        for (visit, region), node in explorer.judge.given_up.items():
             is_there = node.visit.region == region and node.patch >= 0 and node.visit.state.is_in_play
             is_only_so = is_there and node.has_lived and (region, visit.state.settled) not in seen
             if is_only_so and visit.nodes:
@@ -242,7 +242,7 @@ class Traps:
             return any(map(reach.may_touch, usable)) or bool(reach.may_reach(havens).any())
 
         played = [node.moment for other in inside for node in other.all_nodes()]
-        reach = self._bound.reach(visit.slowest.moment, played, WEIGHTS.proof, enough=has_a_way_out)
+        reach = self._bound.reach(visit.calmest.moment, played, WEIGHTS.proof, enough=has_a_way_out)
         if reach.is_open:
             return
         if avoided:
@@ -260,7 +260,7 @@ class Traps:
             self.unchecked.append(f"there are more than {_MOST_TRAPS} traps; the rest are shown once these are mended")
 
     def _finding(self, visit: Visit, reach: Reach, lost_flags: list[int]) -> Finding:
-        atlas, context, node = self._explorer.atlas, self._context, visit.slowest
+        atlas, context, node = self._explorer.atlas, self._context, visit.calmest
         rows = np.flatnonzero(np.isin(atlas.region, [other.region for other in led_to_from(visit)]))
         area, at = float(atlas.patches.area[rows].sum()), node.moment.position
         if len(rows) and not visit.state.lasting:  # With facts, the place where those came about says more.

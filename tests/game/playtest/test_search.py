@@ -9,7 +9,7 @@ from game.playtest.context import Context
 from game.playtest.finish import can_finish
 from game.playtest.floor_map import OUT_OF_RANGE, ROOF, SEALED, TRAPPED
 from game.playtest.jobs import Pool
-from game.playtest.search import explorer
+from game.playtest.search import judge
 from game.playtest.search.crossings import Crossings
 from game.playtest.survey.arrays import areas_and_centroids, components, cut
 from game.playtest.survey.surveyor import survey
@@ -192,7 +192,7 @@ BEYOND_THE_GOAL += marker("checkpoint", 16.84, 2.61, -8.75, radius=1.57)
 @pytest.mark.long
 @pytest.mark.parametrize("most", [1, 4])
 def test_a_run_up_that_passes_through_the_goal_is_varied(write, stages, monkeypatch, most):
-    monkeypatch.setattr(explorer, "_MOST_TAINTED", most)
+    monkeypatch.setattr(judge, "_MOST_TAINTED", most)
     assert kinds(examined(write, BEYOND_THE_GOAL, effort=0.3, seed=286)) == ["trap"]
 
 
