@@ -128,7 +128,7 @@ class Pilot:
         if wall or hypot(offset[0], offset[1]) > (_OVERHEAD if self.place.kind == WALL else 1):
             look = heading_of(scale(wall, -1) if wall and not self.jumps_left else offset)
             self.heading = round(turn_toward(self.heading, look, _LOOK_RATE * self.dt), 1)
-        if self._is_held_by_the_head(offset):
+        if self.move.until == LANDING and self._is_held_by_the_head(offset):  # A walk is told where to crouch.
             self.style = self.style._replace(crouch=True)
         if mode == Mode.MANTLE:
             self.do(Intent((0.0, 1.0), self.heading, climb=True))
