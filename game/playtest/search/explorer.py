@@ -159,8 +159,7 @@ class Explorer:
             now, before = moment.snapshot.progress, parent.moment.snapshot.progress
             node = Node(parent, move, outcome.packed, parent.ticks + outcome.ticks, moment)
             node.patch, node.is_fair = next(patches) if moment.place else -1, parent.is_fair and not by_key
-            is_plain = node.patch >= 0 and not self.atlas.lively[node.patch]
-            if is_plain and length(flat(moment.velocity)) > _RUSHED * self.context.plain.speed:
+            if self.atlas.is_plain(node.patch) and length(flat(moment.velocity)) > _RUSHED * self.context.plain.speed:
                 node.run_up_from = parent.run_up_from or parent
             if now.checkpoint == parent.respawned_at or (by_key and now.checkpoint in self.kept_apart):
                 node.respawned_at = now.checkpoint

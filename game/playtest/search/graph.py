@@ -163,7 +163,7 @@ class Graph:
 
     def _way_in(self, node: Node) -> tuple[int, ...]:
         """The last plain region, and in the air also the last footing."""
-        if node.patch >= 0 and not self._atlas.lively[node.patch]:
+        if self._atlas.is_plain(node.patch):
             return ()
         if node.is_apart or not node.parent:
             return (~node.patch,)

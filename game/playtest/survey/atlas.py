@@ -33,7 +33,7 @@ class Atlas:
         `lively` says where the level moves the body by itself. It leaves out the points, which come last.
         """
         self.context, self.patches, self.links, self.low, self.target = context, patches, links, low, target
-        self.lively = lively
+        self._lively = lively
         points, count = np.flatnonzero(patches.kind == POINT), len(context.targets)
         joined = components(len(patches), *links.T)
         joined[points] = target[points] - count
@@ -52,6 +52,10 @@ class Atlas:
         self.region[list(rows)] = self.region_count
         self.region_count += 1
         return self.region_count - 1
+
+    def is_plain(self, row: int) -> bool:
+        """Whether a body is on a patch, and on one that isn't lively."""
+        return row >= 0 and not self._lively[row]
 
     def place(self, row: int) -> Place:
         patches = self.patches
